@@ -1,0 +1,37 @@
+import type { Diagnosis } from "./failure.ts";
+
+export type Tier = "task" | "phase" | "final";
+
+export interface Check {
+  /** Unique within its tier. */
+  name: string;
+  tier: Tier;
+  /** A shell command, in which `{files}` and `{tests}` stand for arguments. */
+  run: string;
+  fix?: string;
+  /** Globs from the repository root: the check runs when a changed path matches. */
+  when?: string[];
+  /** Globs from the repository root: the files that a pass says something about. Default: `when`, else all. */
+  covers?: string[];
+  /** Where it runs, from the repository root. `{files}` and `{tests}` are relative to it. */
+  dir?: string;
+  /** The profile that detected it. */
+  profile?: string;
+  /** A detected whole test suite, which moves to the task tier if it proves quick. */
+  suite?: boolean;
+}
+
+export type CheckResult = {
+  name: string;
+  ms: number;
+  /** The path of its output. */
+  log?: string;
+} & (
+  | { status: "skipped" }
+  | {
+      status: "passed";
+      /** Whether it covers any of the changed files. */
+      covers: boolean;
+    }
+  | { status: "failed"; diagnosis: Diagnosis }
+);

@@ -1,0 +1,1 @@
+export { PawlError } from "../core/errors.ts";

@@ -1,0 +1,27 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const slow = "test/**/*.slow.test.ts";
+
+export default defineConfig({
+  resolve: {
+    // Source run by Vitest has no dist folder beside it, so it gets the tests' own build.
+    alias: [
+      {
+        find: /^.*\/dist-file\.ts$/,
+        replacement: fileURLToPath(new URL("test/support/built.ts", import.meta.url)),
+      },
+    ],
+  },
+  test: {
+    globalSetup: "test/support/build.ts",
+    // Only a guard against hangs: no test asserts how long anything takes.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    maxWorkers: 3,
+    projects: [
+      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [slow, "**/node_modules/**"] } },
+      { extends: true, test: { name: "slow", include: [slow] } },
+    ],
+  },
+});
