@@ -27,6 +27,9 @@ export interface Suspicion {
   allowedBy?: Permission;
 }
 
+/** The kind of suspicion that uncommitted work from before the task is gone. */
+export const DISCARDED = "work-discarded";
+
 /** Where git stood, so that an agent's commits, checkouts and staging can be undone. */
 export interface Position {
   /** Null before the first commit. */

@@ -1,0 +1,122 @@
+import type { Handlers } from "../apply.ts";
+import type { Evidence } from "../events.ts";
+import { hasPhases, taskOf } from "../schedule.ts";
+import type { State, Task } from "../state.ts";
+import { addTasks, closeAttempt, revise, setStatus, shelve } from "./transitions.ts";
+
+export const attemptEvents: Handlers = {
+  "attempt-started"(state, { task: id, by }) {
+    const task = taskOf(state, id);
+    if (state.active !== task) task.base = state.files.tree;
+    state.active = task;
+    if (by !== "nobody") task.recheck = undefined;
+    state.attempt = { task, by, suspicions: [] };
+    state.talk = undefined;
+    state.checks.baseline = undefined;
+    setStatus(state, "IN_PROGRESS");
+    if (task.phase !== undefined) setStatus(state, "IN_PROGRESS", task.phase);
+  },
+
+  "contract-missed"(state, { missing }) {
+    if (!state.talk) return;
+    state.talk.reminder = missing;
+    state.talk.answer = undefined;
+    if (state.talk.topic !== "work" || !state.attempt) return;
+    state.attempt.task.missedContract = true;
+    state.attempt.reply = undefined;
+  },
+
+  "attempt-failed"(state, { task: id, failure, pivot, putBack }) {
+    const task = taskOf(state, id);
+    charge(state, task);
+    task.failures.push(failure);
+    if (pivot === "go-on") {
+      if (putBack.length > 0 && task.base)
+        state.files.wanted = { to: task.base, paths: putBack, keepAs: `refused/${id}` };
+      return;
+    }
+    shelve(state, task);
+    if (pivot === "split") task.splitDue = true;
+    else task.agentShift++;
+  },
+
+  "attempt-withdrawn"(state, { task: id, needs }) {
+    const task = taskOf(state, id);
+    closeAttempt(state);
+    task.recheck = undefined;
+    if (needs !== undefined) {
+      task.needs = needs;
+      taskOf(state, needs).requested = true;
+    }
+    if (needs !== undefined || task.base === state.files.tree) shelve(state, task);
+  },
+
+  "task-held"(state, { task: id, note, excused }) {
+    const task = accept(state, id, note, excused);
+    task.state = "held";
+    state.held.push(task);
+  },
+
+  "task-done"(state, { task: id, evidence, note, excused }) {
+    const outcome = state.attempt?.outcome;
+    const task = accept(state, id, note, excused);
+    for (const held of state.held.splice(0)) {
+      const isCovered = outcome?.covered.includes(held.id);
+      finish(state, held, held.before?.red ? "proven" : isCovered ? "checked" : "unchecked");
+    }
+    finish(state, task, evidence);
+    // A repair was judged by its gate's own checks, which need not run again.
+    const tier = outcome?.request.tier;
+    if (tier && task.repair?.source === "checks") state.checks.green = { tier, revision: state.files.revision };
+  },
+
+  "task-blocked"(state, { task: id, block }) {
+    const task = taskOf(state, id);
+    if (state.attempt && block.cause !== "crashes") charge(state, task);
+    shelve(state, task);
+    state.talk = undefined;
+    task.splitDue = false;
+    task.state = "blocked";
+    task.block = block;
+    state.deadEnds.push(id);
+    state.blocks++;
+  },
+
+  "task-split"(state, { task: id, parts }) {
+    const task = taskOf(state, id);
+    state.talk = undefined;
+    task.splitDue = false;
+    task.parts = parts.map((part) => part.id);
+    task.recheck = "parts";
+    for (const part of addTasks(state, task, parts)) part.partOf = id;
+  },
+};
+
+function charge(state: State, task: Task): void {
+  if (state.attempt?.by !== "nobody") task.attempts++;
+  task.crashes = 0;
+  task.recheck = undefined;
+  closeAttempt(state);
+}
+
+function accept(state: State, id: string, note: string | undefined, excused: string[]): Task {
+  const task = taskOf(state, id);
+  charge(state, task);
+  const { tree } = state.files;
+  Object.assign(task, { note, excused, work: { from: task.base ?? tree, to: tree }, acceptedAt: state.seq });
+  state.active = undefined;
+  revise(state);
+  return task;
+}
+
+function finish(state: State, task: Task, evidence: Evidence): void {
+  const { gate, run } = state;
+  task.state = "done";
+  task.evidence = evidence;
+  state.plan.unwritten.push({ kind: "tick", task: task.id, note: task.note });
+  gate.ungated.push(task);
+  gate.unreviewed.push(task);
+  gate.uncommitted.push(task);
+  gate.worked = true;
+  if (run.terms.commit === "task" || !hasPhases(state)) gate.commitDue = true;
+}

@@ -1,0 +1,71 @@
+import type { Handlers } from "../apply.ts";
+import type { Tree } from "../changes.ts";
+import { GATE, rewoundBy } from "../decisions.ts";
+import { taskOf } from "../schedule.ts";
+import type { State, Task } from "../state.ts";
+import { closeAttempt, reopen, revise, shelve, skip, untick } from "./transitions.ts";
+
+export const decisionEvents: Handlers = {
+  decided(state, { id, decision, tree }) {
+    state.decisions.add(id);
+    if (decision.kind === "stop") state.run.stopAsked = true;
+    if (!("task" in decision)) return;
+    if (decision.kind === "retry") retry(state, decision.task, decision.hint);
+    else if (decision.kind === "skip") skip(state, taskOf(state, decision.task));
+    else if (decision.kind === "split") split(state, taskOf(state, decision.task));
+    else if (tree) (decision.kind === "restore" ? restore : rewind)(state, taskOf(state, decision.task), tree);
+  },
+
+  "decision-refused"(state, { id }) {
+    state.decisions.add(id);
+  },
+};
+
+/** A retry also overrules what pawl believed of the environment: a usage limit, or a broken check. */
+function retry(state: State, id: string, hint?: string): void {
+  state.agents.clear();
+  for (const name of state.checks.broken) state.checks.overruled.add(name);
+  state.checks.broken.clear();
+  if (id === GATE && !state.tasks.has(id)) {
+    Object.assign(state.gate, { blocked: undefined, crashes: 0, cycles: new Map() });
+    return;
+  }
+  const task = taskOf(state, id);
+  reopen(state, task);
+  task.requested = true;
+  state.run.leftBehind.delete(id);
+  if (hint === undefined) return;
+  task.hints.push(hint);
+  // An attempt that is open has not been told the hint.
+  if (state.active === task) closeAttempt(state);
+}
+
+function split(state: State, task: Task): void {
+  shelve(state, task);
+  reopen(state, task);
+  task.requested = task.splitDue = true;
+}
+
+function restore(state: State, task: Task, tree: Tree): void {
+  const base = moveTo(state, tree);
+  reopen(state, task);
+  task.base = base;
+  task.recheck = "related";
+  task.requested = true;
+  state.active = task;
+}
+
+function rewind(state: State, task: Task, tree: Tree): void {
+  const rewound = rewoundBy(state, task);
+  moveTo(state, tree);
+  for (const each of rewound) untick(state, each);
+}
+
+/** Gives the tree that the move was worked out from: the present one, less any unaccepted work. */
+function moveTo(state: State, tree: Tree): Tree {
+  if (state.active) shelve(state, state.active);
+  const { to: base = state.files.tree, keepAs = "before-restore" } = state.files.wanted ?? {};
+  state.files.wanted = { to: tree, keepAs };
+  revise(state);
+  return base;
+}

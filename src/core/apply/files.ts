@@ -1,0 +1,70 @@
+import type { Handlers } from "../apply.ts";
+import type { Tree } from "../changes.ts";
+import type { Aftermath, PersonsChanges } from "../events.ts";
+import { isBlocker, taskOf } from "../schedule.ts";
+import type { State } from "../state.ts";
+import { reopen, revise, shelve, skip, untick } from "./transitions.ts";
+
+export const fileEvents: Handlers = {
+  "tree-read"(state, { tree, position, userPaths, ...changes }) {
+    const { files } = state;
+    if (files.tree === "") files.since = { start: tree, gate: tree, review: tree, commit: tree };
+    Object.assign(files, { tree, position, userPaths });
+    rebase(state, changes.rebased);
+    if (changes.changed > 0) takeInChanges(state, changes);
+    followFlags(state);
+  },
+
+  "restore-ended"(state, { tree }) {
+    state.files.tree = tree;
+    state.files.wanted = undefined;
+  },
+};
+
+export function noteAftermath(state: State, { tree, byproducts }: Aftermath): void {
+  state.files.tree = tree;
+  if (byproducts) state.files.byproducts = byproducts;
+}
+
+/** The trees that a person's changes must be carried into, or a later restore would take them away. */
+export function anchorsOf({ files, active }: State): Tree[] {
+  return [...new Set([...Object.values(files.since), files.wanted?.to, active?.base])].filter(
+    (tree): tree is Tree => !!tree,
+  );
+}
+
+function rebase({ files, active }: State, rebased: Record<Tree, Tree>): void {
+  const moved = (tree: Tree) => rebased[tree] ?? tree;
+  const { start, gate, review, commit } = files.since;
+  files.since = { start: moved(start), gate: moved(gate), review: moved(review), commit: moved(commit) };
+  if (files.wanted) files.wanted.to = moved(files.wanted.to);
+  if (active?.base) active.base = moved(active.base);
+}
+
+function takeInChanges(state: State, { touched, reverted }: PersonsChanges): void {
+  revise(state);
+  state.gate.blocked = undefined;
+  state.checks.baseline ??= { tier: "task" };
+  if (state.attempt) state.attempt.outcome = undefined;
+  if (state.talk?.topic === "opinion") state.talk = undefined;
+  for (const id of reverted) untick(state, taskOf(state, id));
+  for (const task of state.tasks.values()) {
+    if (isBlocker(task) && !state.run.terms.skipBlockers) reopen(state, task);
+    else if (!task.repair || task.state !== "pending") continue;
+    task.recheck = touched.includes(task.id) ? "related" : "unrelated";
+  }
+}
+
+/** `--from` and `--skip-blockers` are decisions too. They come last, when the plan and the tree are known. */
+function followFlags(state: State): void {
+  const { from, skipBlockers } = state.run.terms;
+  const first = from === undefined ? undefined : state.tasks.get(from);
+  if (first) {
+    const ids = [...state.tasks.keys()];
+    state.run.leftBehind = new Set(ids.slice(0, ids.indexOf(first.id)));
+    first.requested = true;
+    if (!first.human && (first.state === "blocked" || first.state === "skipped")) reopen(state, first);
+    if (state.active && !state.active.repair && state.run.leftBehind.has(state.active.id)) shelve(state, state.active);
+  }
+  if (skipBlockers) for (const task of state.tasks.values()) if (task.state === "blocked") skip(state, task);
+}

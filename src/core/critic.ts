@@ -1,0 +1,37 @@
+import type { Failure, Pivot } from "./events.ts";
+import type { Task } from "./state.ts";
+
+const TOO_BIG = ["out-of-time", "out-of-turns", "out-of-context"];
+
+/** How the approach must change after this failure. The first is simply retried, with its error. */
+export function pivotAfter(task: Task, failure: Failure): Pivot {
+  if (task.failures.length === 0) return "go-on";
+  const canSplit = !task.parts && !task.partOf && !task.repair;
+  if (TOO_BIG.includes(failure.diagnosis.kind) && canSplit) return "split";
+  return repeats(task.failures, failure) ? "start-over" : "go-on";
+}
+
+/** Looks at every earlier failure and not only the last, so that two errors that alternate are caught. */
+export const repeats = (earlier: readonly Failure[], failure: Failure): boolean =>
+  earlier.some(({ diagnosis }) => diagnosis.fingerprint === failure.diagnosis.fingerprint);
+
+export const historyOf = (task: Task): Failure[] => [...task.earlierFailures, ...task.failures];
+
+/** What a person might do about a blocked task. */
+export function suggestions(task: Task): string[] {
+  if (task.block?.cause === "person") return ["Do it, and tick its box."];
+  const id = shellWord(task.id);
+  const steps = new Set(task.failures.map(({ diagnosis }) => diagnosis.next));
+  return [
+    ...steps,
+    task.block?.cause === "asked"
+      ? `Answer it: pawl retry ${id} "your answer"`
+      : `Try again: pawl retry ${id} "a hint"`,
+    ...(task.work ? [`See its work: pawl diff ${id}. Bring that back: pawl restore ${id}`] : []),
+    ...(task.state === "blocked" ? [`Go on without it: pawl skip ${id}`] : []),
+  ];
+}
+
+/** A word of a command that a person is meant to paste. */
+export const shellWord = (text: string): string =>
+  /^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

@@ -1,0 +1,173 @@
+import type { AgentFailure, Denial, Usage } from "./agent.ts";
+import type { Position, Suspicion, Tree } from "./changes.ts";
+import type { Check, CheckResult, Tier } from "./checks.ts";
+import type { Diagnosis } from "./failure.ts";
+import type { NewTask, PlanEdit, PlanPhase, PlanTask } from "./plan.ts";
+import type { Finding, Signal } from "./replies.ts";
+import type { Terms } from "./terms.ts";
+
+/** Everything that the ledger records. This is a stored format: add to it, and never change a meaning. */
+export type Event = Observation | Intent | Result | Ruling;
+
+export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
+
+/** What the shell found, or was told. */
+export type Observation =
+  | { type: "run-started"; path: string; terms: Terms; checks: Check[]; settings: string | null; own: string[] }
+  | { type: "plan-read"; pin: string; plan: PlanOutline }
+  | ({ type: "tree-read"; tree: Tree; position: Position; userPaths: string[] } & PersonsChanges)
+  | { type: "checks-joined"; checks: Check[] }
+  | { type: "session-opened"; intent: number; session: string }
+  /** `tree` is where a `restore` or `rewind` leads. */
+  | { type: "decided"; id: string; decision: Decision; tree?: Tree }
+  | { type: "decision-refused"; id: string; decision: Decision; why: string };
+
+/** An effect that is about to happen. Its result names it by its sequence number. */
+export type Intent =
+  | { type: "call-started"; topic: Topic; task?: string; agent: string; session?: string }
+  | ({ type: "check-started" } & CheckRequest)
+  | { type: "restore-started"; to: Tree; paths?: string[]; keepAs: string }
+  | { type: "plan-edit-started"; edits: PlanEdit[] }
+  /** The shell finds an id for the repair task, in the plan's own style. */
+  | { type: "repair-started"; after: string; title: string; repair: Repair }
+  | { type: "dead-end-started"; task: string }
+  | { type: "commit-started"; tasks: string[] }
+  | { type: "wait-started"; until: number; agent: string; reason: "outage" | "usage-limit" };
+
+export type Result = { intent: number } & (
+  | ({ type: "call-ended"; answer: Answer; usage?: Usage; ms: number; log: string } & Aftermath)
+  /** With no `results`, it was interrupted. `covered` are the tasks whose files a passing check covers. */
+  | ({ type: "check-ended"; results?: CheckResult[]; covered?: string[]; suspicions?: Suspicion[] } & Aftermath)
+  | { type: "restore-ended"; tree: Tree }
+  | { type: "plan-edit-ended" }
+  | { type: "repair-ended"; task: string }
+  | { type: "dead-end-ended" }
+  | ({ type: "commit-ended"; landing: Landing; position: Position } & Aftermath)
+  | { type: "wait-ended" }
+);
+
+/** What the core concluded. A ruling changes the state and nothing else. */
+export type Ruling =
+  | { type: "attempt-started"; task: string; by: Worker }
+  | { type: "contract-missed"; task?: string; missing: string }
+  | { type: "attempt-failed"; task: string; failure: Failure; pivot: Pivot; putBack: string[] }
+  /** Ended at no charge: the task `needs` another, or a check with no agent showed that work remains. */
+  | { type: "attempt-withdrawn"; task: string; needs?: string }
+  | { type: "task-held"; task: string; note?: string; excused: string[] }
+  /** The held tasks are done with it. `excused` is what passed on a second opinion. */
+  | { type: "task-done"; task: string; evidence: Evidence; note?: string; excused: string[] }
+  | { type: "task-blocked"; task: string; block: Block }
+  | { type: "task-split"; task: string; parts: NewTask[] }
+  | { type: "environment-broke"; check: string; diagnosis: Diagnosis }
+  | { type: "checks-excused"; checks: string[] }
+  | { type: "review-taken"; findings: Finding[] }
+  | { type: "gate-passed"; gate: string }
+  | { type: "gate-blocked"; why: string }
+  | { type: "concluded"; conclusion: Conclusion }
+  | { type: "run-ended"; verdict: Ending };
+
+export interface PlanOutline {
+  title: string;
+  hasStatus: boolean;
+  phases: Omit<PlanPhase, "context">[];
+  tasks: TaskOutline[];
+  /** Acceptance boxes that no command can verify. */
+  unverifiable: string[];
+}
+
+/** What the core needs of a task. `agent` is set where its route has one. */
+export type TaskOutline = Omit<PlanTask, "body" | "line"> & { agent?: string };
+
+export interface PersonsChanges {
+  /** How many paths a person changed while pawl was not running. */
+  changed: number;
+  /** For each tree that pawl may return to or compare with, the same tree with those changes in it. */
+  rebased: Record<Tree, Tree>;
+  /** Blocked tasks whose own files are among them. */
+  touched: string[];
+  /** Done tasks whose work they took away. */
+  reverted: string[];
+}
+
+/** How things stood after a program that pawl does not control had run. */
+export interface Aftermath {
+  tree: Tree;
+  /** What it did to git or to pawl's files, and was undone. */
+  undone?: string[];
+  /** The files that only checks have written, when that list changed. */
+  byproducts?: string[];
+}
+
+export type Decision =
+  | { kind: "retry"; task: string; hint?: string }
+  | { kind: "skip" | "split" | "restore" | "rewind"; task: string }
+  | { kind: "edit" | "stop" };
+
+export type Topic = "work" | "opinion" | "review" | "split";
+
+export type Answer =
+  | { end: "worked"; signal?: Signal; summary: string; denials: Denial[]; files: string[]; suspicions: Suspicion[] }
+  | { end: "reviewed"; findings: Finding[] }
+  | { end: "divided"; parts: NewTask[] }
+  /** A read-only role edited files, or its reply could not be read. */
+  | { end: "void"; missing: string }
+  | { end: "failed"; failure: AgentFailure; fingerprint: string; discarded: string[] }
+  | { end: "interrupted" };
+
+export interface CheckRequest {
+  purpose: "setup" | "teardown" | "baseline" | "before" | "command" | "task" | "gate" | "blame";
+  /** The checks of this tier and of those below it. */
+  tier?: Tier;
+  /** The tasks being judged: their own checks run too. */
+  tasks: string[];
+  /** `{files}` and `{tests}` come from the changes since this tree. */
+  since: Tree;
+  /** For `blame`: the one check to run, and the earlier tree to run it on. */
+  suspect?: { check: string; on: Tree };
+}
+
+export type Landing =
+  /** `withheld` paths changed too, but held the user's uncommitted work. */
+  | { end: "committed"; commit: string; subject: string; withheld: string[] }
+  | { end: "empty"; withheld: string[] }
+  | { end: "interrupted" }
+  | { end: "rejected"; diagnosis: Diagnosis }
+  | { end: "impossible"; error: string; fix: string };
+
+/** `nobody` checks what is already in the tree: a person's fix, or the finished parts of a split. */
+export type Worker = "agent" | "command" | "nobody";
+export type Evidence = "proven" | "checked" | "unchecked" | "found" | "claimed";
+export type Pivot = "go-on" | "start-over" | "split";
+
+export interface Failure {
+  diagnosis: Diagnosis;
+  /** The check that failed, if it was one. */
+  check?: string;
+  log?: string;
+  /** What the agent said it had done. */
+  tried?: string;
+}
+
+export interface Block {
+  cause: "attempts" | "asked" | "contract" | "crashes" | "plan" | "person";
+  reason: string;
+}
+
+export interface Repair {
+  gate: string;
+  /** Whose complaint it answers. */
+  source: "checks" | "review" | "hook";
+  /** The checks that judge it. */
+  tier: Tier;
+  complaint: string;
+}
+
+export type Ending = "COMPLETED" | "BLOCKED" | "INCOMPLETE" | "WAITING" | "INTERRUPTED";
+
+export interface Conclusion {
+  verdict: Ending;
+  reason: string;
+  /** The real error text behind it. */
+  error?: string;
+  hints: string[];
+}

@@ -1,0 +1,62 @@
+import type { Event } from "../events.ts";
+import { isSettled, nextTask } from "../schedule.ts";
+import type { CheckOutcome, State } from "../state.ts";
+
+export function setUp(state: State): Event | undefined {
+  const { setup } = state.run.terms;
+  if (!setup || state.checks.setUp === setup || !hasWork(state)) return undefined;
+  return { type: "check-started", purpose: "setup", tasks: [], since: state.files.tree };
+}
+
+/** Nothing is spent on top of red checks, unless a person says so. */
+export function checkBaseline(state: State): Event | undefined {
+  const { baseline } = state.checks;
+  if (!baseline || state.active || state.held.length > 0) return undefined;
+  // Where the tree is known to be red, or may hold a person's half-made fix, the task's own checks come first.
+  const next = nextTask(state);
+  if (!next || next.repair || next.recheck || state.gate.red) return undefined;
+  // In the middle of a phase, its gate may rightly be red.
+  const tier = state.gate.ungated.length > 0 ? "task" : baseline.tier;
+
+  const [first] = baseline.red ?? [];
+  if (!baseline.red || !first) {
+    return { type: "check-started", purpose: "baseline", tier, tasks: [], since: state.files.tree };
+  }
+  const checks = baseline.red.map(({ name }) => name);
+  if (state.run.terms.allowRed) return { type: "checks-excused", checks };
+  return {
+    type: "concluded",
+    conclusion: {
+      verdict: "WAITING",
+      reason: `Red before any work: ${checks.join(", ")}. ${first.diagnosis.cause}`,
+      error: first.diagnosis.error,
+      hints: [first.diagnosis.next, "Or add --allow-red, to excuse these checks until they first pass."],
+    },
+  };
+}
+
+/**
+ * Finds out whether a failed check is the work's fault, by running it again on the tree where it last passed.
+ * That costs a run of the check, so it is done when the error points outward or when `inDoubt`.
+ */
+export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean): Event | undefined {
+  const { failed, request, redBefore } = outcome;
+  const { lastPassed, broken, overruled } = state.checks;
+  if (!failed || overruled.has(failed.name)) return undefined;
+  const { name: check, diagnosis } = failed;
+  const on = lastPassed.get(check);
+
+  if (on === undefined ? diagnosis.kind === "missing-program" : redBefore) {
+    return { type: "environment-broke", check, diagnosis };
+  }
+  const pointsOutward = diagnosis.class === "transient" || diagnosis.class === "user-correctable";
+  if (on === undefined || redBefore !== undefined || !(inDoubt || pointsOutward || broken.has(check))) return undefined;
+  const { tier, tasks, since } = request;
+  return { type: "check-started", purpose: "blame", tier, tasks, since, suspect: { check, on } };
+}
+
+function hasWork(state: State): boolean {
+  const isFinished = [...state.tasks.values()].every(isSettled);
+  const { gate, files } = state;
+  return isFinished ? gate.finalAt !== files.revision : nextTask(state) !== undefined || gate.ungated.length > 0;
+}

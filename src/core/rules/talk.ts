@@ -1,0 +1,74 @@
+import type { Answer, Event, Topic } from "../events.ts";
+import type { Health, State, Task } from "../state.ts";
+import { CALLS_PER_OUTAGE, MAX_LIMIT_WAITS } from "../terms.ts";
+import { conclude } from "./verdict.ts";
+
+/** The answer that a talk on this topic has reached, if it has. */
+export function answerTo({ talk }: State, topic: Topic, task?: Task): Answer | undefined {
+  return talk?.topic === topic && talk.task === task?.id ? talk.answer : undefined;
+}
+
+/** The next step toward an answer: a call, a wait for an agent, or the end of the run. */
+export function ask(state: State, topic: Topic, task?: Task): Event {
+  const { maxCost } = state.run.terms;
+  const spent = state.spent.usd ?? 0;
+  if (maxCost !== undefined && spent >= maxCost) {
+    const reason = `The plan has cost $${spent.toFixed(2)}, and its limit is $${maxCost.toFixed(2)}.`;
+    return conclude("INCOMPLETE", reason, "To go on, give a higher --max-cost.");
+  }
+
+  const talk = state.talk?.topic === topic && state.talk.task === task?.id ? state.talk : undefined;
+  const agents = candidates(state, topic, task);
+  // A session is worth more than the order of preference.
+  if (talk?.session && agents.includes(talk.agent)) agents.unshift(talk.agent);
+  const ailing = agents.flatMap((agent) => {
+    const health = state.agents.get(agent);
+    return health ? { agent, ...health } : [];
+  });
+  const [worst] = ailing;
+  if (worst && ailing.length === agents.length && ailing.every(isHopeless)) {
+    const { cause, error, next } = worst.last;
+    return {
+      type: "concluded",
+      conclusion: { verdict: "INCOMPLETE", reason: `${worst.agent}: ${cause}`, error, hints: [next] },
+    };
+  }
+
+  const agent =
+    agents.find((name) => !isOut(state, state.agents.get(name))) ??
+    ailing.filter((health) => !isHopeless(health)).sort((one, other) => one.readyAt - other.readyAt)[0]?.agent;
+  if (agent === undefined) throw new Error(`No agent is set for ${topic}`);
+  const health = state.agents.get(agent);
+  if (health && health.readyAt > state.now) {
+    return { type: "wait-started", agent, until: health.readyAt, reason: isLimited(health) ? "usage-limit" : "outage" };
+  }
+  return {
+    type: "call-started",
+    topic,
+    task: task?.id,
+    agent,
+    session: talk?.agent === agent ? talk.session : undefined,
+  };
+}
+
+/** A read-only role that gives nothing usable is asked once more. Gives the reason when that has been tried. */
+export function remindOnce(state: State, answer: Answer): Event | string {
+  const missing =
+    answer.end === "void" ? answer.missing : answer.end === "failed" ? `It failed: ${answer.failure.error}` : "";
+  return state.talk?.reminder === undefined ? { type: "contract-missed", task: state.talk?.task, missing } : missing;
+}
+
+function candidates(state: State, topic: Topic, task?: Task): string[] {
+  const { agents } = state.run.terms;
+  if (topic !== "work" || !task) return [...agents[topic === "split" ? "split" : "review"]];
+  const all = [...new Set([task.agent ?? [], agents.work].flat())];
+  const shift = task.agentShift % all.length;
+  return [...all.slice(shift), ...all.slice(0, shift)];
+}
+
+const isLimited = (health: Health) => health.last.kind === "usage-limit";
+const isHopeless = (health: Health) => health.outages >= CALLS_PER_OUTAGE || health.limits > MAX_LIMIT_WAITS;
+
+/** An agent that is only backing off is waited for. One that is limited or cooling down is passed over. */
+const isOut = ({ now }: State, health?: Health) =>
+  health !== undefined && health.readyAt > now && (isLimited(health) || isHopeless(health));

@@ -1,0 +1,33 @@
+import type { Ending, Event } from "../events.ts";
+import { isBlocker, isSettled } from "../schedule.ts";
+import type { State } from "../state.ts";
+
+export const conclude = (verdict: Ending, reason: string, ...hints: string[]): Event => ({
+  type: "concluded",
+  conclusion: { verdict, reason, hints },
+});
+
+/** When no rule has anything left to do. */
+export function giveVerdict(state: State): Event {
+  if (isComplete(state)) return conclude("COMPLETED", "Every required task is done, and the final gate passed.");
+  const tasks = [...state.tasks.values()];
+  const blocked = tasks.filter(({ block }) => block).map(({ id }) => id);
+  if (blocked.length === 0) {
+    const open = tasks.filter((task) => !isSettled(task)).map(({ id }) => id);
+    return conclude("INCOMPLETE", `Left open by --from: ${some(open)}.`, "Run again without --from to do them.");
+  }
+  const { blockers } = state.run.terms;
+  const isAtLimit = tasks.filter(isBlocker).length >= blockers && tasks.some((task) => task.state === "pending");
+  const hints = isAtLimit
+    ? [`No more tasks start at ${blockers} blocked. Clear some, or give a higher --max-blockers.`]
+    : [];
+  return conclude("BLOCKED", `Not done: ${some(blocked)}.`, ...hints);
+}
+
+/** Every required task done, no blocker, and a final gate that passed after the last edit. */
+export function isComplete({ tasks, gate, files }: State): boolean {
+  return gate.finalAt === files.revision && !gate.blocked && !gate.rejection && [...tasks.values()].every(isSettled);
+}
+
+const some = (ids: string[]) =>
+  ids.length > 8 ? `${ids.slice(0, 8).join(", ")} and ${ids.length - 8} more` : ids.join(", ");

@@ -1,0 +1,110 @@
+import { createHash } from "node:crypto";
+import type { Event } from "../core/events.ts";
+import type { Stage, State } from "../core/state.ts";
+import { narrate } from "./narrate.ts";
+
+export const FORMAT_VERSION = 1;
+
+/** An event as it is stored, printed by `--json`, and yielded by the library. */
+export type Entry = Envelope & Body<Event>;
+
+type Body<Each> = Each extends Event ? { type: Each["type"]; data: Omit<Each, "type"> } : never;
+
+export interface Envelope {
+  v: number;
+  seq: number;
+  at: string;
+  phase: Stage;
+  phase_visit: number;
+  cycle: number;
+  task: string | null;
+  task_attempt: number | null;
+  blockers: number;
+  outcome: string | null;
+  /** The path of the log that bears it out. */
+  evidence: string | null;
+  /** For people: a headline, then any details. Bookkeeping has none. */
+  message?: string;
+  /** Covers this entry and, through the one before it, all of them. */
+  sum: string;
+}
+
+/** The entry for an event that has just been applied to `state`. `attempt` is the one that was open before it. */
+export function toEntry(
+  state: State,
+  event: Event,
+  attempt: Pick<Envelope, "task" | "task_attempt">,
+  previous: string,
+): Entry {
+  const { type, ...data } = event;
+  const task = "task" in event && event.task !== undefined ? event.task : attempt.task;
+  const unsealed = {
+    v: FORMAT_VERSION,
+    seq: state.seq,
+    at: new Date(state.now).toISOString(),
+    type,
+    phase: state.stage.name,
+    phase_visit: state.stage.visit,
+    cycle: [...state.gate.cycles.values()].reduce((total, cycles) => total + cycles, 0),
+    task,
+    task_attempt: task === attempt.task ? attempt.task_attempt : null,
+    blockers: state.blocks,
+    outcome: outcomeOf(event),
+    evidence: evidenceOf(event),
+    message: narrate(state, event),
+    data,
+  };
+  return { ...unsealed, sum: checksum(previous, toLine(unsealed).slice(0, -1)) } as Entry;
+}
+
+export const toEvent = ({ type, data }: Entry): Event => ({ type, ...data }) as Event;
+
+/** One line of JSON, with nothing in it that could end an HTML comment or command a terminal. */
+export const toLine = (entry: object): string =>
+  JSON.stringify(entry).replace(
+    /[<>\u007f-\u009f\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+
+/** The entry on this line, if it is whole and follows the one whose checksum is `previous`. */
+export function fromLine(line: string, previous: string): Entry | undefined {
+  const seal = line.lastIndexOf(',"sum":"');
+  const isWhole = seal > 0 && line.slice(seal) === `,"sum":"${checksum(previous, line.slice(0, seal))}"}`;
+  return isWhole ? JSON.parse(line) : undefined;
+}
+
+const checksum = (previous: string, text: string) =>
+  createHash("sha256").update(previous).update(text).digest("hex").slice(0, 16);
+
+function outcomeOf(event: Event): string | null {
+  switch (event.type) {
+    case "call-ended":
+      return event.answer.end === "failed" ? event.answer.failure.kind : event.answer.end;
+    case "check-ended":
+      return event.results
+        ? event.results.some(({ status }) => status === "failed")
+          ? "FAIL"
+          : "PASS"
+        : "interrupted";
+    case "commit-ended":
+      return event.landing.end;
+    case "task-done":
+    case "gate-passed":
+      return "PASS";
+    case "attempt-failed":
+      return "FAIL";
+    case "task-blocked":
+    case "gate-blocked":
+      return "BLOCKED";
+    case "run-ended":
+      return event.verdict;
+    default:
+      return null;
+  }
+}
+
+function evidenceOf(event: Event): string | null {
+  if (event.type === "call-ended") return event.log;
+  if (event.type === "check-ended") return event.results?.findLast(({ log }) => log)?.log ?? null;
+  return event.type === "attempt-failed" ? (event.failure.log ?? null) : null;
+}

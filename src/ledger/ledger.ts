@@ -1,0 +1,57 @@
+import { appendFileSync, closeSync, copyFileSync, existsSync, fsyncSync, openSync } from "node:fs";
+import { apply } from "../core/apply.ts";
+import type { Event } from "../core/events.ts";
+import type { State } from "../core/state.ts";
+import { writeDurably } from "./disk.ts";
+import { type Entry, toEntry, toLine } from "./entry.ts";
+import { fold, type History } from "./read.ts";
+
+/** The one writer of a plan's events. Its holder must have the lock. */
+export class Ledger {
+  readonly state: State;
+  readonly #file: number;
+  #sum: string;
+  #fault: unknown;
+
+  constructor(path: string, { entries, intact }: History) {
+    if (!intact) {
+      if (existsSync(path)) copyFileSync(path, `${path}.torn`);
+      writeDurably(path, entries.map((entry) => `${toLine(entry)}\n`).join(""));
+    }
+    this.state = fold(entries);
+    this.#sum = entries.at(-1)?.sum ?? "";
+    this.#file = openSync(path, "a");
+  }
+
+  /** When this returns, the event is on disk and in the state. */
+  append(event: Event, at: number): Entry {
+    // After a failed write the state is ahead of the disk, and one more line would bury a torn one.
+    if (this.#fault) throw this.#fault;
+    // The state must be what a later fold gives, so it sees the event as stored: a copy, with nothing undefined.
+    const stored: Event = JSON.parse(JSON.stringify(event));
+    const before = this.#openAttempt();
+    const { intent } = this.state;
+    apply(this.state, structuredClone(stored), at);
+    const entry = toEntry({ ...this.state, intent }, stored, before ?? this.#openAttempt() ?? NO_ATTEMPT, this.#sum);
+    try {
+      appendFileSync(this.#file, `${toLine(entry)}\n`);
+      fsyncSync(this.#file);
+    } catch (error) {
+      this.#fault = error;
+      throw error;
+    }
+    this.#sum = entry.sum;
+    return entry;
+  }
+
+  close(): void {
+    closeSync(this.#file);
+  }
+
+  #openAttempt() {
+    const task = this.state.attempt?.task;
+    return task && { task: task.id, task_attempt: task.attempts + 1 };
+  }
+}
+
+const NO_ATTEMPT = { task: null, task_attempt: null };

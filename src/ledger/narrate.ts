@@ -1,0 +1,139 @@
+import { diagnoseAgent } from "../core/agent-failures.ts";
+import { historyOf, shellWord, suggestions } from "../core/critic.ts";
+import type { Event, EventOf } from "../core/events.ts";
+import { describeFindings } from "../core/replies.ts";
+import { taskOf } from "../core/schedule.ts";
+import type { State, Task } from "../core/state.ts";
+
+type Lines = (string | false | undefined)[];
+type Narrators = { [Type in Event["type"]]?: (event: EventOf<Type>, state: State) => Lines };
+
+/** An event in words, for the terminal, `pawl log` and `progress.md`. The event has just been applied to `state`. */
+export function narrate(state: State, event: Event): string | undefined {
+  const narrator = NARRATORS[event.type] as ((event: Event, state: State) => Lines) | undefined;
+  const undone = "undone" in event ? (event.undone ?? []) : [];
+  return [...(narrator?.(event, state) ?? []), ...undone].filter(Boolean).join("\n") || undefined;
+}
+
+const NARRATORS: Narrators = {
+  "run-started": ({ path }) => [`Run started on ${path}`],
+  "tree-read": ({ changed, reverted }) => [
+    changed > 0 && `Took in your changes to ${count(changed, "file")}`,
+    reverted.length > 0 && `They remove the work of ${reverted.join(", ")}, so those ticks go too.`,
+  ],
+  "checks-joined": ({ checks }) => [`New checks join the run: ${checks.map(({ name }) => name).join(", ")}`],
+  decided: ({ decision }) => [`Decision: ${decision.kind}${"task" in decision ? ` ${decision.task}` : ""}`],
+  "decision-refused": ({ decision, why }) => [`Could not ${decision.kind}: ${why}`],
+
+  "attempt-started": ({ task: id, by }, state) => {
+    const { title, attempts } = taskOf(state, id);
+    const how = {
+      agent: attempts > 0 && `attempt ${attempts + 1}`,
+      command: "a command",
+      nobody: "checking what is there",
+    }[by];
+    return [`${id} ${title}${how ? ` (${how})` : ""}`];
+  },
+  "call-started": ({ topic, task, agent, session }, { talk }) => [
+    {
+      work: talk && talk.calls > 1 && `${session ? "Resuming the session of" : "Calling"} ${agent} for ${task}`,
+      opinion: `Asking ${agent} for a second opinion on ${task}`,
+      review: `Asking ${agent} for a review`,
+      split: `Asking ${agent} to split ${task}`,
+    }[topic],
+  ],
+  "call-ended": ({ answer }, { talk }) => {
+    if (answer.end !== "failed" || talk?.answer) return [];
+    const { cause, error } = diagnoseAgent(answer.failure);
+    return [`${talk?.agent}: ${cause} Not charged.`, error];
+  },
+  "wait-started": ({ agent, until, reason }, { now }) => [
+    reason === "outage"
+      ? `Waiting ${Math.ceil((until - now) / 1000)} s for ${agent}`
+      : `Waiting until ${new Date(until).toISOString().slice(0, 19).replace("T", " ")} UTC, when the usage limit of ${agent} resets`,
+  ],
+  "check-started": ({ purpose, tier, suspect }, { gate }) => [
+    purpose === "setup" && "Setting up",
+    purpose === "teardown" && "Tearing down",
+    purpose === "baseline" && "Running the checks before any work",
+    purpose === "gate" &&
+      (gate.red ? `Running the ${tier} gate again, to rule out a flake` : `Running the ${tier} gate`),
+    suspect && `Running "${suspect.check}" on the tree where it last passed, to place the blame`,
+  ],
+  "check-ended": ({ results = [] }, { intent, tasks }) => {
+    if (intent?.type !== "check-started") return [];
+    const isRed = results.some(({ status }) => status === "failed");
+    const [id = ""] = intent.tasks;
+    return [
+      intent.purpose === "before" &&
+        tasks.get(id)?.before?.red === false &&
+        `The Verify of ${id} is already green, so it will prove nothing`,
+      intent.purpose === "teardown" && isRed && "The teardown command failed",
+    ];
+  },
+  "checks-excused": ({ checks }) => [`Excused until they first pass: ${checks.join(", ")}`],
+  "environment-broke": ({ check }) => [`"${check}" is red without the work being at fault. Nothing is charged for it.`],
+
+  "contract-missed": ({ task, missing }) => [`Not accepted${task ? ` for ${task}` : ""}: ${missing} Asking once more.`],
+  "attempt-failed": ({ task: id, failure, pivot, putBack }, state) => [
+    `${id} failed attempt ${taskOf(state, id).attempts}: ${failure.check ? `the check "${failure.check}" is red` : failure.diagnosis.cause}`,
+    excerpt(failure.diagnosis.error.replace(failure.diagnosis.cause, "")),
+    putBack.length > 0 && `Put back: ${putBack.join(", ")}`,
+    pivot === "start-over" && "It has failed this way before, so the next attempt starts from the last good tree.",
+    pivot === "split" && "It is too big for one call, so it will be split.",
+  ],
+  "attempt-withdrawn": ({ task, needs }) => [
+    needs ? `${task} waits for ${needs}. Not charged.` : `${task} still needs work`,
+  ],
+  "task-held": ({ task, note }) => [`${task} is held until the checks are green${note ? `: ${note}` : ""}`],
+  "task-done": ({ task, evidence, note, excused }) => [
+    `${task} done (${evidence})${note ? `: ${note}` : ""}`,
+    ...excused.map((doubt) => `Passed on a second opinion: ${doubt}`),
+  ],
+  "task-blocked": ({ task }, state) => describeBlock(state, taskOf(state, task)),
+  "task-split": ({ task, parts }) => [
+    `${task} is split into ${count(parts.length, "task")}`,
+    ...parts.map(({ id, title }) => `${id} ${title}`),
+  ],
+
+  "review-taken": ({ findings }, { gate }) => [
+    gate.blockers.length > 0 ? `The review found ${count(gate.blockers.length, "blocker")}` : "The review passed",
+    describeFindings(findings),
+  ],
+  "repair-ended": ({ task }, state) => [
+    `Added the repair ${task}`,
+    excerpt(taskOf(state, task).repair?.complaint ?? ""),
+  ],
+  "gate-passed": ({ gate }, { plan }) => [
+    `Gate passed: ${plan.phases.find(({ id }) => gate === `phase ${id}`)?.title ?? "the whole plan"}`,
+  ],
+  "gate-blocked": ({ why }) => [why],
+  "commit-ended": ({ landing }) => [
+    landing.end === "committed" && `Committed ${landing.commit.slice(0, 7)} ${landing.subject}`,
+    landing.end === "rejected" && "A git hook refused the commit",
+  ],
+  concluded: ({ conclusion: { verdict, reason, error } }) => [`${verdict}: ${reason}`, error],
+};
+
+function describeBlock({ plan }: State, task: Task): Lines {
+  const history = historyOf(task).map(
+    ({ diagnosis }, index) => `${index + 1}. ${excerpt(diagnosis.error, 3).replaceAll("\n", "\n   ")}`,
+  );
+  return [
+    `BLOCKER: ${task.id} ${task.title}`,
+    task.block?.reason,
+    ...(history.length > 0 ? ["Error history:", ...history] : []),
+    "Suggested actions:",
+    ...suggestions(task).map((action) => `- ${action}`),
+    `Resume: pawl work ${shellWord(plan.path)} --from ${shellWord(task.id)}`,
+  ];
+}
+
+const excerpt = (text: string, lines = 8) =>
+  text
+    .split("\n")
+    .filter((line) => line.trim())
+    .slice(0, lines)
+    .join("\n");
+
+export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;

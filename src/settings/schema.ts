@@ -1,0 +1,108 @@
+import * as z from "zod";
+
+export const BUILT_IN_AGENTS = ["claude", "codex", "pi", "gemini", "opencode"] as const;
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const PART = /(\d+(?:\.\d+)?) ?(ms|s|m|h)/g;
+const DURATION = "expected a time with its unit, such as 500ms, 30s, 10m or 1h";
+
+const duration = z
+  .string(DURATION)
+  .regex(new RegExp(`^(?:${PART.source} ?)+$`), DURATION)
+  .transform((text) =>
+    [...text.matchAll(PART)].reduce((ms, [, size, unit = ""]) => ms + Number(size) * (UNIT_MS[unit] ?? 0), 0),
+  );
+const timeLimit = duration.refine((ms) => ms > 0, "expected a time above zero");
+const atLeast = (least: number) =>
+  z.int(`expected a whole number, ${least} or more`).min(least, `expected ${least} or more`);
+
+// YAML reads a bare `true` or `5` as something other than text, but in a command they are words.
+const word = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
+const command = z
+  .union([z.string().trim().min(1, "expected a shell command"), z.boolean()], "expected a shell command")
+  .transform(String);
+const oneOrMore = <Item extends z.ZodType>(item: Item, expected: string) =>
+  z.union([item, z.array(item).min(1)], expected).transform((value) => [value].flat() as z.output<Item>[]);
+const texts = oneOrMore(z.string().min(1), "expected text, or a list of texts");
+const argv = z.array(word, "expected a list: [program, argument, ...]").min(1, "expected a program");
+
+const AGENT = `expected one of ${BUILT_IN_AGENTS.join(", ")}, or { command: [program, argument] }, or { acp: [program, argument] }`;
+const tuning = { model: z.string().min(1).optional(), args: z.array(word).optional() };
+const agentName = z.enum(BUILT_IN_AGENTS, AGENT);
+const agent = z.union(
+  [
+    agentName.transform((name) => ({ name })),
+    z.strictObject({ name: agentName, ...tuning }),
+    z.strictObject({ command: argv, ...tuning }),
+    z.strictObject({ acp: argv, ...tuning }),
+  ],
+  AGENT,
+);
+const agents = oneOrMore(agent, AGENT);
+const role = z.union(
+  [z.strictObject({ agent: agents.optional(), ...tuning }), agents.transform((agent) => ({ agent }))],
+  "expected an agent, or { agent, model, args }",
+);
+
+const check = z.union(
+  [
+    command.transform((run) => ({ run })),
+    z.strictObject({
+      run: command,
+      fix: command.optional().describe("Runs when the check fails, at no charge."),
+      when: texts.optional().describe("Globs: the check runs when a changed path matches."),
+      covers: texts.optional().describe("Globs: the files that a pass says something about."),
+      dir: z.string().optional().describe("Where it runs, from the repository root."),
+    }),
+  ],
+  "expected a shell command, or { run, fix, when }",
+);
+const tier = z.record(z.string(), check, "expected named checks, such as { test: npm test }").nullish();
+
+const route = z.strictObject({
+  tags: texts.optional(),
+  keywords: texts.optional(),
+  brief: z.string().optional(),
+  verify: oneOrMore(command, "expected a shell command, or a list of them").optional(),
+  agent: agent.optional(),
+  model: z.string().optional(),
+});
+
+export const settingsSchema = z.strictObject(
+  {
+    agent: agents.optional().describe("The agent, or a list of them in fallback order."),
+    roles: z
+      .strictObject({ work: role.optional(), review: role.optional(), split: role.optional() })
+      .nullish()
+      .describe("The agent, model and extra arguments for each role."),
+    checks: z
+      .strictObject({ task: tier, phase: tier, final: tier })
+      .nullish()
+      .describe("Given at all, this replaces the detected checks."),
+    limits: z
+      .strictObject({
+        retries: atLeast(0).optional().describe("Attempts at a task after the first."),
+        blockers: atLeast(1).optional().describe("No task starts once this many are blocked."),
+        cycles: atLeast(0).optional().describe("Repairs for each gate."),
+        backoff: z
+          .union([duration, z.literal(0)], DURATION)
+          .optional()
+          .describe("The first pause in an outage."),
+        idle: timeLimit.optional().describe("How long an agent may be silent."),
+        attempt: timeLimit.optional().describe("How long one agent call may take."),
+        check: timeLimit.optional().describe("How long one check may take."),
+      })
+      .nullish(),
+    review: z.enum(["phase", "final", "never"], "expected phase, final or never").default("phase"),
+    commit: z.enum(["phase", "task", "never"], "expected phase, task or never").default("phase"),
+    setup: command.optional().describe("Runs before anything else."),
+    teardown: command.optional().describe("Runs when a run ends."),
+    routes: z.record(z.string(), route).nullish().describe("Specialist briefs, by tag or keyword."),
+    rules: texts.optional().describe("ast-grep rule files, or folders of them."),
+    tidewave: z.union([z.url(), z.literal(false)], "expected a URL, or false").optional(),
+    hooks: z.boolean("expected true or false").default(true).describe("Whether agents get pawl's hooks."),
+  },
+  "expected settings, such as `agent: claude`",
+);
+
+export type Settings = z.output<typeof settingsSchema>;
