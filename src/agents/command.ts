@@ -1,0 +1,39 @@
+import { basename, resolve } from "node:path";
+import { findProgram } from "../process/environment.ts";
+import type { AgentHost } from "./adapter.ts";
+import type { Agent } from "./agent.ts";
+import { drive } from "./driver.ts";
+
+/** Any program that reads a prompt on stdin and prints its reply. */
+export function commandAgent(argv: readonly string[], model: string | undefined, host: AgentHost): Agent {
+  const { name, command, args, inspect, fix } = ownProgram(argv, host);
+  return {
+    name,
+    resumes: false,
+    reportsCost: false,
+    inspect,
+    call: (request) =>
+      drive(
+        {
+          command,
+          args,
+          env: { PAWL_MODEL: request.model ?? model },
+          stdin: request.prompt,
+          fixes: { "missing-program": fix },
+          finishesByExit: true,
+          read: (line, stream) => (stream === "stdout" ? [{ type: "text", text: `${line}\n`, continues: true }] : []),
+        },
+        request,
+        host,
+      ),
+  };
+}
+
+/** A program that the settings name. A relative path is from the repository root, wherever the agent works. */
+export function ownProgram([program = "", ...args]: readonly string[], { env, root }: AgentHost) {
+  const fix = `Install ${program} and make it executable, or correct \`agent:\` in pawl.yaml.`;
+  const inspect: Agent["inspect"] = async () =>
+    findProgram(program, env, root) ? { installed: true, warnings: [] } : { installed: false, fix };
+  const command = program.includes("/") ? resolve(root, program) : program;
+  return { name: basename(program), command, args, inspect, fix };
+}

@@ -1,0 +1,101 @@
+import type { AgentFailureKind } from "../core/agent.ts";
+import type { Job } from "../process/supervisor-types.ts";
+import type { AgentEvent, AgentHost, Context } from "./adapter.ts";
+import type { AgentRequest, AgentResult } from "./agent.ts";
+import { Progress } from "./progress.ts";
+
+/** How long an agent that has said its last word may take to save its session and exit. */
+const GRACE_MS = 5000;
+/** One event can hold a whole file. */
+const MAX_LINE = 32_000_000;
+const MAX_ACTIVITY = 120;
+
+export interface Run extends Pick<Job, "command" | "args" | "stdin"> {
+  /** Laid over the user's environment. */
+  env?: Job["env"];
+  session?: string;
+  maxRetries?: number;
+  /** How a person mends each kind of failure, for this agent. */
+  fixes: Partial<Record<AgentFailureKind, string>>;
+  /** Set for a program that has no last event: exit status 0 is its way to say that it finished. */
+  finishesByExit?: boolean;
+  read(line: string, stream: "stdout" | "stderr", context: Context): AgentEvent[];
+  /** For events that do not come line by line. It is called before the program starts. */
+  attach?(emit: (event: AgentEvent) => void, context: () => Context): void;
+}
+
+/** Runs one call of any agent under the supervisor. */
+export async function drive(run: Run, request: AgentRequest, host: AgentHost): Promise<AgentResult> {
+  if (request.signal.aborted) return { end: "interrupted" };
+  const env = { ...host.env, ...request.env, ...run.env };
+  const context = (): Context => ({ now: Date.now(), zone: env.TZ || undefined, used: request.resume?.used });
+  const progress = new Progress(run.maxRetries);
+  const stop = new AbortController();
+  let session: string | undefined;
+  let grace: NodeJS.Timeout | undefined;
+  let fault: { cause: unknown } | undefined;
+  let ended = false;
+
+  const announce = (event: AgentEvent) => {
+    if (event.type === "session" && event.id !== session) {
+      session = event.id;
+      request.onSession(session);
+    }
+    if (event.type === "tool-started") request.onActivity(oneLine(event.text));
+    if (event.type === "retrying") request.onActivity(oneLine(`Retrying: ${event.failure.error}`));
+  };
+  const emit = (event: AgentEvent) => {
+    if (ended) return;
+    progress.take(event, context());
+    try {
+      announce(event);
+    } catch (cause) {
+      // The caller could not record something. That is pawl's fault, and is thrown once the agent has been stopped.
+      fault ??= { cause };
+    }
+    if (fault || progress.stage === "hopeless") stop.abort();
+    clearTimeout(grace);
+    if (progress.stage === "over") grace = setTimeout(() => stop.abort(), GRACE_MS);
+  };
+
+  const interrupt = () => stop.abort();
+  try {
+    if (run.session) announce({ type: "session", id: run.session });
+    request.signal.addEventListener("abort", interrupt);
+    run.attach?.(emit, context);
+    const { cwd, log, timeoutMs, idleMs } = request;
+    const job = await host.supervisor.run({
+      ...{ command: run.command, args: run.args, stdin: run.stdin, env, cwd, log, timeoutMs, idleMs },
+      busy: () => progress.busy || progress.stage === "over",
+      signal: stop.signal,
+      maxLineLength: MAX_LINE,
+      onLine(line, stream) {
+        if (stream === "stderr") progress.stderr.add(`${line}\n`);
+        for (const event of run.read(line, stream, context())) emit(event);
+      },
+    });
+    if (fault) throw fault.cause;
+    const exitedWell = job.end === "exited" && job.code === 0;
+    if (run.finishesByExit && exitedWell && !progress.settled) emit({ type: "finished" });
+    return forCaller(progress.result(job, context()), run, request);
+  } finally {
+    ended = true;
+    clearTimeout(grace);
+    request.signal.removeEventListener("abort", interrupt);
+  }
+}
+
+function forCaller(result: AgentResult, { fixes }: Run, { role, signal }: AgentRequest): AgentResult {
+  // A read-only role is refused tools on purpose.
+  if (result.end === "replied") return role === "work" ? result : { ...result, denials: [] };
+  // What an agent reports while it is being stopped is no failure of its own.
+  if (result.end === "interrupted" || signal.aborted) return { end: "interrupted", usage: result.usage };
+  const fix = fixes[result.failure.kind];
+  return fix ? { ...result, failure: { fix, ...result.failure } } : result;
+}
+
+const oneLine = (text: string): string =>
+  text
+    .slice(0, MAX_ACTIVITY)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();

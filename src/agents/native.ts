@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, rename, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Adapter, AgentEvent, AgentHost, Context } from "./adapter.ts";
+import type { Agent, AgentSpec } from "./agent.ts";
+import { drive } from "./driver.ts";
+import { inspect, installFix } from "./inspect.ts";
+import { asPlainPrompt } from "./wording.ts";
+
+/** An agent that pawl knows by name, through its own CLI. */
+export function nativeAgent(adapter: Adapter, spec: AgentSpec, host: AgentHost): Agent {
+  const misconfigured = `Correct \`model\` or \`args\` under \`agent:\` in pawl.yaml, or the settings of ${adapter.name}.`;
+  return {
+    name: adapter.name,
+    resumes: true,
+    reportsCost: adapter.reportsCost,
+    inspect: () => inspect(adapter, host),
+    async call(request) {
+      const { maxUsd, idleMs, hook } = request;
+      const { files = {}, ...launch } = adapter.launch({
+        ...{ maxUsd, idleMs, hook },
+        readOnly: request.role !== "work",
+        model: request.model ?? spec.model,
+        resume: request.resume?.session,
+        newId: randomUUID(),
+        args: spec.args ?? [],
+        env: { ...host.env, ...request.env },
+        dir: host.dir,
+      });
+      for (const [path, content] of Object.entries(files)) await writeWhole(path, content);
+      return drive(
+        {
+          ...launch,
+          command: adapter.name,
+          stdin: asPlainPrompt(request.prompt),
+          maxRetries: adapter.boundsRetries ? Number.POSITIVE_INFINITY : undefined,
+          finishesByExit: adapter.finishesByExit,
+          fixes: { login: adapter.login, "missing-program": installFix(adapter), misconfigured },
+          read: (line, stream, context) => readLine(adapter, line, stream, context),
+        },
+        request,
+        host,
+      );
+    },
+  };
+}
+
+/** A line that is not JSON, or not of the shape that the adapter knows, says nothing. */
+export function readLine(adapter: Adapter, line: string, stream: "stdout" | "stderr", context: Context): AgentEvent[] {
+  try {
+    return stream === "stdout"
+      ? adapter.read(JSON.parse(line) as never, context)
+      : (adapter.readStderr?.(line, context) ?? []);
+  } catch {
+    return [];
+  }
+}
+
+/** Another call may be reading the same policy, and must never see half of it. */
+async function writeWhole(path: string, content: string): Promise<void> {
+  const draft = `${path}.${randomUUID()}`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(draft, content);
+  await rename(draft, path);
+}

@@ -1,0 +1,16 @@
+import type { Denial } from "../core/agent.ts";
+
+/** Agents run a prompt that starts with `/` or `!` as a command of their own. */
+export const asPlainPrompt = (prompt: string): string => (/^\s*[/!]/.test(prompt) ? `Task:\n${prompt}` : prompt);
+
+/** One tool call, as a line of activity. */
+export function describeTool(name: string | undefined, input: unknown): string {
+  const fields: Record<string, unknown> = Object(input);
+  const target = ["command", "file_path", "filePath", "path", "pattern", "url"].map((key) => fields[key]).find(Boolean);
+  return `${name ?? "tool"} ${typeof target === "string" ? target : ""}`;
+}
+
+export const allowedBy = (agent: string, tool: string, args: string[]): Denial => ({
+  tool,
+  fix: `Allow ${tool} in pawl.yaml: agent: { name: ${agent}, args: [${args.map((arg) => JSON.stringify(arg)).join(", ")}] }`,
+});

@@ -1,0 +1,112 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { lacks } from "./programs.ts";
+import { cleanEnv, writeFiles } from "./scratch.ts";
+
+const KEY = "dummy-key-for-the-scripted-model";
+const programOf = (name) => fileURLToPath(new URL(`../clis/node_modules/.bin/${name}`, import.meta.url));
+
+/** What points each CLI at the scripted model, and keeps it from calling anywhere else. */
+const SETUPS = {
+  claude: (url, { subscription }) => ({
+    env: {
+      ANTHROPIC_BASE_URL: url,
+      [subscription ? "CLAUDE_CODE_OAUTH_TOKEN" : "ANTHROPIC_API_KEY"]: KEY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_AUTOUPDATER: "1",
+    },
+  }),
+
+  codex: (url) => ({
+    env: { SCRIPTED_API_KEY: KEY },
+    files: {
+      ".codex/config.toml": `model = "scripted"
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+features.apps = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+env_key = "SCRIPTED_API_KEY"
+wire_api = "responses"
+`,
+    },
+  }),
+
+  pi: (url) => ({
+    env: { PI_OFFLINE: "1", PI_TELEMETRY: "0" },
+    files: {
+      ".pi/agent/settings.json": JSON.stringify({ defaultProvider: "scripted", defaultModel: "scripted" }),
+      ".pi/agent/models.json": JSON.stringify({
+        providers: {
+          scripted: {
+            baseUrl: url,
+            api: "anthropic-messages",
+            apiKey: KEY,
+            models: [{ id: "scripted", cost: { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 0 } }],
+          },
+        },
+      }),
+    },
+  }),
+
+  gemini: (url) => ({
+    env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
+    files: {
+      ".gemini/settings.json": JSON.stringify({
+        model: { name: "gemini-2.5-pro" },
+        security: { auth: { selectedType: "gemini-api-key" } },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      }),
+    },
+  }),
+
+  opencode: (url) => ({
+    env: {
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+      // It installs its plugin package in the background whenever it starts.
+      npm_config_offline: "true",
+    },
+    files: {
+      ".config/opencode/opencode.json": JSON.stringify({
+        $schema: "https://opencode.ai/config.json",
+        model: "scripted/scripted",
+        enabled_providers: ["scripted"],
+        share: "disabled",
+        provider: {
+          scripted: {
+            npm: "@ai-sdk/anthropic",
+            options: { baseURL: `${url}/v1`, apiKey: KEY },
+            models: { scripted: { cost: { input: 3, output: 15 } } },
+          },
+        },
+      }),
+    },
+  }),
+};
+
+/**
+ * One of the CLIs in test/clis, set up in a scratch home to talk to `model`. It is the only agent on the PATH.
+ * To have a second one beside it, pass the first one's `env`.
+ */
+export function realAgent(name, model, { subscription = false, env: base = cleanEnv() } = {}) {
+  const { env, files = {} } = SETUPS[name](model.url, { subscription });
+  const bin = join(base.HOME, `bin-${name}`);
+  writeFiles(base.HOME, files);
+  mkdirSync(bin);
+  symlinkSync(programOf(name), join(bin, name));
+  return { env: { ...base, ...env, PATH: bin + delimiter + base.PATH }, spec: { name } };
+}
+
+/** For `describe.skipIf(lacksAgent("claude"))`. `npm ci` in test/clis installs them. */
+export const lacksAgent = (name) => lacks(programOf(name));
