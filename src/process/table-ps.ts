@@ -1,0 +1,28 @@
+import { spawnSync } from "node:child_process";
+import type { ListedProcess, ProcessTable } from "./process-table.ts";
+
+const COLUMNS = ["pid", "ppid", "pgid", "stat", "lstart", "command"].flatMap((name) => ["-o", `${name}=`]);
+const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\w+ \w+ +\d+ [\d:]+ \d+) +(.*)$/gm;
+const WITH_ENVIRONMENT = process.platform === "darwin" ? "-E" : "e";
+
+/** macOS, and any system without /proc. Start times are epoch milliseconds, in whole seconds. */
+export const psTable: ProcessTable = {
+  find: (pid) => ps("-p", String(pid))[0],
+  list: (since) => ps("-A", WITH_ENVIRONMENT).filter((entry) => !entry.zombie && entry.started >= since),
+};
+
+function ps(...selection: string[]): ListedProcess[] {
+  const { stdout } = spawnSync("/bin/ps", ["-ww", ...selection, ...COLUMNS], {
+    env: { LC_ALL: "C", TZ: "UTC" },
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  return [...(stdout ?? "").matchAll(ROW)].map(([, pid, parent, group, state, start, commandAndEnvironment]) => ({
+    pid: Number(pid),
+    started: Date.parse(`${start} UTC`),
+    parent: Number(parent),
+    session: Number(group),
+    zombie: state?.[0] === "Z",
+    environment: commandAndEnvironment,
+  }));
+}
