@@ -19,6 +19,8 @@ export interface Check {
   profile?: string;
   /** A detected whole test suite, which moves to the task tier if it proves quick. */
   suite?: boolean;
+  /** It has effects, such as on a database, so `when` must match even at the baseline. */
+  changesOnly?: boolean;
 }
 
 export type CheckResult = {

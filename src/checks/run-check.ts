@@ -1,0 +1,141 @@
+import { existsSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { Check, CheckResult } from "../core/checks.ts";
+import type { Mask } from "../process/secrets.ts";
+import type { Environment, JobResult, Supervisor } from "../process/supervisor-types.ts";
+import { affectedTests } from "../profiles/affected-tests.ts";
+import { PROFILES } from "../profiles/profiles.ts";
+import { repositoryFiles } from "../profiles/repository-files.ts";
+import { explain, MAX_LINE, plainLine } from "./diagnose.ts";
+import { TIMEOUT, UNSAFE_NAME, UNSTARTABLE } from "./failure-kinds.ts";
+import { errorFinder } from "./first-error.ts";
+import { globMatcher } from "./globs.ts";
+import { type Lists, parseCommand, shellCalls, type Template, unsafeName, uses } from "./placeholders.ts";
+import { remedyFor } from "./remedy.ts";
+import { type TestList, testReader } from "./test-list.ts";
+
+export type { TestList };
+
+export interface CheckContext {
+  root: string;
+  env: Environment;
+  supervisor: Supervisor;
+  mask: Mask;
+  /** From the root, deleted paths included. */
+  changed: readonly string[];
+  /** Runs the check whatever `when` says, as the baseline does. */
+  everything: boolean;
+  log: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  linger?: boolean;
+}
+
+export type CheckRun = { result: CheckResult; tests?: TestList; remedy?: string } | "interrupted";
+
+export async function runCheck(check: Check, context: CheckContext): Promise<CheckRun> {
+  const { root, env, mask, changed } = context;
+  const { name } = check;
+  const matching = check.when ? changed.filter(globMatcher(check.when)) : changed;
+  const isDue = !check.when || matching.length > 0 || (context.everything && !check.changesOnly);
+  const template = parseCommand(check.run);
+  const lists = isDue ? await listsFor(check, template, matching, context) : {};
+  if (context.signal.aborted) return "interrupted";
+  if (!isDue || Object.values(lists).some((list) => list.length === 0)) {
+    return { result: { name, ms: 0, status: "skipped" } };
+  }
+  const unsafe = unsafeName(template, lists);
+  if (unsafe !== undefined) {
+    const diagnosis = explain({ rank: "shell", lines: [`Not passed to the check: ${unsafe}`] }, context, UNSAFE_NAME);
+    return { result: { name, ms: 0, status: "failed", diagnosis } };
+  }
+
+  const { ended, ms, log, errors, tests } = await execute(check, shellCalls(template, lists), context);
+  if (ended.end === "aborted" || context.signal.aborted) return "interrupted";
+  const isWhole = ended.end === "exited" && Object.keys(lists).length === 0;
+  const listed = isWhole &&
+    tests && { tests: { ...tests, ran: tests.ran.map(mask), skipped: tests.skipped.map(mask) } };
+
+  if (passes(check, ended)) {
+    // A suite that ran no test says nothing about any file.
+    const covers = tests?.count !== 0 && changed.some(globMatcher(check.covers ?? check.when ?? ["**"]));
+    return { result: { name, ms, log, status: "passed", covers }, ...listed };
+  }
+  const diagnosis = diagnoseEnd(ended, errors, context);
+  const remedy = remedyFor(check, diagnosis, root, env);
+  return { result: { name, ms, log, status: "failed", diagnosis }, ...listed, ...(remedy && { remedy }) };
+}
+
+async function listsFor(check: Check, template: Template, matching: readonly string[], context: CheckContext) {
+  const { root, env, changed } = context;
+  const isFile = (path: string) => existsSync(join(root, path)) && statSync(join(root, path)).isFile();
+  const asArgument = (path: string) => {
+    const near = relative(join(root, check.dir ?? "."), join(root, path));
+    // Without ./ these would read as an option, a file of arguments, or a package's import path.
+    return /^[-+@]/.test(near) || path.endsWith("/") ? `./${near}` : near;
+  };
+  const lists: Lists = {};
+  if (uses(template, "files")) lists.files = matching.filter(isFile).map(asArgument);
+  if (uses(template, "tests"))
+    lists.tests = affectedTests(check, changed, await repositoryFiles(root, env)).map(asArgument);
+  return lists;
+}
+
+/** Runs the batches until one fails. They share the time limit. */
+async function execute(check: Check, calls: string[][], context: CheckContext) {
+  const { root, supervisor, signal, linger } = context;
+  const reader = testReader();
+  let errors = errorFinder();
+  let ended: JobResult = { end: "exited", code: 0, ms: 0 };
+  let { log } = context;
+  let ms = 0;
+  const onLine = (raw: string) => {
+    const line = plainLine(raw);
+    errors.read(line);
+    reader.read(line);
+  };
+  const job = {
+    command: "/bin/sh",
+    cwd: join(root, check.dir ?? "."),
+    env: unattended(context.env),
+    signal,
+    linger,
+    onLine,
+  };
+
+  for (const [index, args] of calls.entries()) {
+    errors = errorFinder();
+    if (index > 0) log = `${context.log}.${index + 1}`;
+    const timeoutMs = Math.max(1, context.timeoutMs - ms);
+    ended = await supervisor.run({ ...job, args, log, timeoutMs, maxLineLength: MAX_LINE });
+    ms += ended.ms;
+    if (!passes(check, ended)) break;
+  }
+  return { ended, ms, log, errors, tests: reader.list() };
+}
+
+function unattended({ FORCE_COLOR, CLICOLOR_FORCE, NODE_TEST_CONTEXT, ...env }: Environment): Environment {
+  // Under NODE_TEST_CONTEXT, `node --test` runs nothing and passes.
+  return { ...env, CI: env.CI || "true", NO_COLOR: "1", GIT_TERMINAL_PROMPT: "0", PYTHONDONTWRITEBYTECODE: "1" };
+}
+
+function passes({ profile }: Check, ended: JobResult): boolean {
+  if (ended.end !== "exited") return false;
+  return ended.code === 0 || ended.code === PROFILES.find(({ name }) => name === profile)?.noTestsStatus;
+}
+
+function diagnoseEnd(ended: JobResult, errors: ReturnType<typeof errorFinder>, { root, mask }: CheckContext) {
+  const how = { root, mask };
+  switch (ended.end) {
+    case "exited":
+      return explain(errors.firstError(ended.code), { ...how, code: ended.code });
+    case "unstartable":
+      return explain({ rank: "shell", lines: [ended.error] }, how, UNSTARTABLE);
+    case "signalled": {
+      const { rank, lines } = errors.firstError();
+      return explain({ rank, lines: [...lines, `It was ended by ${ended.signal}.`] }, how);
+    }
+    default:
+      return explain(errors.tail(), how, TIMEOUT);
+  }
+}

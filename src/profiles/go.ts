@@ -1,0 +1,62 @@
+import type { Check } from "../core/checks.ts";
+import { type Profile, testChecks } from "./profile.ts";
+import type { Project } from "./project.ts";
+
+const CODE = ["**/*.go", "**/go.{mod,sum}"];
+
+export const go: Profile = {
+  name: "go",
+  manifests: ["go.mod"],
+  // A module gets its checks with its first source file.
+  settings: /\.go$/,
+  checks,
+  remedy: (error) => (/missing go\.sum entry|\bgo mod download\b/.test(error) ? "go mod download all" : undefined),
+  affected: {
+    runner: /\bgo test\b/,
+    test: /_test\.go$/,
+    source: /\.go$/,
+    shared: /(^|\/)go\.(mod|sum)$/,
+    byFolder: true,
+  },
+  errors: [
+    // With -v a test's messages come before its verdict, and without it after.
+    { rank: "test", start: /^--- FAIL: /, from: /^=== (RUN|CONT|NAME) /, until: /^(FAIL|=== |--- |goroutine )/ },
+    { rank: "test", start: /^panic: test timed out/, until: /^goroutine / },
+    { rank: "tool", start: /^(vet: )?\S+\.go:\d+:\d+: /, until: /^\S/ },
+    { rank: "tool", start: /^diff (-u )?\S+\.go\.orig / },
+    { rank: "general", start: /^(panic|fatal error): /, until: /^goroutine / },
+    { rank: "general", start: /^go: (?!downloading|finding|found|warning|added|upgraded)/, until: /^$/ },
+  ],
+  testLines: [
+    { pattern: /^\s*--- SKIP: (\S+) \(/, is: "skipped" },
+    { pattern: /^\s*--- (?:PASS|FAIL): (\S+) \(/, is: "ran" },
+    { pattern: /^\? +\t\S+\t\[no test files\]|^testing: warning: no tests to run/, count: () => 0 },
+  ],
+};
+
+function checks(project: Project): Check[] {
+  if (!project.files.some((path) => path.endsWith(".go"))) return [];
+  const format: Check = {
+    name: "format",
+    tier: "task",
+    // gofmt exits with 0 when it finds a difference.
+    run: "! gofmt -d {files} | grep .",
+    fix: "gofmt -w {files}",
+    when: ["**/*.go", "!**/{vendor,testdata}/**"],
+    covers: [],
+  };
+  return [
+    ...(project.hasProgram("gofmt") ? [format] : []),
+    // Without -o, a lone main package leaves its binary behind.
+    {
+      name: "compile",
+      tier: "task",
+      run: "go build -o /dev/null ./...",
+      when: CODE,
+      covers: [...CODE, "!**/*_test.go"],
+    },
+    { name: "vet", tier: "phase", run: "go vet ./...", when: CODE, covers: [] },
+    // Go's cache runs only the affected packages again.
+    ...testChecks("go test -v ./...", CODE),
+  ];
+}
