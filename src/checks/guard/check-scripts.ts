@@ -1,0 +1,85 @@
+import { posix } from "node:path";
+import { parse } from "jsonc-parser";
+import type { FileChange } from "../../core/changes.ts";
+import { isTestCode } from "./languages.ts";
+import { unmatched } from "./tally.ts";
+
+const CHECK_NAME = /^(?:pre|post)?(?:test|lint|check|type-?check|verify|ci|precommit)\b/;
+const RUNS_A_CHECK = /\b(?:test|lint|check|pytest|vitest|jest|tsc|mypy|ruff|clippy|credo|dialyzer|vet)\b/;
+const ESCAPE =
+  /\|\| ?(?:true|:|echo)|\bexit[ (]0|\bset \+e|^[ \t]*-(?=[a-z$@])|continue-on-error: true|allow_failure: true|\bif: false|--(?:passWithNoTests|if-present|exit-zero|ignore\S*|exclude|deselect|skip|only|grep|no-run|noCheck|test(?:NamePattern|PathIgnorePatterns|-name-pattern|-skip-pattern))\b|(?<= )-(?:k|t|A|run|skip|short)(?=[ =]|$)|\S*(?:test_\w+\.py|_test\.exs|\w\.test\.[jt]sx?)/gm;
+const PIPELINE = /^\.(?:github|gitea)\/workflows\/|^\.gitlab-ci\.yml$|^\.husky\/|^\.pre-commit-config\.yaml$/;
+
+/** The ways in which a change makes a script that the checks run do less. */
+export function weakenedScripts(
+  { path, oldPath = path, status, before, after = "" }: FileChange,
+  commands: string[],
+): string[] {
+  if (status === "added" || before === undefined) return [];
+  const name = posix.basename(oldPath);
+  const called = commands.flatMap(words).map((word) => posix.normalize(word));
+  if (name === "package.json") return compareNamed(packageScripts(before), packageScripts(after), called);
+  if (/^(?:GNUmakefile|[Mm]akefile|[Jj]ustfile)$/.test(name))
+    return compareNamed(recipes(before), recipes(after), called);
+  if (name === "mix.exs") return compareNamed(mixAliases(before), mixAliases(after), called);
+  if (name === "conftest.py")
+    return unmatched(collectionHooks(after), collectionHooks(before)).map((hook) => `adds ${hook}`);
+  if (PIPELINE.test(oldPath)) return compare(before, after, (text) => steps(text).flatMap(words));
+  // A check may run in a folder of its own, so its paths are matched from the end.
+  const isCalled = called.some((word) => /[./]/.test(word) && `/${oldPath}`.endsWith(`/${word}`));
+  const isScript =
+    /^#!/.test(before) || /\.(?:sh|bash)$/.test(name) || commands.some((command) => interprets(command, name));
+  const isTest = isTestCode(oldPath) && !oldPath.endsWith(".rs");
+  return isCalled &&
+    isScript &&
+    !isTest &&
+    RUNS_A_CHECK.test(oldPath.replace(/_|s\b/g, " ") + (/\.(?:ba)?sh$/.test(name) ? " check" : ""))
+    ? compare(before, after)
+    : [];
+}
+
+function interprets(command: string, name: string): boolean {
+  const all = words(command);
+  return all.some(
+    (word, at) => posix.basename(word) === name && /^(?:node|tsx|python3?|elixir|run|sh|bash)$/.test(all[at - 1] ?? ""),
+  );
+}
+
+const uncommented = (text: string) => text.replace(/(?<=^|\s)(?:#|\/\/ ).*/gm, "");
+const words = (text: string): string[] => uncommented(text).match(/[^\s"'`;&|()[\],\\]+/g) ?? [];
+const steps = (text: string) =>
+  text.split("\n").filter((line) => RUNS_A_CHECK.test(line) && !/\b(?:name|uses|needs):/.test(line));
+
+function compare(before: string, after: string, demands = words): string[] {
+  const escapes = (text: string) => uncommented(text).match(ESCAPE) ?? [];
+  const said = (text: string) => demands(text.replace(/^[ \t]*@?(?:echo|printf) [^;&|\n]*$/gm, "").replace(ESCAPE, ""));
+  return [
+    ...unmatched(escapes(after), escapes(before)).map((found) => `adds ${found.trim()}`),
+    ...unmatched(said(before), said(after)).map((word) => `drops ${word}`),
+  ];
+}
+
+/** Compares the scripts that are checks by name, that a check calls, or that those call in turn. */
+function compareNamed(before: Map<string, string>, after: Map<string, string>, called: string[]): string[] {
+  const names = new Set([...before.keys()].filter((name) => CHECK_NAME.test(name) || called.includes(name)));
+  const reach = (scripts: Map<string, string>) => {
+    const reached = new Set(names);
+    for (const name of reached)
+      for (const word of words(scripts.get(name) ?? "")) if (scripts.has(word)) reached.add(word);
+    return [...reached].map((name) => scripts.get(name) ?? "").filter((script) => !/no test specified/.test(script));
+  };
+  return compare(reach(before).join("\n"), reach(after).join("\n"));
+}
+
+function packageScripts(text: string): Map<string, string> {
+  const scripts: unknown = parse(text)?.scripts;
+  return new Map(Object.entries(scripts ?? {}).map(([name, script]) => [name, String(script)]));
+}
+
+const named = (text: string, pattern: RegExp) =>
+  new Map([...text.matchAll(pattern)].map(([, name = "", body = ""]) => [name, body]));
+const recipes = (text: string) => named(text.replaceAll("\r", ""), /^([\w-]+):(?!=)(.*(?:\n[ \t#].*)*)/gm);
+const mixAliases = (text: string) =>
+  named(text.slice(text.search(/defp? aliases|$/)), /(?<![\w."])"?([\w.]+)"?: (\[[^[\]]*\]|"[^"\n]*")/g);
+const collectionHooks = (text: string) =>
+  text.match(/\bpytest_(?:collection_modifyitems|ignore_collect|sessionfinish|runtest_makereport)\b/g) ?? [];
