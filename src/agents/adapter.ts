@@ -29,6 +29,8 @@ export interface Adapter<Line = never> {
   launch(call: Call): Launch;
   /** Reads one JSON line of stdout. */
   read(line: Line, context: Context): AgentEvent[];
+  /** The text of a line that holds one piece of a streamed answer. Empty if a later line has the whole of it. */
+  pieceIn?(line: Line): string | undefined;
   readStderr?(line: string, context: Context): AgentEvent[];
 }
 

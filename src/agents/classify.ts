@@ -32,7 +32,7 @@ const SIGNS: [kind: AgentFailureKind, sign: RegExp | ((status: number) => boolea
   ["login", /token (has |was )?(expired|revoked)|missing environment variable/i],
   ["login", (status) => status === 401 || status === 403],
   ["outage", (status) => status === 408 || status === 429 || status >= 500],
-  ["outage", /rate[-_ ]?limit(ed|s|_error|_exceeded)?\b|too many requests|resource[_ ]exhausted|quota exceeded/i],
+  ["outage", /rate[-_ ]?limit(ed|s|_?error|_exceeded)?\b|too many requests|resource[_ ]exhausted|quota exceeded/i],
   [
     "outage",
     /\boverloaded|at capacity|high demand|service unavailable|bad gateway|gateway time-?out|internal server error/i,

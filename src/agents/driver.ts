@@ -10,7 +10,7 @@ const GRACE_MS = 5000;
 const MAX_LINE = 32_000_000;
 const MAX_ACTIVITY = 120;
 
-export interface Run extends Pick<Job, "command" | "args" | "stdin"> {
+export interface Run extends Pick<Job, "command" | "args" | "stdin" | "pieceIn"> {
   /** Laid over the user's environment. */
   env?: Job["env"];
   session?: string;
@@ -66,6 +66,7 @@ export async function drive(run: Run, request: AgentRequest, host: AgentHost): P
     const { cwd, log, timeoutMs, idleMs } = request;
     const job = await host.supervisor.run({
       ...{ command: run.command, args: run.args, stdin: run.stdin, env, cwd, log, timeoutMs, idleMs },
+      pieceIn: run.pieceIn,
       busy: () => progress.busy || progress.stage === "over",
       signal: stop.signal,
       maxLineLength: MAX_LINE,

@@ -36,6 +36,7 @@ export function nativeAgent(adapter: Adapter, spec: AgentSpec, host: AgentHost):
           maxRetries: adapter.boundsRetries ? Number.POSITIVE_INFINITY : undefined,
           finishesByExit: adapter.finishesByExit,
           fixes: { login: adapter.login, "missing-program": installFix(adapter), misconfigured },
+          pieceIn: adapter.pieceIn && ((line) => pieceIn(adapter, line)),
           read: (line, stream, context) => readLine(adapter, line, stream, context),
         },
         request,
@@ -53,6 +54,14 @@ export function readLine(adapter: Adapter, line: string, stream: "stdout" | "std
       : (adapter.readStderr?.(line, context) ?? []);
   } catch {
     return [];
+  }
+}
+
+function pieceIn(adapter: Adapter, line: string): string | undefined {
+  try {
+    return adapter.pieceIn?.(JSON.parse(line) as never);
+  } catch {
+    return undefined;
   }
 }
 

@@ -58,6 +58,7 @@ export function judge(holder: Holder, here: Place, lifeline: string): "alive" | 
  */
 export function holdLifeline(path: string): () => void {
   if (process.platform !== "linux" || spawnSync("mkfifo", [path], { env: {} }).status !== 0) return () => {};
-  const pipe = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  // The winner of a race clears away the losers' pipes, perhaps just now. With O_CREAT that is no error.
+  const pipe = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_CREAT);
   return () => closeSync(pipe);
 }

@@ -27,6 +27,24 @@ export function wholeLines(longest: number, emit: (block: string) => void): Text
   };
 }
 
+/** Passes lines on to `sink`, except that a run of lines with pieces of a text becomes that text. */
+export function joinPieces(longest: number, pieceIn: (line: string) => string | undefined, sink: TextSink): TextSink {
+  let joining = false;
+  const lines = eachLine(longest, (line) => {
+    const piece = pieceIn(line);
+    if (piece === "") return;
+    sink.write(piece ?? `${joining ? "\n" : ""}${line}\n`);
+    joining = piece !== undefined;
+  });
+  return {
+    write: lines.write,
+    end() {
+      lines.end();
+      sink.end();
+    },
+  };
+}
+
 /** Calls `onLine` with each line, cut to `longest` and without its ending. */
 export function eachLine(longest: number, onLine: (line: string) => void): TextSink {
   return wholeLines(longest + 1, (block) => {

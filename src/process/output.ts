@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { setImmediate as afterIo } from "node:timers/promises";
 import type { JobLog } from "./job-log.ts";
-import { eachLine, type TextSink } from "./lines.ts";
+import { eachLine, joinPieces, type TextSink } from "./lines.ts";
 import type { Job } from "./supervisor-types.ts";
 
 const DEFAULT_LINE_LENGTH = 16 * 1024 * 1024;
@@ -14,13 +14,17 @@ const DRAIN_TURNS = 8;
  */
 export function readOutput(
   child: ChildProcessWithoutNullStreams,
-  { onLine, maxLineLength = DEFAULT_LINE_LENGTH }: Job,
+  { onLine, pieceIn, maxLineLength = DEFAULT_LINE_LENGTH }: Job,
   log: JobLog | undefined,
   on: { heard(): void; failed(error: unknown): void },
 ): () => Promise<void> {
   const streams = (["stdout", "stderr"] as const).map((name) => {
     const pipe = child[name];
-    let sinks = [log?.sink(), onLine && eachLine(maxLineLength, (line) => onLine(line, name))];
+    const toLog = log?.sink();
+    let sinks = [
+      toLog && pieceIn && name === "stdout" ? joinPieces(maxLineLength, pieceIn, toLog) : toLog,
+      onLine && eachLine(maxLineLength, (line) => onLine(line, name)),
+    ];
     const feed = (action: (sink: TextSink) => void) => {
       try {
         for (const sink of sinks) if (sink) action(sink);

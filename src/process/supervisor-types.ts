@@ -28,6 +28,11 @@ export interface Job {
   /** Each line, not masked, without its line ending. Longer lines than `maxLineLength` are cut. */
   onLine?: (line: string, stream: "stdout" | "stderr") => void;
   maxLineLength?: number;
+  /**
+   * For a program that streams a text in pieces, a line for each: the piece in this line of stdout, if it is such a
+   * line. The log gets the pieces joined, as the mask would not know a secret that is spread over several.
+   */
+  pieceIn?: (line: string) => string | undefined;
   /** What it leaves running (a database from `setup`) lives until the supervisor closes. */
   linger?: boolean;
 }

@@ -47,13 +47,15 @@ export const anthropic = {
 };
 
 function blockEvents(block, index) {
-  const [blank, delta] =
+  const [blank, deltas] =
     block.type === "text"
-      ? [{ text: "" }, { type: "text_delta", text: block.text }]
-      : [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }];
+      ? [{ text: "" }, halves(block.text).map((text) => ({ type: "text_delta", text }))]
+      : [{ input: {} }, [{ type: "input_json_delta", partial_json: JSON.stringify(block.input) }]];
   return [
     { type: "content_block_start", index, content_block: { ...block, ...blank } },
-    { type: "content_block_delta", index, delta },
+    ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
     { type: "content_block_stop", index },
   ];
 }
+
+export const halves = (text) => [text.slice(0, text.length / 2), text.slice(text.length / 2)];

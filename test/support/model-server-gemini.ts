@@ -1,3 +1,5 @@
+import { halves } from "./model-server-anthropic.ts";
+
 const problem = (code, status, message, ...details) => [code, { error: { code, status, message, details } }];
 const detail = (type, fields) => ({ "@type": `type.googleapis.com/google.rpc.${type}`, ...fields });
 
@@ -39,7 +41,11 @@ export const gemini = {
         totalTokenCount: usage.input + usage.cached + usage.output,
       },
     });
-    const events = [{ candidates: [{ content }] }, ending({ role: "model", parts: [{ text: "" }] })];
+    const pieces = call || !text ? [content] : halves(text).map((half) => ({ role: "model", parts: [{ text: half }] }));
+    const events = [
+      ...pieces.map((piece) => ({ candidates: [{ content: piece }] })),
+      ending({ role: "model", parts: [{ text: "" }] }),
+    ];
     return { whole: ending(content), events };
   },
 };

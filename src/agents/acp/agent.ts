@@ -5,7 +5,7 @@ import type { Agent, AgentRequest, AgentResult } from "../agent.ts";
 import { ownProgram } from "../command.ts";
 import { drive } from "../driver.ts";
 import { converse } from "./conversation.ts";
-import { readUpdate } from "./updates.ts";
+import { pieceIn, readUpdate } from "./updates.ts";
 
 /** Any program that speaks the Agent Client Protocol on stdio. */
 export function acpAgent(argv: readonly string[], model: string | undefined, host: AgentHost): Agent {
@@ -24,6 +24,10 @@ export function acpAgent(argv: readonly string[], model: string | undefined, hos
         {
           ...{ command, args, stdin },
           fixes: { "missing-program": fix, login: `Run ${name} by hand and log in, or set its API key.` },
+          pieceIn(line) {
+            const message = parse(line);
+            return message && "params" in message ? pieceIn(message.params as SessionNotification) : undefined;
+          },
           attach(emit, context) {
             const asked = { ...request, model: request.model ?? model };
             void converse({ readable, writable }, asked, turn, emit, context).finally(() => stdin.end());

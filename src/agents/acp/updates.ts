@@ -34,6 +34,12 @@ export function readUpdate(notification: SessionNotification | undefined, contex
   }
 }
 
+export function pieceIn(notification: SessionNotification | undefined): string | undefined {
+  const update = notification?.update;
+  const streamed = update?.sessionUpdate === "agent_message_chunk" || update?.sessionUpdate === "agent_thought_chunk";
+  return streamed && update.content?.type === "text" ? String(update.content.text) : undefined;
+}
+
 export function readResponse({ stopReason, usage }: PromptResponse): AgentEvent[] {
   const kind = STOPS[stopReason];
   const end: AgentEvent = kind

@@ -35,6 +35,7 @@ export const claude: Adapter<ClaudeLine> = {
   boundsRetries: true,
   launch,
   read: readClaude,
+  pieceIn: (line) => (line.type === "stream_event" ? "" : undefined),
 };
 
 function launch({ readOnly, resume, newId, model, maxUsd, idleMs, hook, args, env }: Call): Launch {

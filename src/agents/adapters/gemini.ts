@@ -66,6 +66,7 @@ export const gemini: Adapter<Line> = {
   },
   launch,
   read,
+  pieceIn: (line) => (line.type === "message" && line.role === "assistant" ? line.content : undefined),
   readStderr: (line, context) =>
     /^Attempt \d+ failed/.test(line)
       ? [{ type: "retrying", failure: classify(line, context, { otherwise: "outage" }) }]

@@ -10,7 +10,7 @@ import { describeTool } from "../wording.ts";
 
 type Line =
   | { type: "session"; id: string }
-  | { type: "turn_start" }
+  | { type: "turn_start" | "message_update" | "tool_execution_update" }
   | { type: "message_end"; message: Message }
   | { type: "tool_execution_start" | "tool_execution_end"; toolCallId: string; toolName: string; args?: unknown }
   | { type: "auto_retry_start"; errorMessage: string }
@@ -40,6 +40,7 @@ export const pi: Adapter<Line> = {
   },
   launch,
   read,
+  pieceIn: (line) => (line.type === "message_update" || line.type === "tool_execution_update" ? "" : undefined),
   readStderr(line, context) {
     // pawl's extension prints this.
     const at = line.startsWith("pawl: retry-after") ? resetTime(line, context) : undefined;
