@@ -1,0 +1,103 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Supervisor } from "../process/supervisor-types.ts";
+import { refusalOf } from "./commit-refusal.ts";
+import { configFlags, DURABLE, lockedBy } from "./git.ts";
+import { copyIndex, usersIndex } from "./index-file.ts";
+import { awaitUnlocked } from "./locks.ts";
+import { inspector, isStorable } from "./paths.ts";
+import { commitAt } from "./repository.ts";
+import { uncommitted } from "./status.ts";
+import { inScratch, type Store } from "./store.ts";
+import { differences, setEntries, stage } from "./trees.ts";
+import type { CommitRequest, CommitResult } from "./workspace.ts";
+
+/** Upkeep in the background would be killed with the commit's other children, and leave its locks. */
+const SETTINGS = { ...DURABLE, "gc.auto": "0", "maintenance.auto": "false" };
+
+const trailerOf = (intent: string) => `Pawl-Intent: ${intent}`;
+
+/** The index that a commit is made from. While it exists, the user's index may not know of that commit. */
+const commitIndexOf = ({ dir }: Store) => join(dir, "commit-index");
+
+export async function commit(store: Store, supervisor: Supervisor, request: CommitRequest): Promise<CommitResult> {
+  const { git } = store;
+  const lock = `${usersIndex(store)}.lock`;
+  if (!(await awaitUnlocked(lock))) {
+    const { message, hints } = lockedBy(lock);
+    return { end: "impossible", output: message, fix: hints.join(" ") };
+  }
+  const head = await commitAt(git, "HEAD");
+  const earlier = head === null ? undefined : await findCommit(store, request.intent, [`${head}^!`]);
+  if (!(await prepareIndex(store, head, request.paths))) {
+    rmSync(commitIndexOf(store), { force: true });
+    return earlier ? { end: "committed", commit: earlier } : { end: "empty" };
+  }
+
+  return inScratch(store, async (folder) => {
+    const { intent, subject, body, log, timeoutMs, signal } = request;
+    const trace = join(folder, "trace");
+    const result = await supervisor.run({
+      command: "git",
+      args: [...configFlags(SETTINGS), "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
+      cwd: store.repository.root,
+      env: { ...store.env, GIT_INDEX_FILE: commitIndexOf(store), GIT_TRACE2_EVENT: trace },
+      stdin: `${subject}\n\n${body}\n\n${trailerOf(intent)}\n`.replaceAll("\0", ""),
+      log,
+      timeoutMs,
+      signal,
+    });
+    // The commit may have landed though git was stopped, in a post-commit hook.
+    const landed = await commitAt(git, "HEAD");
+    if (landed !== null && landed !== head) {
+      await updateUsersIndex(store, head, landed);
+      return { end: "committed", commit: landed };
+    }
+    rmSync(commitIndexOf(store), { force: true });
+    return refusalOf(git, result, { log, trace });
+  });
+}
+
+/** HEAD with these paths as they are on disk. False if that is no change. Ignored paths are left out. */
+async function prepareIndex(store: Store, head: string | null, paths: string[]): Promise<boolean> {
+  const changed = new Set(await uncommitted(store));
+  const wanted = paths.filter((path) => changed.has(path));
+  if (wanted.length === 0) return false;
+  const index = commitIndexOf(store);
+  const git = store.git.with({ GIT_INDEX_FILE: index });
+  const base = head ?? store.emptyTree;
+  rmSync(`${index}.lock`, { force: true });
+  // Starting from the user's index spares git from reading every file again.
+  copyIndex(usersIndex(store), index);
+  await git.bytes(["read-tree", "--reset", base]);
+  const inspect = inspector(store.repository.root);
+  const exists = (path: string) => isStorable(inspect(path));
+  await stage(git, { gone: wanted.filter((path) => !exists(path)), present: wanted.filter(exists) });
+  return (await git.bytes(["diff-index", "--cached", "--name-only", base, "--"])).length > 0;
+}
+
+/** Without this the user's index would hold the old versions, as if their return were staged. */
+async function updateUsersIndex(store: Store, parent: string | null, landed: string): Promise<void> {
+  const { git, emptyTree } = store;
+  const changes = await differences(git, parent ?? emptyTree, landed);
+  await awaitUnlocked(`${usersIndex(store)}.lock`);
+  await setEntries(git, changes);
+  rmSync(commitIndexOf(store), { force: true });
+  await git.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
+}
+
+/** Looks among `revisions`, as `git log` takes them. */
+export async function findCommit(store: Store, intent: string, revisions: string[]): Promise<string | undefined> {
+  const { git } = store;
+  const trailer = trailerOf(intent);
+  const search = ["-z", "--format=%H %P%n%B", "--fixed-strings", `--grep=${trailer}`, "--ignore-missing"];
+  const found = (await git.text(["log", ...search, ...revisions, "--"]))
+    .split("\0")
+    .map((entry) => entry.split("\n"))
+    .find((lines) => lines.includes(trailer));
+  const [landed, parent] = found?.[0]?.split(" ") ?? [];
+  if (landed && existsSync(commitIndexOf(store)) && landed === (await commitAt(git, "HEAD"))) {
+    await updateUsersIndex(store, parent || null, landed);
+  }
+  return landed;
+}

@@ -1,0 +1,51 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Tree } from "../core/changes.ts";
+import { joinFields } from "./paths.ts";
+import { commitAt } from "./repository.ts";
+import { snapshot } from "./snapshot.ts";
+import { uncommitted } from "./status.ts";
+import type { Store } from "./store.ts";
+import { type Difference, differences, editTree, isAbsent, isSubmodule, stage, withChanges } from "./trees.ts";
+
+export async function graft(store: Store, base: Tree, source: string, paths: string[]): Promise<Tree> {
+  if (paths.length === 0) return base;
+  const wanted = new Set(paths);
+  const [all, type] = await Promise.all([
+    differences(store.git, base, source),
+    store.git.text(["cat-file", "-t", source]),
+  ]);
+  const changes = all.filter(({ path }) => wanted.has(path) && !store.isOwn(path));
+  return type === "commit" ? withCheckedOut(store, base, source, changes) : withChanges(store, base, changes);
+}
+
+/** Where git sees no difference, the working file is the commit's, whatever line endings or filters made of it. */
+export async function treeOf(store: Store, commit: string | null): Promise<Tree> {
+  const { git, emptyTree, isOwn } = store;
+  if (commit === null) return emptyTree;
+  const present = await snapshot(store);
+  const [all, dirty, sinceCommit] = await Promise.all([
+    differences(git, present, commit),
+    uncommitted(store),
+    commitAt(git, "HEAD").then((head) => differences(git, commit, head ?? emptyTree)),
+  ]);
+  const differing = new Set([...dirty, ...sinceCommit.map(({ path }) => path)]);
+  const changes = all.filter(({ path, after }) => !isOwn(path) && (differing.has(path) || isAbsent(after)));
+  return withCheckedOut(store, present, commit, changes);
+}
+
+/** Snapshots hold working bytes, so a commit's files first go through the conversions of a checkout. */
+async function withCheckedOut(store: Store, base: Tree, commit: string, changes: Difference[]): Promise<Tree> {
+  if (changes.length === 0) return base;
+  const present = changes.filter(({ after }) => !isAbsent(after) && !isSubmodule(after)).map(({ path }) => path);
+  return editTree(store, base, async (verbatim, folder) => {
+    const files = join(folder, "files");
+    mkdirSync(files);
+    if (present.length > 0) {
+      const git = store.git.with({ GIT_INDEX_FILE: join(folder, "commit") });
+      await git.bytes(["read-tree", commit]);
+      await git.bytes(["checkout-index", `--prefix=${files}/`, "-z", "--stdin"], { input: joinFields(present) });
+    }
+    await stage(verbatim.with({ GIT_WORK_TREE: files }), { gone: changes.map(({ path }) => path), present });
+  });
+}

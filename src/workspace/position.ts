@@ -1,0 +1,98 @@
+import { createHash } from "node:crypto";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Position, Tree } from "../core/changes.ts";
+import { makeFolder, readIfPresent, writeDurably } from "../ledger/disk.ts";
+import { DURABLE, type Git } from "./git.ts";
+import { copyIndex, usersIndex } from "./index-file.ts";
+import { keep } from "./refs.ts";
+import { branchOf, commitAt } from "./repository.ts";
+import { listStashes, type Stash } from "./stashes.ts";
+import { inScratch, type Store } from "./store.ts";
+
+/** Starts the reflog entry of each move of HEAD that happens on pawl's behalf. */
+export const SIGNATURE = "pawl-agent";
+
+/** What an agent's git commands can change, besides the working files. */
+export interface Standing {
+  head: string | null;
+  branch: string | null;
+  /** A digest of the index's entries, which unlike its bytes are the same after a `git status`. */
+  staged: string;
+  stashes: Stash[];
+}
+
+const digest = (data: string | Buffer) => createHash("sha256").update(data).digest("hex").slice(0, 20);
+
+export async function readStanding({ git }: Store): Promise<Standing> {
+  const [head, branch, entries, stashes] = await Promise.all([
+    commitAt(git, "HEAD"),
+    branchOf(git),
+    git.bytes(["ls-files", "-z", "--stage", "-v"]),
+    listStashes(git),
+  ]);
+  return { head, branch, staged: digest(entries), stashes };
+}
+
+const filesOf = ({ dir }: Store, name: string) => ({
+  record: join(dir, "positions", `${name}.json`),
+  copy: join(dir, "positions", `${name}.index`),
+});
+
+/** The index is copied whole, because a tree cannot hold marks such as intent-to-add and skip-worktree. */
+export async function position(store: Store): Promise<Position> {
+  const { head, branch, staged, stashes } = await readStanding(store);
+  const text = JSON.stringify({ staged, stashes });
+  const index = digest(text);
+  const { record, copy } = filesOf(store, index);
+  if (!existsSync(record)) {
+    makeFolder(join(store.dir, "positions"));
+    rmSync(`${copy}.lock`, { force: true });
+    copyIndex(usersIndex(store), copy);
+    const stashed = stashes.map(({ commit }) => commit);
+    await keep(store, "staged", await stagedTree(store), stashed);
+    writeDurably(record, text);
+  }
+  return { head, branch, index };
+}
+
+/** Undefined for a position that was taken in another clone. */
+export function recall(
+  store: Store,
+  { index }: Position,
+): { staged: string; stashes: Stash[]; copy: string } | undefined {
+  const { record, copy } = filesOf(store, index);
+  const text = readIfPresent(record);
+  return text === undefined ? undefined : { ...JSON.parse(text), copy };
+}
+
+/** What the user's index holds, as a tree. Paths in conflict, which a tree cannot hold, are left out. */
+export function stagedTree(store: Store): Promise<Tree> {
+  return inScratch(store, async (folder) => {
+    const copy = join(folder, "index");
+    copyIndex(usersIndex(store), copy);
+    const git = store.git.with({ GIT_INDEX_FILE: copy });
+    const input = await git.bytes(["diff-files", "-z", "--name-only", "--diff-filter=U"]);
+    if (input.length > 0) await git.bytes(["update-index", "--force-remove", "-z", "--stdin"], { input });
+    return git.text(["write-tree", "--missing-ok"]);
+  });
+}
+
+export function agentEnv({ env }: Store): Record<string, string> {
+  const settings = Object.entries({ ...DURABLE, "core.logAllRefUpdates": "true" });
+  const first = Number(env.GIT_CONFIG_COUNT) || 0;
+  const numbered = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  const count = String(first + settings.length);
+  return { ...Object.fromEntries(numbered), GIT_CONFIG_COUNT: count, GIT_REFLOG_ACTION: SIGNATURE };
+}
+
+/** A move that is not signed counts as a person's, which is the reading that undoes nothing. */
+export async function movedBy(git: Git, was: Position): Promise<"nobody" | "agent" | "person"> {
+  const [head, branch] = await Promise.all([commitAt(git, "HEAD"), branchOf(git)]);
+  if (head === was.head && branch === was.branch) return "nobody";
+  const { stdout } = await git.attempt(["log", "--walk-reflogs", "-1", "--format=%H %gs", "HEAD", "--"]);
+  return stdout.toString().startsWith(`${head} ${SIGNATURE}`) ? "agent" : "person";
+}

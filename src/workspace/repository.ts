@@ -1,0 +1,101 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { PawlError } from "../core/errors.ts";
+import type { Environment } from "../process/supervisor-types.ts";
+import { DURABLE, type Git, gitIn } from "./git.ts";
+import { unfinishedCommands } from "./operations.ts";
+import { splitFields } from "./paths.ts";
+
+/** Absolute real paths. In a linked worktree `gitDir` is its own, and `commonDir` holds the objects and branches. */
+export interface Repository {
+  root: string;
+  gitDir: string;
+  commonDir: string;
+}
+
+export const IDENTITY_FIX = 'Run: git config --global user.name "Your Name" && git config --global user.email ADDRESS';
+
+export async function findRepository(cwd: string, env: Environment): Promise<Repository> {
+  if (!existsSync(cwd)) throw new PawlError("usage", `The folder ${cwd} does not exist.`);
+  const here = realpathSync(cwd);
+  const query = ["rev-parse", "--is-bare-repository", "--show-toplevel", "--git-dir", "--git-common-dir"];
+  const { code, stdout, stderr } = await gitIn(here, env).attempt(query);
+  const [bare, ...paths] = stdout.toString().split("\n").slice(0, -1);
+  if (code !== 0) throw notUsable(cwd, bare === "true", stderr);
+  if (paths.length !== 3) throw new PawlError("usage", "The repository's path holds a line break.", "Rename it.");
+  const [root = "", gitDir = "", commonDir = ""] = paths.map((path) => realpathSync(resolve(here, path)));
+  return { root, gitDir, commonDir };
+}
+
+function notUsable(cwd: string, isBare: boolean, stderr: string): PawlError {
+  if (isBare) return new PawlError("usage", `${cwd} is a bare repository.`, "Run pawl in a clone of it.");
+  const trust = /git config --global --add safe\.directory .*/.exec(stderr)?.[0];
+  if (trust) {
+    return new PawlError("usage", `git refuses ${cwd}, because another user owns it.`, `If you trust it: ${trust}`);
+  }
+  if (stderr.includes("not a git repository (or any")) {
+    return new PawlError("usage", `${cwd} is not in a git repository.`, "Go to your project, or run: git init");
+  }
+  return new PawlError("usage", `git cannot work in ${cwd}: ${stderr}`, "Run pawl among the project's files.");
+}
+
+/** Git for this repository and no other, whatever happens to its `.git` or was inherited from a hook. */
+export const gitOf = ({ root, gitDir }: Repository, env: Environment): Git =>
+  gitIn(root, { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: undefined, GIT_DIFF_OPTS: undefined });
+
+/** Refuses a repository that a person must see to first. Writes nothing. */
+export async function assertReady(
+  repo: Repository,
+  env: Environment,
+  { commits }: { commits: boolean },
+): Promise<void> {
+  const [command] = unfinishedCommands(repo.gitDir);
+  if (command) {
+    const fixes = [`Finish it: git ${command} --continue`, `Or give it up: git ${command} --abort`];
+    throw new PawlError("waiting", `A git ${command} is in progress.`, ...fixes);
+  }
+  const git = gitOf(repo, env);
+  const [unmerged, identified] = await Promise.all([
+    git.bytes(["ls-files", "-z", "--unmerged"]),
+    !commits || hasIdentity(git),
+  ]);
+  const paths = [...new Set(splitFields(unmerged).map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+  if (paths.length > 0) {
+    const message = `There are unresolved conflicts in ${paths.slice(0, 5).join(", ")}.`;
+    throw new PawlError("waiting", message, "Resolve them, and mark each file with: git add FILE");
+  }
+  if (!identified) {
+    const otherwise = 'Or set "commit: never" in pawl.yaml.';
+    throw new PawlError("waiting", "git has no name and email address to commit with.", IDENTITY_FIX, otherwise);
+  }
+}
+
+export async function hasIdentity(git: Git): Promise<boolean> {
+  const results = await Promise.all(["AUTHOR", "COMMITTER"].map((role) => git.attempt(["var", `GIT_${role}_IDENT`])));
+  return results.every(({ code }) => code === 0);
+}
+
+export const commitAt = (git: Git, ref: string): Promise<string | null> =>
+  git.lookUp(["rev-parse", "--quiet", "--verify", ref]);
+
+export async function branchOf(git: Git): Promise<string | null> {
+  return (await git.lookUp(["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "") ?? null;
+}
+
+/** Null when HEAD is detached. */
+export const currentBranch = (repo: Repository, env: Environment): Promise<string | null> => branchOf(gitOf(repo, env));
+
+/** Creates the branch if need be. Uncommitted work comes along. */
+export async function switchBranch(repo: Repository, env: Environment, name: string): Promise<void> {
+  const git = gitOf(repo, env);
+  if ((await branchOf(git)) === name) return;
+  if (name.startsWith("-") || (await git.attempt(["check-ref-format", `refs/heads/${name}`])).code !== 0) {
+    throw new PawlError("usage", `"${name}" cannot be the name of a git branch.`, "Choose another name.");
+  }
+  const target = (await commitAt(git, `refs/heads/${name}`)) ? [name] : ["--no-track", "--create", name];
+  // Unlike plumbing, this runs the user's hooks, on which tools such as Git LFS rely.
+  const { stderr } = await gitIn(repo.root, env, DURABLE).attempt(["switch", "--no-overwrite-ignore", ...target]);
+  if ((await branchOf(git)) === name) return;
+  const fix = "Deal with what git names, then run the same command again.";
+  throw new PawlError("waiting", `git cannot switch to the branch ${name}: ${stderr}`, fix);
+}

@@ -1,0 +1,56 @@
+import { readdirSync, rmdirSync, rmSync } from "node:fs";
+import type { Tree } from "../core/changes.ts";
+import { PawlError } from "../core/errors.ts";
+import { inspector, joinFields, onDisk, parentsOf } from "./paths.ts";
+import { keep } from "./refs.ts";
+import { snapshot } from "./snapshot.ts";
+import type { Store } from "./store.ts";
+import { type Difference, differences, isAbsent, isSubmodule, setEntries, withChanges } from "./trees.ts";
+
+/** Works from the files as they are, not as `from` has them, so that a restore which was cut short can be repeated. */
+export async function restore(store: Store, from: Tree, to: Tree, keepAs: string): Promise<void> {
+  const { git, verbatim, isOwn, repository } = store;
+  const [present, asked] = await Promise.all([snapshot(store), differences(git, from, to)]);
+  await keep(store, keepAs, present);
+  const allowed = asked.filter(({ path, after }) => !isOwn(path) && !isSubmodule(after));
+  const changes = await differences(git, present, await withChanges(store, present, allowed));
+  const doomed = changes.filter(({ after }) => isAbsent(after)).map(({ path }) => path);
+  const written = changes.filter(({ after }) => !isAbsent(after));
+
+  assertNothingInTheWay(repository.root, written, new Set(doomed));
+  removeFiles(repository.root, doomed);
+  // The index comes first, so that after a kill a file which was written counts as captured, even if it is ignored.
+  await setEntries(verbatim, changes);
+  if (written.length === 0) return;
+  const input = joinFields(written.map(({ path }) => path));
+  await verbatim.bytes(["checkout-index", "--force", "--index", "-z", "--stdin"], { input });
+}
+
+/** Git would overwrite an ignored file or a nested repository that stands where a file belongs. No ref holds those. */
+function assertNothingInTheWay(root: string, written: Difference[], doomed: Set<string>): void {
+  const inspect = inspector(root);
+  const isUnkeptFile = (path: string) => inspect(path)?.isDirectory() === false && !doomed.has(path);
+  const holdsUnkept = (path: string): boolean =>
+    inspect(path)?.isDirectory()
+      ? readdirSync(onDisk(root, path)).some((name) => holdsUnkept(`${path}/${name}`))
+      : !doomed.has(path);
+  for (const { path, before } of written) {
+    if (!isAbsent(before)) continue;
+    const obstacle = inspect(path) && holdsUnkept(path) ? path : parentsOf(path).find(isUnkeptFile);
+    if (obstacle === undefined) continue;
+    throw new PawlError(
+      "waiting",
+      `${path} cannot be put back without removing ${obstacle}, of which pawl has no copy.`,
+      `Move ${obstacle} away, then run the same command again.`,
+    );
+  }
+}
+
+/** As git does, this also removes the folders that it leaves empty. */
+function removeFiles(root: string, paths: string[]): void {
+  for (const path of paths) rmSync(onDisk(root, path), { force: true });
+  const deepestFirst = [...new Set(paths.flatMap(parentsOf))].sort((one, other) => other.length - one.length);
+  for (const folder of deepestFirst.map((path) => onDisk(root, path))) {
+    if (readdirSync(folder).length === 0) rmdirSync(folder);
+  }
+}

@@ -1,0 +1,73 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Tree } from "../core/changes.ts";
+import { makeFolder, readIfPresent, writeDurably } from "../ledger/disk.ts";
+import type { Environment } from "../process/supervisor-types.ts";
+import type { Git } from "./git.ts";
+import { within } from "./paths.ts";
+import { gitOf, type Repository } from "./repository.ts";
+
+/** What every part of the workspace works with. */
+export interface Store {
+  repository: Repository;
+  env: Environment;
+  /** A folder of pawl's own, inside git's. */
+  dir: string;
+  /** Ends with a slash. */
+  refPrefix: string;
+  emptyTree: Tree;
+  isOwn(path: string): boolean;
+  /** Git as the user has set it up. */
+  git: Git;
+  /** Git with the same files and objects, but a private index, and no conversion of what it reads or writes. */
+  verbatim: Git;
+}
+
+/** `info/attributes` outranks every `.gitattributes`, and only a git folder of our own lets us write one. */
+const NO_CONVERSION = "* -text -eol -filter -ident !working-tree-encoding !diff\n";
+/** The settings that describe the disk and the object store. */
+const INHERITED =
+  "^(core\\.(filemode|symlinks|ignorecase|precomposeunicode|sharedrepository)|extensions\\.objectformat)$";
+
+export async function openStore(
+  place: Pick<Store, "repository" | "env" | "dir" | "refPrefix">,
+  own: readonly string[],
+): Promise<Store> {
+  const { repository, env, dir } = place;
+  const git = gitOf(repository, env);
+  const [settings, emptyTree] = await Promise.all([
+    git.lookUp(["config", "--get-regexp", INHERITED]),
+    git.text(["hash-object", "-w", "-t", "tree", "--stdin"]),
+  ]);
+  const config = `core.repositoryformatversion 1\n${settings ?? ""}\n`
+    .replace(/^(\S+) /gm, "$1 = ")
+    .replace(/^(\w+)\./gm, "[$1]\n");
+  const files = { HEAD: "ref: refs/heads/unused\n", config, "info/attributes": NO_CONVERSION };
+  makeFolder(join(dir, "refs"));
+  for (const [name, text] of Object.entries(files)) {
+    if (readIfPresent(join(dir, name)) !== text) writeDurably(join(dir, name), text);
+  }
+  const verbatim = git.with({
+    GIT_DIR: dir,
+    GIT_COMMON_DIR: undefined,
+    GIT_OBJECT_DIRECTORY: env.GIT_OBJECT_DIRECTORY ?? join(repository.commonDir, "objects"),
+    GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_CONFIG_COUNT: undefined,
+    GIT_CONFIG_PARAMETERS: undefined,
+  });
+  return { ...place, emptyTree, isOwn: within(own), git, verbatim };
+}
+
+export const scratchOf = ({ dir }: Store): string => join(dir, "scratch");
+
+export async function inScratch<Result>(store: Store, use: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = join(scratchOf(store), randomUUID());
+  mkdirSync(folder, { recursive: true });
+  try {
+    return await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

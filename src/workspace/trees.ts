@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import type { Tree } from "../core/changes.ts";
+import type { Git } from "./git.ts";
+import { joinFields, splitFields } from "./paths.ts";
+import { inScratch, type Store } from "./store.ts";
+
+/** One side of a difference. Where there is no file, both fields are zeros. */
+export interface Version {
+  mode: string;
+  id: string;
+}
+
+export interface Difference {
+  path: string;
+  /** Set for a rename. */
+  oldPath?: string;
+  before: Version;
+  after: Version;
+}
+
+export const isAbsent = ({ mode }: Version): boolean => mode === "000000";
+export const isRegular = ({ mode }: Version): boolean => mode.startsWith("100");
+export const isSubmodule = ({ mode }: Version): boolean => mode === "160000";
+
+export function statusOf({ before, after }: Difference): "added" | "modified" | "deleted" {
+  if (isAbsent(before)) return "added";
+  return isAbsent(after) ? "deleted" : "modified";
+}
+
+export async function differences(git: Git, from: string, to: string, ...flags: string[]): Promise<Difference[]> {
+  if (from === to) return [];
+  const output = await git.bytes(["diff-tree", "-r", "-z", "--raw", ...flags, "--end-of-options", from, to, "--"]);
+  const fields = splitFields(output).values();
+  const next = () => fields.next().value ?? "";
+  const found: Difference[] = [];
+  for (const header of fields) {
+    const [oldMode = "", mode = "", oldId = "", id = "", status = ""] = header.slice(1).split(" ");
+    const oldPath = status.startsWith("R") ? next() : undefined;
+    found.push({ oldPath, path: next(), before: { mode: oldMode, id: oldId }, after: { mode, id } });
+  }
+  return found;
+}
+
+/** Gives each path its `after` version in the index. A file replaces a folder of its name, and the reverse. */
+export async function setEntries(git: Git, changes: Difference[]): Promise<void> {
+  if (changes.length === 0) return;
+  const input = joinFields(changes.map(({ path, after }) => `${after.mode} ${after.id}\t${path}`));
+  await git.bytes(["update-index", "-z", "--index-info"], { input });
+}
+
+/** Brings the index in line with the working files, for these paths. */
+export async function stage(git: Git, { gone, present }: { gone: string[]; present: string[] }): Promise<void> {
+  const update = (paths: string[], ...flags: string[]) =>
+    git.bytes(["update-index", ...flags, "-z", "--stdin"], { input: joinFields(paths) });
+  if (gone.length > 0) await update(gone, "--force-remove");
+  if (present.length > 0) await update(present, "--add", "--remove", "--replace");
+}
+
+/** The tree that results from editing `base` in an index of its own. */
+export function editTree(store: Store, base: Tree, edit: (git: Git, folder: string) => Promise<void>): Promise<Tree> {
+  return inScratch(store, async (folder) => {
+    const git = store.verbatim.with({ GIT_INDEX_FILE: join(folder, "index") });
+    await git.bytes(["read-tree", base]);
+    await edit(git, folder);
+    return git.text(["write-tree"]);
+  });
+}
+
+export async function withChanges(store: Store, base: Tree, changes: Difference[]): Promise<Tree> {
+  return changes.length === 0 ? base : editTree(store, base, (git) => setEntries(git, changes));
+}
