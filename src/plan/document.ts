@@ -1,0 +1,13 @@
+import { JsonDocument } from "./json/document.ts";
+import { MarkdownDocument } from "./markdown/document.ts";
+import { checkBytes, type PlanDocument, type PlanSource } from "./source.ts";
+
+export type { PlanDocument, PlanSource };
+
+/** Reads a plan in whichever dialect its content shows. */
+export function readPlan(text: string, source: PlanSource): PlanDocument {
+  checkBytes(source.path, Buffer.byteLength(text));
+  // The name counts only so that damaged JSON is reported as such, and not as markdown with no tasks.
+  const isJson = /^\s*\{\s*["}]/.test(text) || /\.json$/i.test(source.path);
+  return isJson ? new JsonDocument(text, source) : new MarkdownDocument(text, source);
+}

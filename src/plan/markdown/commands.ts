@@ -1,0 +1,46 @@
+import type { Line } from "./lines.ts";
+
+const SPAN = /``(.{1,4000}?)``|`([^`]+)`/g;
+const PROGRAMS =
+  `mix elixir npm npx pnpm yarn bun bunx deno node tsc eslint biome prettier vitest jest python python3 pytest
+  uv poetry tox ruff mypy cargo go gofmt golangci-lint make just rake bundle rspec mvn gradle dotnet swift composer php
+  sh bash test cd openspec`.split(/\s+/);
+const PASSING =
+  /^(?:[\s,.✅]|and|then|&&|all|tests|still|must|should|is|are|pass(?:es)?|succeeds?|green|clean(?:ly)?|runs|exits (?:with )?0|with(?:out| no) (?:errors|warnings))*$/iu;
+
+export const codeSpans = (text: string): string[] =>
+  [...text.matchAll(SPAN)].map(([, double, single]) => (double ?? single ?? "").trim()).filter(Boolean);
+
+/** Backticks also hold the names of files and functions, and a command with a `<placeholder>` cannot be run. */
+function looksRunnable(code: string): boolean {
+  const [program = "", ...rest] = code.split(/\s+/).filter((word) => !/^[A-Z_]+=/.test(word));
+  const isKnown = PROGRAMS.includes(program) && (rest.length > 0 || /^(?:make|pytest|tsc|tox|rspec)$/.test(program));
+  return (isKnown || /^\.\/[\w/-]+(?:\.sh)?$/.test(program)) && !/<[\w -]+>|…/.test(code);
+}
+
+/** The command, when the text says nothing but that it is to be run or must pass. */
+export function soleCommand(text: string): string | undefined {
+  if (text.length > 1000) return undefined;
+  const spans = codeSpans(text);
+  const words = text.replace(/^(?:run|verify|ensure|confirm):?\s+/i, "");
+  const isAll = words.startsWith("`") && PASSING.test(words.replace(SPAN, " "));
+  return isAll && spans.length > 0 && spans.every(looksRunnable) ? spans.join(" && ") : undefined;
+}
+
+/** The commands that a value starts with: "`a` and `b` pass", but not "that `total` is right". */
+export function leadingCommands(text: string): string[] {
+  const words = text.trim().replace(/^run:?\s+/i, "");
+  const [first, ...others] = codeSpans(words);
+  if (!first || !words.startsWith("`")) return [];
+  const prose = words.replace(SPAN, " ").trim();
+  if (PASSING.test(prose.slice(0, 200))) return [first, ...others];
+  return /^[-—–(#:]/.test(prose) || looksRunnable(first) ? [first] : [];
+}
+
+/** A fenced block is one script, because its lines may depend on each other. */
+export function scriptIn(lines: Line[]): string[] {
+  const commands = lines
+    .filter(({ kind, text }) => kind === "code" && !/^\s*(?:#|$)/.test(text))
+    .map(({ text }) => text.trim().replace(/^\$ /, ""));
+  return commands.length > 1 ? [["set -e", ...commands].join("\n")] : commands;
+}
