@@ -8,6 +8,7 @@ import { type Excerpt, errorFinder } from "./first-error.ts";
 export const MAX_LINE = 4_000;
 const SHOWN_LINE = 500;
 const SHOWN = 2_000;
+const TEST_HEADING = /^\s*(>|--- FAIL|---- |_+ |✖|●|\(fail\)|not ok |FAIL\b|ERROR: \S+ \(|\d+\) )/;
 
 export interface Circumstances {
   root: string;
@@ -35,7 +36,10 @@ export function explain(
   { root, code, mask = (text) => text }: Circumstances,
   known?: Kind,
 ): Diagnosis {
-  const text = mask(excerpt.lines.join("\n")).replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, "");
+  const text = mask(excerpt.lines.join("\n"))
+    .replaceAll(`file://${root}/`, "")
+    .replaceAll(`${root}/`, "")
+    .replaceAll(`(${root})`, "(.)");
   const lines = text.split("\n").map((line) => shorten(line, SHOWN_LINE));
   const kind = known ?? classify(excerpt.rank, lines);
   const silence = `It printed no error${code === undefined ? "" : `, and exited with status ${code}`}.`;
@@ -49,9 +53,7 @@ function classify(rank: Excerpt["rank"], lines: string[]): Kind {
   // A test's name and quoted source may say anything.
   const isTest = rank === "test";
   const text = withoutContext(lines)
-    .filter(
-      (line, index) => !isTest || (index > 0 && !/^(>|--- FAIL|✖|\(fail\))/.test(line)) || /^(error|panic):/.test(line),
-    )
+    .filter((line) => !isTest || !TEST_HEADING.test(line))
     .join("\n");
   for (const { pattern, ...row } of KINDS) {
     const match = pattern.exec(text);

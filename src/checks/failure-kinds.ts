@@ -25,7 +25,7 @@ export const KINDS: readonly Row[] = [
   {
     kind: "conflict-markers",
     class: "agent-correctable",
-    pattern: /(?<!<)<{7}(?!<)|conflict marker|encountered diff marker|^CONFLICT \(/im,
+    pattern: /(?<!<)<{7}(?!<)|(conflict|version control) marker|encountered diff marker|^CONFLICT \(/im,
     cause: "A file holds an unresolved merge conflict.",
     next: "Keep what is right from each side, and remove the markers.",
   },
@@ -41,7 +41,7 @@ export const KINDS: readonly Row[] = [
     kind: "assertion",
     class: "agent-correctable",
     pattern:
-      /AssertionError|ERR_ASSERTION|\bexpect\(|^E +assert |[Aa]ssertion .*failed|match \(=\) failed|^ +code: +(assert|refute)|Doctest failed|_test\.go:\d+: .*\b(want|wanted|expected)\b/m,
+      /AssertionError|ERR_ASSERTION|\bexpect\(|^E +assert |[Aa]ssertion .*failed|match \(=\) failed|^ +Expected (truthy|false or nil|exception)|Doctest failed|_test\.go:\d+: .*\b(want|wanted|expected)\b/m,
     cause: "A test got another result than it expects.",
     next: "Compare the expected and the actual value, and fix the code that produced it.",
   },
@@ -74,6 +74,22 @@ export const KINDS: readonly Row[] = [
     pattern: /error TS(?!1\d{3}:)\d+|error\[E0(308|277)\]|\.pyi?:\d+: error: |\.go:\d+:\d+: cannot use /,
     cause: "The types do not agree.",
     next: "Fix the mismatch where it arises, without a cast or a suppression.",
+  },
+  {
+    kind: "unused-name",
+    class: "agent-correctable",
+    pattern:
+      /warning: (variable "\w+" is unused|unused (alias|import))|declared (but|and) not used|imported and not used/,
+    cause: "The code has a name that it never uses.",
+    next: "Use it if it was meant to be used. Otherwise remove it, or start a variable's name with an underscore.",
+  },
+  {
+    kind: "undefined-name",
+    class: "agent-correctable",
+    pattern:
+      /undefined (function|variable) |\/\d+ is undefined|error\[E04(12|25|32|33)\]|: (undefined|undeclared name): |\b(Name|Reference|Import)Error\b|not provide an export named/,
+    cause: "The code uses a name that is not defined there.",
+    next: "Correct its spelling, import it, or define it.",
   },
   {
     kind: "compile-error",

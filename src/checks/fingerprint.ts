@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 
 /** Quoted source and stack frames, which change with any edit nearby. */
-const CONTEXT = /^[\s#]*(>? *\d+ *[|│]|[|│^~\s]+$|at \S|❯ |[\w.<> ]+ \(\S+:\d+:\d+\)$|@@ )/;
+const CONTEXT =
+  /^[\s#]*(>? *\d+ *[|│]|[|│^~\s]+$|at \S|❯ |[\w.<> ]+ \(\S+:\d+:\d+\)$|@@ |code: [^'"]|File ".*", line \d+, in )/;
 
 /** What differs between two runs of one error. Other numbers stay, as they may be the expected and actual values. */
 const VARYING: readonly [RegExp, string][] = [
@@ -11,7 +12,10 @@ const VARYING: readonly [RegExp, string][] = [
   [/^\s*(not ok \d+|\d+\)|\d+ failing)/g, ""],
   [/\b(\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d([.,]\d+)?Z?/g, "<time>"],
   [/([([]|\b(in|after|took|Duration|Time):? +)\d[\d.]* ?([mµun]?s|(milli)?seconds)\b|\s\d[\d.]* ?m?s$/g, "<time>"],
-  [/\b0x[\da-f]{6,}|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|#(PID|Reference|Port|Function)<[^>]*>/gi, "<id>"],
+  [
+    /\b0x[\da-f]{6,}|\+0x[\da-f]+|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|#(PID|Reference|Port|Function)<[^>]*>/gi,
+    "<id>",
+  ],
   [/\b(pid|process|seed|goroutine|node)[ :=]+\d+|(?<=^thread '.*') \(\d+\)/gi, "<id>"],
   [/(localhost|127\.0\.0\.1|::1\]?):\d{5}\b/g, "$1"],
   [/\s+/g, " "],

@@ -39,6 +39,7 @@ const NOISE = new RegExp(
 );
 const LINES = 24;
 const LOOK_BACK = 12;
+const REMEMBERED = 500;
 
 export interface Excerpt {
   /** Undefined if no line looked like an error, and these are the last ones. */
@@ -64,11 +65,12 @@ export function errorFinder() {
       if (ANY_START.test(line) && !NOISE.test(line)) {
         for (const shape of SHAPES) {
           if (firsts.has(shape.rank) || !shape.start.test(line)) continue;
+          if (shape.follows?.test(recent.at(-1) ?? "") === false) continue;
           firsts.set(shape.rank, { shape, lines: [...leadIn(shape, recent), line], isOpen: true });
         }
       }
       warningsAreFatal ||= firsts.has("warning") && FATAL_WARNINGS.test(line);
-      if (line !== "" && recent.push(line) > 4 * LINES) recent = recent.slice(-2 * LINES);
+      if (line !== "" && recent.push(line) > 2 * REMEMBERED) recent = recent.slice(-REMEMBERED);
     },
 
     firstError(code?: number): Excerpt {
@@ -84,13 +86,22 @@ export function errorFinder() {
 }
 
 function extend(capture: Capture, line: string): void {
-  const { start, until, keep } = capture.shape;
+  const { start, until } = capture.shape;
   if (until?.test(line) || start.test(line)) capture.isOpen = false;
-  else if (!NOISE.test(line) && (keep?.test(line) ?? true)) capture.isOpen = capture.lines.push(line) < LINES;
+  else if (explains(capture.shape, line)) capture.isOpen = capture.lines.push(line) < LINES;
 }
 
-function leadIn({ from }: ErrorShape, recent: string[]): string[] {
+function leadIn(shape: ErrorShape, recent: string[]): string[] {
+  const { from, since, follows } = shape;
+  if (follows) return recent.slice(-1);
+  if (since) {
+    const after = recent.slice(recent.findLastIndex((line) => since.test(line)) + 1);
+    return after.filter((line) => explains(shape, line)).slice(0, LOOK_BACK);
+  }
   const near = recent.slice(-LOOK_BACK);
   const at = from ? near.findLastIndex((line) => from.test(line)) : -1;
-  return at < 0 ? [] : near.slice(at).filter((line) => !NOISE.test(line));
+  // A place in other people's code is no better for having its source quoted.
+  return at < 0 || NOISE.test(near[at] ?? "") ? [] : near.slice(at).filter((line) => explains(shape, line));
 }
+
+const explains = ({ keep }: ErrorShape, line: string): boolean => !NOISE.test(line) && (keep?.test(line) ?? true);

@@ -5,7 +5,7 @@ import type { Environment } from "../process/supervisor-types.ts";
 import { PROFILES } from "../profiles/profiles.ts";
 import { foldersAbove, openProjects } from "../profiles/project.ts";
 
-const CURABLE = ["missing-dependency", "missing-program"];
+const CURABLE = ["missing-dependency", "missing-program", "connection-refused"];
 
 /** A known safe command that may cure this failure, to be run in the check's folder. */
 export function remedyFor(

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import type { Check, CheckResult } from "../core/checks.ts";
 import type { Mask } from "../process/secrets.ts";
 import type { Environment, JobResult, Supervisor } from "../process/supervisor-types.ts";
@@ -51,6 +52,7 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
   }
 
   const { ended, ms, log, errors, tests } = await execute(check, shellCalls(template, lists), context);
+  if (PROFILES.some(({ buildsBySecond }) => buildsBySecond?.test(check.run))) await nextSecond();
   if (ended.end === "aborted" || context.signal.aborted) return "interrupted";
   const isWhole = ended.end === "exited" && Object.keys(lists).length === 0;
   const listed = isWhole &&
@@ -113,6 +115,9 @@ async function execute(check: Check, calls: string[][], context: CheckContext) {
   }
   return { ended, ms, log, errors, tests: reader.list() };
 }
+
+/** After this, any edit or restore is newer than the build. File times may lag the clock by a tick. */
+const nextSecond = () => setTimeout(1020 - (Date.now() % 1000));
 
 function unattended({ FORCE_COLOR, CLICOLOR_FORCE, NODE_TEST_CONTEXT, ...env }: Environment): Environment {
   // Under NODE_TEST_CONTEXT, `node --test` runs nothing and passes.

@@ -10,7 +10,8 @@ export const elixir: Profile = {
   manifests: ["mix.exs"],
   settings: /(^|\/)\.formatter\.exs$/,
   checks,
-  remedy: (error) => (/run "?mix deps\.get/.test(error) ? "mix deps.get" : undefined),
+  remedy,
+  buildsBySecond: /\bmix\s+(?!format\b)/,
   affected: {
     runner: /\bmix\s/,
     test: /_test\.exs$/,
@@ -18,13 +19,21 @@ export const elixir: Profile = {
     shared: /(^|\/)(mix\.(exs|lock)|config\/[^/]+\.exs|test\/test_helper\.exs|test\/support\/.+)$/,
   },
   errors: [
-    { rank: "test", start: /^ {1,3}\d+\) (test|doctest|property|feature|[A-Z][\w.]*: failure) /, until: /^\S/ },
+    {
+      rank: "test",
+      start: /^ {1,3}\d+\) (test|doctest|property|feature|[A-Z][\w.]*: failure) /,
+      until: /^\S|^ +The following output was logged/,
+      // ExUnit follows a time-out with five ways to raise the limit.
+      keep: /^(?! +(\d\. (per test|globally|by running|or by)|\(useful when|where "x"))/,
+    },
     { rank: "tool", start: /^\*\* \((Compile|Syntax|TokenMissing|MismatchedDelimiter)Error\) /, until: /^$/ },
     { rank: "tool", start: /^== Compilation error in file /, until: /^$/ },
     { rank: "tool", start: /^ {4}error: /, until: /^$/ },
     { rank: "tool", start: /^Unchecked dependencies for environment/ },
     { rank: "tool", start: /^┃ \[[CDFRW]\] /, until: /^(?!┃ {3})/ },
     { rank: "tool", start: /^\*\* \(Mix\) / },
+    // The exception that follows says only that the pool had no connection.
+    { rank: "general", start: /\[error\] .* failed to connect: /, until: /^/ },
     { rank: "general", start: /^\*\* \(\S+\) /, until: /^$/ },
   ],
   testLines: [
@@ -87,6 +96,11 @@ function checks(project: Project): Check[] {
     found.push(...testChecks("mix test", CODE, "mix test {tests}"));
   }
   return found;
+}
+
+function remedy(error: string): string | undefined {
+  if (/database "\S+" does not exist/.test(error)) return "mix ecto.create";
+  return /run "?mix deps\.get/.test(error) ? "mix deps.get" : undefined;
 }
 
 const isUmbrella = (project: Project): boolean => /^[^#\n]*\bapps_path:/m.test(project.read("mix.exs"));

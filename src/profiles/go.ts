@@ -3,6 +3,8 @@ import { type Profile, testChecks } from "./profile.ts";
 import type { Project } from "./project.ts";
 
 const CODE = ["**/*.go", "**/go.{mod,sum}"];
+/** Leaves out the tests that passed, and all of a stack trace but the places in the project. */
+const OWN = /^(?!=== |\s*--- (PASS|SKIP)|goroutine |created by |\S+\(.*\)$|\t\S*\/src\/(runtime|testing)\/)/;
 
 export const go: Profile = {
   name: "go",
@@ -20,11 +22,17 @@ export const go: Profile = {
   },
   errors: [
     // With -v a test's messages come before its verdict, and without it after.
-    { rank: "test", start: /^--- FAIL: /, from: /^=== (RUN|CONT|NAME) /, until: /^(FAIL|=== |--- |goroutine )/ },
+    {
+      rank: "test",
+      start: /^--- FAIL: /,
+      since: /^(--- |ok\s|\?\s|PASS$|FAIL\b)/,
+      until: /^(FAIL|=== |--- |exit status)/,
+      keep: OWN,
+    },
     { rank: "test", start: /^panic: test timed out/, until: /^goroutine / },
     { rank: "tool", start: /^(vet: )?\S+\.go:\d+:\d+: /, until: /^\S/ },
     { rank: "tool", start: /^diff (-u )?\S+\.go\.orig / },
-    { rank: "general", start: /^(panic|fatal error): /, until: /^goroutine / },
+    { rank: "general", start: /^(panic|fatal error): /, until: /^(FAIL|exit status)/, keep: OWN },
     { rank: "general", start: /^go: (?!downloading|finding|found|warning|added|upgraded)/, until: /^$/ },
   ],
   testLines: [

@@ -25,6 +25,7 @@ export const node: Profile = {
     { rank: "test", start: /^ {2}● (?!Console$)/, until: /^\S/ },
     { rank: "test", start: /^ {2}\d+ failing$/, until: /^ {2}2\) / },
     { rank: "test", start: /^\(fail\) /, from: /^(error|\w+Error): /, until: /^/ },
+    { rank: "tool", start: /^ Exception during run: / },
     // tsc, ESLint, Prettier and Biome
     { rank: "tool", start: /(^|: | - )error TS\d+: /, until: /^\S/ },
     { rank: "tool", start: /^\s+\d+:\d+\s+error\s/, from: /^\S/, until: /^/ },

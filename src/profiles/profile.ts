@@ -12,13 +12,15 @@ export interface Profile {
   settings: RegExp;
   /** Globs are from the project's folder. Without `when`, a check runs on any change in that folder. */
   checks(project: Project): Check[];
-  /** A safe command that fetches the dependencies that the project declares, if this error calls for it. */
+  /** A safe command that supplies what the project declares, such as its dependencies, if this error calls for it. */
   remedy?(error: string, project: Project): string | undefined;
   affected: AffectedTests;
   errors: readonly ErrorShape[];
   testLines: readonly TestLine[];
   /** The exit status by which its test runner says that there are no tests. */
   noTestsStatus?: number;
+  /** Commands whose build misses an edit of the same size, made within the second in which they last built. */
+  buildsBySecond?: RegExp;
 }
 
 export interface AffectedTests {
@@ -41,9 +43,13 @@ export interface ErrorShape {
   start: RegExp;
   /** The error begins at the nearest earlier line that matches, if there is one close by. */
   from?: RegExp;
+  /** Or it takes in all that came since the nearest earlier line that matches. */
+  since?: RegExp;
+  /** `start` counts only straight after a line that matches, and that line begins the error. */
+  follows?: RegExp;
   /** It ends before a line that matches, or before the next `start`. */
   until?: RegExp;
-  /** Of the lines after `start`, only these explain it. */
+  /** Of the lines around `start`, only these explain it. */
   keep?: RegExp;
 }
 
@@ -64,10 +70,17 @@ export type TestLine = { pattern: RegExp } & (
 /** The number that `pattern` captures in a runner's summary, or 0. */
 export const figure = (line: string, pattern: RegExp): number => Number(pattern.exec(line)?.[1] ?? 0);
 
-/** The whole suite at the end, and after each phase the affected tests if `affected` can run only those. */
+/** After each phase the affected tests, and at the end the whole suite. With no way to pick tests, it runs each phase. */
 export function testChecks(run: string, covers: string[], affected = run): Check[] {
+  if (affected === run) return [{ name: "test", tier: "phase", run, covers, suite: true }];
   return [
-    { name: "test", tier: "phase", run: affected, covers, ...(affected.includes("{files}") && { when: covers }) },
+    {
+      name: "affected tests",
+      tier: "phase",
+      run: affected,
+      covers,
+      ...(affected.includes("{files}") && { when: covers }),
+    },
     { name: "test", tier: "final", run, covers, suite: true },
   ];
 }

@@ -10,6 +10,8 @@ const ENVIRONMENTS = [
   { tool: "uv", lock: "uv.lock", run: "uv run --frozen", install: "uv sync --frozen" },
   { tool: "poetry", lock: "poetry.lock", run: "poetry run", install: "poetry install" },
 ];
+/** The failing statement, the exception, and the frames that are not in a library. */
+const PYTEST_DETAIL = /^(>|E |(?!\S*\/lib\/python)\S+\.py:\d+:( |$))/;
 /** Unlike py_compile, this writes nothing. */
 const COMPILE = `-c 'import sys; [compile(open(f, "rb").read(), f, "exec") for f in sys.argv[1:]]'`;
 
@@ -28,14 +30,14 @@ export const python: Profile = {
     shared: /(^|\/)(conftest\.py|pyproject\.toml|pytest\.ini)$/,
   },
   errors: [
-    { rank: "test", start: /^_+ \S.* _+$/, until: /^(={3}|-{3,} Captured)/, keep: /^(>|E |\S+\.py:\d+: )/ },
+    { rank: "test", start: /^_+ (?!_ )\S.* _+$/, until: /^(={3}|-{3,} Captured)/, keep: PYTEST_DETAIL },
     {
       rank: "test",
       start: /^(FAIL|ERROR): \S+ \(\S+\)/,
       until: /^(={20}|Ran \d+ test)/,
       keep: /^(?!Traceback|-{20})\S|^ {2}File "(?!.*\/lib\/python)/,
     },
-    { rank: "tool", start: /^ImportError while loading conftest/, keep: /^(E |\S+\.py:\d+: )/ },
+    { rank: "tool", start: /^ImportError while loading conftest/, keep: PYTEST_DETAIL },
     {
       rank: "tool",
       start: /^(Syntax|Indentation|Tab)Error: .*[^'"\]}]$/,
@@ -44,6 +46,7 @@ export const python: Profile = {
     },
     { rank: "tool", start: /^\S+\.pyi?:\d+(:\d+)?: (error: |[A-Z]+\d+ )|^[Ww]ould reformat/, until: /^(?!\S+ note: )/ },
     { rank: "tool", start: /^[A-Z]{1,5}\d{3,4} (\[\*\] )?[A-Z`]/, until: /^$/ },
+    { rank: "tool", start: /^ *--> \S+\.pyi?:\d+/, follows: /^[a-z-]+: /, until: /^$/ },
     { rank: "general", start: /^\S*python[\d.]*: (No module named|can't open file)/, until: /^/ },
     {
       rank: "general",

@@ -19,7 +19,8 @@ export const rust: Profile = {
   },
   errors: [
     { rank: "test", start: /^---- .+ stdout ----$/, until: /^(failures:|stack backtrace:)/ },
-    { rank: "tool", start: /^error\[E\d+\]: /, until: /^$/ },
+    { rank: "tool", start: /^ *--> \S+:\d+/, follows: /^error(\[E\d+\])?: /, until: /^$/ },
+    { rank: "tool", start: /^error: (failed to (get|load|parse|select|download|run custom)|no matching package)/ },
     { rank: "tool", start: /^Diff in \S+/ },
     { rank: "general", start: /^thread '.*' .*panicked at /, until: /^(stack backtrace:|$)/ },
   ],

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentSpec } from "../agents/agent.ts";
 import type { PlanTask } from "../core/plan.ts";
-import { isMixProject } from "../profiles/phoenix/project.ts";
+import { appFolders } from "../profiles/phoenix/project.ts";
 import { SPECIALISTS } from "../profiles/phoenix/specialists.ts";
 import { mentions, proseOf } from "./keywords.ts";
 
@@ -23,22 +23,33 @@ export interface Route {
   checklist: string[];
   /** Extra shell commands that judge the task. */
   verify: string[];
+  /** The detected affected tests run after the task, and do not wait for the end of its phase. */
+  testsAtOnce?: boolean;
   agent?: AgentSpec;
   model?: string;
 }
 
 export type RouteRow = Route & { tags: string[]; keywords: string[] };
 
+const BUILT_IN: readonly RouteRow[] = SPECIALISTS.map((row) => ({ ...row, verify: [], testsAtOnce: true }));
+
 /** The specialist for a task: by tag, else by keyword. Among several, security comes first. */
 export function routeTask(
   task: PlanTask,
   { root, routes }: { root: string; routes: Record<string, RouteSetting> },
 ): Route | undefined {
-  const table = routingTable(isMixProject(root) ? SPECIALISTS : [], routes);
+  const table = routingTable(isElixirWork(task, root) ? BUILT_IN : [], routes);
   const row = byTag(table, task.tags) ?? (task.tags.some(isNamed("direct")) ? undefined : byKeyword(table, task));
   if (!row) return undefined;
   const { tags: _tags, keywords: _keywords, ...route } = row;
   return { ...route, brief: ownDefinition(root, route.name) || route.brief };
+}
+
+/** Where Mix is only a part of the repository, a "component" may well be React's, so it takes a file or a tag. */
+function isElixirWork({ files, tags }: PlanTask, root: string): boolean {
+  const apps = appFolders(root);
+  if (apps.includes(".")) return true;
+  return apps.some((app) => (files.length > 0 ? files.some((path) => path.startsWith(`${app}/`)) : tags.length > 0));
 }
 
 /** In order of priority: security, the user's own routes, the other built-in ones. */

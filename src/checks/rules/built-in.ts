@@ -5,7 +5,7 @@ import { RUNTIME_RULES } from "../../profiles/phoenix/rules/runtime.ts";
 import { type CodeRule, defineRule } from "./rule.ts";
 
 /** Tests break these rules on purpose, and dependencies are not the task's code. */
-const EXEMPT = ["**/*_test.exs", "test/**", "**/test/support/**", "apps/*/test/**", "deps/**"];
+const EXEMPT = ["**/*_test.exs", "**/test/support/**", "{,*/}{test,deps}/**", "**/apps/*/test/**"];
 
 export const BUILT_IN: readonly CodeRule[] = [...ECTO_RULES, ...LIVEVIEW_RULES, ...OBAN_RULES, ...RUNTIME_RULES].map(
   (rule) => defineRule({ ...rule, language: "elixir", ignores: [...EXEMPT, ...(rule.ignores ?? [])] }),

@@ -2,7 +2,7 @@ import type { FileChange } from "../../core/changes.ts";
 import type { PlanTask } from "../../core/plan.ts";
 import { mentions, proseOf } from "../../routes/keywords.ts";
 import { buildersOf, listPaths, requiredFields, snakeName } from "./factories.ts";
-import { codeOf, isMixProject, modulesIn, sourcesUnder } from "./project.ts";
+import { codeOf, modulesIn, sourcesUnder } from "./project.ts";
 
 export { reviewLaws } from "./review-laws.ts";
 export { securityChecklist } from "./security-checklist.ts";
@@ -18,7 +18,7 @@ export function phoenixAdvice(task: PlanTask, root: string): string[] {
   const text = `${task.title}\n${proseOf(task.body)}`;
   const requires = REQUIRES.test(text);
   const created = namesToCreate(text);
-  if ((!requires && created.length === 0) || !isMixProject(root)) return [];
+  if (!requires && created.length === 0) return [];
 
   const modules = sourcesUnder(root, "lib").flatMap(({ path, text }) =>
     modulesIn(text).map((module) => ({ ...module, path })),

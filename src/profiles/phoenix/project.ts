@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { mayHoldProject } from "../find-projects.ts";
 
 export interface Source {
   path: string;
@@ -8,10 +9,19 @@ export interface Source {
 
 export const isMixProject = (root: string): boolean => existsSync(join(root, "mix.exs"));
 
-/** The project's folder and, in an umbrella, those of its applications. Paths are from the root. */
+/** The Mix projects at the root or up to two folders down, and the applications of each umbrella. */
 export function appFolders(root: string): string[] {
-  const apps = entriesOf(root, "apps").map(({ name }) => join("apps", name));
-  return [".", ...apps.filter((app) => isMixProject(join(root, app)))];
+  const inside = (folder: string) =>
+    entriesOf(root, folder).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() && mayHoldProject(`${path}/`) ? path : [];
+    });
+  const search = (folder: string, depth: number): string[] => {
+    if (!isMixProject(join(root, folder)))
+      return depth > 0 ? inside(folder).flatMap((each) => search(each, depth - 1)) : [];
+    return [folder, ...inside(join(folder, "apps")).flatMap((app) => search(app, 0))];
+  };
+  return search(".", 2);
 }
 
 /** The Elixir files under these folders of each application. */
@@ -46,5 +56,11 @@ function elixirFiles(root: string, folder: string): string[] {
   });
 }
 
-const entriesOf = (root: string, folder: string) =>
-  existsSync(join(root, folder)) ? readdirSync(join(root, folder), { withFileTypes: true }) : [];
+/** Nothing for a folder that is absent or closed to us, as a database's data folder may be. */
+function entriesOf(root: string, folder: string): Dirent[] {
+  try {
+    return readdirSync(join(root, folder), { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

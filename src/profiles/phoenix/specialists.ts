@@ -1,9 +1,9 @@
 import type { RouteRow } from "../../routes/route.ts";
 
-const verify = ["mix test {tests}"];
+type Specialist = Pick<RouteRow, "name" | "tags" | "keywords" | "brief" | "checklist">;
 
 /** The built-in routes, in order of priority. The names are those that projects use in `.claude/agents/`. */
-export const SPECIALISTS: readonly RouteRow[] = [
+export const SPECIALISTS: readonly Specialist[] = [
   {
     name: "security-analyzer",
     tags: ["security"],
@@ -22,7 +22,6 @@ export const SPECIALISTS: readonly RouteRow[] = [
       "No outside input reaches String.to_atom, raw, SQL text, a file path or a redirect.",
       "No secret is in the source, a log line or an error message.",
     ],
-    verify,
   },
   {
     name: "ecto-schema-designer",
@@ -39,7 +38,6 @@ export const SPECIALISTS: readonly RouteRow[] = [
       "Values enter queries pinned with ^, never by interpolation.",
       "Factories and fixtures supply every required field.",
     ],
-    verify,
   },
   {
     name: "oban-specialist",
@@ -56,7 +54,6 @@ export const SPECIALISTS: readonly RouteRow[] = [
       "The arguments hold ids and plain values, and no structs.",
       "The queue is in the Oban configuration, and a test performs the job.",
     ],
-    verify,
   },
   {
     name: "otp-advisor",
@@ -71,7 +68,6 @@ export const SPECIALISTS: readonly RouteRow[] = [
       "The process recovers its state after a restart.",
       "Tests start it with start_supervised!/1 and wait on messages, not on sleeps.",
     ],
-    verify,
   },
   {
     name: "liveview-architect",
@@ -88,7 +84,6 @@ export const SPECIALISTS: readonly RouteRow[] = [
       "Each handle_event that changes data authorizes it, and shows changeset errors.",
       "A LiveViewTest opens the page and drives the new interaction.",
     ],
-    verify,
   },
   {
     name: "testing-reviewer",
@@ -102,6 +97,5 @@ export const SPECIALISTS: readonly RouteRow[] = [
       "Each new test fails if the behaviour that it names is broken.",
       "No test depends on a sleep, the clock or the order of other tests.",
     ],
-    verify,
   },
 ];

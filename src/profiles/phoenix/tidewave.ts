@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { foldersAbove } from "../project.ts";
 import { appFolders, readCode } from "./project.ts";
 import { answers, callTool } from "./tidewave-calls.ts";
 import { readVerdict, reportCwd, rolledBack } from "./tidewave-eval.ts";
@@ -46,10 +47,12 @@ export async function connectTidewave(options: { root: string; url?: string }): 
 }
 
 function defaultUrl(root: string): string | undefined {
-  if (!appFolders(root).some((app) => /\{\s*:tidewave\s*,/.test(readCode(root, join(app, "mix.exs")))))
-    return undefined;
+  const app = appFolders(root).find((each) => /\{\s*:tidewave\s*,/.test(readCode(root, join(each, "mix.exs"))));
+  if (app === undefined) return undefined;
+  // An umbrella keeps the configuration of its applications.
+  const config = [app, ...foldersAbove(app)].map((dir) => readCode(root, join(dir, "config/dev.exs"))).find(Boolean);
   // The first number on the line also finds the default in `System.get_env("PORT") || "4001"`.
-  const port = /\bhttp:\s*\[[^\]]{0,500}?\bport:[^\d\]]{0,200}(\d[\d_]*)/.exec(readCode(root, "config/dev.exs"))?.[1];
+  const port = /\bhttp:\s*\[[^\]]{0,500}?\bport:[^\d\]]{0,200}(\d[\d_]*)/.exec(config ?? "")?.[1];
   return `http://127.0.0.1:${port?.replaceAll("_", "") ?? 4000}/tidewave/mcp`;
 }
 

@@ -47,7 +47,11 @@ export const ECTO_RULES: ElixirRule[] = [
     id: "no-implicit-cross-join",
     severity: "error",
     message: "Two sources in one `from` pair every row with every other. Use `join:` with `on:`, or `cross_join:`.",
-    rule: all(source, { follows: source }, { inside: { kind: "arguments", inside: call("(?:Ecto\\.Query\\.)?from") } }),
+    rule: all(
+      source,
+      { follows: { ...source, stopBy: "end" } },
+      { inside: { kind: "arguments", inside: call("(?:Ecto\\.Query\\.)?from") } },
+    ),
   },
   {
     id: "interpolated-sql",

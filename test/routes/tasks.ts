@@ -1,0 +1,1 @@
+export const task = (title, more = {}) => ({ title, body: "", tags: [], files: [], ...more });
