@@ -55,7 +55,7 @@ wire_api = "responses"
     },
   }),
 
-  gemini: (url) => ({
+  gemini: (url, { tries }) => ({
     env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
     files: {
       ".gemini/settings.json": JSON.stringify({
@@ -63,7 +63,7 @@ wire_api = "responses"
         security: { auth: { selectedType: "gemini-api-key" } },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
-        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: tries },
       }),
     },
   }),
@@ -87,7 +87,7 @@ wire_api = "responses"
           scripted: {
             npm: "@ai-sdk/anthropic",
             options: { baseURL: `${url}/v1`, apiKey: KEY },
-            models: { scripted: { cost: { input: 3, output: 15 } } },
+            models: { scripted: { cost: { input: 3, output: 15 }, limit: { context: 200_000, output: 8000 } } },
           },
         },
       }),
@@ -97,10 +97,10 @@ wire_api = "responses"
 
 /**
  * One of the CLIs in test/clis, set up in a scratch home to talk to `model`. It is the only agent on the PATH.
- * To have a second one beside it, pass the first one's `env`.
+ * To have a second one beside it, pass the first one's `env`. `subscription` is for Claude Code, `tries` for Gemini.
  */
-export function realAgent(name, model, { subscription = false, env: base = cleanEnv() } = {}) {
-  const { env, files = {} } = SETUPS[name](model.url, { subscription });
+export function realAgent(name, model, { subscription = false, tries, env: base = cleanEnv() } = {}) {
+  const { env, files = {} } = SETUPS[name](model.url, { subscription, tries });
   const bin = join(base.HOME, `bin-${name}`);
   writeFiles(base.HOME, files);
   mkdirSync(bin);
