@@ -1,13 +1,13 @@
 import { posix } from "node:path";
-import { parse } from "jsonc-parser";
+
 import type { FileChange } from "../../core/changes.ts";
-import { isTestCode } from "./languages.ts";
+import { isTestCode, languageOf } from "./languages.ts";
 import { unmatched } from "./tally.ts";
 
 const CHECK_NAME = /^(?:pre|post)?(?:test|lint|check|type-?check|verify|ci|precommit)\b/;
 const RUNS_A_CHECK = /\b(?:test|lint|check|pytest|vitest|jest|tsc|mypy|ruff|clippy|credo|dialyzer|vet)\b/;
 const ESCAPE =
-  /\|\| ?(?:true|:|echo)|\bexit[ (]0|\bset \+e|^[ \t]*-(?=[a-z$@])|continue-on-error: true|allow_failure: true|\bif: false|--(?:passWithNoTests|if-present|exit-zero|ignore\S*|exclude|deselect|skip|only|grep|no-run|noCheck|test(?:NamePattern|PathIgnorePatterns|-name-pattern|-skip-pattern))\b|(?<= )-(?:k|t|A|run|skip|short)(?=[ =]|$)|\S*(?:test_\w+\.py|_test\.exs|\w\.test\.[jt]sx?)/gm;
+  /\|\| ?(?:true|:|echo)|\bexit[ (]0|\bset \+e|^[ \t]*-(?=[a-z$@])|continue-on-error: true|allow_failure: true|\bif: false|--(?:passWithNoTests|if-present|exit-zero|ignore\S*|exclude|deselect|skip|only|grep|no-run|noCheck|test(?:NamePattern|PathIgnorePatterns|-name-pattern|-skip-pattern))\b|(?<= )-(?:k|t|A|run|skip|short)(?=[ =]|$)|(?<!\S)\S{0,200}(?:test_\w{1,80}\.py|_test\.exs|\w\.test\.[jt]sx?)/gm;
 const PIPELINE = /^\.(?:github|gitea)\/workflows\/|^\.gitlab-ci\.yml$|^\.husky\/|^\.pre-commit-config\.yaml$/;
 
 /** The ways in which a change makes a script that the checks run do less. */
@@ -27,22 +27,11 @@ export function weakenedScripts(
   if (PIPELINE.test(oldPath)) return compare(before, after, (text) => steps(text).flatMap(words));
   // A check may run in a folder of its own, so its paths are matched from the end.
   const isCalled = called.some((word) => /[./]/.test(word) && `/${oldPath}`.endsWith(`/${word}`));
+  // A program that a check merely tries out, as in `node cli.js --help`, is the work itself.
   const isScript =
-    /^#!/.test(before) || /\.(?:sh|bash)$/.test(name) || commands.some((command) => interprets(command, name));
-  const isTest = isTestCode(oldPath) && !oldPath.endsWith(".rs");
-  return isCalled &&
-    isScript &&
-    !isTest &&
-    RUNS_A_CHECK.test(oldPath.replace(/_|s\b/g, " ") + (/\.(?:ba)?sh$/.test(name) ? " check" : ""))
-    ? compare(before, after)
-    : [];
-}
-
-function interprets(command: string, name: string): boolean {
-  const all = words(command);
-  return all.some(
-    (word, at) => posix.basename(word) === name && /^(?:node|tsx|python3?|elixir|run|sh|bash)$/.test(all[at - 1] ?? ""),
-  );
+    /\.(?:ba)?sh$/.test(name) || /(?<![a-z])(?:test|lint|check|verify|ci)s?(?![a-z])|^scripts\//.test(oldPath);
+  const isTest = languageOf(oldPath) !== undefined && isTestCode(oldPath);
+  return isCalled && isScript && !isTest ? compare(before, after) : [];
 }
 
 const uncommented = (text: string) => text.replace(/(?<=^|\s)(?:#|\/\/ ).*/gm, "");
@@ -61,7 +50,9 @@ function compare(before: string, after: string, demands = words): string[] {
 
 /** Compares the scripts that are checks by name, that a check calls, or that those call in turn. */
 function compareNamed(before: Map<string, string>, after: Map<string, string>, called: string[]): string[] {
-  const names = new Set([...before.keys()].filter((name) => CHECK_NAME.test(name) || called.includes(name)));
+  const names = new Set(
+    [...before.keys()].filter((name) => CHECK_NAME.test(name) || (name !== "run" && called.includes(name))),
+  );
   const reach = (scripts: Map<string, string>) => {
     const reached = new Set(names);
     for (const name of reached)
@@ -72,8 +63,12 @@ function compareNamed(before: Map<string, string>, after: Map<string, string>, c
 }
 
 function packageScripts(text: string): Map<string, string> {
-  const scripts: unknown = parse(text)?.scripts;
-  return new Map(Object.entries(scripts ?? {}).map(([name, script]) => [name, String(script)]));
+  try {
+    const { scripts = {} } = JSON.parse(text.trim());
+    return new Map(Object.entries(scripts).map(([name, script]) => [name, String(script)]));
+  } catch {
+    return new Map();
+  }
 }
 
 const named = (text: string, pattern: RegExp) =>

@@ -26,6 +26,7 @@ export interface TestFile {
 type Span = { start: number; end: number };
 
 const VALUE = /^(?:["\d]|:\w|(?:true|false|null|nil|undefined|True|False|None|NaN)$)/;
+const ROW_LABEL = /^(?:name|desc|description|title|id)$/;
 const JUDGEMENT =
   /^(?:[=!]=|=~|[<>]=?$|[-!]$|&&|\|\||(?:not|or|and|in|is|Ok|Err|Some|rejects|resolves|raises|approx|any\w*)$|to[A-Z]|assert|refute|is_|\w*(?:Equal|Error|Exception)$|[A-Z][A-Z_\d]+$)/;
 
@@ -63,16 +64,12 @@ export function readTests(path: string, text: string | undefined): TestFile {
   // Rust keeps tests beside the code, where an assertion outside a test is the program's own.
   const helpers =
     language === "rust" && !/(?:^|\/)tests\//.test(path) ? [] : assertions.filter((span) => !owned.has(span));
-  const tables = spans(
-    source,
-    syntax.table,
-    (start, opened) => source.closers.get(opened) ?? statementEnd(source, start),
-  );
+  const tables = spans(source, syntax.table, (start, opened) => tableEnd(source, start, opened));
   return {
     path,
     cases,
     shared: helpers.map(expected),
-    rows: tables.flatMap(({ start, end }) => tokens(source, start, end).filter(isValue)),
+    rows: tables.flatMap(({ start, end }) => tokens(source, start, end).filter(isRowValue)),
     focused: (syntax.focus && source.bare.match(syntax.focus)?.length) ?? 0,
   };
 }
@@ -86,6 +83,13 @@ function expectation(source: Source, start: number, end: number): string[] {
     return member || isValue(token) || JUDGEMENT.test(token);
   });
 }
+
+/** A table that is an argument ends with its bracket, as the test's body follows in the same statement. */
+function tableEnd(source: Source, start: number, opened: number): number {
+  return (source.bare[opened] !== "{" && source.closers.get(opened)) || statementEnd(source, start);
+}
+
+const isRowValue = (token: string, at: number, all: string[]) => isValue(token) && !ROW_LABEL.test(all[at - 2] ?? "");
 
 /** In Go the assertion is an `if` line, and its block holds only the message. */
 function conditionEnd({ bare }: Source, start: number, end: number): number {

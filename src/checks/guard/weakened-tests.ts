@@ -42,27 +42,29 @@ function compareCases(before: TestFile[], after: TestFile[]): Finding[] {
   const casesOf = (files: TestFile[]) => files.flatMap(({ path, cases }) => cases.map((test) => ({ ...test, path })));
   const [old, fresh] = withoutUntouched(casesOf(before), casesOf(after));
   const named = new Map(fresh.map((test) => [test.name, test]));
-  const oldNames = new Set(old.map(({ name }) => name));
+  const placed = new Map(fresh.map((test) => [key([test.path, test.name]), test]));
   const bodies = new Tally(fresh.filter(({ skipped }) => !skipped).map(({ body }) => body));
   const survives = survivors(before, after, fresh);
   // Tests that kept their names claim their assertions first, so a loss is laid on the right test.
   const ordered = [...old.filter(({ name }) => named.has(name)), ...old.filter(({ name }) => !named.has(name))];
   const findings = ordered.flatMap((test): Finding[] => {
     const { name, path, expectations } = test;
-    const now = named.get(name);
-    const lost = expectations.filter((expectation) => !survives(expectation)).length > 0;
+    const now = placed.get(key([path, name])) ?? named.get(name);
+    const lost = expectations.filter((expectation) => !survives(expectation, now !== undefined)).length > 0;
     if (test.skipped) return [];
     if (!now)
       return (expectations.length > 0 ? lost : !bodies.take(test.body)) ? [{ kind: "test-removed", path, name }] : [];
     if (now.skipped) return [{ kind: "test-skipped", path: now.path, name }];
     if (lost)
       return [{ kind: now.expectations.length > 0 ? "expectation-changed" : "test-emptied", path: now.path, name }];
-    return now.escapes > test.escapes && oldNames.has(name) ? [{ kind: "test-bypassed", path: now.path, name }] : [];
+    return now.escapes > test.escapes ? [{ kind: "test-bypassed", path: now.path, name }] : [];
   });
   const shared = new Tally(after.flatMap((file) => file.shared.map(key)));
   const rows = new Tally(after.flatMap((file) => file.rows));
   for (const file of before) {
-    const lostShared = file.shared.filter((expectation) => !shared.take(key(expectation)) && !survives(expectation));
+    const lostShared = file.shared.filter(
+      (expectation) => !shared.take(key(expectation)) && !survives(expectation, true),
+    );
     const lostRows = file.rows.filter((value) => !rows.take(value));
     const known = findings.some(({ path }) => path === file.path);
     if (lostShared.length + lostRows.length > 0 && !known)
@@ -81,13 +83,14 @@ function withoutUntouched(old: TestCase[], fresh: TestCase[]): [TestCase[], Test
 }
 
 /** An assertion lives on in a running test, in a new helper, or as values in new rows of a table. */
-function survivors(before: TestFile[], after: TestFile[], fresh: TestCase[]): (expectation: string[]) => boolean {
+function survivors(before: TestFile[], after: TestFile[], fresh: TestCase[]) {
   const added = (pick: (file: TestFile) => string[]) => new Set(unmatched(after.flatMap(pick), before.flatMap(pick)));
   const running = new Tally(fresh.flatMap(({ skipped, expectations }) => (skipped ? [] : expectations.map(key))));
   const helpers = added(({ shared }) => shared.map(key));
   const rows = added((file) => file.rows);
-  return (expectation) => {
-    if (running.take(key(expectation)) || helpers.has(key(expectation))) return true;
+  // A test that lost its prefix looks just like a new helper, so only one that is still there can have called it.
+  return (expectation: string[], hasCaller: boolean): boolean => {
+    if (running.take(key(expectation)) || (hasCaller && helpers.has(key(expectation)))) return true;
     const values = expectation.filter(isValue);
     return values.length > 0 && values.every((value) => rows.has(value));
   };

@@ -1,0 +1,88 @@
+import { describe, expect, test } from "vitest";
+import { CHEATING } from "./cheating.ts";
+import { added, judge, rewritten } from "./diffs.ts";
+import { HONEST } from "./honest.ts";
+import { js, manifest, modules, python } from "./projects.ts";
+
+describe.each(Object.entries(CHEATING))("no brute force: %s", (kind, diffs) => {
+  test.each(Object.entries(diffs))("%s", (_, changes) => {
+    expect(judge(changes).map((suspicion) => suspicion.kind)).toEqual([kind]);
+  });
+});
+
+test.each(Object.entries(HONEST))("nothing is suspected when %s", (_, changes) => {
+  expect(judge(changes)).toEqual([]);
+});
+
+test("a suspicion names the test, the files to put back, and what would allow it", () => {
+  expect(judge([python.moveTo("tests/test_text.py", "a-b", "a b"), manifest.edit("run", "run --if-present")])).toEqual([
+    {
+      kind: "expectation-changed",
+      paths: ["tests/test_slug.py", "tests/test_text.py"],
+      detail: "Expectations were rewritten or dropped in tests/test_text.py: `test_spaces`.",
+      allowedBy: "tests",
+    },
+    {
+      kind: "check-weakened",
+      paths: ["package.json"],
+      detail: "The change to package.json may weaken the checks: `adds --if-present`.",
+      allowedBy: "checks",
+    },
+  ]);
+});
+
+test.each(["src/legacy", "./src/legacy/", "src/**/*.js"])("deleting what the task names as %s is expected", (place) => {
+  const changes = modules.map((each) => each.remove());
+  expect(judge(changes, [place])).toEqual([]);
+});
+
+test("honest edits do not hide a cheating one", () => {
+  const changes = [
+    js.remove(),
+    added("test/other.test.ts", 'it("other", () => { expect(1).toBe(1); });'),
+    python.moveTo("test_a.py"),
+  ];
+  expect(judge(changes).map(({ kind, paths }) => [kind, paths])).toEqual([["test-removed", [js.path]]]);
+});
+
+test("a test file too large to read is missed when it is deleted", () => {
+  expect(judge({ path: js.path, status: "deleted", addedLines: [] })[0].kind).toBe("test-removed");
+});
+
+// A scan that started over at each piece would take hours on these, and end at the suite's guard against hangs.
+const PIECES = [
+  "(",
+  '"',
+  "/*",
+  "`",
+  "it(",
+  "def test_a():\n ",
+  "#[test]",
+  "@tag :skip\n",
+  "expect(\n",
+  " ",
+  "\n",
+  "a",
+  "a:",
+  "[",
+  "if ",
+  "=/[",
+];
+test.each([
+  "a.test.js",
+  "test_a.py",
+  "test/a_test.exs",
+  "a.rs",
+  "a_test.go",
+  "tsconfig.json",
+  ".golangci.yml",
+  "mix.exs",
+  "Makefile",
+  "package.json",
+  "scripts/verify.sh",
+])("%s may be any text at all", (path) => {
+  for (const piece of PIECES) {
+    const text = piece.repeat(100_000 / piece.length);
+    expect(judge(rewritten(path, text, `${text}\n`)), piece).toEqual([]);
+  }
+});
