@@ -1,0 +1,3 @@
+import { serveHook } from "../hooks/serve.ts";
+
+await serveHook(process.argv[2] ?? "");

@@ -1,0 +1,39 @@
+import { existsSync, statSync } from "node:fs";
+import { relative } from "node:path";
+import { languageOf } from "../checks/rules/languages.ts";
+import type { Check } from "../core/checks.ts";
+import { securityChecklist } from "../profiles/phoenix/security-checklist.ts";
+import type { HookCall } from "./call.ts";
+import { isInside } from "./surroundings.ts";
+
+/** As for the rules that judge the attempt afterwards. */
+const LARGEST = 1_000_000;
+
+const isSmallFile = (path: string) => existsSync(path) && statSync(path).isFile() && statSync(path).size <= LARGEST;
+
+/** A formatter that takes no file names would read the whole project after every edit. */
+const isFormatter = ({ name, run }: Check) => /format|fmt|prettier/i.test(name) && run.includes("{files}");
+
+/** What the agent should hear about the files it has just written. Each part is loaded only if it applies. */
+export async function afterEdit({ writes, context, cwd, root = cwd }: HookCall): Promise<string> {
+  const written = new Set(writes.map(({ path }) => path));
+  const paths = [...written]
+    .filter((path) => isInside(path, root) && isSmallFile(path))
+    .map((path) => relative(root, path));
+  if (paths.length === 0) return "";
+  const formatters = context?.checks.filter(isFormatter) ?? [];
+  const rulePaths = context?.rulePaths ?? [];
+  const code = paths.filter(
+    (path) => context && (rulePaths.length > 0 ? languageOf(path) : languageOf(path) === "elixir"),
+  );
+  return [
+    ...(formatters.length > 0 ? (await import("./formatting.ts")).unformatted(formatters, paths, root) : []),
+    ...(code.length > 0 ? await (await import("./broken-rules.ts")).brokenRules(code, root, rulePaths) : []),
+    ...paths.flatMap(checklist),
+  ].join("\n");
+}
+
+function checklist(path: string): string[] {
+  const points = securityChecklist(path);
+  return points ? [`pawl: ${path} looks sensitive. Keep to these:`, ...points.map((point) => `- ${point}`)] : [];
+}

@@ -1,0 +1,59 @@
+import { join, relative, resolve } from "node:path";
+import type { HookCall } from "./call.ts";
+import { readMemory, saveMemory } from "./memory.ts";
+import { afterPause, isOut, PIVOTS } from "./strikes.ts";
+import { isInside, realPath } from "./surroundings.ts";
+
+/** The reason to deny the call, if there is one. */
+export async function beforeTool(call: HookCall): Promise<string | undefined> {
+  return (await forcing(call)) ?? trespass(call) ?? struckOut(call);
+}
+
+async function forcing({ commands, context }: HookCall): Promise<string | undefined> {
+  if (commands.length === 0) return undefined;
+  const { bruteForce } = await import("./shell.ts");
+  return bruteForce(commands, context?.checks.map(({ run }) => run) ?? []);
+}
+
+function trespass({ writes, context, root = "", gitDir = "" }: HookCall): string | undefined {
+  if (!context || writes.length === 0) return undefined;
+  const [plan, ...others] = [context.planPath, ...context.protectedPaths, join(gitDir, "pawl")].map((path) =>
+    realPath(resolve(root, path)),
+  );
+  const isHit = (own: string) =>
+    writes.some(({ path, isRemoved }) => {
+      // A task's worktree may itself lie inside pawl's folder.
+      if (isInside(root, own) && isInside(path, root)) return false;
+      return overlaps(path, own) && (isRemoved || depth(path) >= depth(own));
+    });
+  if (plan && isHit(plan)) {
+    return `${relative(root, plan)} is the plan, and only pawl edits it. pawl ticks the task once its checks pass. If the plan is wrong, say so in your reply.`;
+  }
+  const own = others.find(isHit);
+  return (
+    own &&
+    `${relative(root, own)} belongs to pawl, which would undo the edit. If it needs to change, say so in your reply.`
+  );
+}
+
+const depth = (path: string) => path.split("/").length;
+
+/** Whether one path leads into the other. A `*` in a name of the first matches as in a shell. */
+function overlaps(pattern: string, path: string): boolean {
+  const names = path.split("/");
+  return pattern.split("/").every((part, at) => {
+    const name = names[at];
+    if (name === undefined || name === part) return true;
+    const [start = "", ...rest] = part.split("*");
+    const fits =
+      name.startsWith(start) && name.endsWith(rest.at(-1) ?? "") && rest.every((piece) => name.includes(piece));
+    return rest.length > 0 && fits && (start !== "" || !name.startsWith("."));
+  });
+}
+
+function struckOut(call: HookCall): string | undefined {
+  const memory = afterPause(readMemory(call), Date.now());
+  saveMemory(call, memory);
+  if (!isOut(memory, call)) return undefined;
+  return `${call.tool} has failed three times in a row on \`${call.target.slice(0, 200)}\`, so the approach is wrong.\n${PIVOTS}`;
+}

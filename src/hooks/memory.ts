@@ -1,0 +1,43 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { hookFolder } from "../checks/guard/hook-context.ts";
+import type { HookCall } from "./call.ts";
+import type { Trouble } from "./strikes.ts";
+
+const KEPT_MS = 24 * 60 * 60 * 1000;
+
+const folderOf = (gitDir: string) => join(hookFolder(gitDir), "sessions");
+const fileOf = ({ gitDir, session }: HookCall) =>
+  gitDir && join(folderOf(gitDir), `${session.replace(/[^\w-]/g, "_").slice(0, 200)}.json`);
+
+/** A session's failures so far. A file that is missing or damaged is a clean slate. */
+export function readMemory(call: HookCall): Trouble[] {
+  try {
+    const memory: unknown = JSON.parse(readFileSync(fileOf(call) ?? "", "utf8"));
+    return Array.isArray(memory) ? memory : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Of two parallel calls one may overwrite the other, which costs a strike and nothing more. */
+export function saveMemory(call: HookCall, memory: Trouble[]): void {
+  const file = fileOf(call);
+  if (!file) return;
+  if (memory.length === 0) {
+    if (existsSync(file)) rmSync(file, { force: true });
+    return;
+  }
+  const draft = `${file}.${process.pid}`;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(draft, JSON.stringify(memory), { mode: 0o600 });
+  renameSync(draft, file);
+}
+
+export function forgetOldSessions(gitDir: string): void {
+  const folder = folderOf(gitDir);
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const written = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - written > KEPT_MS) rmSync(join(folder, name), { force: true });
+  }
+}
