@@ -39,7 +39,7 @@ export function readFields(body: Line[], warn: Warn): Fields {
     }),
     files: gather(/^(?:file|location)/, ({ values }) => values.flatMap(pathsIn)),
     needs: gather(/^depend/, ({ values }) => values.flatMap(namesIn)),
-    allow: gather(/^allow/, ({ line, values }) => {
+    allow: gather<Permission>(/^allow/, ({ line, values }) => {
       // A permission is taken only from the bare words: "Allow: no changes to tests" grants nothing.
       const words =
         values

@@ -42,7 +42,7 @@ export function scanLines(text: string, warn: Warn): Line[] {
   let fencesWork = true;
   for (let row = hideFrontMatter(lines); row < lines.length; row++) {
     const line = lines[row] as Line;
-    const opensFence = line.kind !== "hidden" && fencesWork && FENCE.test(line.text.slice(0, 500));
+    const opensFence: boolean = line.kind !== "hidden" && fencesWork && FENCE.test(line.text.slice(0, 500));
     const last = opensFence ? fenceEnd(lines, row, warn) : undefined;
     if (last === undefined) {
       if (opensFence)
