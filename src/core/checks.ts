@@ -19,6 +19,8 @@ export interface Check {
   profile?: string;
   /** A detected whole test suite, which moves to the task tier if it proves quick. */
   suite?: boolean;
+  /** The part of a detected suite that a change affects. */
+  partOfSuite?: boolean;
   /** It has effects, such as on a database, so `when` must match even at the baseline. */
   changesOnly?: boolean;
 }

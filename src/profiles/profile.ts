@@ -78,6 +78,7 @@ export function testChecks(run: string, covers: string[], affected = run): Check
       name: "affected tests",
       tier: "phase",
       run: affected,
+      partOfSuite: true,
       covers,
       ...(affected.includes("{files}") && { when: covers }),
     },

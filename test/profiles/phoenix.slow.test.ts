@@ -104,6 +104,19 @@ describe.skipIf(lacks("elixir"))("with a stand-in for Tidewave", () => {
     });
   });
 
+  test("it opens the pages, and fails on one that crashes or lets a stranger in", async () => {
+    const page = (name, body) => `defmodule ${name} do\n  use Phoenix.LiveView\n  def mount, do: ${body}\nend\n`;
+    const pages = (cart, admin) => smoke({ "lib/a.ex": page("CartLive", cart), "lib/b.ex": page("AdminLive", admin) });
+    expect(await pages(200, 302)).toMatchObject({
+      ok: true,
+      output: "CartLive: opened /cart\nAdminLive: opened /admin",
+    });
+    expect(await pages("Map.fetch!(Map.new(), :items)", 200)).toMatchObject({
+      ok: false,
+      output: expect.stringMatching(/GET \/cart raised KeyError.*\n.*GET \/admin lets an anonymous visitor past/),
+    });
+  });
+
   test("it does not blame the code for a migration that has not run", async () => {
     const files = { "lib/user.ex": schemaFile("User", ["age"]), "priv/repo/migrations/2_age.exs": ":ok" };
     expect(await smoke(files)).toMatchObject({ ok: true, output: expect.stringContaining("migrations have not run") });

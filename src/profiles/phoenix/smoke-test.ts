@@ -3,7 +3,7 @@ import type { PlanTask } from "../../core/plan.ts";
 import { codeOf, modulesIn } from "./project.ts";
 
 /**
- * Elixir code for `Tidewave.smoke` that exercises a finished feature's schemas and workers. It cannot know what valid
+ * Elixir code for `Tidewave.smoke` that exercises a finished feature's schemas, workers and pages. It cannot know what valid
  * data is, so it fails only on errors that no data would avoid, and reports any other as not checked.
  */
 export function smokeTest(tasks: readonly PlanTask[], changes: readonly FileChange[]): string | undefined {
@@ -14,16 +14,18 @@ export function smokeTest(tasks: readonly PlanTask[], changes: readonly FileChan
   const named = (pattern: RegExp) => modules.filter(({ code }) => pattern.test(code)).map(({ name }) => name);
   const schemas = named(/^[ \t]*schema[ (]+"/m);
   const workers = named(/^[ \t]*use Oban\.(?:Pro\.)?Worker\b/m);
-  if (schemas.length + workers.length === 0) return undefined;
+  const pages = named(/^[ \t]*use (?:[\w.]+, *:\w*live_view\b|Phoenix\.LiveView\b(?!\.))/m);
+  if (schemas.length + workers.length + pages.length === 0) return undefined;
 
   const versions = changes.flatMap(
     ({ path, after }) => (after && /\/migrations\/(\d+)_[^/]*\.exs$/.exec(path)?.[1]) || [],
   );
-  return `${PROBE}${schemas.length > 0 ? SCHEMA : ""}${workers.length > 0 ? WORKER : ""}
+  return `${PROBE}${schemas.length > 0 ? SCHEMA : ""}${workers.length > 0 ? WORKER : ""}${pages.length > 0 ? PAGE : ""}
 versions = [${versions.join(", ")}]
 results = [${[
     ...schemas.map((name) => `probe.(${name}, fn -> schema.(${name}, versions) end)`),
     ...workers.map((name) => `probe.(${name}, fn -> worker.(${name}) end)`),
+    ...pages.map((name) => `probe.(${name}, fn -> page.(${name}) end)`),
   ].join(", ")}]
 failures = for {:failed, line} <- results, do: line
 if failures != [], do: raise(Enum.join(failures, "\\n"))
@@ -77,5 +79,39 @@ worker = fn module ->
     [] -> {:ok, "inserted a job, which is #{repo.insert!(changeset, [prefix: prefix || nil] ++ opts).state}"}
     errors -> {:failed, "its jobs are invalid: #{inspect(errors)}"}
   end
+end
+`;
+
+/** Opens a LiveView as a visitor who is not logged in. The request runs in this process, so inside the transaction. */
+const PAGE = `
+page = fn module ->
+  siblings = module |> Application.get_application() |> Application.spec(:modules) |> Enum.filter(&Code.ensure_loaded?/1)
+  [endpoint] = Enum.filter(siblings, &function_exported?(&1, :__sockets__, 0))
+
+  routes =
+    for router <- siblings,
+        function_exported?(router, :__routes__, 0),
+        %{verb: :get, path: path, metadata: %{phoenix_live_view: view}} <- Phoenix.Router.routes(router),
+        elem(view, 0) == module and not String.contains?(path, [":", "*"]),
+        do: {path, Phoenix.Router.route_info(router, "GET", path, "localhost").pipe_through}
+
+  if routes == [], do: raise("it has no route without parameters")
+
+  faults =
+    Enum.flat_map(routes, fn {path, pipelines} ->
+      guard = Enum.find(pipelines, &(to_string(&1) =~ ~r/^(require|ensure)_(auth|admin|log|user)/))
+
+      try do
+        %{status: status} = endpoint.call(Plug.Test.conn(:get, "http://localhost" <> path), [])
+        if guard && status == 200, do: ["GET #{path} lets an anonymous visitor past #{inspect(guard)}"], else: []
+      rescue
+        error ->
+          # A missing record, a pending migration or a database that is down is not the page's fault.
+          if Plug.Exception.status(error) != 500 or inspect(error.__struct__) =~ "DBConnection", do: reraise(error, __STACKTRACE__)
+          ["GET #{path} raised #{inspect(error.__struct__)}: #{String.slice(Exception.message(error), 0, 400)}"]
+      end
+    end)
+
+  if faults == [], do: {:ok, "opened " <> Enum.map_join(routes, ", ", &elem(&1, 0))}, else: {:failed, Enum.join(faults, "; ")}
 end
 `;
