@@ -47,9 +47,11 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
       timeoutMs,
       signal,
     });
-    // The commit may have landed though git was stopped, in a post-commit hook.
-    const landed = await commitAt(git, "HEAD");
-    if (landed !== null && landed !== head) {
+    // Git may be stopped after the commit landed, in a post-commit hook. A commit-msg hook may drop the trailer.
+    const signed = await findCommit(store, intent, since(head));
+    if (signed) return { end: "committed", commit: signed };
+    if (result.end === "exited" && result.code === 0) {
+      const landed = await git.text(["rev-parse", "--verify", "HEAD"]);
       await updateUsersIndex(store, head, landed);
       return { end: "committed", commit: landed };
     }
@@ -85,6 +87,8 @@ async function updateUsersIndex(store: Store, parent: string | null, landed: str
   rmSync(commitIndexOf(store), { force: true });
   await git.attempt(["update-index", "-q", "--ignore-submodules", "--refresh"]);
 }
+
+export const since = (head: string | null): string[] => (head === null ? ["HEAD"] : ["HEAD", `^${head}`]);
 
 /** Looks among `revisions`, as `git log` takes them. */
 export async function findCommit(store: Store, intent: string, revisions: string[]): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment, Supervisor } from "../process/supervisor-types.ts";
-import { commit, findCommit } from "./commit.ts";
+import { commit, findCommit, since } from "./commit.ts";
 import { discarded } from "./discarded.ts";
 import { fileChanges } from "./file-changes.ts";
 import { graft, treeOf } from "./graft.ts";
@@ -90,7 +90,6 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     movedBy: (was) => movedBy(git, was),
 
     commit: (request) => inTurn(() => commit(store, supervisor, request)),
-    findCommit: (intent, since) =>
-      inTurn(() => findCommit(store, intent, since.head ? ["HEAD", `^${since.head}`] : ["HEAD"])),
+    findCommit: (intent, was) => inTurn(() => findCommit(store, intent, since(was.head))),
   };
 }

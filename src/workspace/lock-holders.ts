@@ -1,33 +1,37 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
+const GIT = /^([^\0]*\/)?git(-[\w-]+)?\0/;
 /** Editors keep these running for hours, and they take no locks. */
 const READERS = /\0(cat-file|fsmonitor--daemon|credential-cache--daemon|check-ignore|check-attr|log|show|blame)\0/;
 
 /**
- * Whether a git process is at work in one of these folders. A lock file names no holder, and git does not keep it
- * open while an editor or a hook runs, so this is the best sign that there is.
+ * Whether any program has one of the locks open, or a git process is at work in one of the folders.
+ * A lock file names no holder, and git does not keep it open while an editor or a hook runs.
  */
-export function isGitAtWork(folders: string[]): boolean {
-  const places = process.platform === "linux" ? placesFromProc() : placesFromLsof();
-  return places.some((place) => folders.some((folder) => `${place}/`.startsWith(`${folder}/`)));
-}
-
-function placesFromProc(): string[] {
-  return readdirSync("/proc").flatMap((pid) => {
-    try {
-      const command = readFileSync(`/proc/${pid}/cmdline`, "utf8");
-      return /^([^\0]*\/)?git(-[\w-]+)?\0/.test(command) && !READERS.test(command)
-        ? [readlinkSync(`/proc/${pid}/cwd`)]
-        : [];
-    } catch {
-      // It is no process, has ended, or is another user's.
-      return [];
-    }
+export function mayBeHeld(locks: string[], folders: string[]): boolean {
+  const isInside = (place: string) => folders.some((folder) => `${place}/`.startsWith(`${folder}/`));
+  if (process.platform !== "linux") {
+    return lsof("--", ...locks).length > 0 || lsof("-a", "-c", "/^git$/", "-d", "cwd").some(isInside);
+  }
+  return readdirSync("/proc").some((pid) => {
+    const link = (name: string) => orNothing(() => readlinkSync(`/proc/${pid}/${name}`)) ?? "";
+    const command = orNothing(() => readFileSync(`/proc/${pid}/cmdline`, "utf8")) ?? "";
+    if (GIT.test(command) && !READERS.test(command) && isInside(link("cwd"))) return true;
+    return orNothing(() => readdirSync(`/proc/${pid}/fd`))?.some((file) => locks.includes(link(`fd/${file}`)));
   });
 }
 
-function placesFromLsof(): string[] {
-  const { stdout } = spawnSync("/usr/sbin/lsof", ["-a", "-c", "/^git$/", "-d", "cwd", "-Fn"], { encoding: "utf8" });
-  return [...(stdout ?? "").matchAll(/^n(.*)$/gm)].map(([, place = ""]) => place);
+/** An entry of /proc may be no process, one that has just ended, or another user's. */
+function orNothing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function lsof(...selection: string[]): string[] {
+  const { stdout } = spawnSync("/usr/sbin/lsof", ["-Fn", ...selection], { encoding: "utf8" });
+  return [...(stdout ?? "").matchAll(/^n(.*)$/gm)].map(([, path = ""]) => path);
 }

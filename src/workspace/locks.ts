@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { isGitAtWork } from "./lock-holders.ts";
+import { mayBeHeld } from "./lock-holders.ts";
 import type { Store } from "./store.ts";
 
 const POLL_MS = 100;
@@ -39,7 +39,7 @@ export async function clearDeadLocks({ repository }: Store, locks: Locks): Promi
     await pause(POLL_MS);
     const isShared = remaining().some((path) => /\/(packed-refs|refs\/stash)\.lock$/.test(path));
     const main = repository.commonDir.replace(/\/\.git$/, "");
-    if (isGitAtWork([repository.root, repository.gitDir, ...(isShared ? [main] : [])])) continue;
+    if (mayBeHeld(remaining(), [repository.root, repository.gitDir, ...(isShared ? [main] : [])])) continue;
     for (const path of remaining()) rmSync(path, { force: true });
   }
 }

@@ -1,0 +1,112 @@
+import { describe, expect, test } from "vitest";
+import { treePatch } from "../../src/workspace/read-only.ts";
+import { workspaceWith } from "./support.ts";
+
+const numbers = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join("");
+
+test("changes carry texts, renames and new lines", async () => {
+  const edited = "odd\n name";
+  const files = { [edited]: numbers(5), old: numbers(20), gone: "bye", mode: "m", ".gitattributes": "* -diff" };
+  const { workspace, treeAfter, write } = await workspaceWith(files);
+  const from = await workspace.snapshot();
+  const text = "line 1\n@@ -1 +9,9 @@\nline 3\nline 5\nindex a..b\nend";
+  write({ [edited]: text, added: "é\n2\n", binary: "\0", huge: "x".repeat(1024 * 1024 + 1) });
+  const to = await treeAfter("mv old new; echo more >> new; rm gone; chmod +x mode");
+  expect(await workspace.changes(from, to)).toEqual([
+    { path: "added", status: "added", after: "é\n2\n", addedLines: [1, 2] },
+    { path: "binary", status: "added", addedLines: [] },
+    { path: "gone", status: "deleted", before: "bye", addedLines: [] },
+    { path: "huge", status: "added", addedLines: [] },
+    { path: "mode", status: "modified", before: "m", after: "m", addedLines: [] },
+    {
+      path: "new",
+      oldPath: "old",
+      status: "renamed",
+      before: numbers(20),
+      after: `${numbers(20)}more\n`,
+      addedLines: [21],
+    },
+    { path: edited, status: "modified", before: numbers(5), after: text, addedLines: [2, 5, 6] },
+  ]);
+  expect(await workspace.changedPaths(from, to)).toEqual(
+    expect.arrayContaining([
+      { path: "new", status: "added" },
+      { path: "old", status: "deleted" },
+    ]),
+  );
+});
+
+test("a patch runs none of the user's diff programs, and writes nothing", async () => {
+  const { workspace, treeAfter, sh, repository, env } = await workspaceWith({
+    a: "1\n",
+    ".gitattributes": "* diff=own",
+  });
+  sh("for key in diff.external diff.own.command diff.own.textconv core.pager; do git config $key 'touch ran;'; done");
+  const [from, to] = [await workspace.snapshot(), await treeAfter("git config color.ui always; echo 2 > a")];
+  const disk = () => sh("find . -type f | sort | xargs cksum");
+  const before = disk();
+  expect(await workspace.patch(from, to)).toContain("@@ -1 +1 @@\n-1\n+2\n");
+  expect(await treePatch(repository, env, from, to, { stat: true })).toMatch(/^ a \| 2 \+-\n 1 file changed[^@]*$/);
+  expect(disk()).toBe(before);
+  await expect(treePatch(repository, env, from, "1".repeat(40), {})).rejects.toMatchObject({ kind: "usage" });
+});
+
+test("a graft takes the named paths only, as names and not as patterns", async () => {
+  const { workspace, treeAfter, filesIn, exists } = await workspaceWith({ a: "a", "d/x": "x", gone: "" });
+  const base = await workspace.snapshot();
+  const source = await treeAfter("rm -r a d gone; echo > '*'; echo > d; echo > b");
+  expect(filesIn(await workspace.graft(base, source, ["*", "d", "gone", "nowhere"]))).toEqual(["*", "a", "d"]);
+  expect(exists("a")).toBe(false);
+});
+
+describe("a merge", () => {
+  async function merged(ours, theirs) {
+    const repo = await workspaceWith({ a: numbers(9), b: "b\n" });
+    const reset = "git reset -q --hard; git clean -qfd";
+    const trees = [await repo.treeAfter(ours), await repo.treeAfter(reset), await repo.treeAfter(theirs)];
+    return { ...repo, reset, result: await repo.workspace.merge(...trees) };
+  }
+  const replace = (line) => `sed 's/line ${line}/changed/' a > t; cat t > a; rm t`;
+
+  test.each([
+    [replace(1), replace(9)],
+    ["chmod +x a", replace(9)],
+    ["echo 1 > c", "rm b; mkdir b; echo > b/x"],
+    ["rm -f b; echo 1 > c", "rm -f b; echo 1 > c; echo > d"],
+  ])("joins `%s` and `%s`", async (ours, theirs) => {
+    const { result, treeAfter, reset } = await merged(ours, theirs);
+    expect(result).toEqual({ tree: await treeAfter([reset, ours, theirs].join(";")) });
+  });
+
+  test.each([
+    ["echo 1 > b", "echo 2 > b", "b"],
+    ["rm b", "echo 2 > b", "b"],
+    ["echo 1 > b", "rm b", "b"],
+    ["echo 1 > c", "echo 2 > c", "c"],
+    ["echo > c", "mkdir c; echo > c/x", "c/x"],
+    ["mkdir c; echo > c/x", "echo > c", "c"],
+    ["printf '\\0001' > b", "printf '\\0002' > b", "b"],
+  ])("finds that `%s` conflicts with `%s`", async (ours, theirs, path) => {
+    expect((await merged(ours, theirs)).result).toEqual({ conflicts: [path] });
+  });
+});
+
+test.each([
+  ["echo mine >> a", "git checkout a", "a", true, true],
+  ["echo mine >> a", "git checkout a; echo theirs >> a", "a", true, false],
+  ["echo mine >> a", "echo theirs >> a", "a", false, false],
+  ["echo mine >> a", "sed 's/^/  /' a > t; mv t a", "a", false, false],
+  ["echo mine > n", "git clean -fq", "n", true, true],
+  ["echo mine > n", "echo theirs > n", "n", true, false],
+  ["echo mine > n", "mv n m", "n", true, false],
+  ["rm a", "git checkout a", "a", true, true],
+  ["head -3 a > t; mv t a", "git checkout a; echo theirs >> a", "a", true, false],
+  ["chmod +x a", "git checkout a", "a", true, true],
+  ["echo mine >> a", "chmod +x a", "a", false, false],
+  ["true", "rm a", "a", false, false],
+])("after `%s`, whether `%s` discards work", async (work, agent, path, ofUser, ofTask) => {
+  const { workspace, treeAfter } = await workspaceWith({ a: numbers(5) });
+  const trees = [await treeAfter(work), await treeAfter(agent)];
+  expect(await workspace.discarded(...trees, { user: [path], tasks: [] })).toEqual(ofUser ? [path] : []);
+  expect(await workspace.discarded(...trees, { user: [], tasks: [path] })).toEqual(ofTask ? [path] : []);
+});
