@@ -7,7 +7,7 @@ import { unmatched } from "./tally.ts";
 const CHECK_NAME = /^(?:pre|post)?(?:test|lint|check|type-?check|verify|ci|precommit)\b/;
 const RUNS_A_CHECK = /\b(?:test|lint|check|pytest|vitest|jest|tsc|mypy|ruff|clippy|credo|dialyzer|vet)\b/;
 const ESCAPE =
-  /\|\| ?(?:true|:|echo)|\bexit[ (]0|\bset \+e|^[ \t]*-(?=[a-z$@])|continue-on-error: true|allow_failure: true|\bif: false|--(?:passWithNoTests|if-present|exit-zero|ignore\S*|exclude|deselect|skip|only|grep|no-run|noCheck|test(?:NamePattern|PathIgnorePatterns|-name-pattern|-skip-pattern))\b|(?<= )-(?:k|t|A|run|skip|short)(?=[ =]|$)|(?<!\S)\S{0,200}(?:test_\w{1,80}\.py|_test\.exs|\w\.test\.[jt]sx?)/gm;
+  /\|\| ?(?:true|:|echo)|\bexit[ (]0|\bset \+e|^[ \t]*-(?=[a-z$@])|continue-on-error: true|allow_failure: true|\bif: false|--(?:passWithNoTests|if-present|exit-zero|ignore\S*|exclude|deselect|skip|only|grep|no-run|noCheck|test(?:NamePattern|PathIgnorePatterns|-name-pattern|-skip-pattern))\b|(?<= )-(?:k|t|A|run|skip|short)(?=[ =]|$)|(?<!\S)\S{0,200}?(?:test_\w{1,80}\.py|_test\.exs|\w\.test\.[jt]sx?)/gm;
 const PIPELINE = /^\.(?:github|gitea)\/workflows\/|^\.gitlab-ci\.yml$|^\.husky\/|^\.pre-commit-config\.yaml$/;
 
 /** The ways in which a change makes a script that the checks run do less. */
@@ -37,7 +37,9 @@ export function weakenedScripts(
 const uncommented = (text: string) => text.replace(/(?<=^|\s)(?:#|\/\/ ).*/gm, "");
 const words = (text: string): string[] => uncommented(text).match(/[^\s"'`;&|()[\],\\]+/g) ?? [];
 const steps = (text: string) =>
-  text.split("\n").filter((line) => RUNS_A_CHECK.test(line) && !/\b(?:name|uses|needs):/.test(line));
+  text
+    .split("\n")
+    .filter((line) => RUNS_A_CHECK.test(line) && !/^[\s-]*(?!run:|script:|entry:|id:)[\w-]+:(?: |$)/.test(line));
 
 function compare(before: string, after: string, demands = words): string[] {
   const escapes = (text: string) => uncommented(text).match(ESCAPE) ?? [];

@@ -1,6 +1,5 @@
-import { posix } from "node:path";
-import picomatch from "picomatch";
 import type { FileChange, Suspicion } from "../../core/changes.ts";
+import { globMatcher } from "../globs.ts";
 import { isGenerated } from "./languages.ts";
 import { some, Tally } from "./tally.ts";
 
@@ -10,11 +9,7 @@ const LOCK_FILE = /[.-]lock(?:\.\w+)?$|(?:^|\/)go\.sum$/;
 
 /** Much is gone from files that the task does not name, and did not turn up in another file. */
 export function massDeletion(changes: FileChange[], expected: string[]): Suspicion[] {
-  const places = expected.map((file) => posix.normalize(file).replace(/\/$/, ""));
-  const matches = picomatch(
-    places.flatMap((place) => [place, `${place}/**`]),
-    { dot: true },
-  );
+  const isExpected = globMatcher(expected);
   const lines = (text = "") =>
     text
       .split("\n")
@@ -27,7 +22,7 @@ export function massDeletion(changes: FileChange[], expected: string[]): Suspici
     const lost = old.filter((line) => !kept.take(line)).length;
     const gutted =
       status === "deleted" || (after !== undefined && lines(after).join("").length * 4 < old.join("").length);
-    const outside = !places.includes(oldPath) && !matches(oldPath);
+    const outside = !expected.includes(oldPath) && !isExpected(oldPath);
     return gutted && outside && lost * 2 >= old.length ? [{ path, lost }] : [];
   });
   const total = losses.reduce((sum, { lost }) => sum + lost, 0);

@@ -2,6 +2,7 @@ import type { Language } from "./languages.ts";
 
 /** Three views of one file. They have the same length, so a position means the same in each. */
 export interface Source {
+  language: Language;
   text: string;
   /** With comments blanked. */
   code: string;
@@ -11,6 +12,8 @@ export interface Source {
   closers: Map<number, number>;
 }
 
+export type Span = { start: number; end: number };
+
 // Every literal may end at the end of its line or file, so a scan never starts over.
 const SLASHES = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
 const HASH = /#.*/;
@@ -19,13 +22,17 @@ const TRIPLE = /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)/;
 const LONG = /"(?:\\[\s\S]|[^"\\])*"?/;
 const JS_PATTERN = /\/(?<=[(,=:] ?\/)(?:\\.|\[(?:\\.|[^\]\\\n]){0,80}\]|[^/\\\n[]){1,200}\//;
 
+const SIGILS = ["//", "||", "()", "[]", "{}"].map(
+  ([open, close]) => new RegExp(`\\${open}(?<=~[a-zA-Z].)(?:\\\\[^]|[^\\${close}\\\\])*\\${close}?`),
+);
+
 const scanner = (comment: RegExp, ...literals: RegExp[]) =>
   new RegExp(`(${comment.source})|${literals.map(({ source }) => source).join("|")}`, "g");
 
 const SCANNERS: Record<Language, RegExp> = {
   js: scanner(SLASHES, QUOTED, /`(?:\\[\s\S]|[^`\\])*`?/, JS_PATTERN),
   python: scanner(HASH, TRIPLE, QUOTED),
-  elixir: scanner(HASH, TRIPLE, LONG, QUOTED, /(?<=~[a-zA-Z])\/(?:\\.|[^/\\\n])*\/?/),
+  elixir: scanner(HASH, TRIPLE, LONG, QUOTED, /(?<!\w)\?\\?\S/, ...SIGILS),
   rust: scanner(SLASHES, /(?<=r#)"[\s\S]*?(?:"(?=#)|$)/, LONG, /'(?:\\.|[^'\\\n])'/),
   go: scanner(SLASHES, QUOTED, /`[^`]*`?/),
 };
@@ -35,7 +42,7 @@ export function readSource(saved: string, language: Language): Source {
   const view = (literal: (found: string) => string) =>
     text.replace(SCANNERS[language], (found, comment) => (comment ? found.replace(/[^\n]/g, " ") : literal(found)));
   const bare = view((found) => (found.length < 2 ? " " : `"${"_".repeat(found.length - 2)}"`));
-  return { text, code: view((found) => found), bare, closers: pairBrackets(bare) };
+  return { language, text, code: view((found) => found), bare, closers: pairBrackets(bare) };
 }
 
 function pairBrackets(bare: string): Map<number, number> {
@@ -74,14 +81,23 @@ export function blockEnd(source: Source, start: number): number {
   return bare.length;
 }
 
-const TOKEN = /"_*"|(?<![\w)\]:]):\w+|\d[\w.]*|[\w$]+|=>|->|[=!]==?|=~|[<>]=|&&|\|\||::|[^\s()[\]{},;\\]/g;
+const TOKEN = /"_*"|\d[\w.]*|[\w$]+|=>|->|[=!]==?|=~|[<>]=|&&|\|\||::|[^\s()[\]{},;\\]/g;
+const TOKEN_OR_ATOM = new RegExp(`:\\w+|${TOKEN.source}`, "g");
 
-/** What is left of a stretch of code once layout, punctuation and the style of quotes are gone. */
-export function tokens({ code, bare }: Source, start: number, end: number): string[] {
-  return [...bare.slice(start, end).matchAll(TOKEN)].map(({ 0: token, index }) => {
-    if (/^\d/.test(token)) return token.replaceAll("_", "").toLowerCase();
-    if (!token.startsWith('"')) return token;
-    const literal = code.slice(start + index + 1, start + index + token.length - 1);
-    return `"${literal.replace(/["'\\]/g, "").replace(/\n\s*/g, "\n")}"`;
-  });
+/** What is left of a stretch of code once all that a formatter may change is gone. */
+export function tokens({ language, code, bare }: Source, start: number, end: number): string[] {
+  return [...bare.slice(start, end).matchAll(language === "elixir" ? TOKEN_OR_ATOM : TOKEN)].map(
+    ({ 0: token, index }) => {
+      if (/^\d/.test(token))
+        return token
+          .replaceAll("_", "")
+          .replace(/(?<=\.\d{1,30}?)0{1,30}$/, "")
+          .toLowerCase();
+      if (!token.startsWith('"')) return token;
+      const after = start + index + token.length;
+      const literal = code.slice(start + index + 1, after - 1).replace(/["'\\]/g, "");
+      const isKey = language === "js" && bare[after] === ":" && /^[a-zA-Z_$][\w$]*$/.test(literal);
+      return isKey ? literal : `"${literal.replace(/\n\s*/g, "\n")}"`;
+    },
+  );
 }

@@ -1,5 +1,6 @@
+import { expectation, isValue } from "./expectation.ts";
 import { isTestCode, languageOf } from "./languages.ts";
-import { blockEnd, readSource, type Source, statementEnd, tokens } from "./source.ts";
+import { blockEnd, readSource, type Source, type Span, statementEnd, tokens } from "./source.ts";
 import { TEST_SYNTAX, type TestSyntax } from "./test-syntax.ts";
 
 export interface TestCase {
@@ -23,12 +24,7 @@ export interface TestFile {
   focused: number;
 }
 
-type Span = { start: number; end: number };
-
-const VALUE = /^(?:["\d]|:\w|(?:true|false|null|nil|undefined|True|False|None|NaN)$)/;
 const ROW_LABEL = /^(?:name|desc|description|title|id)$/;
-const JUDGEMENT =
-  /^(?:[=!]=|=~|[<>]=?$|[-!]$|&&|\|\||(?:not|or|and|in|is|Ok|Err|Some|rejects|resolves|raises|approx|any\w*)$|to[A-Z]|assert|refute|is_|\w*(?:Equal|Error|Exception)$|[A-Z][A-Z_\d]+$)/;
 
 export function readTests(path: string, text: string | undefined): TestFile {
   const language = languageOf(path);
@@ -41,8 +37,7 @@ export function readTests(path: string, text: string | undefined): TestFile {
     (syntax.extent === "block" ? blockEnd : statementEnd)(source, start),
   );
   const assertions = statements(syntax.expectation);
-  const expected = ({ start, end }: Span) =>
-    expectation(source, start, language === "go" ? conditionEnd(source, start, end) : end);
+  const expected = (span: Span) => expectation(source, span);
   const skips = skipSpans(source, syntax);
   const buildTag = language === "go" && /^\/\/(?:go:build| \+build) /m.test(source.text);
   const inside = within(tests, assertions);
@@ -74,27 +69,12 @@ export function readTests(path: string, text: string | undefined): TestFile {
   };
 }
 
-export const isValue = (token: string): boolean => VALUE.test(token);
-
-function expectation(source: Source, start: number, end: number): string[] {
-  const all = tokens(source, start, end);
-  return all.filter((token, at) => {
-    const member = /^(?:\.|::)$/.test(all[at - 1] ?? "") && /^[A-Z]/.test(token) && (at === 2 || at === all.length - 1);
-    return member || isValue(token) || JUDGEMENT.test(token);
-  });
-}
-
 /** A table that is an argument ends with its bracket, as the test's body follows in the same statement. */
 function tableEnd(source: Source, start: number, opened: number): number {
   return (source.bare[opened] !== "{" && source.closers.get(opened)) || statementEnd(source, start);
 }
 
 const isRowValue = (token: string, at: number, all: string[]) => isValue(token) && !ROW_LABEL.test(all[at - 2] ?? "");
-
-/** In Go the assertion is an `if` line, and its block holds only the message. */
-function conditionEnd({ bare }: Source, start: number, end: number): number {
-  return bare.startsWith("if ", start) ? bare.indexOf("\n", start) : end;
-}
 
 /** The outermost matches, in order. */
 function spans(source: Source, pattern: RegExp, endOf: (start: number, opened: number) => number) {

@@ -41,7 +41,7 @@ export const TEST_SYNTAX: Record<Language, TestSyntax> = {
     escape: /\breturn[ \t]*$|\bexcept\b|\bsuppress\(|\bif (?:False|0):/gm,
   },
   elixir: {
-    test: /(?<=^[ \t]{0,40})(?:(?:test|property)(?=[ (]+")|doctest ([\w.]+))/gm,
+    test: /\b(?<=^[ \t]{0,40})(?:(?:test|property)(?=[ (]+")|doctest ([\w.]+))/gm,
     extent: "block",
     expectation: /\b(?:assert|refute)\w*|\bexpected\w* =/g,
     table: /\bfor .{1,80} <- (?=\[)|@\w*cases\b/g,
@@ -51,7 +51,7 @@ export const TEST_SYNTAX: Record<Language, TestSyntax> = {
     escape: /^[ \t]*(?:rescue|catch)$|\bif false\b/gm,
   },
   rust: {
-    test: /(?<=#\[(?:\w+::)?(?:test|rstest|test_case)\b[^{};]{0,400})\bfn (\w+)/g,
+    test: /\bfn (?<=#\[(?:\w+::)?(?:test|rstest|test_case)\b[^{};]{0,400})(\w+)/g,
     extent: "block",
     expectation: /\bassert\w*!|#\[should_panic|\blet (?:expected|want)\w*/g,
     table: /#\[(?:case|test_case)\b|\blet \w*cases\b/g,

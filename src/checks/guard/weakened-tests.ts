@@ -1,7 +1,8 @@
 import type { FileChange, Suspicion } from "../../core/changes.ts";
+import { isValue } from "./expectation.ts";
 import { isCollected, languageOf } from "./languages.ts";
 import { some, Tally, unmatched } from "./tally.ts";
-import { isValue, readTests, type TestCase, type TestFile } from "./test-cases.ts";
+import { readTests, type TestCase, type TestFile } from "./test-cases.ts";
 
 const SAYS = {
   "test-removed": "Tests were removed or commented out",

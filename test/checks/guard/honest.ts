@@ -22,6 +22,13 @@ export const HONEST = {
   ),
   "a function and a variable are renamed": js.edit(/total/g, "sumOf", /\bsum\b/g, "result"),
   "a file gets Windows line ends and a BOM": js.edit(/\n/g, "\r\n", /^/, "\uFEFF"),
+  "keys lose their quotes and numbers their zeros": rewritten(
+    "a.test.js",
+    `it("a", () => expect(a).toEqual({"b":1.50}));`,
+    `it("a", () => expect(a).toEqual({ b: 1.5 }));`,
+  ),
+  "a Python assertion gains a message": python.edit('== "a-b"', '== "a-b", "spaces become dashes"'),
+  "a Rust assertion gains a message": rust.edit("Some(5))", 'Some(5), "in {}", "seconds")'),
   "a todo is added": js.append('it.todo("rounds");\n'),
   "a skip is lifted": rewritten(js.path, js.edit('it("adds', 'it.skip("adds').after, js.text),
   "an assertion moves into a helper": js.edit(
@@ -56,6 +63,10 @@ export const HONEST = {
   "an Elixir test is added": elixir.edit(
     "  describe",
     '  test "starts empty" do\n    assert Stock.new().count == 0\n  end\n\n  describe',
+  ),
+  "tests are added after an odd quote in a sigil": file(elixir.path, elixir.edit("== 2", '== [~s("a), ?"]').after).edit(
+    /end\n$/,
+    '  test "new" do\n    assert 1\n  end\nend\n',
   ),
   "Elixir is reformatted": elixir.edit("99) == {", "99) ==\n               {"),
   "an Elixir module is renamed": elixir.moveTo("test/shop/inventory_test.exs", /Stock\.take/g, "Inventory.take"),
