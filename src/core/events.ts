@@ -36,14 +36,15 @@ export type Intent =
 
 export type Result = { intent: number } & (
   | ({ type: "call-ended"; answer: Answer; usage?: Usage; ms: number; log: string } & Aftermath)
-  /** With no `results`, it was interrupted. `covered` are the tasks whose files a passing check covers. */
-  | ({ type: "check-ended"; results?: CheckResult[]; covered?: string[]; suspicions?: Suspicion[] } & Aftermath)
+  | ({ type: "check-ended" } & CheckReport & Aftermath)
   | { type: "restore-ended"; tree: Tree }
   | { type: "plan-edit-ended" }
   | { type: "repair-ended"; task: string }
   | { type: "dead-end-ended" }
   | ({ type: "commit-ended"; landing: Landing; position: Position } & Aftermath)
   | { type: "wait-ended" }
+  /** A crash cut short an effect that is safe to decide on again. */
+  | { type: "abandoned" }
 );
 
 /** What the core concluded. A ruling changes the state and nothing else. */
@@ -124,6 +125,16 @@ export interface CheckRequest {
   since: Tree;
   /** For `blame`: the one check to run, and the earlier tree to run it on. */
   suspect?: { check: string; on: Tree };
+}
+
+export interface CheckReport {
+  /** Missing when it was interrupted. */
+  results?: CheckResult[];
+  /** The tasks whose files a passing check covers. */
+  covered?: string[];
+  suspicions?: Suspicion[];
+  /** The fixes that ran, at no charge. */
+  fixes?: string[];
 }
 
 export type Landing =

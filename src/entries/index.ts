@@ -1,1 +1,13 @@
-export { PawlError } from "../core/errors.ts";
+export type { Agent, AgentReport, AgentRequest, AgentResult } from "../agents/agent.ts";
+export type { Usage } from "../core/agent.ts";
+export { type ErrorKind, PawlError } from "../core/errors.ts";
+export type { Decision, Event, Evidence } from "../core/events.ts";
+export type { Status, TaskStatus, Verdict } from "../core/status.ts";
+export type { Entry } from "../ledger/entry.ts";
+export { recordDecision as decide, type Uptake } from "../runner/decide.ts";
+export { work } from "../runner/events.ts";
+export type { PlanAddress } from "../runner/locate.ts";
+export { history, status } from "../runner/queries.ts";
+export type { WorkOptions } from "../runner/start/options.ts";
+export type { Overview } from "../runner/start/overview.ts";
+export { runPlan } from "../runner/work.ts";

@@ -60,7 +60,7 @@ const NARRATORS: Narrators = {
       (gate.red ? `Running the ${tier} gate again, to rule out a flake` : `Running the ${tier} gate`),
     suspect && `Running "${suspect.check}" on the tree where it last passed, to place the blame`,
   ],
-  "check-ended": ({ results = [] }, { intent, tasks }) => {
+  "check-ended": ({ results = [], fixes = [] }, { intent, tasks }) => {
     if (intent?.type !== "check-started") return [];
     const isRed = results.some(({ status }) => status === "failed");
     const [id = ""] = intent.tasks;
@@ -68,6 +68,7 @@ const NARRATORS: Narrators = {
       intent.purpose === "before" &&
         tasks.get(id)?.before?.red === false &&
         `The Verify of ${id} is already green, so it will prove nothing`,
+      ...fixes.map((fix) => `Ran a fix, at no charge: ${fix}`),
       intent.purpose === "teardown" && isRed && "The teardown command failed",
     ];
   },

@@ -25,7 +25,7 @@ export function readSettings(text = ""): Settings {
         : "Check the indentation, and put quotes around a value that holds { } [ ] : # * or !";
     throw new PawlError("usage", `${at(problem.pos[0])}: ${problem.message}`, hint);
   }
-  const parsed = settingsSchema.safeParse(valueOf(document) ?? {});
+  const parsed = settingsSchema.safeParse(plainValue(document) ?? {});
   if (parsed.success) return parsed.data;
 
   const issue = closest(parsed.error.issues);
@@ -37,7 +37,7 @@ export function readSettings(text = ""): Settings {
   throw new PawlError("usage", `${at(offsetOf(document, path))}: ${message}`, ...fix, REFERENCE);
 }
 
-function valueOf(document: Document): unknown {
+function plainValue(document: Document): unknown {
   try {
     return document.toJS();
   } catch (error) {

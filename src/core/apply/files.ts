@@ -12,7 +12,7 @@ export const fileEvents: Handlers = {
     Object.assign(files, { tree, position, userPaths });
     rebase(state, changes.rebased);
     if (changes.changed > 0) takeInChanges(state, changes);
-    followFlags(state);
+    if (!state.run.ended) followFlags(state);
   },
 
   "restore-ended"(state, { tree }) {
@@ -27,18 +27,18 @@ export function noteAftermath(state: State, { tree, byproducts }: Aftermath): vo
 }
 
 /** The trees that a person's changes must be carried into, or a later restore would take them away. */
-export function anchorsOf({ files, active }: State): Tree[] {
-  return [...new Set([...Object.values(files.since), files.wanted?.to, active?.base])].filter(
+export function anchorsOf({ files, active, held }: State): Tree[] {
+  return [...new Set([...Object.values(files.since), files.wanted?.to, active?.base, held[0]?.base])].filter(
     (tree): tree is Tree => !!tree,
   );
 }
 
-function rebase({ files, active }: State, rebased: Record<Tree, Tree>): void {
+function rebase({ files, active, held }: State, rebased: Record<Tree, Tree>): void {
   const moved = (tree: Tree) => rebased[tree] ?? tree;
   const { start, gate, review, commit } = files.since;
   files.since = { start: moved(start), gate: moved(gate), review: moved(review), commit: moved(commit) };
   if (files.wanted) files.wanted.to = moved(files.wanted.to);
-  if (active?.base) active.base = moved(active.base);
+  for (const task of [active, held[0]]) if (task?.base) task.base = moved(task.base);
 }
 
 function takeInChanges(state: State, { touched, reverted }: PersonsChanges): void {

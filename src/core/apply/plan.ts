@@ -17,6 +17,8 @@ export const planEvents: Handlers = {
     for (const step of ["ungated", "unreviewed", "uncommitted"] as const) {
       state.gate[step] = state.gate[step].filter(remains);
     }
+    // The file holds a person's edit, until git is seen to have it.
+    state.files.userPaths = [...new Set([...state.files.userPaths, state.plan.path])];
     // The plan names checks of its own, which may be new.
     revise(state);
   },

@@ -1,0 +1,37 @@
+import { shellWord } from "../../core/critic.ts";
+import type { Decision } from "../../core/events.ts";
+import { recordDecision, type Uptake } from "../../runner/decide.ts";
+import { out } from "../terminal.ts";
+
+const UPTAKE: Record<Uptake, string> = {
+  "live-run": "The live run takes it up between attempts.",
+  "next-run": "The next `pawl work` takes it up.",
+  done: "The files are changed. `pawl work` goes on from here.",
+  needless: "No run is live, so there is nothing to stop.",
+};
+
+/** What each decision means, and how it is undone. */
+const MEANINGS: Record<Decision["kind"], (id: string) => [meaning: string, undo: string]> = {
+  retry: (id) => [`${id} gets fresh attempts.`, id === "gate" ? "This cannot be undone." : `To undo: pawl skip ${id}`],
+  skip: (id) => [`${id} is skipped, and its box stays empty.`, `To undo: pawl retry ${id}`],
+  split: (id) => [`${id} will be split.`, "No command undoes a split, but you can delete its parts with `pawl edit`."],
+  restore: (id) => [`The work on ${id} comes back, to be checked.`, `To undo: pawl rewind ${id}`],
+  rewind: (id) => [
+    `The work of ${id}, and of each task done after it, is taken out and unticked. Commits stay.`,
+    `To undo: pawl restore ${id}, and then the same for each later task`,
+  ],
+  edit: () => ["The plan is changed.", "To undo: pawl edit"],
+  stop: () => ["The run will stop.", "To go on afterwards: pawl work"],
+};
+
+export async function decide(decision: Decision, { plan }: { plan?: string }): Promise<void> {
+  const uptake = await recordDecision(decision, { plan });
+  if (uptake === "needless") out.line(UPTAKE.needless);
+  else showDecision(decision, uptake);
+}
+
+export function showDecision(decision: Decision, uptake: Uptake): void {
+  const [meaning, undo] = MEANINGS[decision.kind]("task" in decision ? shellWord(decision.task) : "");
+  out.line(`${meaning} ${UPTAKE[uptake]}`);
+  out.line(["dim", undo]);
+}

@@ -1,0 +1,27 @@
+import { count } from "../../ledger/narrate.ts";
+import { examine, type Symptom } from "../../runner/examine.ts";
+import { EXIT_FOR_ERROR } from "../exit-codes.ts";
+import { catchInterrupts } from "../interrupts.ts";
+import { indented, out, type Piece } from "../terminal.ts";
+
+const MARKS: Record<Symptom["level"], Piece> = { fine: ["green", "✓"], warning: ["yellow", "!"], fault: ["red", "✗"] };
+const MARGIN = " ".repeat(12);
+
+export async function doctor(plan: string | undefined, flags: { checks: boolean }): Promise<void> {
+  const interrupts = catchInterrupts();
+  let faults = 0;
+  await examine({
+    plan,
+    cwd: process.cwd(),
+    env: process.env,
+    runChecks: flags.checks,
+    signal: interrupts.signal,
+    report({ subject, level, text, fixes = [] }) {
+      if (level === "fault") faults++;
+      out.line(MARKS[level], ["bold", ` ${subject.padEnd(10)}`], indented(text, MARGIN).trimStart());
+      for (const fix of fixes) out.line(MARGIN, ["cyan", "fix: "], fix);
+    },
+  });
+  if (!interrupts.exitCode) out.line(faults > 0 ? `\n${count(faults, "fault")} to mend.` : "\nNo faults.");
+  process.exitCode = interrupts.exitCode ?? (faults > 0 ? EXIT_FOR_ERROR.waiting : 0);
+}

@@ -1,0 +1,45 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { detectAgent } from "../../agents/create.ts";
+import { PawlError } from "../../core/errors.ts";
+import { writeDurably } from "../../ledger/disk.ts";
+import { count } from "../../ledger/narrate.ts";
+import { addBoxes } from "../../plan/add-boxes.ts";
+import { readPlan } from "../../plan/document.ts";
+import { loadPlanText } from "../../plan/load.ts";
+import { detectChecks } from "../../profiles/detect.ts";
+import { jsonSchema, settingsTemplate } from "../../settings/template.ts";
+import { findRepository } from "../../workspace/repository.ts";
+import { out } from "../terminal.ts";
+
+const SCHEMA = ".claude/pawl.schema.json";
+
+export async function init(flags: { print?: boolean; addBoxes?: string }): Promise<void> {
+  if (flags.addBoxes !== undefined) return addBoxesTo(resolve(flags.addBoxes));
+  const { root } = await findRepository(process.cwd(), process.env);
+  const found = { agent: detectAgent(process.env, root), checks: await detectChecks(root, process.env) };
+  if (flags.print) return out.line(settingsTemplate(found).trimEnd());
+
+  const path = join(root, "pawl.yaml");
+  if (existsSync(path)) {
+    throw new PawlError(
+      "usage",
+      "pawl.yaml exists, and is left as it is.",
+      "To see what pawl detects: pawl init --print",
+    );
+  }
+  writeDurably(join(root, SCHEMA), jsonSchema());
+  writeDurably(path, settingsTemplate({ ...found, schema: SCHEMA }));
+  out.line(
+    `Wrote pawl.yaml, with ${found.agent ?? "no agent"} and ${count(found.checks.length, "check")}, and its schema ${SCHEMA}.`,
+  );
+  out.line(["dim", "Next: "], "pawl doctor");
+}
+
+export function addBoxesTo(path: string): void {
+  const before = loadPlanText(path);
+  const text = addBoxes(before);
+  const { tasks } = readPlan(text, { path }).plan;
+  if (text !== before) writeDurably(realpathSync(path), text);
+  out.line(`${text === before ? "It already has" : "Added"} boxes for ${count(tasks.length, "task")}.`);
+}

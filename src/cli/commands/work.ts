@@ -1,0 +1,116 @@
+import { relative } from "node:path";
+import { PawlError } from "../../core/errors.ts";
+import type { Ending } from "../../core/events.ts";
+import { isRequired } from "../../core/schedule.ts";
+import { describe, type Status } from "../../core/status.ts";
+import { type Entry, toLine } from "../../ledger/entry.ts";
+import { NoBoxesError } from "../../plan/add-boxes.ts";
+import { recordDecision } from "../../runner/decide.ts";
+import { AmbiguousPlan, locatePlan } from "../../runner/locate.ts";
+import type { WorkOptions } from "../../runner/start/options.ts";
+import { currentState } from "../../runner/status.ts";
+import { previewPlan, runPlan } from "../../runner/work.ts";
+import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
+import { catchInterrupts } from "../interrupts.ts";
+import { outputFiles } from "../output-files.ts";
+import { showEvent } from "../show-events.ts";
+import { showOverview } from "../show-overview.ts";
+import { showTasks, showVerdict } from "../show-status.ts";
+import { canAsk, err, out } from "../terminal.ts";
+
+type Flags = Omit<WorkOptions, "plan"> & { dryRun?: boolean; json?: boolean; yes?: boolean };
+
+const questions = () => import("../questions.ts");
+
+export async function work(plan: string | undefined, flags: Flags): Promise<void> {
+  if (flags.dryRun) return dryRun({ ...flags, plan });
+  const asks = canAsk() && !flags.json && !flags.yes;
+  let options: WorkOptions = { ...flags, plan };
+  if (asks) options = await settleQuestions(options);
+
+  const interrupts = catchInterrupts();
+  let status: Status;
+  do {
+    status = await runPlan({ ...options, ...display(flags), signal: interrupts.signal, outputFiles: outputFiles() });
+    showVerdict(flags.json ? err : out, status);
+    // These are decisions, and a person made them once.
+    options = { ...options, from: undefined, skipBlockers: false };
+  } while (asks && status.verdict === "BLOCKED" && (await clearBlockers(status, options)));
+  const ending = status.verdict as Ending;
+  process.exitCode = (ending === "INTERRUPTED" && interrupts.exitCode) || EXIT_FOR_VERDICT[ending];
+}
+
+function display({ json }: Flags): Pick<WorkOptions, "onStart" | "onEvent"> {
+  if (json) {
+    return {
+      onStart: (overview) => showOverview(err, overview),
+      onEvent: (entry) => process.stdout.write(`${toLine(entry)}\n`),
+    };
+  }
+  // What the start of a run records is shown after the overview.
+  let early: Entry[] | undefined = [];
+  const show = (entry: Entry) => entry.type !== "run-started" && entry.type !== "concluded" && showEvent(out, entry);
+  return {
+    onStart(overview) {
+      showOverview(out, overview);
+      early?.forEach(show);
+      early = undefined;
+    },
+    onEvent: (entry) => (early ? early.push(entry) : show(entry)),
+  };
+}
+
+async function dryRun(options: WorkOptions & Flags): Promise<void> {
+  const { overview, state } = await previewPlan(options);
+  const status = describe(state, false);
+  const tasks = status.tasks.filter(
+    ({ id, state: now, required }) => now === "pending" && required && !state.run.leftBehind.has(id),
+  );
+  if (options.json)
+    return void process.stdout.write(
+      `${toLine({ type: "dry-run", ...overview, wouldRun: tasks.map(({ id }) => id) })}\n`,
+    );
+  showOverview(out, overview);
+  showTasks(out, { ...status, tasks });
+  out.line(`${tasks.length > 0 ? "\n" : "No task would run. "}This was a dry run: nothing ran, and nothing changed.`);
+}
+
+/** Asks what only a person can say, before the run starts. */
+async function settleQuestions(options: WorkOptions): Promise<WorkOptions> {
+  const places = await locatePlan(options, "work").catch(async (error) => {
+    const plan = error instanceof AmbiguousPlan && (await (await questions()).askWhichPlan(error.candidates));
+    if (!plan) throw error;
+    return locatePlan({ plan }, "work");
+  });
+  const asked = { ...options, plan: relative(process.cwd(), places.plan) };
+  try {
+    const tasks = [...currentState(places).state.tasks.values()];
+    const first = tasks.findIndex(({ id }) => id === options.from);
+    const earlier = tasks.slice(0, Math.max(first, 0)).filter((task) => task.state === "pending" && isRequired(task));
+    if (options.from === undefined || earlier.length === 0) return asked;
+    const answer = await (await questions()).askAboutEarlierTasks(
+      options.from,
+      earlier.map(({ id }) => id),
+    );
+    if (!answer) throw new PawlError("waiting", "Nothing was started.");
+    if (answer === "leave") return asked;
+    if (tasks[first]?.state !== "done") await recordDecision({ kind: "retry", task: options.from }, asked);
+    return { ...asked, from: undefined };
+  } catch (error) {
+    if (!(error instanceof NoBoxesError) || !(await (await questions()).askToAddBoxes(error.message))) throw error;
+    (await import("./init.ts")).addBoxesTo(places.plan);
+    return settleQuestions(asked);
+  }
+}
+
+/** Asks only when nothing else can run, so that a question never costs the night. True if the run should go on. */
+async function clearBlockers({ tasks }: Status, options: WorkOptions): Promise<boolean> {
+  let decided = false;
+  for (const task of tasks.filter(({ state, block }) => state === "blocked" && block?.cause !== "person")) {
+    const decision = await (await questions()).askAboutBlocker(task);
+    if (!decision) return false;
+    await recordDecision(decision, options);
+    decided = true;
+  }
+  return decided;
+}

@@ -1,0 +1,12 @@
+import type { ErrorKind } from "../core/errors.ts";
+import type { Ending } from "../core/events.ts";
+
+export const EXIT_FOR_ERROR: Record<ErrorKind, number> = { fault: 1, usage: 2, waiting: 5, locked: 6 };
+
+export const EXIT_FOR_VERDICT: Record<Ending, number> = {
+  COMPLETED: 0,
+  BLOCKED: 3,
+  INCOMPLETE: 4,
+  WAITING: 5,
+  INTERRUPTED: 130,
+};

@@ -1,0 +1,29 @@
+import { CommanderError } from "commander";
+import { PawlError } from "../core/errors.ts";
+import { EXIT_FOR_ERROR } from "./exit-codes.ts";
+import { program } from "./program.ts";
+import { err } from "./terminal.ts";
+
+export async function main(argv: string[]): Promise<void> {
+  // A reader that has gone away, as `head` does, is no reason to stop a run.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  try {
+    await program().parseAsync(argv);
+  } catch (error) {
+    process.exitCode = explain(error);
+  }
+}
+
+function explain(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_FOR_ERROR.usage;
+  if (error instanceof PawlError) {
+    err.line(["red", "error: "], error.message);
+    for (const hint of error.hints) err.line(["cyan", "hint: "], hint);
+    return EXIT_FOR_ERROR[error.kind];
+  }
+  const { message, stack = message } = error instanceof Error ? error : new Error(String(error));
+  err.line(["red", "error: "], process.env.PAWL_DEBUG ? stack : message);
+  err.line(["cyan", "hint: "], "This is a fault in pawl, or in the disk under it. The same command continues the run.");
+  err.line(["cyan", "hint: "], "PAWL_DEBUG=1 shows where it happened.");
+  return EXIT_FOR_ERROR.fault;
+}

@@ -1,0 +1,43 @@
+import { confirm, isCancel, select, text } from "@clack/prompts";
+import type { Decision } from "../core/events.ts";
+import type { TaskStatus } from "../core/status.ts";
+import { plain } from "./terminal.ts";
+
+/** Each question gives nothing when the person cancels it. */
+const answered = <Answer>(answer: Answer | symbol) => (isCancel(answer) ? undefined : (answer as Answer));
+
+export async function askWhichPlan(candidates: string[]): Promise<string | undefined> {
+  const options = candidates.map((value) => ({ value, label: plain(value) }));
+  return answered<string>(await select({ message: "Which plan?", options }));
+}
+
+export async function askAboutEarlierTasks(from: string, ids: string[]): Promise<"leave" | "first" | undefined> {
+  const listed = `${ids.slice(0, 8).join(", ")}${ids.length > 8 ? ", …" : ""}`;
+  const options = [
+    { value: "leave" as const, label: plain(`Leave them, and start at ${from}`) },
+    { value: "first" as const, label: "Do them first" },
+  ];
+  return answered<"leave" | "first">(
+    await select({ message: plain(`Earlier tasks are still open: ${listed}`), options }),
+  );
+}
+
+export async function askToAddBoxes(problem: string): Promise<boolean> {
+  return answered<boolean>(await confirm({ message: plain(`${problem} Add a box to each step?`) })) ?? false;
+}
+
+export async function askAboutBlocker({ id, title }: TaskStatus): Promise<Decision | undefined> {
+  const options = [
+    { value: "retry", label: "Retry it, narrower or with a hint" },
+    { value: "split", label: "Split it into smaller tasks" },
+    { value: "skip", label: "Skip it" },
+    { value: "stop", label: "Stop here" },
+  ];
+  const kind = answered<string>(
+    await select({ message: plain(`${id} ${title} is blocked.`), options, initialValue: "stop" }),
+  );
+  if (kind === "skip" || kind === "split") return { kind, task: id };
+  if (kind !== "retry") return undefined;
+  const hint = await text({ message: "What should the agent do differently, or leave out?" });
+  return isCancel(hint) ? undefined : { kind, task: id, hint: hint || undefined };
+}

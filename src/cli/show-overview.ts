@@ -1,0 +1,30 @@
+import { count } from "../ledger/narrate.ts";
+import { dollars, duration } from "../report/figures.ts";
+import type { Overview } from "../runner/start/overview.ts";
+import type { Printer } from "./terminal.ts";
+
+/** What a run says before it spends anything. */
+export function showOverview(printer: Printer, overview: Overview): void {
+  const { plan, title, tasks, branch, agents, checks, terms, timeLimits } = overview;
+  const rows: Record<string, string[]> = {
+    Plan: [`${plan}${title ? ` (${title})` : ""}: ${tasks.open} of ${count(tasks.total, "task")} open`],
+    Branch: [branch ?? "none: HEAD is detached"],
+    Agent: agents.map(({ id, version, billing, roles }) => {
+      const parts = agents.length > 1 ? ` (${roles.join(", ") || "a route"})` : "";
+      return `${id}${version ? ` ${version}` : ""}${parts}${billing ? `, billed to ${billing}` : ""}`;
+    }),
+    Checks: checks.map(({ name, tier, run }) => `${tier.padEnd(5)}  ${name}: ${run.replace(/\s*\n\s*/g, "; ")}`),
+    Limits: [
+      `${count(terms.retries + 1, "attempt")} a task, ${count(terms.blockers, "blocker")}, ${count(terms.cycles, "cycle")} a gate, ${terms.maxCost === undefined ? "no cost limit" : dollars(terms.maxCost)}`,
+      `${duration(timeLimits.attempt)} an attempt, ${duration(timeLimits.idle)} idle, ${duration(timeLimits.check)} a check`,
+    ],
+    Review: [terms.review],
+    Commit: [terms.commit],
+    Resume: overview.resuming,
+  };
+  for (const [label, lines] of Object.entries(rows)) {
+    for (const [index, line] of lines.entries()) printer.line(["bold", (index === 0 ? label : "").padEnd(8)], line);
+  }
+  for (const warning of overview.warnings) printer.line(["yellow", "warning: "], warning);
+  printer.line();
+}

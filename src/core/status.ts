@@ -1,0 +1,101 @@
+import type { Usage } from "./agent.ts";
+import { historyOf, suggestions } from "./critic.ts";
+import type { Block, Ending, Evidence } from "./events.ts";
+import type { Plan } from "./plan.ts";
+import type { Finding } from "./replies.ts";
+import { isRequired, isSettled, waitsFor } from "./schedule.ts";
+import type { State, Task } from "./state.ts";
+
+export type Verdict = Ending | "PENDING" | "RUNNING";
+
+export interface Status {
+  verdict: Verdict;
+  /** The plan's path, from the repository root. */
+  plan: string;
+  title: string;
+  /** Why the last run ended as it did, and what to do about it. */
+  reason?: string;
+  error?: string;
+  hints: string[];
+  tasks: TaskStatus[];
+  usage: Usage;
+  commits: { commit: string; subject: string }[];
+  /** Changed by tasks and left uncommitted, because they held the user's own uncommitted work. */
+  withheld: string[];
+  /** Acceptance boxes that no command could verify. */
+  notVerified: string[];
+  flaky: string[];
+  /** What reviews found, short of a blocker. */
+  remarks: Finding[];
+  warnings: Plan["warnings"];
+}
+
+export interface TaskStatus {
+  id: string;
+  title: string;
+  state: Task["state"] | "running";
+  attempts: number;
+  evidence: Evidence | null;
+  phase?: string;
+  required: boolean;
+  note?: string;
+  waitsFor: string[];
+  block?: Block & { errors: string[]; suggestions: string[] };
+  /** What passed on a second opinion. */
+  secondOpinion: string[];
+  usage: Usage;
+  agentMs: number;
+}
+
+export function describe(state: State, isLive: boolean): Status {
+  const { plan, files, run } = state;
+  const verdict = verdictOf(state, isLive);
+  const conclusion = run.conclusion?.verdict === verdict ? run.conclusion : undefined;
+  return {
+    verdict,
+    plan: plan.path,
+    title: plan.title,
+    reason: conclusion?.reason,
+    error: conclusion?.error,
+    hints: conclusion?.hints ?? [],
+    tasks: [...state.tasks.values()].map((task) => describeTask(state, task, isLive)),
+    usage: state.spent,
+    commits: files.commits,
+    withheld: [...files.withheld],
+    notVerified: plan.unverifiable,
+    flaky: [...state.checks.flaky],
+    remarks: state.gate.remarks,
+    warnings: [],
+  };
+}
+
+function verdictOf({ run, plan, tasks, gate }: State, isLive: boolean): Verdict {
+  if (isLive) return "RUNNING";
+  if (plan.path === "") return "PENDING";
+  if (!run.ended || !run.conclusion) return "INTERRUPTED";
+  const { verdict } = run.conclusion;
+  if (verdict === "WAITING" || verdict === "INTERRUPTED") return verdict;
+  // The plan, or a person's decision, may have moved on since the run ended.
+  const all = [...tasks.values()];
+  if (gate.blocked || all.some(({ block }) => block)) return "BLOCKED";
+  return verdict === "COMPLETED" && all.every(isSettled) ? "COMPLETED" : "INCOMPLETE";
+}
+
+function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
+  const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
+  return {
+    id: task.id,
+    title: task.title,
+    state: isLive && state.attempt?.task === task ? "running" : task.state,
+    attempts: task.attempts,
+    evidence: task.evidence ?? null,
+    phase: state.plan.phases.find(({ id }) => id === task.phase)?.title,
+    required: isRequired(task),
+    note: task.note,
+    waitsFor: task.state === "pending" ? waitsFor(state, task).map(({ id }) => id) : [],
+    block: task.block && { ...task.block, errors, suggestions: suggestions(task) },
+    secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],
+    usage: task.spent,
+    agentMs: task.ms,
+  };
+}

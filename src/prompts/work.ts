@@ -1,0 +1,108 @@
+import { historyOf, repeats } from "../core/critic.ts";
+import type { Failure } from "../core/events.ts";
+import type { Task } from "../core/state.ts";
+import { type Background, planSection } from "./plan.ts";
+import { bullets, clipped, paragraphs, quoted, section } from "./text.ts";
+
+export interface WorkBrief {
+  background: Background;
+  task: Task;
+  text: string;
+  phase?: { title: string; context: string };
+  /** The task that this one is a part of. */
+  whole?: string;
+  route?: { name: string; brief: string; checklist: string[] };
+  advice: string[];
+  /** The latest tasks to be accepted, and those that are not done though they were tried. */
+  earlier: Task[];
+  missing: Task[];
+  deadEnds: string;
+  solutions: { path: string; text: string }[];
+  checks: { name: string; run: string }[];
+  hasPartialWork: boolean;
+}
+
+const STANDING_ORDERS = `You are doing one task from a plan, unattended. Nobody can answer a question.
+When you stop, pawl runs the checks itself and ticks the task only if they pass.
+
+- Do this task and no other.
+- Make your edits safe to repeat: you may be interrupted and started again. Look at what exists before you add to it, and prefer writing a whole function or file to appending.
+- Do not commit, stash, reset, clean or switch branches. The tree holds uncommitted work that is not yours. pawl commits.
+- Do not edit the plan, progress.md or pawl.yaml. Such edits are undone.
+- Never get past a check by weakening it: no removed, skipped or bent tests, no suppressions, no --force, --no-verify or "|| true", no hard-coded results.
+- If the same step fails three times, the approach is wrong. Change it.
+
+End your reply with one of these as its last line:
+
+PAWL: DONE <a one-line note for later tasks: decisions, surprises, actual values>
+PAWL: BLOCKED <why this cannot be done, or the question that a person must answer>
+PAWL: NEEDS <the id of an unfinished task that must come first>
+PAWL: UNCHANGED <why nothing needs to change>
+PAWL: RED <why the checks are red on purpose, as with tests written first>`;
+
+export function workPrompt(brief: WorkBrief): string {
+  const { task, phase, route } = brief;
+  return paragraphs(
+    STANDING_ORDERS,
+    planSection(brief.background),
+    phase && section(phase.title, quoted(clipped(phase.context, 4000, brief.background.path))),
+    section("Notes from earlier tasks", bullets(brief.earlier.map(noteOf))),
+    section(
+      "Not done, so do not rely on it",
+      bullets(brief.missing.map(({ id, title, state }) => `${id} (${state}): ${title}`)),
+    ),
+    section("The scratchpad: do not repeat its dead ends", quoted(brief.deadEnds)),
+    route && section(`Work as a specialist: ${route.name}`, route.brief, bullets(route.checklist)),
+    section(
+      "Your task",
+      brief.text,
+      brief.whole && `It is one part of this larger task:\n${quoted(brief.whole)}`,
+      bullets(brief.advice),
+    ),
+    section("From the person who runs this plan", bullets(task.hints)),
+    section("The checks that will judge it", bullets(brief.checks.map(({ name, run }) => `${name}: ${run}`))),
+    failureSection(brief),
+    brief.hasPartialWork && "The tree holds partial work on this task. Look at it first, and go on from it.",
+  );
+}
+
+/** For a session that was cut short, and so has the prompt already. */
+export const continuePrompt = (task: Task): string =>
+  `You were interrupted while working on ${task.id}. Your edits so far are in the tree, and your last command may not have finished. Look at where things stand, and finish the task. End with a PAWL: line, as you were told.`;
+
+export const workReminder = (missing: string): string =>
+  `Your last turn was not accepted. ${missing} Do the task now. If nothing needs to change, end with "PAWL: UNCHANGED <why>". If it cannot be done, end with "PAWL: BLOCKED <why>". Either is a valid answer, and silence is not.`;
+
+const noteOf = ({ id, title, note, state }: Task) =>
+  `${id}${state === "held" ? " (the checks are red on purpose)" : ""}: ${title}${note ? ` — ${note}` : ""}`;
+
+function failureSection({ task, solutions, hasPartialWork }: WorkBrief): string {
+  const history = historyOf(task).slice(-6);
+  const last = history.at(-1);
+  if (!last) return "";
+  const rolledBack = !hasPartialWork && "None of that work is in the tree now.";
+  if (history.length === 1) return section("The last attempt failed", describe(last), rolledBack);
+  return paragraphs(
+    section(
+      `${history.length} attempts have failed`,
+      ...history.map((failure, index) => `### Failure ${index + 1}\n\n${describe(failure)}`),
+      repeats(history.slice(0, -1), last)
+        ? "The same error has come back, so its cause has not been found. Read the source again, and take a different approach from every one above."
+        : "The error has changed, which is progress. The last one is now the real problem.",
+      rolledBack,
+    ),
+    ...solutions.map(({ path, text }) =>
+      section(`A solution that may apply: ${path}`, quoted(clipped(text, 3000, path))),
+    ),
+  );
+}
+
+function describe({ check, diagnosis, tried, log }: Failure): string {
+  return paragraphs(
+    check ? `The check "${check}" failed. ${diagnosis.cause} Its first error:` : diagnosis.cause,
+    quoted(diagnosis.error),
+    check && log && `Its whole output is in ${log}.`,
+    diagnosis.class === "agent-correctable" && diagnosis.next,
+    tried && `What was tried:\n${quoted(tried)}`,
+  );
+}

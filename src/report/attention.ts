@@ -1,0 +1,59 @@
+import { shellWord } from "../core/critic.ts";
+import { describeFindings } from "../core/replies.ts";
+import type { Status, TaskStatus } from "../core/status.ts";
+
+/** Something in a run that a person should look at. */
+export interface Attention {
+  heading: string;
+  /** Each a sentence, a path or a command. */
+  items: string[];
+  /** A program's own words. */
+  error?: string;
+}
+
+/** What needs a person, the most pressing first. */
+export function attentionFor(status: Status): Attention[] {
+  const { tasks } = status;
+  const named = ({ id, title }: TaskStatus) => `${id} ${title}`;
+  const those = (test: (task: TaskStatus) => boolean) => tasks.filter(test).map(named);
+  const blocked = new Set(tasks.filter(({ block }) => block).map(({ id }) => id));
+  return [
+    ...tasks.flatMap((task) => {
+      const { block, state } = task;
+      if (!block) return [];
+      const heading = `${block.cause === "person" ? "For you" : state === "skipped" ? "Skipped after a block" : "Blocked"}: ${named(task)}`;
+      return { heading, items: [block.reason, ...block.suggestions], error: block.errors.at(-1) };
+    }),
+    {
+      heading: "Waiting for other tasks",
+      items: tasks
+        .filter(({ waitsFor }) => waitsFor.some((id) => blocked.has(id)))
+        .map((task) => `${named(task)} (for ${task.waitsFor.join(", ")})`),
+    },
+    { heading: "Held until the checks are green", items: those(({ state }) => state === "held") },
+    { heading: "Not verified, because no command can", items: status.notVerified },
+    { heading: "Ticked with no check that covers it", items: those(({ evidence }) => evidence === "unchecked") },
+    {
+      heading: "Passed on a second opinion",
+      items: tasks.flatMap(({ id, secondOpinion }) => secondOpinion.map((doubt) => `${id}: ${doubt}`)),
+    },
+    { heading: "Flaky checks: they failed, then passed untouched", items: status.flaky },
+    { heading: "Not committed, because they held your own uncommitted work", items: status.withheld },
+    { heading: "Remarks from review", items: status.remarks.map((remark) => describeFindings([remark])) },
+  ].filter(({ items }) => items.length > 0);
+}
+
+/** The command to type next. */
+export function nextCommand({ verdict, plan }: Status): string {
+  if (verdict === "RUNNING") return "pawl log";
+  return `pawl ${verdict === "COMPLETED" ? "report" : "work"} ${shellWord(plan)}`;
+}
+
+export function tally({ tasks }: Status): string {
+  const counted = tasks.filter(({ required, state }) => required || state === "done");
+  const count = (state: TaskStatus["state"]) => counted.filter((task) => task.state === state).length;
+  const others = (["blocked", "skipped", "held"] as const).filter((state) => count(state) > 0);
+  return [`${count("done")} of ${counted.length} done`, ...others.map((state) => `${count(state)} ${state}`)].join(
+    ", ",
+  );
+}

@@ -1,0 +1,20 @@
+import type { Usage } from "../core/agent.ts";
+
+export function duration(ms: number): string {
+  if (ms > 0 && ms < 1000) return `${Math.round(ms)}ms`;
+  const seconds = Math.round(ms / 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const parts = hours > 0 ? [`${hours}h`, `${minutes}m`] : [`${minutes}m`, `${seconds % 60}s`];
+  return parts.filter((part) => !part.startsWith("0")).join(" ") || "0s";
+}
+
+export const dollars = (usd: number): string => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
+
+/** Empty when no agent reported any. */
+export function spending({ input, cached, output, usd }: Usage): string {
+  const tokens = input + cached + output;
+  const compact = new Intl.NumberFormat("en", { notation: "compact" });
+  return [usd !== undefined && dollars(usd), tokens > 0 && `${compact.format(tokens)} tokens`]
+    .filter(Boolean)
+    .join(", ");
+}

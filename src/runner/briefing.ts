@@ -1,0 +1,117 @@
+import { join } from "node:path";
+import type { Tree } from "../core/changes.ts";
+import { historyOf } from "../core/critic.ts";
+import { acceptedTasks } from "../core/decisions.ts";
+import { doubtsAbout } from "../core/rules/opinion.ts";
+import { hasPhases, taskOf } from "../core/schedule.ts";
+import type { Task } from "../core/state.ts";
+import { deadEndsIn } from "../knowledge/scratchpad.ts";
+import { findSolutions } from "../knowledge/solutions.ts";
+import { readIfPresent } from "../ledger/disk.ts";
+import { companions } from "../plan/locate.ts";
+import { phoenixAdvice, reviewLaws, staleFactories } from "../profiles/phoenix/advice.ts";
+import { type Background, taskText } from "../prompts/plan.ts";
+import {
+  type Diff,
+  opinionPrompt,
+  READ_ONLY_CONTINUE,
+  readOnlyReminder,
+  reviewPrompt,
+  splitPrompt,
+} from "../prompts/read-only.ts";
+import { paragraphs } from "../prompts/text.ts";
+import { continuePrompt, type WorkBrief, workPrompt, workReminder } from "../prompts/work.ts";
+import { pathsBetween } from "./aftermath.ts";
+import { describeRuleFinding } from "./inspections.ts";
+import { judgesOf } from "./judges.ts";
+import type { Open, Session } from "./session.ts";
+
+const NOTES_SHOWN = 10;
+
+/** Gathers what an agent is told. A resumed session has the prompt already, and gets only what is new. */
+export async function promptFor(session: Session, intent: Open<"call-started">, resumed: boolean): Promise<string> {
+  const { state } = session;
+  const isWork = intent.topic === "work";
+  const missing = state.talk?.reminder;
+  const reminder = missing !== undefined && (isWork ? workReminder(missing) : readOnlyReminder(missing));
+  if (resumed) return reminder || (isWork ? continuePrompt(taskOf(state, intent.task ?? "")) : READ_ONLY_CONTINUE);
+  return `${paragraphs(await wholePrompt(session, intent), reminder)}\n`;
+}
+
+async function wholePrompt(session: Session, { topic, task: id = "" }: Open<"call-started">): Promise<string> {
+  const { state } = session;
+  if (topic === "review") return gateReview(session);
+  const task = taskOf(state, id);
+  if (topic === "work") return workPrompt(await workBrief(session, task));
+  if (topic === "split") return splitPrompt(background(session), textOf(session, task), task.hints);
+  const doubts = state.attempt ? doubtsAbout(state, state.attempt) : [];
+  return opinionPrompt(background(session), textOf(session, task), doubts, await diffSince(session, task.base));
+}
+
+async function workBrief(session: Session, task: Task): Promise<WorkBrief> {
+  const { state, own, places } = session;
+  const { tree } = state.files;
+  const { base = tree } = task;
+  const written = own.task(task.id);
+  const whole = state.tasks.get(task.partOf ?? "");
+  const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
+  const tier = task.repair?.tier ?? (hasPhases(state) ? "task" : "phase");
+  return {
+    background: background(session),
+    task,
+    text: textOf(session, task),
+    phase: own.document.plan.phases.find(({ id }) => id === task.phase),
+    whole: whole && textOf(session, whole),
+    route: written && session.routeOf(written),
+    advice: [
+      ...(written ? phoenixAdvice(written, places.root) : []),
+      ...(base === tree ? [] : staleFactories(await session.workspace.changes(base, tree), places.root)),
+    ],
+    earlier: earlierTasks(session),
+    missing: [...state.tasks.values()].filter(({ block }) => block).slice(-NOTES_SHOWN),
+    deadEnds: deadEndsIn(own.scratchpad),
+    solutions: errors.length > 1 ? findSolutions(places.root, errors.join("\n")) : [],
+    checks: judgesOf(session, { purpose: "task", tier, tasks: [task.id], since: base }),
+    hasPartialWork: base !== tree,
+  };
+}
+
+/** A task that another tool ticked has its note in its title. */
+function earlierTasks({ state }: Session): Task[] {
+  const claimed = [...state.tasks.values()].filter(({ evidence }) => evidence === "claimed");
+  return [...claimed, ...acceptedTasks(state)].slice(-NOTES_SHOWN);
+}
+
+async function gateReview(session: Session): Promise<string> {
+  const { state, own, workspace, rules } = session;
+  const { unreviewed, blockers } = state.gate;
+  const { since, tree } = state.files;
+  const diff = await diffSince(session, since.review);
+  const findings = diff.paths.some(rules.applies) ? await rules.check(await workspace.changes(since.review, tree)) : [];
+  const checklists = unreviewed.flatMap(({ id }) => {
+    const written = own.task(id);
+    return (written && session.routeOf(written)?.checklist) ?? [];
+  });
+  return reviewPrompt({
+    background: background(session),
+    tasks: unreviewed.map((task) => textOf(session, task)),
+    diff,
+    earlier: blockers,
+    leads: [...new Set([...findings.map(describeRuleFinding), ...checklists, ...reviewLaws(diff.paths)])],
+  });
+}
+
+function background({ places: { root, planPath }, own }: Session): Background {
+  const beside = companions(root, planPath).map((path) => ({ path, text: readIfPresent(join(root, path)) ?? "" }));
+  return { path: planPath, plan: own.document.plan, companions: beside };
+}
+
+const textOf = ({ own }: Session, task: Task) => taskText(task, own.task(task.id));
+
+async function diffSince(session: Session, from: Tree = session.state.files.tree): Promise<Diff> {
+  const { tree } = session.state.files;
+  return {
+    paths: await pathsBetween(session, from, tree),
+    patch: from === tree ? "" : await session.workspace.patch(from, tree),
+  };
+}

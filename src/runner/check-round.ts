@@ -1,0 +1,99 @@
+import { type CheckRun, runCheck } from "../checks/run-check.ts";
+import { isExcused } from "../core/apply/checks.ts";
+import type { Check } from "../core/checks.ts";
+import { limitsOf } from "../settings/resolve.ts";
+import { pathsBetween } from "./aftermath.ts";
+import { judgesOf } from "./judges.ts";
+import type { Open, Session } from "./session.ts";
+
+export type Ran = Exclude<CheckRun, "interrupted"> & { check: Check };
+
+/** How many times as long as its first run a check may take, unless `limits.check` is set. */
+const SLACK = 5;
+const NEVER = new AbortController().signal;
+
+/** One pass over the checks of a request. It starts again after each fix, so that every result is of the same tree. */
+export class CheckRound {
+  /** The commands that were run to mend a failure, and the paths that they wrote. */
+  readonly fixes: string[] = [];
+  readonly fixed = new Set<string>();
+  readonly #session: Session;
+  readonly #request: Open<"check-started">;
+  readonly #changed: string[];
+  readonly #tried = new Set<string>();
+  #runs = 0;
+
+  constructor(session: Session, request: Open<"check-started">, changed: string[]) {
+    this.#session = session;
+    this.#request = request;
+    this.#changed = changed;
+  }
+
+  /** Gives nothing when it is interrupted. */
+  async run(): Promise<Ran[] | undefined> {
+    const all: Ran[] = [];
+    const byCommand = new Map<string, Ran>();
+    for (const check of judgesOf(this.#session, this.#request)) {
+      const key = JSON.stringify([check.run, check.dir, check.when]);
+      const twin = byCommand.get(key);
+      const ran = twin ? { check, result: { ...twin.result, name: check.name } } : await this.#execute(check);
+      if (!ran) return undefined;
+      byCommand.set(key, ran);
+      all.push(ran);
+      if (ran.result.status !== "failed" || isExcused(this.#session.state, this.#request, check.name)) continue;
+      if (await this.#mend(ran)) return this.run();
+      // The baseline must find all that is red. Anywhere else the first failure decides.
+      if (this.#request.purpose !== "baseline") break;
+    }
+    return all;
+  }
+
+  /** Tries one free way past a failure, if any is left. */
+  async #mend({ check, result, remedy }: Ran): Promise<boolean> {
+    const { purpose } = this.#request;
+    const { remedies } = this.#session;
+    const judgesWork = purpose === "task" || purpose === "gate";
+    if (!judgesWork && purpose !== "baseline") return false;
+    if (remedy && isFirst(remedies, `${check.dir} ${remedy}`)) {
+      return this.#fix({ name: `remedy for ${check.name}`, tier: check.tier, run: remedy, dir: check.dir });
+    }
+    if (judgesWork && check.fix && isFirst(this.#tried, `fix ${check.name}`)) {
+      return this.#fix({ ...check, name: `fix for ${check.name}`, run: check.fix });
+    }
+    const isTransient = result.status === "failed" && result.diagnosis.class === "transient";
+    return isTransient && isFirst(this.#tried, `again ${check.name}`);
+  }
+
+  async #fix(fix: Check): Promise<true> {
+    const { workspace, mask } = this.#session;
+    const before = await workspace.snapshot();
+    await this.#execute(fix);
+    this.fixes.push(mask(fix.run));
+    if (this.#request.purpose === "baseline") return true;
+    for (const path of await pathsBetween(this.#session, before, await workspace.snapshot())) this.fixed.add(path);
+    return true;
+  }
+
+  async #execute(check: Check): Promise<Ran | undefined> {
+    const { places, env, supervisor, mask, settings, state, signal } = this.#session;
+    const { seq, purpose } = this.#request;
+    this.#session.showActivity(`checking: ${check.name}`);
+    const grown = Math.max(limitsOf(settings).check, SLACK * (state.checks.firstMs.get(check.name) ?? 0));
+    const ran = await runCheck(check, {
+      root: places.root,
+      env,
+      supervisor,
+      mask,
+      changed: this.#changed,
+      everything: purpose === "baseline" || this.#changed.length === 0,
+      log: places.log(seq, `${++this.#runs}-${check.name}.log`),
+      timeoutMs: settings.limits?.check ?? grown,
+      // What was set up is torn down even after Ctrl-C.
+      signal: purpose === "teardown" ? NEVER : signal,
+      linger: purpose === "setup",
+    });
+    return ran === "interrupted" ? undefined : { ...ran, check };
+  }
+}
+
+const isFirst = (tried: Set<string>, key: string) => !tried.has(key) && Boolean(tried.add(key));

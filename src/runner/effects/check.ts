@@ -1,0 +1,68 @@
+import { globMatcher } from "../../checks/globs.ts";
+import type { Tree } from "../../core/changes.ts";
+import type { Result } from "../../core/events.ts";
+import { taskOf } from "../../core/schedule.ts";
+import { ALL_WORK, isWhole, NO_WORK, takeStock, workSince } from "../aftermath.ts";
+import { CheckRound, type Ran } from "../check-round.ts";
+import { inspect } from "../inspections.ts";
+import { joinNewChecks } from "../judges.ts";
+import type { Effect, Open, Session } from "../session.ts";
+import { compareTestLists } from "../test-lists.ts";
+
+export const check: Effect<"check-started"> = async (session, intent) => {
+  const changed = await workSince(session, intent.since);
+  const round = new CheckRound(session, intent, changed);
+  if (intent.suspect) return runOnEarlierTree(session, intent, round, intent.suspect.on);
+
+  const runs = await round.run();
+  const isCommand = intent.purpose === "command";
+  const aftermath = await takeStock(session, intent.seq, isCommand ? ALL_WORK : (path) => round.fixed.has(path));
+  const ended = { type: "check-ended", intent: intent.seq, ...aftermath } as const;
+  if (!runs) return ended;
+
+  if (isCommand) await joinNewChecks(session, await workSince(session, intent.since, aftermath.tree));
+  return {
+    ...ended,
+    results: [...runs.map(({ result }) => result), ...(await inspect(session, intent, aftermath.tree, changed))],
+    covered: await coveredTasks(session, intent, runs),
+    suspicions: compareTestLists(session, intent, runs),
+    fixes: round.fixes.length > 0 ? round.fixes : undefined,
+  };
+};
+
+/** In place, because a check needs the ignored files around it: dependencies, builds, `.env`. */
+async function runOnEarlierTree(
+  session: Session,
+  { seq }: Open<"check-started">,
+  round: CheckRound,
+  earlier: Tree,
+): Promise<Result> {
+  const { workspace, state } = session;
+  const { tree } = state.files;
+  if (!(await workspace.has(earlier))) return { type: "check-ended", intent: seq, tree, results: [] };
+  await workspace.restore(tree, earlier, "snapshots");
+  const runs = await round.run();
+  const { tree: probed, undone } = await takeStock(session, seq, NO_WORK);
+  await workspace.restore(probed, tree, "snapshots");
+  return { type: "check-ended", intent: seq, tree, undone, results: runs?.map(({ result }) => result) };
+}
+
+/** A gate's checks may cover a task that its own did not. */
+async function coveredTasks(session: Session, { purpose, tier, tasks }: Open<"check-started">, runs: Ran[]) {
+  const { state } = session;
+  const matchers = runs
+    .filter(({ result }) => result.status === "passed" && result.covers)
+    .map(({ check }) => globMatcher(check.covers ?? check.when ?? ["**"]));
+  if (matchers.length === 0 || (purpose !== "task" && purpose !== "gate")) return [];
+  const gated = purpose === "task" ? [] : tier === "final" ? [...state.tasks.values()] : state.gate.ungated;
+  const judged = [...tasks.map((id) => taskOf(state, id)), ...gated.filter(({ evidence }) => evidence === "unchecked")];
+
+  const covered: string[] = [];
+  for (const task of judged) {
+    const work = task === state.active ? { from: task.base ?? state.files.tree, to: state.files.tree } : task.work;
+    const isKept = work && (task === state.active || (await isWhole(session, work)));
+    const paths = isKept ? await workSince(session, work.from, work.to) : [];
+    if (matchers.some((covers) => paths.some(covers))) covered.push(task.id);
+  }
+  return covered;
+}

@@ -1,0 +1,27 @@
+import { PassThrough } from "node:stream";
+import type { Status } from "../core/status.ts";
+import type { Entry } from "../ledger/entry.ts";
+import type { WorkOptions } from "./start/options.ts";
+import { runPlan } from "./work.ts";
+
+/** Runs a plan, yields each event once it is on disk, and returns the status. Leaving the loop interrupts the run. */
+export async function* work(options: WorkOptions = {}): AsyncGenerator<Entry, Status> {
+  const entries = new PassThrough({ objectMode: true });
+  const left = new AbortController();
+  const run = runPlan({
+    ...options,
+    signal: AbortSignal.any([left.signal, options.signal ?? []].flat()),
+    onEvent(entry) {
+      options.onEvent?.(entry);
+      if (!entries.destroyed) entries.write(entry);
+    },
+  });
+  const ended = Promise.allSettled([run]).then(() => entries.end());
+  try {
+    yield* entries;
+    return await run;
+  } finally {
+    left.abort();
+    await ended;
+  }
+}

@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import type { PlanOutline } from "../core/events.ts";
+import type { Plan, PlanTask } from "../core/plan.ts";
+import type { State } from "../core/state.ts";
+import { type PlanDocument, readPlan } from "../plan/document.ts";
+import { loadPlanText } from "../plan/load.ts";
+import type { Mask } from "../process/secrets.ts";
+import { pinnedPlan } from "./pins.ts";
+import type { Places } from "./places.ts";
+
+export interface FoundPlan {
+  /** What the file should say now: the edits that the ledger owes it are applied. */
+  document: PlanDocument;
+  /** Whether that is anything but the plan that pawl already knew. */
+  isEdited: boolean;
+  /** Boxes that were ticked while an agent could have done it. */
+  unearned: string[];
+}
+
+/** Whether the last run died while an agent had the run of the tree, so that no edit to pawl's files can be trusted. */
+export const wasExposed = ({ run, attempt, intent }: State): boolean =>
+  !run.ended && (attempt !== undefined || intent?.type === "call-started");
+
+/** Holds the plan file against the ledger. It writes nothing. */
+export function findPlanChanges(places: Places, state: State): FoundPlan {
+  const { unwritten } = state.plan;
+  const known = pinnedPlan(places, state);
+  const before = known?.text();
+  known?.apply(unwritten);
+  const isGuarded = known !== undefined && wasExposed(state);
+  const text = isGuarded && !existsSync(places.plan) ? known.text() : loadPlanText(places.plan);
+  if (known && (text === before || text === known.text())) return { document: known, isEdited: false, unearned: [] };
+
+  const document = readPlan(text, { path: places.planPath, pinned: known?.plan.tasks ?? [...state.tasks.values()] });
+  document.apply(unwritten);
+  const ticked = new Set(known?.plan.tasks.filter(({ mark }) => mark === "done").map(({ id }) => id));
+  const unearned = document.plan.tasks
+    .filter(({ id, mark }) => isGuarded && mark === "done" && !ticked.has(id))
+    .map(({ id }) => id);
+  document.apply(unearned.map((task) => ({ kind: "untick", task })));
+  return { document, isEdited: document.text() !== known?.text(), unearned };
+}
+
+/** What the ledger keeps of a plan: enough to decide by, and no prose. */
+export function outlineOf(plan: Plan, mask: Mask, agentFor: (task: PlanTask) => string | undefined): PlanOutline {
+  return {
+    title: mask(plan.title),
+    hasStatus: plan.hasStatus,
+    phases: plan.phases.map(({ id, title, hasStatus }) => ({ id, title: mask(title), hasStatus })),
+    tasks: plan.tasks.map((task) => {
+      const { body, line, title, verify, command, ...outline } = task;
+      return {
+        ...outline,
+        title: mask(title),
+        verify: verify.map(mask),
+        command: command && mask(command),
+        agent: agentFor(task),
+      };
+    }),
+    unverifiable: plan.acceptance.filter(({ command }) => !command).map(({ text }) => mask(text)),
+  };
+}

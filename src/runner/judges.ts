@@ -1,0 +1,103 @@
+import type { Check, Tier } from "../core/checks.ts";
+import type { CheckRequest } from "../core/events.ts";
+import type { State } from "../core/state.ts";
+import { affectsDetection, detectChecks } from "../profiles/detect.ts";
+import type { Session } from "./session.ts";
+
+const TIERS: Tier[] = ["task", "phase", "final"];
+const QUICK_SUITE_MS = 10_000;
+
+/** The commands that a request stands for, in the order that they run. */
+export function judgesOf(session: Session, request: CheckRequest): Check[] {
+  const { settings, own } = session;
+  const { purpose, tier, tasks, suspect } = request;
+  if (purpose === "setup" || purpose === "teardown") return adHoc(purpose, [settings[purpose] ?? []].flat());
+  if (purpose === "before") return tasks.flatMap((id) => verifyOf(session, id));
+  if (purpose === "command") return tasks.flatMap((id) => commandOf(session, id));
+
+  const { validation, acceptance } = own.document.plan;
+  const isFinalGate = tier === "final" && purpose !== "baseline";
+  const done = isFinalGate ? [...session.state.tasks.values()].filter((task) => task.state === "done") : [];
+  const all = [
+    ...tiered(session, tier ?? "task"),
+    ...validation.map((run): Check => ({ name: session.mask(run), tier: "task", run })),
+    ...tasks.flatMap((id) => [
+      ...routeChecksOf(session, id),
+      ...verifyOf(session, id),
+      ...retriedCommandOf(session, id),
+    ]),
+    ...done.flatMap(({ id }) => verifyOf(session, id)),
+    ...(isFinalGate
+      ? adHoc(
+          "acceptance",
+          acceptance.flatMap(({ command }) => command ?? []),
+        )
+      : []),
+  ];
+  return suspect ? all.filter(({ name }) => name === suspect.check).slice(0, 1) : all;
+}
+
+/** The tier that a check really runs in. A detected suite that is quick, or not yet timed, runs after every task. */
+export const tierOf = ({ checks }: State, check: Check): Tier =>
+  check.suite && (checks.firstMs.get(check.name) ?? 0) < QUICK_SUITE_MS ? "task" : check.tier;
+
+/** A project may come into being, or gain a tool, during the run. Checks join, and never leave. */
+export async function joinNewChecks(session: Session, changed: string[]): Promise<void> {
+  if (session.settings.checks !== undefined || !changed.some(affectsDetection)) return;
+  const checks = newcomers(session.checks, await detectChecks(session.places.root, session.env));
+  if (checks.length === 0) return;
+  session.checks.push(...checks);
+  session.record({ type: "checks-joined", checks });
+}
+
+/** Those of `found` that are not among `known`, each under a name of its own. */
+export function newcomers(known: readonly Check[], found: readonly Check[]): Check[] {
+  const isKnown = (check: Check) =>
+    known.some(({ run, dir, tier }) => run === check.run && dir === check.dir && tier === check.tier);
+  const names = new Set(known.map(({ name }) => name));
+  return found
+    .filter((check) => !isKnown(check))
+    .map((check) => {
+      // The ledger knows a check by its name alone, though two tiers may each have a `test`.
+      let name = check.name;
+      for (let copy = 1; names.has(name); copy++) name = `${check.name} (${check.tier}${copy > 1 ? ` ${copy}` : ""})`;
+      names.add(name);
+      return { ...check, name };
+    });
+}
+
+function tiered({ state, checks }: Session, tier: Tier): Check[] {
+  const promoted = checks.filter((check) => check.suite && tierOf(state, check) === "task");
+  // A whole suite that runs anyway makes running a part of it pointless.
+  const isSubsumed = ({ run, dir, profile }: Check) =>
+    run.includes("{tests}") && promoted.some((suite) => suite.dir === dir && suite.profile === profile);
+  return TIERS.slice(0, TIERS.indexOf(tier) + 1).flatMap((each) =>
+    checks.filter((check) => tierOf(state, check) === each && !isSubsumed(check)),
+  );
+}
+
+const verifyOf = ({ own }: Session, id: string) => adHoc(`Verify of ${id}`, own.task(id)?.verify ?? []);
+
+const commandOf = ({ own }: Session, id: string) => adHoc(`command of ${id}`, [own.task(id)?.command ?? []].flat());
+
+/** When a task's command has failed and an agent steps in, the command must still succeed. */
+const retriedCommandOf = (session: Session, id: string) =>
+  session.state.attempt?.by === "agent" && session.state.active?.id === id ? commandOf(session, id) : [];
+
+function routeChecksOf({ own, routeOf, settings }: Session, id: string): Check[] {
+  const task = own.task(id);
+  const route = task && routeOf(task);
+  // A built-in route's commands are detected ones, which `checks:` replaces.
+  const applies = route && (settings.checks === undefined || settings.routes?.[route.name]?.verify);
+  return applies ? adHoc(`${route.name} route`, route.verify) : [];
+}
+
+/** These cover no file: what a pass of one is worth is judged apart. */
+function adHoc(name: string, commands: readonly string[]): Check[] {
+  return commands.map((run, index) => ({
+    name: index > 0 ? `${name} (${index + 1})` : name,
+    tier: "task",
+    run,
+    covers: [],
+  }));
+}

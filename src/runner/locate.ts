@@ -1,0 +1,108 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { shellWord } from "../core/critic.ts";
+import { PawlError } from "../core/errors.ts";
+import { readIfPresent, writeDurably } from "../ledger/disk.ts";
+import { readPlan } from "../plan/document.ts";
+import { loadPlanText } from "../plan/load.ts";
+import { findPlans } from "../plan/locate.ts";
+import type { Environment } from "../process/supervisor-types.ts";
+import { findRepository, type Repository } from "../workspace/repository.ts";
+import { type Places, placesOf, storesOf } from "./places.ts";
+import { statusAt } from "./status.ts";
+
+export interface PlanAddress {
+  /** The plan's file, its folder or its slug. Default: the most recent unfinished plan. */
+  plan?: string;
+  cwd?: string;
+  env?: Environment;
+}
+
+/** More than one plan could be meant. */
+export class AmbiguousPlan extends PawlError {
+  readonly candidates: string[];
+
+  constructor(candidates: string[]) {
+    super(
+      "waiting",
+      "Several plans could be meant. Name one:",
+      ...candidates.map((path) => `pawl work ${shellWord(path)}`),
+    );
+    this.candidates = candidates;
+  }
+}
+
+/**
+ * Finds the plan, and writes nothing. To `work`, a plan with work left comes before one that is finished.
+ * To `look` or decide, the plan that ran last is the one meant.
+ */
+export async function locatePlan(address: PlanAddress, purpose: "work" | "look"): Promise<Places> {
+  const { plan, cwd = process.cwd(), env = process.env } = address;
+  const repository = await findRepository(cwd, env);
+  if (plan !== undefined) return placesOf(repository, relative(repository.root, resolvePlan(repository, cwd, plan)));
+
+  const started = startedPlans(repository);
+  const current = started.find((places) => purpose === "look" || isUnfinished(places));
+  if (current) return current;
+
+  const found = findPlans(repository.root).filter((path) => !started.some(({ planPath }) => planPath === path));
+  const open = found.filter((path) => hasOpenTasks(repository, path));
+  if (open.length > 1) throw new AmbiguousPlan(open.map((path) => relative(cwd, join(repository.root, path))));
+  const path = open[0] ?? started[0]?.planPath ?? found[0];
+  if (path !== undefined) return placesOf(repository, path);
+  throw new PawlError(
+    "usage",
+    "No plan was found in this repository.",
+    "Name one: pawl work PLAN.md",
+    'A plan can be as little as a list of lines like "- [ ] Do this".',
+  );
+}
+
+/** Remembers which plan a store belongs to, because a slug cannot be turned back into a path. */
+export function rememberPlan({ store, planPath }: Places): void {
+  if (readIfPresent(pathFileOf(store)) !== planPath) writeDurably(pathFileOf(store), planPath);
+}
+
+const pathFileOf = (store: string) => join(store, "path");
+
+function resolvePlan({ root }: Repository, cwd: string, plan: string): string {
+  const given = resolve(cwd, plan);
+  const meant = [given, join(given, "plan.md"), join(given, "tasks.md"), join(root, ".claude/plans", plan, "plan.md")];
+  const path = meant.find((each) => existsSync(each) && statSync(each).isFile()) ?? given;
+  if (existsSync(path)) return realpathSync(path);
+  return existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path;
+}
+
+/** The plans that have run in this working tree, the latest first. */
+function startedPlans(repository: Repository): Places[] {
+  const stores = storesOf(repository);
+  const ranAt = ({ ledger }: Places) => statSync(ledger, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return (existsSync(stores) ? readdirSync(stores) : [])
+    .flatMap((slug) => readIfPresent(pathFileOf(join(stores, slug))) ?? [])
+    .map((path) => placesOf(repository, path))
+    .filter((places) => existsSync(places.plan) || wasCutShort(places))
+    .sort((one, other) => ranAt(other) - ranAt(one));
+}
+
+const isUnfinished = (places: Places) => statusAt(places).verdict !== "COMPLETED";
+
+/** An agent may have removed the plan just before a crash, and then pawl's own copy stands in for it. */
+function wasCutShort(places: Places): boolean {
+  try {
+    return isUnfinished(places);
+  } catch {
+    return false;
+  }
+}
+
+function hasOpenTasks({ root }: Repository, path: string): boolean {
+  try {
+    return readPlan(loadPlanText(join(root, path)), { path }).plan.tasks.some(
+      ({ mark, optional }) => mark === "open" && !optional,
+    );
+  } catch (error) {
+    // A file that only looks like a plan must not hide the real one. If it is the only one, its error is shown later.
+    if (error instanceof PawlError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Agent } from "../agents/agent.ts";
+import type { CodeRules } from "../checks/rules/apply-rules.ts";
+import type { Check } from "../core/checks.ts";
+import type { Event, Intent, Result } from "../core/events.ts";
+import type { PlanTask } from "../core/plan.ts";
+import type { State } from "../core/state.ts";
+import type { Mask } from "../process/secrets.ts";
+import type { Environment, Supervisor } from "../process/supervisor-types.ts";
+import type { Route } from "../routes/route.ts";
+import type { Settings } from "../settings/schema.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { OwnFiles } from "./own-files.ts";
+import type { Places } from "./places.ts";
+
+/** All that the effects of one run act through. */
+export interface Session {
+  readonly places: Places;
+  /** The user's environment, less the forge token. */
+  readonly env: Environment;
+  readonly mask: Mask;
+  readonly settings: Settings;
+  readonly state: State;
+  readonly own: OwnFiles;
+  readonly workspace: Workspace;
+  readonly supervisor: Supervisor;
+  readonly agents: ReadonlyMap<string, Agent>;
+  /** As in the state, but with any secrets in their commands unmasked. */
+  readonly checks: Check[];
+  readonly rules: CodeRules;
+  /** The safe fixes that have had their one try. */
+  readonly remedies: Set<string>;
+  readonly signal: AbortSignal;
+  /** Tidewave's error log as it stood when the attempt's first call began. */
+  logMark?: string[];
+  /** The task's specialist, with the id of its own agent if it has one. */
+  routeOf(task: PlanTask): (Route & { agentId?: string }) | undefined;
+  record(event: Event): void;
+  showActivity(text: string): void;
+}
+
+export type Open<Type extends Intent["type"]> = Extract<Intent, { type: Type }> & { seq: number };
+
+/** Performs one kind of intent. */
+export type Effect<Type extends Intent["type"]> = (session: Session, intent: Open<Type>) => Promise<Result>;

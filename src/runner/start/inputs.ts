@@ -1,0 +1,97 @@
+import { isAbsolute, relative } from "node:path";
+import { type CodeRules, loadRules } from "../../checks/rules/apply-rules.ts";
+import type { Check } from "../../core/checks.ts";
+import { shellWord } from "../../core/critic.ts";
+import { PawlError } from "../../core/errors.ts";
+import type { State } from "../../core/state.ts";
+import { draftOf, readIfPresent, writeDurably } from "../../ledger/disk.ts";
+import { fold, type History, readHistory } from "../../ledger/read.ts";
+import { withoutForgeToken } from "../../process/environment.ts";
+import { type Mask, secretMask } from "../../process/secrets.ts";
+import type { Environment } from "../../process/supervisor-types.ts";
+import { detectChecks } from "../../profiles/detect.ts";
+import { readSettings } from "../../settings/read.ts";
+import { configuredChecks } from "../../settings/resolve.ts";
+import type { Settings } from "../../settings/schema.ts";
+import { type FoundPlan, findPlanChanges, wasExposed } from "../find-plan.ts";
+import { newcomers } from "../judges.ts";
+import { digest, pinnedPlan, readPin } from "../pins.ts";
+import type { Places } from "../places.ts";
+import type { WorkOptions } from "./options.ts";
+
+/** All that a run starts from. */
+export interface Inputs {
+  places: Places;
+  env: Environment;
+  mask: Mask;
+  history: History;
+  /** The fold of `history`. */
+  state: State;
+  found: FoundPlan;
+  settingsText?: string;
+  settings: Settings;
+  checks: Check[];
+  rules: CodeRules;
+  /** The paths that count as no task's change. */
+  own: string[];
+}
+
+/** Reads and validates, so that bad input is refused while nothing has changed. */
+export async function readInputs(places: Places, options: WorkOptions): Promise<Inputs> {
+  const given = options.env ?? process.env;
+  const env = withoutForgeToken(given);
+  const history = readHistory(places);
+  const state = fold(history.entries);
+  const found = findPlanChanges(places, state);
+  const settingsText = readIfPresent(places.settings);
+  if (wasExposed(state) && !options.acceptChanges) refuseEdits(places, state, found, settingsText);
+  const settings = readSettings(settingsText);
+  if (options.from !== undefined) assertTask(found, options.from);
+
+  const rules = await loadRules({ root: places.root, paths: settings.rules ?? [] });
+  const checks = await checksOf(places, env, settings, state);
+  const own = ownPaths(places, state, options);
+  return { places, env, mask: secretMask(given), history, state, found, settingsText, settings, checks, rules, own };
+}
+
+async function checksOf({ root }: Places, env: Environment, settings: Settings, state: State): Promise<Check[]> {
+  const configured = configuredChecks(settings);
+  if (configured) return newcomers([], configured);
+  // Unaccepted work in the tree must not get rid of a check by making it undetectable.
+  const kept = state.active || state.held.length > 0 ? state.checks.list.filter(({ profile }) => profile) : [];
+  return [...kept, ...newcomers(kept, await detectChecks(root, env))];
+}
+
+function ownPaths({ root, plan, settings, folderPath }: Places, state: State, { outputFiles = [] }: WorkOptions) {
+  const files = [plan, draftOf(plan), settings, draftOf(settings), ...outputFiles].map((file) => relative(root, file));
+  const inside = files.filter((path) => !path.startsWith("../") && !isAbsolute(path));
+  return [...new Set([...state.files.own, folderPath, ...inside])];
+}
+
+function assertTask({ document: { plan } }: FoundPlan, id: string): void {
+  if (plan.tasks.some((task) => task.id === id)) return;
+  throw new PawlError("usage", `--from: the plan has no task ${id}.`, "`pawl status` lists the ids.");
+}
+
+/** pawl cannot tell who made an edit while it was dead, and an agent must not get to rewrite its own terms. */
+function refuseEdits(places: Places, state: State, found: FoundPlan, settingsText: string | undefined): void {
+  const known = pinnedPlan(places, state);
+  if (!known) return;
+  const edited: [name: string, before: string][] = [];
+  if (found.isEdited) edited.push([places.planPath, known.text()]);
+  if ((settingsText === undefined ? null : digest(settingsText)) !== state.plan.settings) {
+    edited.push(["pawl.yaml", readPin(places, state.plan.settings) ?? ""]);
+  }
+  if (edited.length === 0) return;
+  const ways = edited.map(([name, before], index) => {
+    const copy = places.log(state.seq, `before-crash-${index + 1}`);
+    writeDurably(copy, before);
+    return `To undo it: cp ${shellWord(copy)} ${shellWord(`${places.root}/${name}`)}`;
+  });
+  throw new PawlError(
+    "waiting",
+    `The last run died while an agent was at work, and ${edited.map(([name]) => name).join(" and ")} changed since that work began.`,
+    `If the edit is yours: pawl work ${shellWord(places.planPath)} --accept-changes`,
+    ...ways,
+  );
+}

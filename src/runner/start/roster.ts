@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import type { Agent, AgentReport, AgentSpec } from "../../agents/agent.ts";
+import { createAgent, detectAgent } from "../../agents/create.ts";
+import { PawlError } from "../../core/errors.ts";
+import type { PlanTask } from "../../core/plan.ts";
+import type { Terms } from "../../core/terms.ts";
+import type { Supervisor } from "../../process/supervisor-types.ts";
+import { type Route, routeTask } from "../../routes/route.ts";
+import { castRoles } from "../../settings/resolve.ts";
+import { BUILT_IN_AGENTS } from "../../settings/schema.ts";
+import type { Session } from "../session.ts";
+import type { Inputs } from "./inputs.ts";
+import type { WorkOptions } from "./options.ts";
+
+/** The agents of a run, under the ids by which the ledger knows them. */
+export interface Roster {
+  agents: Map<string, Agent>;
+  reports: Map<string, AgentReport>;
+  roles: Terms["agents"];
+  routeOf: Session["routeOf"];
+}
+
+export async function openRoster(
+  inputs: Pick<Inputs, "places" | "env" | "settings">,
+  supervisor: Supervisor,
+  options: WorkOptions,
+): Promise<Roster> {
+  const { places, env, settings } = inputs;
+  const host = { supervisor, env, root: places.root, dir: join(places.store, "agents") };
+  const cast = castRoles(settings, options.agent, { name: detectAgent(env, places.root) ?? "claude" });
+  const ids = new Map<string, string>();
+  const agents = new Map<string, Agent>();
+  const reports = new Map<string, AgentReport>();
+
+  async function add(agent: Agent, model?: string): Promise<string> {
+    const name = model ? `${agent.name}:${model}` : agent.name;
+    let id = name;
+    for (let copy = 2; agents.has(id); copy++) id = `${name}#${copy}`;
+    agents.set(id, agent);
+    reports.set(id, await agent.inspect());
+    return id;
+  }
+  /** One that is not installed is passed over, unless that leaves none. */
+  async function enlist(specs: AgentSpec[]): Promise<string[]> {
+    const listed = new Set<string>();
+    for (const spec of specs) {
+      const id = ids.get(keyOf(spec)) ?? (await add(await createAgent(spec, host), spec.model));
+      ids.set(keyOf(spec), id);
+      listed.add(id);
+    }
+    const installed = [...listed].filter((id) => reports.get(id)?.installed);
+    return installed.length > 0 ? installed : [...listed];
+  }
+
+  const work = options.worker ? [await add(options.worker)] : await enlist(cast.work);
+  const roles = { work, review: await enlist(cast.review), split: await enlist(cast.split) };
+  const specOf = ({ agent = cast.work[0], model }: Pick<Route, "agent" | "model">) =>
+    agent && { ...agent, model: model ?? agent.model };
+  const routes = settings.routes ?? {};
+  for (const route of options.worker ? [] : Object.values(routes)) {
+    if (route.agent || route.model) await enlist([specOf(route) ?? []].flat());
+  }
+  const routeOf = (task: PlanTask) => {
+    const route = routeTask(task, { root: places.root, routes });
+    const spec = route && !options.worker && (route.agent || route.model) ? specOf(route) : undefined;
+    return route && { ...route, agentId: spec && ids.get(keyOf(spec)) };
+  };
+  return { agents, reports, roles, routeOf };
+}
+
+/** A role with no installed agent would stop the run only when its turn came, perhaps hours later. */
+export function assertInstalled({ roles, reports }: Roster, { settings }: Inputs, options: WorkOptions): void {
+  const needed = options.worker ? [] : [roles.work, settings.review === "never" ? [] : roles.review];
+  for (const [id = ""] of needed) {
+    const report = reports.get(id);
+    if (!report || report.installed) continue;
+    if (settings.agent || settings.roles || options.agent) {
+      throw new PawlError("waiting", `The agent ${id} is not installed.`, report.fix);
+    }
+    throw new PawlError(
+      "waiting",
+      `No agent was found on the PATH. pawl looked for ${BUILT_IN_AGENTS.join(", ")}.`,
+      report.fix,
+      "For any other program, set `agent: { command: [program, argument] }` in pawl.yaml.",
+    );
+  }
+}
+
+const keyOf = ({ model, args, ...program }: AgentSpec) => JSON.stringify([program, model, args]);

@@ -1,0 +1,52 @@
+import { PawlError } from "../../core/errors.ts";
+import type { EventOf } from "../../core/events.ts";
+import { limitsOf } from "../../settings/resolve.ts";
+import { digest } from "../pins.ts";
+import type { Inputs } from "./inputs.ts";
+import type { WorkOptions } from "./options.ts";
+import type { Roster } from "./roster.ts";
+
+/** The event that opens a run, with the settings and flags that it goes by. */
+export function runStarted(inputs: Inputs, { roles }: Roster, options: WorkOptions): EventOf<"run-started"> {
+  const { places, settings, settingsText, state, mask, own } = inputs;
+  const limits = limitsOf(settings);
+  return {
+    type: "run-started",
+    path: places.planPath,
+    terms: {
+      agents: roles,
+      retries: options.maxRetries ?? limits.retries,
+      blockers: options.maxBlockers ?? limits.blockers,
+      cycles: options.maxCycles ?? limits.cycles,
+      backoffMs: limits.backoff,
+      // Forgetting the flag at a restart must not lift the cap.
+      maxCost: options.maxCost ?? state.run.terms.maxCost,
+      review: settings.review,
+      commit: settings.commit,
+      setup: settings.setup && mask(settings.setup),
+      teardown: settings.teardown && mask(settings.teardown),
+      from: options.from,
+      allowRed: options.allowRed ?? false,
+      skipBlockers: options.skipBlockers ?? false,
+    },
+    checks: inputs.checks.map((check) => ({ ...check, run: mask(check.run), fix: check.fix && mask(check.fix) })),
+    settings: settingsText === undefined ? null : digest(settingsText),
+    own,
+  };
+}
+
+/** A malformed limit must never read as no limit. */
+export function assertLimits({ maxRetries, maxBlockers, maxCycles, maxCost }: WorkOptions): void {
+  const counts = [
+    ["--max-retries", maxRetries, 0],
+    ["--max-blockers", maxBlockers, 1],
+    ["--max-cycles", maxCycles, 0],
+  ] as const;
+  for (const [flag, value, least] of counts) {
+    if (value === undefined || (Number.isSafeInteger(value) && value >= least)) continue;
+    throw new PawlError("usage", `${flag} takes a whole number, ${least} or more.`, `For example: ${flag} 3`);
+  }
+  if (maxCost !== undefined && !(Number.isFinite(maxCost) && maxCost > 0)) {
+    throw new PawlError("usage", "--max-cost takes US dollars, above zero.", "For example: --max-cost 12.50");
+  }
+}

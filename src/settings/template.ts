@@ -1,0 +1,45 @@
+import { stringify } from "yaml";
+import * as z from "zod";
+import type { Check } from "../core/checks.ts";
+import { settingsSchema } from "./schema.ts";
+
+/** For editors, which complete and check `pawl.yaml` by it. */
+export const jsonSchema = (): string =>
+  `${JSON.stringify(z.toJSONSchema(settingsSchema, { io: "input", target: "draft-7" }), null, 2)}\n`;
+
+/** What was detected, as a `pawl.yaml` that says what each part is for. */
+export function settingsTemplate(found: { schema?: string; agent?: string; checks: readonly Check[] }): string {
+  const { schema, agent, checks } = found;
+  return `${schema ? `# yaml-language-server: $schema=${schema}\n\n` : ""}# The agent: a name, a list in fallback order, { command: [program, argument] } or { acp: [program, argument] }.
+${agent ? `agent: ${agent}` : "# agent: claude"}
+
+# Another agent or model for a role, so that one reviews what another wrote.
+# roles: { review: codex }
+
+# Given at all, this replaces the detected checks. \`task\` runs after each task, \`phase\` after each phase and
+# \`final\` at the end, each with those before it. {files} is the changed files, and {tests} the affected tests.
+${checks.length > 0 ? checksText(checks) : "# checks:\n#   task: { test: make test }"}
+
+# These are the defaults.
+# limits: { retries: 2, blockers: 5, cycles: 10, backoff: 2s, idle: 10m, attempt: 60m, check: 30m }
+# review: phase  # or final, or never
+# commit: phase  # or task, or never
+
+# Commands to run before anything else, and when a run ends.
+# setup: docker compose up -d
+# teardown: docker compose down
+`;
+}
+
+function checksText(checks: readonly Check[]): string {
+  const tiers = (["task", "phase", "final"] as const).flatMap((tier) => {
+    // A detected suite runs after each task only while it is quick. Written down, it stays where it is put.
+    const own = checks.filter((check) => (check.suite ? "phase" : check.tier) === tier);
+    const entries = own.map(({ name, run, fix, when, covers, dir, suite }) => [
+      suite ? `${name}-suite` : name,
+      fix || when || covers || dir ? { run, fix, when, covers, dir } : run,
+    ]);
+    return own.length > 0 ? [[tier, Object.fromEntries(entries)]] : [];
+  });
+  return stringify({ checks: Object.fromEntries(tiers) }, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
+}
