@@ -1,7 +1,10 @@
+import { isField } from "./markdown/fields.ts";
 import { readHead } from "./markdown/head.ts";
 import { BULLET, type Line, scanLines } from "./markdown/lines.ts";
 import { boxOfItem } from "./markdown/marks.ts";
 import { oneLine } from "./one-line.ts";
+
+const MAX_WRAPS = 5;
 
 /** The titles in an agent's checklist: its outermost boxes, or if it drew none, its outermost list items. */
 export function readChecklist(reply: string): string[] {
@@ -12,13 +15,19 @@ export function readChecklist(reply: string): string[] {
   const outermost = items.reduce((least, { indent }) => Math.min(least, indent), Number.POSITIVE_INFINITY);
   return items
     .filter(({ indent }) => indent < outermost + 2)
-    .map(titleOf)
+    .map((item) => oneLine([titleOf(item), ...wrapsOf(item, lines)].join(" ")))
     .filter(Boolean);
 }
 
+/** The ids that the agent made up are dropped, because pawl gives its own. */
 function titleOf(line: Line): string {
   const box = boxOfItem(line);
   const text = box ? line.text.slice(box.end) : line.text.replace(BULLET, "");
-  const head = readHead(text, "any");
-  return oneLine((/^\d/.test(head.label ?? "") ? head : readHead(text, "certain")).title);
+  return readHead(text, /^\s*\d+[.)]\s/.test(text) ? "any" : "certain").title;
+}
+
+function wrapsOf(item: Line, lines: Line[]): string[] {
+  const below = lines.slice(item.number, item.number + MAX_WRAPS);
+  const end = below.findIndex((line) => line.kind !== "text" || line.indent <= item.indent || isField(line));
+  return below.slice(0, end < 0 ? undefined : end).map(({ text }) => text);
 }

@@ -9,7 +9,8 @@ export function assignIds(drafts: Draft[], pinned: readonly Pin[], warn: Warn): 
   const pinsByLabel = grouped(pinned, ({ id }) => labelIn(id));
   for (const [label, same] of byLabel) {
     if (label === "") continue;
-    if (same.length > 1) followPins(same, pinsByLabel.get(label) ?? []);
+    const pins = pinsByLabel.get(label) ?? [];
+    if (same.length > 1 || pins.some(({ id }) => id !== label)) followPins(same, pins);
     const names = new Names(same.map(({ task }) => task.id));
     for (const { task } of same) task.id ||= names.claim(label);
     for (const { task } of same.slice(1)) {

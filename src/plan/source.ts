@@ -34,9 +34,16 @@ export interface Draft {
 
 export type Warn = (line: number, message: string) => void;
 
-export const LIMITS = { bytes: 10 * 1024 * 1024, tasks: 20_000, lines: 500_000, dependencies: 1_000_000 };
+const LIMITS = {
+  bytes: 10 * 1024 * 1024,
+  tasks: 20_000,
+  boxes: 100_000,
+  lines: 500_000,
+  "characters in a line": 1_000_000,
+  dependencies: 1_000_000,
+};
 
-export const tooBig = (path: string, limit: string): PawlError =>
+const tooBig = (path: string, limit: string): PawlError =>
   new PawlError("usage", `${path} is too big: a plan may have at most ${limit}.`, "Divide it into several plans.");
 
 export function checkCount(path: string, what: Exclude<keyof typeof LIMITS, "bytes">, count: number): void {

@@ -17,6 +17,7 @@ export interface Entry {
   body: Line[];
   /** Its last line, or its last child's. */
   last: Line;
+  summary?: string;
 }
 
 export const isHeading = ({ line }: Entry): boolean => line.kind === "heading";
@@ -29,7 +30,7 @@ export const boxColumn = ({ text }: Line): number =>
 
 export function entryAt(line: Line, section: Section, trust: Trust): Entry | undefined {
   const found = line.kind === "heading" ? fromHeading(line) : fromItem(line, trust);
-  return found && { ...found, line, section, children: [], steps: [], body: [], last: line };
+  return found && { box: found.box, head: found.head, line, section, children: [], steps: [], body: [], last: line };
 }
 
 const headOf = ({ added }: Line, text: string, trust: Trust) =>
@@ -38,8 +39,7 @@ const headOf = ({ added }: Line, text: string, trust: Trust) =>
 function fromItem(line: Line, trust: Trust): Pick<Entry, "box" | "head"> | undefined {
   const box = boxOfItem(line);
   if (!box) return undefined;
-  const head = headOf(line, line.text.slice(box.end), trust);
-  return { box, head };
+  return { box, head: headOf(line, line.text.slice(box.end), trust) };
 }
 
 function fromHeading(line: Line): Pick<Entry, "box" | "head"> | undefined {

@@ -12,6 +12,8 @@ export interface Fields {
 
 const FIELD =
   /^[*_]{0,2}(verify|locations?|files?|depends(?: on)?|dependencies|allow)[*_]{0,2}(?: \([^)]{0,40}\))?[*_]{0,2} ?[:：](?:\*\*|[*_](?=\s))?/i;
+const PERMISSIONS: Permission[] = ["tests", "checks"];
+const BARE_PATH = /\/$|\.[a-z]\w*(?::[\d-]+)?$|(?:^|\/)[A-Z][a-z]+file$/;
 
 const contentOf = ({ text }: Line) => text.replace(BULLET, "").trim();
 const fieldAt = (line: Line) => (line.kind === "text" || line.kind === "item" ? FIELD.exec(contentOf(line)) : null);
@@ -39,15 +41,11 @@ export function readFields(body: Line[], warn: Warn): Fields {
     }),
     files: gather(/^(?:file|location)/, ({ values }) => values.flatMap(pathsIn)),
     needs: gather(/^depend/, ({ values }) => values.flatMap(namesIn)),
-    allow: gather<Permission>(/^allow/, ({ line, values }) => {
+    allow: gather(/^allow/, ({ line, values }) => {
       // A permission is taken only from the bare words: "Allow: no changes to tests" grants nothing.
-      const words =
-        values
-          .join(" ")
-          .toLowerCase()
-          .split(/\s[-—–(]/)[0]
-          ?.match(/\p{L}+/gu) ?? [];
-      const allowed = words.filter((word) => word === "tests" || word === "checks");
+      const [granted = ""] = values.join(" ").split(/\s[-—–(]/);
+      const words: string[] = granted.toLowerCase().match(/\p{L}+/gu) ?? [];
+      const allowed = PERMISSIONS.filter((permission) => words.includes(permission));
       if (allowed.length > 0 && words.every((word) => /^(?:tests|checks|and)$/.test(word))) return allowed;
       warn(line.number, 'This Allow: line grants nothing. It takes "tests", "checks" or both.');
       return [];
@@ -74,23 +72,36 @@ function continuation(body: Line[], row: number, isEmpty: boolean): Line[] {
 }
 
 /** The paths in a list of them, without their line numbers. */
-export function pathsIn(text: string): string[] {
+function pathsIn(text: string): string[] {
   const plain = text.replace(/\[[^[\]]{0,200}\]\(([^()\s]{1,300})\)/g, "`$1`");
   const quoted = codeSpans(plain).filter((span) => !/[\s()]/.test(span) || span.includes("/"));
-  const words = plain
+  const bare = plain
     .replace(/`[^`]*`/g, " ")
     .split(/[\s,;]+/)
-    .filter((word) => word.length < 300);
-  const bare = words
+    .filter((word) => word.length < 300)
     .map((word) => word.replace(/^[("']|[)"'.:]+$/g, ""))
-    .filter((word) => /\/$|[\w*]\.[a-z]\w*(?::[\d-]+)?$/.test(word) && word !== "e.g" && word !== "i.e");
+    .filter((word) => BARE_PATH.test(word) && word !== "e.g" && word !== "i.e");
   return [...quoted, ...bare]
     .map((path) => path.replace(/(?::|#L)\d[\dL,:-]{0,40}$/, "").replace(/^\.\//, ""))
     .filter((path) => path.length > 1 && !path.includes("://"));
 }
 
+/** Spec Kit names files in the title, where `User` and "Node.js" are not among them. */
+export const pathsInSentence = (text: string): string[] =>
+  pathsIn(text).filter((path) => /[./]/.test(path) && !/^[A-Z][a-z]+\.js$/.test(path));
+
+/** "(depends on T003)" and "(after P1-T2)", but not "(after 2 seconds)". */
+export function inlineNeeds(title: string): string[] {
+  return [...title.matchAll(/\((depends(?: on)?|after|blocked by):? ([^()]*)\)/gi)].flatMap(
+    ([, verb = "", text = ""]) => {
+      const names = namesIn(text);
+      return /^after/i.test(verb) && !names.every((name) => /\d|^(?:and|tasks?)$/i.test(name)) ? [] : names;
+    },
+  );
+}
+
 /** The words that may be ids. A range is kept as one word, "T003-T005". */
-export function namesIn(text: string): string[] {
+function namesIn(text: string): string[] {
   if (/^\W*(?:none|nothing|n\/a)\b/i.test(text)) return [];
   const joined = text
     .replace(/\([^()]*\)/g, " ")

@@ -34,8 +34,17 @@ export function scanLines(text: string, warn: Warn): Line[] {
   for (let index = 0; index < parts.length; index += 2) {
     const raw = parts[index] ?? "";
     const text = withoutStamps(raw).replace(/[\u00a0\u202f\u200b\ufeff\u2028\u2029]/g, " ");
-    const line = { number: lines.length + 1, raw, ending: parts[index + 1] ?? "", text };
-    lines.push({ ...line, kind: "blank", indent: 0, depth: 0, added: addedAs(raw) });
+    const ending = parts[index + 1] ?? "";
+    lines.push({
+      number: lines.length + 1,
+      raw,
+      ending,
+      text,
+      kind: "blank",
+      indent: 0,
+      depth: 0,
+      added: addedAs(raw),
+    });
   }
 
   const closers = commentClosers(lines);

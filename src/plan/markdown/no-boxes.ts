@@ -24,8 +24,10 @@ const BACKGROUND = /^(?:overview|context|background|summary|goals?|notes?|refere
 /** Where the boxes would go in a plan that has none: in its task headings, or else in its lists of work. */
 export function boxlessPlaces({ entries, prose, title }: Outline): { line: Line; column: number }[] {
   const { tasks } = selectTasks(entries);
-  if (tasks.some(({ box, steps }) => box || steps.length > 0)) return [];
-  if (tasks.length > 0) return tasks.map(({ line }) => ({ line, column: boxColumn(line) }));
+  // Criteria are the tasks only of a plan that lists no other work.
+  const main = tasks.filter(({ section }) => section.role !== "criteria");
+  if (main.some(({ box, steps }) => box || steps.length > 0)) return [];
+  if (main.length > 0) return main.map(({ line }) => ({ line, column: boxColumn(line) }));
 
   const isWork = (section?: Section): boolean =>
     !!section && section !== title && (!!section.phase || WORK.test(section.title) || isWork(section.parent));
@@ -38,7 +40,7 @@ export function boxlessPlaces({ entries, prose, title }: Outline): { line: Line;
       !BACKGROUND.test(section.title),
   );
   const work = items.filter(({ section }) => isWork(section));
-  return (work.length > 0 ? work : items).map(({ line }) => ({
+  return (work.length > 0 || tasks.length > 0 ? work : items).map(({ line }) => ({
     line,
     column: BULLET.exec(line.text)?.[0].length ?? 0,
   }));

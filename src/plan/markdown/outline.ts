@@ -90,17 +90,17 @@ function captionAt(line: Line, section: Section, current: Section | undefined): 
 }
 
 function trustIn(lines: Line[]): Trust {
-  const boxes = lines.flatMap((line) => (line.added ? [] : (boxOfItem(line) ?? [])));
-  const labelled = boxes.map(({ line, end }) => readHead(line.text.slice(end), "any").label !== undefined);
-  const indents = new Set(boxes.filter((_, index) => labelled[index]).map(({ line }) => line.indent));
-  // Steps and closing checklists have no ids in any plan, so only the stretch that has ids is counted.
-  const [first, last] = [labelled.indexOf(true), labelled.lastIndexOf(true)];
-  const among = labelled.filter((_, index) => index <= last && indents.has(boxes[index]?.line.indent ?? 0));
-  const count = among.filter(Boolean).length;
-  const startsSeries = /^\W*0*[01][.):*\s]/.test(boxes[first]?.line.text.slice(boxes[first].end) ?? "");
-  return count * 2 > among.length && (count > 2 || count === boxes.length || (first === 0 && startsSeries))
-    ? "any"
-    : "certain";
+  const boxes = lines.flatMap((line) => {
+    const box = line.added ? undefined : boxOfItem(line);
+    return box ? { indent: line.indent, label: readHead(line.text.slice(box.end), "any").label } : [];
+  });
+  const labelled = boxes.filter(({ label }) => label);
+  const indents = new Set(labelled.map(({ indent }) => indent));
+  // Steps and closing checklists have no ids in any plan, so they are not counted against them.
+  const stretch = boxes.slice(0, boxes.findLastIndex(({ label }) => label) + 1);
+  const isMost = labelled.length * 2 > stretch.filter(({ indent }) => indents.has(indent)).length;
+  const startsSeries = /^\D*0*[01](?:\.[01])*$/.test(boxes[0]?.label ?? "");
+  return isMost && (labelled.length > 2 || labelled.length === boxes.length || startsSeries) ? "any" : "certain";
 }
 
 /** The first heading, if it is of level 1 and not the first of several phases or tasks at that level. */

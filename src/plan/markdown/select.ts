@@ -1,4 +1,5 @@
 import { type Entry, isHeading, shapeOf } from "./entry.ts";
+import { isCertain } from "./head.ts";
 
 export interface Selection {
   tasks: Entry[];
@@ -14,6 +15,7 @@ export function selectTasks(entries: Entry[]): Selection {
   const main = own.filter(({ section }) => section.role === "tasks");
   const labels = new Set(main.flatMap(({ head }) => head.label ?? []));
   const shapes = new Set([...labels].map(shapeOf));
+  const isOfSeries = (label: string) => isCertain(label) || shapes.has(shapeOf(label));
   const hasHeadings = main.some(isHeading);
   const hasPhases = main.some(({ section }) => section.phase);
 
@@ -21,7 +23,7 @@ export function selectTasks(entries: Entry[]): Selection {
     const { section, head, line } = entry;
     if (line.added) return "tasks";
     // In a checklist, "T002 comes before T003" only quotes an id.
-    const hasOwnId = head.label !== undefined && !labels.has(head.label) && shapes.has(shapeOf(head.label));
+    const hasOwnId = head.label !== undefined && !labels.has(head.label) && isOfSeries(head.label);
     const isWork = isHeading(entry) || head.label !== undefined || section.phase !== undefined || !hasHeadings;
     if (hasOwnId || (section.role === "tasks" && isWork)) return isGroup(entry) ? "groups" : "tasks";
     if (section.role === "aside") return "asides";

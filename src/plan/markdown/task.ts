@@ -2,7 +2,7 @@ import type { Mark, PlanTask } from "../../core/plan.ts";
 import type { Draft, Warn } from "../source.ts";
 import { soleCommand } from "./commands.ts";
 import { type Entry, isHeading } from "./entry.ts";
-import { isField, namesIn, pathsIn, readFields } from "./fields.ts";
+import { inlineNeeds, isField, pathsInSentence, readFields } from "./fields.ts";
 import type { Line } from "./lines.ts";
 import { annotationIn, type Box, boxOfItem, type MarkReader } from "./marks.ts";
 
@@ -28,15 +28,13 @@ export function placeTask(entry: Entry, dialect: string, markOf: MarkReader, war
   // The words of a task that pawl added are an agent's, and have no say in how it is run.
   const words = line.added ? "" : title;
   const details = entry.body.slice(wrapped.length);
-  const { needs, files, ...fields } = readFields(details, warn);
-  const inline = [...words.matchAll(/\((?:depends(?: on)?|after|blocked by):? ([^()]*)\)/gi)];
+  const { needs, files, verify, allow } = readFields(details, warn);
   const family = line.added ? [] : lineage(entry);
   const hasTag = (pattern: RegExp) => head.tags.some((tag) => pattern.test(tag));
   const isDropped = (above: Entry) =>
     above.head.says === "skipped" || (above.box && markOf(above.box, "") === "skipped");
 
   const task: PlanTask = {
-    ...fields,
     id: "",
     title: title || (head.label ?? ""),
     body: "",
@@ -47,7 +45,9 @@ export function placeTask(entry: Entry, dialect: string, markOf: MarkReader, war
     human: HUMAN.test(words) || hasTag(/^human$/i) || hasTag(HUMAN),
     tags: head.tags,
     depends: [],
-    files: dialect === "spec-kit" && files.length === 0 ? pathsIn(words).filter((path) => /[./]/.test(path)) : files,
+    verify,
+    allow,
+    files: dialect === "spec-kit" && files.length === 0 ? pathsInSentence(words) : files,
   };
   const isBare = details.every((each) => each.text.trim() === "" || isField(each));
   const command = isBare ? soleCommand(words) : undefined;
@@ -59,7 +59,7 @@ export function placeTask(entry: Entry, dialect: string, markOf: MarkReader, war
     wrapped,
     label: head.label,
     isAdded: line.added !== undefined,
-    needs: [...needs, ...inline.flatMap(([, names = ""]) => namesIn(names))],
+    needs: [...needs, ...inlineNeeds(words)],
     boxes: new Map((box ? [box] : entry.steps).map((each) => [each, markOf(each, box ? title : each.line.text)])),
     says: head.says ?? annotationIn(words) ?? (family.slice(1).some(isDropped) ? "skipped" : "open"),
   };
@@ -73,14 +73,16 @@ export function refresh({ task, entry, boxes, wrapped, says }: Placed): void {
   const mark = (["blocked", "open", "done", "skipped"] as const).find((each) => marks.has(each)) ?? "open";
   task.mark = mark === "open" ? says : mark;
 
-  const parents = lineage(entry).slice(1).reverse();
-  const inherited = parents.map(({ head, body }) =>
-    `Part of ${[head.label, head.title].filter(Boolean).join(": ")}\n${textOf(body.slice(0, 40))}`
-      .slice(0, MAX_INHERITED)
-      .trimEnd(),
-  );
   const own = entry.body.slice(wrapped.length).filter(({ number }) => number <= entry.last.number);
+  const inherited = lineage(entry).slice(1).reverse().map(summaryOf);
   task.body = [textOf(own), ...inherited].filter(Boolean).join("\n\n");
+}
+
+/** What a child is told of its parent. It is made once, however many children there are. */
+function summaryOf(parent: Entry): string {
+  const name = [parent.head.label, parent.head.title].filter(Boolean).join(": ");
+  parent.summary ??= `Part of ${name}\n${textOf(parent.body)}`.slice(0, MAX_INHERITED).trimEnd();
+  return parent.summary;
 }
 
 export const titleOf = (entry: Entry): string =>
