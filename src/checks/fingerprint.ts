@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 
 /** Quoted source and stack frames, which change with any edit nearby. */
 const CONTEXT =
-  /^[\s#]*(>? *\d+ *[|│]|[|│^~\s]+$|at \S|❯ |[\w.<> ]+ \(\S+:\d+:\d+\)$|@@ |code: [^'"]|File ".*", line \d+, in )/;
+  /^[\s#]*(?![\s#])(>? *\d+ *[|│]|[|│^~\s]+$|at \S|❯ |[\w.<> ]+ \(\S+:\d+:\d+\)$|@@ |code: [^'"]|File ".*", line \d+, in )/;
 
 /** What differs between two runs of one error. Other numbers stay, as they may be the expected and actual values. */
 const VARYING: readonly [RegExp, string][] = [

@@ -28,7 +28,7 @@ const FATAL_WARNINGS = /failed due to warnings|aborted after .* due to warnings|
 const NOISE = new RegExp(
   [
     /^[\s#]*$|^\s*(---|\{|\}|stacktrace:|stack: \|-|\^\^?|Require stack:|Node\.js v.*)$/,
-    /^[\s#]*(at |❯ |[\w.<> ]+ \(|- )?\S*(node:|node_modules\/)\S+:\d+|^[\s#]*at .*\((node:|<anonymous>|.*node_modules\/)|\(node:\S+\)$/,
+    /^[\s#]*(?![\s#])(at |❯ |[\w.<> ]+ \(|- )?\S*(node:|node_modules\/)\S+:\d+|^[\s#]*at .*\((node:|<anonymous>|.*node_modules\/)|\(node:\S+\)$/,
     /^\s*(duration_ms|failureType|type): |^\s*\((elixir|ex_unit|mix|stdlib|kernel) [\d.]+\) |^note: run with `RUST_BACKTRACE/,
     /^> \S+@\S* \S+$|^npm (error|ERR!)( (Lifecycle|code \d|path|workspace|location|command|A complete log).*)?$|^npm (warn|notice) /,
     /ELIFECYCLE|^error:? (Command failed with exit|script ".*" exited|could not compile|test failed, to rerun|aborting due)/,

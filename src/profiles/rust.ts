@@ -4,7 +4,7 @@ import type { Project } from "./project.ts";
 
 const CODE = ["**/*.rs", "**/Cargo.{toml,lock}"];
 /** The last part of a test's path, or the item that a doc test belongs to. */
-const TEST = String.raw`^test (?:\S+ - )?(?:\S*::)?(\S*?)(?: ?\(line \d+\))?(?: - [a-z ]+)? \.\.\. `;
+const TEST = String.raw`^test (?:\S+ - )?(?:\S*::)?([^\s:]*?)(?: ?\(line \d+\))?(?: - [a-z ]+)? \.\.\. `;
 
 export const rust: Profile = {
   name: "rust",
