@@ -18,7 +18,10 @@ const SIGNS: [kind: AgentFailureKind, sign: RegExp | ((status: number) => boolea
     /(exceed\w{0,3}|out of room in) .{0,20}context (window|limit)|context (window )?(overflow|exceeded)/i,
   ],
   ["out-of-context", /input token count .{0,20}exceeds/i],
-  ["usage-limit", /usage[_ ]limit|hit your .{0,20}limit|(hour|daily|weekly|monthly|session) (limit|quota)/i],
+  [
+    "usage-limit",
+    /(?<!not (your|a|the) )usage[_ ]limit|hit your .{0,20}limit|(hour|daily|weekly|monthly|session) (limit|quota)/i,
+  ],
   ["usage-limit", /exhausted your (capacity|quota)/i],
   ["no-credit", /credit balance|insufficient[_ ](quota|credits?|funds|balance)|out of credits?|payment required/i],
   ["no-credit", /check your plan and billing|billing[_ ](error|hard limit)/i],
@@ -33,6 +36,7 @@ const SIGNS: [kind: AgentFailureKind, sign: RegExp | ((status: number) => boolea
   ["login", (status) => status === 401 || status === 403],
   ["outage", (status) => status === 408 || status === 429 || status >= 500],
   ["outage", /rate[-_ ]?limit(ed|s|_?error|_exceeded)?\b|too many requests|resource[_ ]exhausted|quota exceeded/i],
+  ["outage", /temporarily (limiting|unavailable)/i],
   [
     "outage",
     /\boverloaded|at capacity|high demand|service unavailable|bad gateway|gateway time-?out|internal server error/i,

@@ -16,6 +16,7 @@ test.each([
   ["outage", "litellm.RateLimitError: slow down"],
   ["outage", "Error: connect ECONNREFUSED 127.0.0.1:11434\n    at TCPConnectWrap.afterConnect (node:net:401:16)"],
   ["outage", "\u001b[31mConnection\u001b[0m reset by peer\r\n"],
+  ["outage", "API Error: Server is temporarily limiting requests (not your usage limit)"],
   ["usage-limit", "Claude AI usage limit reached|1772920800"],
   ["usage-limit", "429: You've hit your weekly limit"],
   ["usage-limit", "HTTP 429, Retry-After: 3600"],

@@ -1,0 +1,175 @@
+// The pawl binary with the real Claude Code. Only the model is scripted.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { until } from "../process/support.ts";
+import { startModel } from "../support/model-server.ts";
+import { lacksAgent, realAgent } from "../support/real-agents.ts";
+import { NO_FINDINGS, planRun } from "./runs.ts";
+
+const HELLO = { shell: "echo hello >> greeting.txt" };
+const DONE = { text: "Done." };
+const attemptsOf = (run) => run.status().tasks.map(({ attempts }) => attempts);
+
+async function withClaude(steps, settings, plan) {
+  const model = await startModel(steps);
+  const { env } = realAgent("claude", model, { subscription: true });
+  return { model, run: planRun(env, settings, plan) };
+}
+
+const PHASES = `# Plan: Letters
+
+## Phase 1: Vowels [PENDING]
+
+- [ ] [P1-T1] Write a.txt
+  Verify: \`grep -q right a.txt\`
+- [ ] [P1-T2] Write e.txt
+
+## Phase 2: Consonants [PENDING]
+
+- [ ] [P2-T1] Write b.txt, slowly
+- [ ] [P2-T2] Write c.txt
+`;
+
+describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
+  test("kill anywhere: takes a plan of phases to the end, through a failure and a kill", async () => {
+    const write = (name, word = "right") => [{ shell: `echo ${word} > ${name}.txt` }, DONE];
+    const { run, model } = await withClaude(
+      [
+        ...[...write("a"), ...write("e", "wrong"), ...write("e"), NO_FINDINGS],
+        { shell: "echo half > b.txt; sleep 600; echo late >> b.txt" },
+        ...[{ shell: "echo whole >> b.txt" }, DONE, ...write("c"), NO_FINDINGS],
+      ],
+      { review: "phase" },
+      PHASES,
+    );
+    const first = run.start();
+    await first.reaches(() => existsSync(join(run.root, "b.txt")) && run.read("b.txt"));
+    await first.kill("SIGKILL");
+    await until(() => run.processes().length === 0);
+    expect(run.status().verdict).toBe("INTERRUPTED");
+    const { session } = run.all("session-opened").at(-1);
+
+    await run.work();
+    expect(run.all("call-started").filter((call) => call.session)).toMatchObject([{ task: "P2-T1", session }]);
+    expect(model.requests[4].text).toContain("a file is misspelt");
+    expect(model.requests[8].text).toContain("echo half > b.txt");
+    expect(model.requests).toHaveLength(13);
+    expect(run.read("b.txt")).toBe("half\nwhole\n");
+    expect(run.status().tasks[0].evidence).toBe("proven");
+    expect(attemptsOf(run)).toEqual([1, 2, 1, 1]);
+    expect(run.read("plan.md").match(/- \[x\]/g)).toHaveLength(4);
+    const committed = (commit) => run.git("show", "--format=", "--name-only", commit, "--", "*.txt");
+    expect(["HEAD~", "HEAD"].map(committed)).toEqual(["a.txt\ne.txt", "b.txt\nc.txt"]);
+    expect(run.git("rev-list", "--count", "HEAD")).toBe("3");
+  });
+
+  test("right blame: a 401 ends the run after two requests, and the next run goes on", async () => {
+    const model = await startModel([{ error: 401 }]);
+    const run = planRun(realAgent("claude", model).env);
+    await run.work(5);
+    expect(model.requests.length).toBeLessThanOrEqual(2);
+    expect(run.status()).toMatchObject({ verdict: "WAITING", hints: [expect.stringContaining("/login")] });
+    model.setScript([HELLO, DONE]);
+    await run.work();
+    expect(attemptsOf(run)).toEqual([1]);
+  });
+
+  test.each([429, 529])("right blame: a %s that outlasts its own retries is waited out", async (error) => {
+    const { run } = await withClaude([HELLO, { error }, { error }, { error }, DONE]);
+    await run.work();
+    expect(run.calls()).toEqual(["claude outage", "claude worked"]);
+    expect([attemptsOf(run), run.read("greeting.txt")]).toEqual([[1], "hello\n"]);
+  });
+
+  test("right blame: a usage limit is slept through to its reset, across a kill", async () => {
+    let resetsAt = 0;
+    let resumedAt = 0;
+    const { run } = await withClaude([
+      HELLO,
+      () => {
+        resetsAt = Math.ceil(Date.now() / 1000) + 4;
+        return { error: "limit", headers: { "anthropic-ratelimit-unified-reset": String(resetsAt) } };
+      },
+      () => {
+        resumedAt = Date.now();
+        return DONE;
+      },
+    ]);
+    const first = run.start();
+    await first.reaches(() => run.all("call-ended")[0]);
+    await first.kill("SIGKILL");
+    await run.work();
+    expect(run.all("call-ended")[0].answer.failure).toMatchObject({ kind: "usage-limit", retryAt: resetsAt * 1000 });
+    expect(resumedAt).toBeGreaterThanOrEqual(resetsAt * 1000);
+    expect([attemptsOf(run), run.read("greeting.txt")]).toEqual([[1], "hello\n"]);
+  });
+
+  test("right blame: a stalled stream is the provider's fault", async () => {
+    const stall = () => (run.all("call-ended").length === 0 ? { hang: "mid" } : DONE);
+    const { run } = await withClaude([HELLO, stall], { limits: { backoff: 0, idle: "8s" } });
+    await run.work();
+    expect(run.calls()).toEqual(["claude outage", "claude worked"]);
+    expect(attemptsOf(run)).toEqual([1]);
+  });
+
+  test("right blame: an overflow that it compacts away costs nothing", async () => {
+    const { run } = await withClaude([HELLO, { shell: "true" }, { error: "toolong" }, DONE]);
+    await run.work();
+    expect([run.calls(), attemptsOf(run)]).toEqual([["claude worked"], [1]]);
+  });
+
+  test("right blame: a prompt that stays too long is the task's, which is split", async () => {
+    const next = ({ tools, turn }) => {
+      if (!tools.includes("Bash")) return { text: "- [ ] Write the first half\n- [ ] Write the second half" };
+      if (run.all("task-split").length === 0) return { error: "toolong" };
+      return turn === 0 ? HELLO : DONE;
+    };
+    const { run } = await withClaude([next]);
+    await run.work();
+    const outOfContext = Array(2).fill("claude out-of-context");
+    expect(run.calls()).toEqual([...outOfContext, "claude divided", "claude worked", "claude worked"]);
+    expect(run.all("attempt-failed")).toHaveLength(2);
+  });
+});
+
+describe.skipIf(lacksAgent("claude") || lacksAgent("codex"))("Claude Code and Codex", () => {
+  async function withBoth(claudeSteps, codexSteps, settings) {
+    const [claude, codex] = [await startModel(claudeSteps), await startModel(codexSteps)];
+    const { env } = realAgent("codex", codex, realAgent("claude", claude, { subscription: true }));
+    return { claude, codex, run: planRun(env, settings) };
+  }
+
+  test("nothing lost: Codex takes over at Claude's usage limit, on the partial work", async () => {
+    const rest = [{ shell: "echo world >> greeting.txt" }, DONE];
+    const { run, codex } = await withBoth([HELLO, { error: "limit" }], rest, { agent: ["claude", "codex"] });
+    await run.work();
+    expect(run.calls()).toEqual(["claude usage-limit", "codex worked"]);
+    expect(codex.requests[0].text).toContain("Write hello into greeting.txt");
+    expect(run.git("show", "HEAD:greeting.txt")).toBe("hello\nworld");
+    expect([attemptsOf(run), run.all("wait-started")]).toEqual([[1], []]);
+  });
+
+  test("Codex reviews what Claude wrote, each with its own model, and Claude repairs it", async () => {
+    const finding = {
+      severity: "BLOCKER",
+      location: "greeting.txt:1",
+      problem: "It greets nobody.",
+      fix: "Add a name.",
+    };
+    const { run, claude, codex } = await withBoth(
+      [HELLO, DONE, { shell: "echo world >> greeting.txt" }, DONE],
+      [{ text: JSON.stringify({ findings: [finding] }) }, NO_FINDINGS],
+      {
+        agent: "claude",
+        review: "final",
+        roles: { work: { model: "writer" }, review: { agent: "codex", model: "critic" } },
+      },
+    );
+    await run.work();
+    expect(run.calls().map((call) => call.split(" ").at(-1))).toEqual(["worked", "reviewed", "worked", "reviewed"]);
+    expect(codex.requests[0]).toMatchObject({ model: "critic", text: expect.stringContaining("+hello") });
+    expect(claude.requests[2]).toMatchObject({ model: "writer", text: expect.stringContaining("It greets nobody.") });
+    expect(run.git("show", "HEAD:greeting.txt")).toBe("hello\nworld");
+  });
+});
