@@ -19,7 +19,11 @@ export function judgesOf(session: Session, request: CheckRequest): Check[] {
   const isFinalGate = tier === "final" && purpose !== "baseline";
   const done = isFinalGate ? [...session.state.tasks.values()].filter((task) => task.state === "done") : [];
   const all = [
-    ...tiered(session, tier ?? "task"),
+    ...tiered(
+      session,
+      tier ?? "task",
+      tasks.some((id) => routeFor(session, id)?.testsAtOnce),
+    ),
     ...validation.map((run): Check => ({ name: session.mask(run), tier: "task", run })),
     ...tasks.flatMap((id) => [
       ...routeChecksOf(session, id),
@@ -66,13 +70,15 @@ export function newcomers(known: readonly Check[], found: readonly Check[]): Che
     });
 }
 
-function tiered({ state, checks }: Session, tier: Tier): Check[] {
+function tiered({ state, checks }: Session, tier: Tier, testsAtOnce: boolean): Check[] {
   const promoted = checks.filter((check) => check.suite && tierOf(state, check) === "task");
   // A whole suite that runs anyway makes running a part of it pointless.
-  const isSubsumed = ({ run, dir, profile }: Check) =>
-    run.includes("{tests}") && promoted.some((suite) => suite.dir === dir && suite.profile === profile);
+  const isSubsumed = ({ partOfSuite, dir, profile }: Check) =>
+    partOfSuite && promoted.some((suite) => suite.dir === dir && suite.profile === profile);
+  const isDue = (check: Check, each: Tier) =>
+    tierOf(state, check) === each || (testsAtOnce && tier === "task" && check.partOfSuite);
   return TIERS.slice(0, TIERS.indexOf(tier) + 1).flatMap((each) =>
-    checks.filter((check) => tierOf(state, check) === each && !isSubsumed(check)),
+    checks.filter((check) => isDue(check, each) && !isSubsumed(check)),
   );
 }
 
@@ -84,12 +90,14 @@ const commandOf = ({ own }: Session, id: string) => adHoc(`command of ${id}`, [o
 const retriedCommandOf = (session: Session, id: string) =>
   session.state.attempt?.by === "agent" && session.state.active?.id === id ? commandOf(session, id) : [];
 
-function routeChecksOf({ own, routeOf, settings }: Session, id: string): Check[] {
+function routeFor({ own, routeOf }: Session, id: string) {
   const task = own.task(id);
-  const route = task && routeOf(task);
-  // A built-in route's commands are detected ones, which `checks:` replaces.
-  const applies = route && (settings.checks === undefined || settings.routes?.[route.name]?.verify);
-  return applies ? adHoc(`${route.name} route`, route.verify) : [];
+  return task && routeOf(task);
+}
+
+function routeChecksOf(session: Session, id: string): Check[] {
+  const route = routeFor(session, id);
+  return route ? adHoc(`${route.name} route`, route.verify) : [];
 }
 
 /** These cover no file: what a pass of one is worth is judged apart. */
