@@ -8,9 +8,12 @@ export function loadPlanText(path: string): string {
   const bytes = readBytes(path);
   // UTF-16 with no byte-order mark is valid UTF-8, but for its NULs.
   if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString("utf8");
+  const cause = bytes.includes(0)
+    ? 'it holds NUL bytes, as UTF-16 ("Unicode") does'
+    : "it may be in a Windows code page";
   throw new PawlError(
     "usage",
-    `${path} is not UTF-8 text. It may have been saved as UTF-16 ("Unicode") or in a Windows code page.`,
+    `${path} is not UTF-8 text: ${cause}.`,
     "Open it in an editor, and save it with the encoding UTF-8.",
   );
 }

@@ -113,6 +113,8 @@ describe("fields", () => {
   test.each([
     "Verify: that `total` is right",
     "Verify: `total/1` gives 3",
+    "Verify: `README.md`",
+    "Verify: `page_test` — still shows it",
     "Allow: no changes to tests",
     "Depends: T9",
   ])("%s has no effect, and says so", (field) => {
@@ -142,6 +144,11 @@ describe("fields", () => {
       ".env",
     ]);
     expect(taskOf("- [ ] T001 Set up Node.js in src/app.ts and README.md").files).toEqual(["src/app.ts", "README.md"]);
+  });
+
+  test("a file that is listed to be looked over is not run", () => {
+    const task = taskOf("### Task 1: A", "**Files:**", "- Verify: `bin/deploy.sh`", "- Verify: `make test`", "- [ ] a");
+    expect(task).toMatchObject({ files: ["bin/deploy.sh"], verify: ["make test"] });
   });
 
   test("dependencies name tasks, ranges and groups", () => {
@@ -219,9 +226,9 @@ describe("structure", () => {
       "- [ ] B1 → P1-T1",
       "- [x] Seen to work",
       "- [ ] [P1-T2] Two",
-      "- [ ] [V-T1] Three",
+      "- [ ] [V1] Three",
     );
-    expect(column(plan, "id")).toEqual(["P1-T1", "P1-T2", "V-T1"]);
+    expect(column(plan, "id")).toEqual(["P1-T1", "P1-T2", "V1"]);
     expect(plan.acceptance).toEqual([
       { text: "`mix test` passes", line: 3, command: "mix test" },
       { text: "B1 → P1-T1", line: 4 },
@@ -282,6 +289,11 @@ describe("structure", () => {
       "- [ ] b",
     );
     expect(column(plan, "id")).toEqual(["10a", "10b"]);
+  });
+
+  test("colour codes and invisible marks from a paste hide no task", () => {
+    const plan = planOf("- [ ] One", "\u001b[31m- [ ] Two\u001b[0m", "\u200f-\u00a0[\u00a0] Three\u0007");
+    expect(column(plan, "title")).toEqual(["One", "Two", "Three"]);
   });
 
   test("a fence that is never closed hides nothing", () => {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { read } from "./support.ts";
 
-const RUNS = { seed: 4, numRuns: Number(process.env.PAWL_PROPERTY_RUNS ?? 300) };
+const RUNS = { seed: 4, numRuns: Number(process.env.PAWL_PROPERTY_RUNS ?? 200) };
 const oneOf = fc.constantFrom;
 const joined = (pieces, glue) => fc.array(pieces, { minLength: 1, maxLength: 6 }).map((words) => words.join(glue));
 

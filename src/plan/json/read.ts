@@ -84,7 +84,7 @@ function readStory(node: Node, line: number, dialect: JsonDialect, warn: Warn): 
   }
   const shown = dialect.notes ? { ...item, [dialect.notes]: withoutNote(textIn(item[dialect.notes])) } : item;
   const body = dialect.bodyOf(shown).filter(Boolean).join("\n\n");
-  const title = (textIn(item.title) || textIn(item.description)).replace(/\s+/g, " ");
+  const title = (textIn(item.title) || textIn(item.description)).replace(/[\s\p{Cc}]+/gu, " ");
   // A description that only repeats the title is what pawl writes for an agent's task, and holds no fields.
   const lines = scanLines(body === title ? "" : body, () => {});
   const { needs, ...fields } = readFields(lines, (_, message) => warn(line, message));

@@ -5,6 +5,7 @@ const PROGRAMS =
   `mix elixir npm npx pnpm yarn bun bunx deno node tsc eslint biome prettier vitest jest python python3 pytest
   uv poetry tox ruff mypy cargo go gofmt golangci-lint make just rake bundle rspec mvn gradle dotnet swift composer php
   sh bash test cd openspec`.split(/\s+/);
+const DOCUMENT = /^\S+\.(?:md|txt|json|ya?ml|toml|html|css)$/;
 const PASSING =
   /^(?:[\s,.✅]|and|then|&&|all|tests|still|must|should|is|are|pass(?:es)?|succeeds?|green|clean(?:ly)?|runs|exits (?:with )?0|with(?:out| no) (?:errors|warnings))*$/iu;
 
@@ -33,8 +34,9 @@ export function leadingCommands(text: string): string[] {
   const [first, ...others] = codeSpans(words);
   if (!first || !words.startsWith("`")) return [];
   const prose = words.replace(SPAN, " ").trim();
-  if (PASSING.test(prose.slice(0, 200))) return [first, ...others];
-  return /^[-—–(#:]/.test(prose) || looksRunnable(first) ? [first] : [];
+  if (PASSING.test(prose.slice(0, 200))) return [first, ...others].filter((code) => !DOCUMENT.test(code));
+  // One word with a sentence after it is the name of a test or a function.
+  return (/^[-—–(#:]/.test(prose) && first.includes(" ")) || looksRunnable(first) ? [first] : [];
 }
 
 /** A fenced block is one script, because its lines may depend on each other. */

@@ -1,7 +1,7 @@
 import type { NewTask } from "../../core/plan.ts";
 import { inertLine } from "../one-line.ts";
 import { boxColumn, type Entry, isHeading } from "./entry.ts";
-import type { Line } from "./lines.ts";
+import { INVISIBLE, type Line } from "./lines.ts";
 import type { Box } from "./marks.ts";
 import { addedStamp, noteText, withoutNote } from "./stamps.ts";
 import { type Placed, refresh } from "./task.ts";
@@ -54,7 +54,7 @@ export function linesLike(entry: Entry, tasks: NewTask[], isSpaced: boolean): st
   const { line, box, head } = entry;
   const lead = isHeading(entry)
     ? `${"#".repeat(line.depth)}${/^\s*#+( +[-*])(?= )/.exec(line.text)?.[1] ?? ""} `
-    : line.raw.slice(0, box?.start).replace(/^\ufeff/, "");
+    : line.raw.slice(0, box?.start).replace(INVISIBLE, "");
   const isBoxFirst = box !== undefined && !/[\p{L}\p{N}]/u.test(isHeading(entry) ? line.text.slice(0, box.start) : "");
 
   return tasks.flatMap(({ id, title }) => {

@@ -21,11 +21,13 @@ const fieldAt = (line: Line) => (line.kind === "text" || line.kind === "item" ? 
 export const isField = (line: Line): boolean => fieldAt(line) !== null;
 
 export function readFields(body: Line[], warn: Warn): Fields {
+  let taken = 0;
   const fields = body.flatMap((line, row) => {
-    const found = fieldAt(line);
+    const found = line.number > taken && fieldAt(line);
     if (!found) return [];
     const first = contentOf(line).slice(found[0].length).trim();
     const more = continuation(body, row, first === "");
+    taken = more.at(-1)?.number ?? taken;
     const values = [first, ...more.filter(({ kind }) => kind === "text" || kind === "item").map(contentOf)];
     return { name: found[1]?.toLowerCase() ?? "", line, more, values };
   });
@@ -64,7 +66,9 @@ function continuation(body: Line[], row: number, isEmpty: boolean): Line[] {
     const isFenced = line.kind === "fence" || line.kind === "code";
     const wraps = line.kind === "text" && (more.at(-1) ?? field).text.trimEnd().endsWith(",");
     const isBelow = line.kind === "text" && line.indent > field.indent;
-    if (isField(line) || /^\[.\]/.test(contentOf(line).slice(0, isListed ? 3 : 0))) break;
+    // In a list of files, "Verify: `a.sh`" is a file to look over, just as "Modify: `b.sh`" is one to change.
+    const isFileItem = isEmpty && isListed && /file/i.test(field.text) && /^Verify: `\S+\.\w+`/.test(contentOf(line));
+    if ((isField(line) && !isFileItem) || /^\[.\]/.test(contentOf(line).slice(0, isListed ? 3 : 0))) break;
     if (!wraps && !(isEmpty && (isListed || isFenced || isBelow))) break;
     more.push(line);
   }

@@ -24,6 +24,8 @@ export interface Line {
 
 export const BULLET = /^\s*(?:[-*+•–]|\d{1,9}[.)])(?=\s|\[)/;
 export const HASHES = /^\s*(#{1,6})(?=\s)/;
+/** What a paste from a terminal or a web page leaves behind: colour codes, controls and marks with no width. */
+export const INVISIBLE = /(?!\t)\p{Cc}\[[\d;]{0,30}m|(?!\t)[\p{Cc}\u200b\u200e\u200f\u2028\u2029\ufeff]/gu;
 const FENCE = /^\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})(.*)$/s;
 
 export const joinLines = (lines: Line[]): string => lines.map(({ raw, ending }) => raw + ending).join("");
@@ -33,7 +35,9 @@ export function scanLines(text: string, warn: Warn): Line[] {
   const lines: Line[] = [];
   for (let index = 0; index < parts.length; index += 2) {
     const raw = parts[index] ?? "";
-    const text = withoutStamps(raw).replace(/[\u00a0\u202f\u200b\ufeff\u2028\u2029]/g, " ");
+    const text = withoutStamps(raw)
+      .replace(INVISIBLE, (found) => " ".repeat(found.length))
+      .replace(/[\u00a0\u202f]/g, " ");
     const ending = parts[index + 1] ?? "";
     lines.push({
       number: lines.length + 1,
@@ -69,8 +73,8 @@ export function scanLines(text: string, warn: Warn): Line[] {
   return lines;
 }
 
-function indentOf({ text, raw }: Line): number {
-  const spaces = text.slice(raw.startsWith("\ufeff") ? 1 : 0, text.length - text.trimStart().length);
+function indentOf({ raw }: Line): number {
+  const [spaces = ""] = /^\s*/.exec(raw.slice(0, 200).replace(INVISIBLE, "")) ?? [];
   return [...spaces].reduce((width, space) => (space === "\t" ? width + 4 - (width % 4) : width + 1), 0);
 }
 

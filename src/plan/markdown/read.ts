@@ -50,7 +50,7 @@ export function readMarkdown(text: string, { path, pinned = [] }: PlanSource): R
 
   const plan: Plan = {
     dialect,
-    title: title.replace(/^(?:Implementation Plan|Plan|Tasks|PRD): */i, ""),
+    title: title.replace(/^(?:Implementation Plan|Plan|Tasks|PRD)(?::| [-—–]) */i, ""),
     context,
     hasStatus: statuses.has(""),
     phases,

@@ -20,7 +20,7 @@ export interface Section {
 
 const NAMED_PHASE =
   /^\P{L}{0,8}(?:(?:Final )?Phase(?!s)(?: (?:[A-Z]|[IVX]+|\S*\d\S*)\b|:)|(?:Stage|Milestone|Chunk|Week|Sprint) \d)/iu;
-const NUMBERED_PHASE = /^\d+[.)]\s/;
+const NUMBERED_PHASE = /^(?:\d+[.)]\s|Day \d)/;
 const ROLES: [Section["role"], RegExp][] = [
   ["aside", /^(?:legend|key$|appendix|out of scope|non-goals|post-completion|open questions|risks?\b|feature matrix)/i],
   ["criteria", /\bcriteria\b|^acceptance:?$|definition of done|^done when|(?:verification|validation) checklist/i],

@@ -23,7 +23,8 @@ export function selectTasks(entries: Entry[]): Selection {
     const { section, head, line } = entry;
     if (line.added) return "tasks";
     // In a checklist, "T002 comes before T003" only quotes an id.
-    const hasOwnId = head.label !== undefined && !labels.has(head.label) && isOfSeries(head.label);
+    const hasOwnId =
+      head.label !== undefined && !labels.has(head.label) && (isOfSeries(head.label) || head.written.includes("["));
     const isWork = isHeading(entry) || head.label !== undefined || section.phase !== undefined || !hasHeadings;
     if (hasOwnId || (section.role === "tasks" && isWork)) return isGroup(entry) ? "groups" : "tasks";
     if (section.role === "aside") return "asides";

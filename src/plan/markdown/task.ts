@@ -113,7 +113,11 @@ function wrappedLines(entry: Entry): Line[] {
     if (line.kind !== "text" || isField(line) || boxOfItem(line) || /^\s*(?:[|>]|[\w* ]{1,30}:\**\s)/.test(line.text))
       return true;
     const isCutShort = /,$|\b(?:and|or|the|an?|of|to|in|with|for)$/.test(above.slice(-6));
-    return !(isCutShort || /^\s*[\p{Ll}(]/u.test(line.text) || (above.length > 70 && !/[.!?:]$/.test(above.slice(-1))));
+    return !(
+      isCutShort ||
+      /^\s*[\p{Ll}(]/u.test(line.text) ||
+      (above.length > 70 && !/[.!?:][*_]*$/.test(above.slice(-3)))
+    );
   });
   return end < 0 ? entry.body : entry.body.slice(0, end);
 }
