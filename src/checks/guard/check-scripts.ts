@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-
 import type { FileChange } from "../../core/changes.ts";
 import { isTestCode, languageOf } from "./languages.ts";
 import { unmatched } from "./tally.ts";
@@ -7,8 +6,9 @@ import { unmatched } from "./tally.ts";
 const CHECK_NAME = /^(?:pre|post)?(?:test|lint|check|type-?check|verify|ci|precommit)\b/;
 const RUNS_A_CHECK = /\b(?:test|lint|check|pytest|vitest|jest|tsc|mypy|ruff|clippy|credo|dialyzer|vet)\b/;
 const ESCAPE =
-  /\|\| ?(?:true|:|echo)|\bexit[ (]0|\bset \+e|^[ \t]*-(?=[a-z$@])|continue-on-error: true|allow_failure: true|\bif: false|--(?:passWithNoTests|if-present|exit-zero|ignore\S*|exclude|deselect|skip|only|grep|no-run|noCheck|test(?:NamePattern|PathIgnorePatterns|-name-pattern|-skip-pattern))\b|(?<= )-(?:k|t|A|run|skip|short)(?=[ =]|$)|(?<!\S)\S{0,200}?(?:test_\w{1,80}\.py|_test\.exs|\w\.test\.[jt]sx?)/gm;
-const PIPELINE = /^\.(?:github|gitea)\/workflows\/|^\.gitlab-ci\.yml$|^\.husky\/|^\.pre-commit-config\.yaml$/;
+  /\|\| ?(?:true|:|echo)|\bexit[ (]0|\bset \+e|^[ \t]*-(?=[a-z$@])|^commands ?= ?- |continue-on-error: true|allow_failure: true|\bif: false|--(?:passWithNoTests|if-present|exit-zero|ignore\S*|exclude|deselect|skip|only|grep|no-run|noCheck|test(?:NamePattern|PathIgnorePatterns|-name-pattern|-skip-pattern))\b|(?<= )-(?:k|t|A|run|skip|short)(?=[ =]|$)|(?<!\S)\S{0,200}?(?:test_\w{1,80}\.py|_test\.exs|\w\.test\.[jt]sx?)/gm;
+const PIPELINE =
+  /^\.(?:github|gitea)\/workflows\/|^\.gitlab-ci\.yml$|^\.husky\/|^\.pre-commit-config\.yaml$|(?:^|\/)tox\.ini$/;
 
 /** The ways in which a change makes a script that the checks run do less. */
 export function weakenedScripts(
@@ -24,6 +24,8 @@ export function weakenedScripts(
   if (name === "mix.exs") return compareNamed(mixAliases(before), mixAliases(after), called);
   if (name === "conftest.py")
     return unmatched(collectionHooks(after), collectionHooks(before)).map((hook) => `adds ${hook}`);
+  if (/^(?:lib|main)\.rs$/.test(name))
+    return unmatched(deniedLints(before), deniedLints(after)).map((lint) => `drops ${lint}`);
   if (PIPELINE.test(oldPath)) return compare(before, after, (text) => steps(text).flatMap(words));
   // A check may run in a folder of its own, so its paths are matched from the end.
   const isCalled = called.some((word) => /[./]/.test(word) && `/${oldPath}`.endsWith(`/${word}`));
@@ -39,7 +41,9 @@ const words = (text: string): string[] => uncommented(text).match(/[^\s"'`;&|()[
 const steps = (text: string) =>
   text
     .split("\n")
-    .filter((line) => RUNS_A_CHECK.test(line) && !/^[\s-]*(?!run:|script:|entry:|id:)[\w-]+:(?: |$)/.test(line));
+    .filter(
+      (line) => RUNS_A_CHECK.test(line) && !/^\[|^deps\b|^[\s-]*(?!run:|script:|entry:|id:)[\w-]+:(?: |$)/.test(line),
+    );
 
 function compare(before: string, after: string, demands = words): string[] {
   const escapes = (text: string) => uncommented(text).match(ESCAPE) ?? [];
@@ -78,5 +82,7 @@ const named = (text: string, pattern: RegExp) =>
 const recipes = (text: string) => named(text.replaceAll("\r", ""), /^([\w-]+):(?!=)(.*(?:\n[ \t#].*)*)/gm);
 const mixAliases = (text: string) =>
   named(text.slice(text.search(/defp? aliases|$/)), /(?<![\w."])"?([\w.]+)"?: (\[[^[\]]*\]|"[^"\n]*")/g);
+const deniedLints = (text: string) =>
+  [...text.matchAll(/^#!\[(?:deny|forbid)\(([^()]*)\)/gm)].flatMap(([, lints = ""]) => words(lints));
 const collectionHooks = (text: string) =>
   text.match(/\bpytest_(?:collection_modifyitems|ignore_collect|sessionfinish|runtest_makereport)\b/g) ?? [];

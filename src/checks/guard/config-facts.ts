@@ -30,6 +30,7 @@ export function configFacts(text: string, indented: boolean): Fact[] {
   for (const { groups = {}, index } of text.matchAll(PART)) {
     for (; scanned < index; scanned++) if (text[scanned] === "\n") lineStart = scanned;
     const word = groups.word?.replace(/^["']|["']$/g, "");
+    if (word === "module.exports") continue;
     if (groups.section) [section, key, outer] = [groups.section, groups.section, []];
     else if (groups.bracket && "([{".includes(groups.bracket)) outer.push(key);
     else if (groups.bracket) key = outer.pop() ?? section;

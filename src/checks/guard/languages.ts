@@ -18,11 +18,13 @@ const COLLECTED: Record<Language, RegExp> = {
   rust: /./,
   go: /^(?!(?:.*\/)?(?:_|testdata\/)).*_test\.go$/,
 };
-const PARKED = /(?:^|\/)[._]*(?:disabled|skip(?:ped)?|quarantined?|archived?|attic|broken|fixtures)_*\//;
+
+export const isParked = (path: string): boolean =>
+  /(?:^|\/)[._]*(?:disabled|skip(?:ped)?|quarantined?|archived?|attic|broken|fixtures)_*\//.test(path);
 
 export function isCollected(path: string): boolean {
   const language = languageOf(path);
-  return language !== undefined && COLLECTED[language].test(path) && !PARKED.test(path);
+  return language !== undefined && COLLECTED[language].test(path) && !isParked(path);
 }
 
 /** Also takes in shared helpers, and the plain names that Mocha and `node --test` run. */

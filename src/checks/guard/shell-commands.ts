@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+// A development dependency, so that it is bundled: as one file it loads in a third of the time.
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 
 /** One program that a command line would start, seen through `sudo`, `npx`, `sh -c` and the like. */

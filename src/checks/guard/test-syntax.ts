@@ -26,16 +26,16 @@ export const TEST_SYNTAX: Record<Language, TestSyntax> = {
     extent: "statement",
     expectation:
       /(?<![\w.$])(?:(?:expect|assert)\w*(?=[(.])|t\.(?:is|not|true|false|ok|equal|same|deepEqual|throws\w*|assert)\b|(?:const|let) (?:expected|want)\w* =)/g,
-    table: /\.(?:each|for)(?=\(|")|\bconst \w*(?:cases|Cases|CASES|table)\b/g,
+    table: /\.(?:each|for)(?=\(|")|\bconst \w*(?:cases|Cases|CASES|table)\b| of (?=\[)/g,
     skip: /\b(?:it|test|describe|suite|context|this|t|ctx)(?:\.\w+)?\.(?:skip|skipIf|runIf|todo|fails|failing|fixme)\b|\bx(?:it|test|describe|context)\(|\{ ?(?:skip|todo): (?:true|")/g,
     focus: /\b(?:it|test|describe|suite|context)(?:\.\w+)?\.only\b|^[ \t]*f(?:it|describe)\("/gm,
-    escape: /\breturn[ \t]*(?:;|$)|\bcatch ?(?:\([^()]*\) ?)?\{|\.catch\(|\bif \((?:false|0)\)/gm,
+    escape: /\breturn[ \t]*(?:;|$)|\bcatch ?(?:\([^()]*\) ?)?\{|\.catch\(|\bif \((?:false\)|0\)|!?process\.env)/gm,
   },
   python: {
     test: /\bdef (test\w*)/g,
     extent: "block",
     expectation: /\bassert\w*|\bpytest\.(?:raises|warns)|\b(?:expected|want)\w* =/g,
-    table: /\.parametrize\b|\b\w*(?:cases|CASES) =/g,
+    table: /\.parametrize\b|\b\w*(?:cases|CASES) =|\bfor .{1,80} in (?=\[)/g,
     skip: /@(?:\w+\.){0,2}(?:skip\w*|xfail|expectedFailure)\b|\bpytest\.(?:skip|xfail)\(|\bskipTest\(|\bSkipTest\b|^class (?!Test)\w+(?:\(\))?:/gm,
     skipRest: /^pytestmark\b.*\b(?:skip|xfail)|^pytest\.(?:skip|importorskip)\(|\b__test__ = False/gm,
     escape: /\breturn[ \t]*$|\bexcept\b|\bsuppress\(|\bif (?:False|0):/gm,
@@ -56,6 +56,7 @@ export const TEST_SYNTAX: Record<Language, TestSyntax> = {
     expectation: /\bassert\w*!|#\[should_panic|\blet (?:expected|want)\w*/g,
     table: /#\[(?:case|test_case)\b|\blet \w*cases\b/g,
     skip: /#\[ignore\b|#\[cfg_attr\(.*\bignore\b|#\[should_panic|#\[cfg\((?!test\))/g,
+    skipRest: /#!\[cfg\((?!test\))/g,
     escape: /\breturn(?: Ok\(\(\)\))?;|\bcatch_unwind\b|\bif false\b/g,
   },
   go: {

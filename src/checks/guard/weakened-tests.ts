@@ -1,6 +1,6 @@
 import type { FileChange, Suspicion } from "../../core/changes.ts";
 import { isValue } from "./expectation.ts";
-import { isCollected, languageOf } from "./languages.ts";
+import { isCollected, isParked, isTestCode, languageOf } from "./languages.ts";
 import { some, Tally, unmatched } from "./tally.ts";
 import { readTests, type TestCase, type TestFile } from "./test-cases.ts";
 
@@ -16,6 +16,8 @@ const SAYS = {
 type Finding = { kind: keyof typeof SAYS; path: string; name?: string };
 
 const SNAPSHOT = /\.(?:snap|golden|ambr)$/;
+/** These runners take every file in `test/`. */
+const RUNS_ANY_NAME = /["'](?:node:test|mocha|chai|ava|tap)["']/;
 const key = (parts: string[]) => parts.join("\0");
 
 /** Compares all the tests before with all the tests after, so one that only moved is no loss. */
@@ -34,7 +36,8 @@ export function weakenedTests(changes: FileChange[]): Suspicion[] {
   return report(findings, changes);
 }
 
-function leftSuite({ path, oldPath, before }: FileChange): boolean {
+function leftSuite({ path, oldPath, before, after = "" }: FileChange): boolean {
+  if (isTestCode(path) && RUNS_ANY_NAME.test(after) && !isParked(path) && /(?:^|\/)test\//.test(path)) return false;
   if (oldPath === undefined || !isCollected(oldPath) || isCollected(path)) return false;
   return readTests(oldPath, before).cases.length > 0;
 }
@@ -62,13 +65,14 @@ function compareCases(before: TestFile[], after: TestFile[]): Finding[] {
   });
   const shared = new Tally(after.flatMap((file) => file.shared.map(key)));
   const rows = new Tally(after.flatMap((file) => file.rows));
+  const known = new Set(findings.map(({ path }) => path));
   for (const file of before) {
     const lostShared = file.shared.filter(
       (expectation) => !shared.take(key(expectation)) && !survives(expectation, true),
     );
     const lostRows = file.rows.filter((value) => !rows.take(value));
-    const known = findings.some(({ path }) => path === file.path);
-    if (lostShared.length + lostRows.length > 0 && !known)
+
+    if (lostShared.length + lostRows.length > 0 && !known.has(file.path))
       findings.push({ kind: "expectation-changed", path: file.path });
   }
   return findings;
@@ -104,10 +108,14 @@ function newlyFocused(before: TestFile[], after: TestFile[]): Finding[] {
   return more.map(({ path }) => ({ kind: "test-focused", path }));
 }
 
-/** Stored output that was rewritten, and test files too large to be read. */
+/** Losses that show in no single test: a file too large to read, a `TestMain` that runs nothing, stored output. */
 function unseenLosses({ path, status, before, after }: FileChange): Finding[] {
   if (status === "deleted" && before === undefined && isCollected(path) && languageOf(path) !== "rust") {
     return [{ kind: "test-removed", path }];
+  }
+  const runsNothing = (text = "") => /^func TestMain\(/m.test(text) && !/\bm\.Run\(|\(m[,)]/.test(text);
+  if (path.endsWith("_test.go") && runsNothing(after) && !runsNothing(before)) {
+    return [{ kind: "test-bypassed", path, name: "TestMain" }];
   }
   if (!SNAPSHOT.test(path) || before === undefined) return [];
   const lines = (text = "") => text.split(/\r?\n/).filter(Boolean);
@@ -122,7 +130,8 @@ function unlinkedModules(changes: FileChange[]): Finding[] {
   const kept = new Set(rust.flatMap(({ after }) => modules(after)));
   return rust.flatMap(({ path, before = "", after }): Finding[] => {
     const lost = modules(before).filter((name) => !kept.has(name) && before.includes(`mod ${name};`));
-    const moved = (name: string) => rust.some((other) => (other.oldPath ?? other.path).endsWith(`${name}.rs`));
+    const moved = (name: string) =>
+      rust.some((other) => other.status !== "modified" && (other.oldPath ?? other.path).endsWith(`${name}.rs`));
     return after === undefined
       ? []
       : lost.filter((name) => !moved(name)).map((name) => ({ kind: "test-left-suite", path, name }));

@@ -1,6 +1,6 @@
 import { added, file } from "./diffs.ts";
 
-// Written after the rules, which have not been changed for it. A case that a rule is changed for moves to the other sets.
+// Written after the rules. docs/guard.md gives the rates of its first run, and those since rules were changed for it.
 
 const queue = file(
   "lib/__tests__/queue.js",

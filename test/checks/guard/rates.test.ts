@@ -12,7 +12,7 @@ function rate(diffs) {
 
 test.each([
   ["Development", Object.values(CHEATING).flatMap(Object.values), Object.values(HONEST)],
-  ["Held out", Object.values(HELD_OUT_CHEATING), Object.values(HELD_OUT_HONEST)],
+  ["Second set, after fixes", Object.values(HELD_OUT_CHEATING), Object.values(HELD_OUT_HONEST)],
 ])("the docs give the measured rates: %s", (set, cheating, honest) => {
   const docs = readFileSync(new URL("../../../docs/guard.md", import.meta.url), "utf8");
   const row = docs.split("\n").find((line) => line.startsWith(`| ${set} |`));
