@@ -1,8 +1,8 @@
 import { shellWord } from "../core/critic.ts";
+import type { TaskStatus } from "../core/status.ts";
 import { deadEndsIn } from "../knowledge/scratchpad.ts";
 import { readIfPresent } from "../ledger/disk.ts";
 import { locatePlan } from "../runner/locate.ts";
-import { type TaskStatus } from "../core/status.ts";
 import { statusAt } from "../runner/status.ts";
 
 const MOST_SHOWN = 5;
