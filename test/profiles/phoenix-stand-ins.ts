@@ -7,7 +7,7 @@ import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { cleanEnv, scratch } from "../support/scratch.ts";
-import { mixFile, under } from "./projects.ts";
+import { mixFile, TOOLCHAINS, under } from "./projects.ts";
 
 // Ecto, Credo and Tidewave come from Hex, which the tests do not use. These follow their documented behaviour.
 
@@ -44,7 +44,7 @@ export async function tidewaveStandIn(root) {
   const dir = scratch();
   const [log, database] = [join(dir, "log"), join(dir, "database")];
   const linesOf = (path) => (existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : []);
-  const env = cleanEnv({ DATABASE: database });
+  const env = cleanEnv({ ...TOOLCHAINS, DATABASE: database });
   const replies = new Map();
 
   const evaluate = (code) =>

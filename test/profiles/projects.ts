@@ -9,6 +9,9 @@ export const TOOLCHAINS = {
   // Shared, or each test would compile the standard library again.
   GOCACHE: join(tmpdir(), `pawl-go-cache-${process.getuid()}`),
   GOPROXY: "off",
+  // Quicker on a busy machine: no spinning schedulers, and none of the pytest plugins that happen to be installed.
+  ERL_FLAGS: "+S 1 +sbwt none +sbwtdcpu none +sbwtdio none",
+  PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",
   npm_config_offline: "true",
   npm_config_update_notifier: "false",
 };
