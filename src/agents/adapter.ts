@@ -39,8 +39,6 @@ export type Account = { billing: string } & ({ variable: string } | { file: stri
 export interface Call extends Pick<AgentRequest, "model" | "maxUsd" | "idleMs" | "hook"> {
   readOnly: boolean;
   resume?: string;
-  /** An unused UUID, for agents that let the caller name a new session. */
-  newId: string;
   /** The user's own arguments and environment. */
   args: readonly string[];
   env: Environment;
@@ -53,8 +51,6 @@ export interface Launch {
   env?: Environment;
   /** Contents by path, to be written first. */
   files?: Record<string, string>;
-  /** Set when it is known before the program starts. */
-  session?: string;
 }
 
 export interface Clock {

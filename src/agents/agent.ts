@@ -43,7 +43,7 @@ export interface AgentRequest {
   signal: AbortSignal;
   /** The command that serves hooks, to which the event's name is appended. Used by agents that can load hooks. */
   hook?: readonly string[];
-  /** Called as early as the session is known (before the spawn where the id can be chosen), so that it survives a kill. */
+  /** Called as soon as the session is worth resuming, at the model's first answer, so that it survives a kill. */
   onSession(session: string): void;
   /** One short line on what the agent is doing now. */
   onActivity(text: string): void;

@@ -9,11 +9,12 @@ const GRACE_MS = 5000;
 /** One event can hold a whole file. */
 const MAX_LINE = 32_000_000;
 const MAX_ACTIVITY = 120;
+/** Until the model has answered, a session may not be saved, or may not hold the prompt. */
+const ANSWERS: AgentEvent["type"][] = ["tool-started", "text", "finished"];
 
 export interface Run extends Pick<Job, "command" | "args" | "stdin" | "pieceIn"> {
   /** Laid over the user's environment. */
   env?: Job["env"];
-  session?: string;
   maxRetries?: number;
   /** How a person mends each kind of failure, for this agent. */
   fixes: Partial<Record<AgentFailureKind, string>>;
@@ -31,15 +32,17 @@ export async function drive(run: Run, request: AgentRequest, host: AgentHost): P
   const context = (): Context => ({ now: Date.now(), zone: env.TZ || undefined, used: request.resume?.used });
   const progress = new Progress(run.maxRetries);
   const stop = new AbortController();
-  let session: string | undefined;
+  let unsaid: string | undefined;
+  let said: string | undefined;
   let grace: NodeJS.Timeout | undefined;
   let fault: { cause: unknown } | undefined;
   let ended = false;
 
   const announce = (event: AgentEvent) => {
-    if (event.type === "session" && event.id !== session) {
-      session = event.id;
-      request.onSession(session);
+    if (event.type === "session" && event.id !== said) unsaid = event.id;
+    if (unsaid && ANSWERS.includes(event.type)) {
+      [said, unsaid] = [unsaid, undefined];
+      request.onSession(said);
     }
     if (event.type === "tool-started") request.onActivity(oneLine(event.text));
     if (event.type === "retrying") request.onActivity(oneLine(`Retrying: ${event.failure.error}`));
@@ -60,7 +63,6 @@ export async function drive(run: Run, request: AgentRequest, host: AgentHost): P
 
   const interrupt = () => stop.abort();
   try {
-    if (run.session) announce({ type: "session", id: run.session });
     request.signal.addEventListener("abort", interrupt);
     run.attach?.(emit, context);
     const { cwd, log, timeoutMs, idleMs } = request;

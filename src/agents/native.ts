@@ -22,7 +22,6 @@ export function nativeAgent(adapter: Adapter, spec: AgentSpec, host: AgentHost):
         readOnly: request.role !== "work",
         model: request.model ?? spec.model,
         resume: request.resume?.session,
-        newId: randomUUID(),
         args: spec.args ?? [],
         env: { ...host.env, ...request.env },
         dir: host.dir,

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { until } from "../process/support.ts";
 import { startModel } from "../support/model-server.ts";
 import { lacksAgent, realAgent } from "../support/real-agents.ts";
+import { scratch } from "../support/scratch.ts";
 import { NO_FINDINGS, planRun } from "./runs.ts";
 
 const HELLO = { shell: "echo hello >> greeting.txt" };
@@ -45,6 +46,7 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     );
     const first = run.start();
     await first.reaches(() => existsSync(join(run.root, "b.txt")) && run.read("b.txt"));
+    await first.reaches(() => run.all("session-opened").length === 5);
     await first.kill("SIGKILL");
     await until(() => run.processes().length === 0);
     expect(run.status().verdict).toBe("INTERRUPTED");
@@ -73,6 +75,15 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     model.setScript([HELLO, DONE]);
     await run.work();
     expect(attemptsOf(run)).toEqual([1]);
+  });
+
+  test("right blame: a denied tool ends the run, naming the setting that allows it", async () => {
+    const outside = { write: { path: join(scratch(), "greeting.txt"), content: "hello\n" } };
+    const { run } = await withClaude([outside, { text: "I was not allowed." }]);
+    await run.work(5);
+    const { reason, hints, tasks } = run.status();
+    expect(reason).toContain("denied the tool Write");
+    expect([hints, tasks[0].attempts]).toEqual([[expect.stringContaining('"--allowedTools", "Write"')], 0]);
   });
 
   test.each([429, 529])("right blame: a %s that outlasts its own retries is waited out", async (error) => {

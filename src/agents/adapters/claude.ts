@@ -38,13 +38,12 @@ export const claude: Adapter<ClaudeLine> = {
   pieceIn: (line) => (line.type === "stream_event" ? "" : undefined),
 };
 
-function launch({ readOnly, resume, newId, model, maxUsd, idleMs, hook, args, env }: Call): Launch {
+function launch({ readOnly, resume, model, maxUsd, idleMs, hook, args, env }: Call): Launch {
   return {
-    session: resume ?? newId,
     args: [
       // Partial messages tell a long answer from a stalled one.
       ...["--print", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
-      ...(resume ? ["--resume", resume] : ["--session-id", newId]),
+      ...option("--resume", resume),
       ...option("--max-budget-usd", maxUsd),
       ...option("--settings", hook && hookSettings(hook)),
       // Of two values for a flag, the last counts.

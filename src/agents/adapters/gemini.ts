@@ -73,17 +73,16 @@ export const gemini: Adapter<Line> = {
       : [],
 };
 
-function launch({ readOnly, resume, newId, model, args, env, dir }: Call): Launch {
+function launch({ readOnly, resume, model, args, env, dir }: Call): Launch {
   const policy = join(dir, readOnly ? "gemini-read-only.toml" : "gemini-work.toml");
   const home = env.GEMINI_CLI_HOME ?? env.HOME;
   return {
-    session: resume ?? newId,
     files: { [policy]: readOnly ? READ_ONLY : WORK },
     args: [
       ...["--output-format", "stream-json", "--skip-trust"],
       // Naming any policy turns off the user's own folder of them, so that is named too.
       ...["--policy", policy, ...option("--policy", home && join(home, ".gemini/policies"))],
-      ...(resume ? ["--resume", resume] : ["--session-id", newId]),
+      ...option("--resume", resume),
       ...args,
       ...option("--model", model),
     ],
