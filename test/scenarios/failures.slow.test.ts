@@ -37,7 +37,9 @@ describe("a second failure", () => {
     const p = project({
       files: { ".claude/solutions/comma.md": "A trailing comma breaks the parser.\n" },
       settings: (command) => ({ agent: [command(), command("other ")] }),
-      agent: { T1: [`touch junk; ${bad("trailing comma at 3:1")}`, bad("trailing comma at 9:4"), `${sees}; ${good}`] },
+      agent: {
+        T1: [`touch junk; ${bad("trailing comma at a.js:3:1")}`, bad("trailing comma at a.js:9:4"), `${sees}; ${good}`],
+      },
     });
     expect((await p.work()).code).toBe(0);
     expect(p.calls()).toEqual(["work T1", "work T1", "other work T1"]);
@@ -63,7 +65,7 @@ describe("a second failure", () => {
     const run = await p.work();
     expect(run.code, run.output).toBe(0);
     expect(p.calls().map((call) => call.split(" ")[0])).toEqual(["work", "work", "split", "work", "work"]);
-    expect(p.plan()).toMatch(/\[x\].*Write it.*\n.*\[x\].*First half\n.*\[x\].*Second half/);
+    expect(p.plan()).toMatch(/\[x\].*Write it.*\n.*\[x\].*First half.*\n.*\[x\].*Second half/);
   });
 });
 

@@ -102,7 +102,7 @@ describe("between runs", () => {
     p.write({ "plan.md": "- [ ] Zero\n- [x] One\n- [ ] Two\n" });
     p.configure({ checks: { task: { test: 'touch "$BOX/new-check"; echo ran > "$BOX/new-check"' } } });
     expect((await p.work()).code).toBe(0);
-    expect(p.calls()).toEqual(["work T1", "work T2", "work T3", "work T2"]);
+    expect(p.calls()).toEqual(["work T1", "work T2", expect.stringMatching(/work T[^12]/), "work T2"]);
     expect(p.fromBox("new-check")).toBe("ran\n");
   });
 

@@ -105,14 +105,14 @@ test("what a check leaves behind is not committed, and is not an agent's change"
 });
 
 test("a task that is only a command needs no agent", async () => {
-  const p = project({ plan: checklist("Run `touch made.txt`") });
+  const p = project({ plan: checklist("Run `./generate`"), files: { generate: "#!/bin/sh\ntouch made.txt\n" } });
   expect((await p.work()).code).toBe(0);
   expect(p.calls()).toEqual([]);
   expect(p.git("ls-files")).toContain("made.txt");
 });
 
 test("a step for a person goes to no agent, and does not count toward the limit", async () => {
-  const p = project({ plan: checklist("[manual] Sign the contract", "Write it") });
+  const p = project({ plan: checklist("USER STEP: Sign the contract", "Write it") });
   expect((await p.work("--max-blockers", "1")).code).toBe(3);
   expect(await p.tasks()).toEqual({ T1: "blocked 0", T2: "done 1 checked" });
   p.write({ "plan.md": p.plan().replace("[ ]", "[x]") });

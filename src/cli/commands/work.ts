@@ -18,14 +18,16 @@ import { showOverview } from "../show-overview.ts";
 import { showTasks, showVerdict } from "../show-status.ts";
 import { canAsk, err, out } from "../terminal.ts";
 
-type Flags = Omit<WorkOptions, "plan"> & { dryRun?: boolean; json?: boolean; yes?: boolean };
+type Flags = WorkOptions & { dryRun?: boolean; json?: boolean; yes?: boolean };
 
 const questions = () => import("../questions.ts");
 
-export async function work(plan: string | undefined, flags: Flags): Promise<void> {
-  if (flags.dryRun) return dryRun({ ...flags, plan });
+export const team = (flags: Flags): Promise<void> => work(flags);
+
+export async function work(flags: Flags): Promise<void> {
+  if (flags.dryRun) return dryRun(flags);
   const asks = canAsk() && !flags.json && !flags.yes;
-  let options: WorkOptions = { ...flags, plan };
+  let options: WorkOptions = flags;
   if (asks) options = await settleQuestions(options);
 
   const interrupts = catchInterrupts();

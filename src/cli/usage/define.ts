@@ -1,0 +1,26 @@
+import { type Command, Option } from "commander";
+
+/** Adds a command, with the examples that its help shows. */
+export type Define = (usage: string, summary: string, ...examples: string[]) => Command;
+
+export const PLAN = "the plan's file, folder or slug";
+
+export const whichPlan = (): Option => new Option("--plan <plan>", `${PLAN} (default: the one that ran last)`);
+
+/** Anything but plain digits is refused later, with the flag's name. */
+const number = (text: string) => (/^\d*\.?\d+$/.test(text) ? Number(text) : Number.NaN);
+
+/** The flags of every command that runs agents. */
+export const withRunFlags = (command: Command): Command =>
+  command
+    .option("--agent <name>", "claude, codex, pi, gemini or opencode; with commas, in fallback order")
+    .option("--jobs <n>", "how many may run side by side (default: 1)", number)
+    .option("--max-retries <n>", "attempts at a task after the first (default: 2, or 3 in the full lifecycle)", number)
+    .option("--max-blockers <n>", "start no task once this many are blocked (default: 5)", number)
+    .option("--max-cycles <n>", "repairs for each gate (default: 10)", number)
+    .option("--max-cost <usd>", "stop at this cost, counted over all runs", number)
+    .option("--skip-blockers", "skip the blocked tasks, which frees those that depend on them")
+    .option("--allow-red", "excuse checks that are red before any work, until they first pass")
+    .option("--accept-changes", "take in edits to the plan or pawl.yaml made after a crash")
+    .option("--yes", "approve the gates, and ask nothing")
+    .option("--json", "print events on stdout, one per line");

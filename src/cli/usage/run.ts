@@ -1,0 +1,38 @@
+import { type Define, PLAN, withRunFlags } from "./define.ts";
+
+const runs = () => import("../commands/work.ts");
+const WORKTREE = "run in a worktree on a branch of its own, away from this checkout";
+
+export function runCommands(command: Define): void {
+  withRunFlags(
+    command("work", "run or resume a plan", "work", "work PLAN.md --max-cost 20", "work --from P2-T1 --agent codex"),
+  )
+    .argument("[plan]", `${PLAN} (default: the most recent unfinished one)`)
+    .option("--from <id>", "start at this task; a blocked one gets fresh attempts")
+    .option("--worktree", WORKTREE)
+    .option("--dry-run", "show what would run, and change nothing")
+    .action(async (plan, flags) => (await runs()).work({ ...flags, plan }));
+  withRunFlags(
+    command(
+      "full",
+      "take a feature from a sentence to a reviewed branch",
+      'full "Add magic-link login"',
+      "full PLAN.md --yes",
+    ),
+  )
+    .argument("<feature...>", "what to build, or an existing plan; the same words resume it")
+    .option("--from <id>", "start at this task; a blocked one gets fresh attempts")
+    .option("--worktree", WORKTREE)
+    .action(async (words, flags) => (await runs()).work({ ...flags, feature: words.join(" ") }));
+  withRunFlags(
+    command(
+      "team",
+      "run a pipeline of named agents, each held to the files it must write",
+      "team review.yaml --jobs 3",
+    ),
+  )
+    .argument("<pipeline>", "the pipeline's YAML file")
+    .option("--from <step>", "start at this step; a blocked one gets fresh attempts")
+    .option("--dry-run", "show what would run, and change nothing")
+    .action(async (plan, flags) => (await runs()).team({ ...flags, plan }));
+}

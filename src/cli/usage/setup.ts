@@ -1,0 +1,12 @@
+import { type Define, PLAN } from "./define.ts";
+
+export function setupCommands(command: Define): void {
+  command("init", "write what pawl detects as a commented pawl.yaml", "init", "init --add-boxes PLAN.md")
+    .option("--print", "print it, and write nothing")
+    .option("--add-boxes <plan>", "give the steps of a plan that has no boxes one each")
+    .action(async (flags) => (await import("../commands/init.ts")).init(flags));
+  command("doctor", "check git, the agents, the checks and the plan", "doctor", "doctor PLAN.md --no-checks")
+    .argument("[plan]", PLAN)
+    .option("--no-checks", "do not run the project's checks")
+    .action(async (plan, flags) => (await import("../commands/doctor.ts")).doctor(plan, flags));
+}

@@ -1,0 +1,99 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { bad, CHECK, good, hang, phases, project, startPawl, until } from "../support/project.ts";
+
+const KILLER = fileURLToPath(new URL("../support/kill-at.mjs", import.meta.url));
+const EFFECTS = ["call", "check", "restore", "plan-edit", "repair", "dead-end", "commit", "wait"];
+
+/** A run with every kind of effect: an outage, a red gate and its repair, a review, a rollback and a blocker. */
+const eventful = () =>
+  project({
+    plan: phases(1, 2),
+    settings: {
+      review: "phase",
+      limits: { retries: 1, backoff: "1s" },
+      checks: { task: { test: CHECK }, phase: { wired: "test ! -e loose" } },
+    },
+    agent: {
+      "P1-T1": [`echo "API Error: 529" >&2; exit 1`, `${good}; touch loose`],
+      "P2-T1": bad(),
+      "P2-T2": good,
+      work: "rm -f loose",
+    },
+  });
+
+async function outcomeOf(p) {
+  return {
+    files: await p.sh("git ls-files -co -- . ':!.claude' ':!pawl.yaml' | xargs tail -n+1"),
+    status: p.git("status", "--porcelain"),
+    commits: p.git("log", "--format=%s%n%b", "--stat", "--", ".", ":!pawl.yaml").replace(/^Pawl-Intent: .*/gm, ""),
+    tasks: await p.tasks(),
+    deadEnds: (await p.sh("cat .claude/plans/*/scratchpad.md")).match(/DEAD-END/g),
+  };
+}
+
+let unbroken;
+async function unbrokenOutcome() {
+  const p = eventful();
+  expect((await p.work()).code).toBe(3);
+  return outcomeOf(p);
+}
+
+/** Every process of the run has the test's own folder in its environment. */
+function strays({ box }) {
+  if (process.platform !== "linux") return [];
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, "utf8").includes(`BOX=${box}`);
+    } catch {
+      return false;
+    }
+  });
+}
+
+test.each([
+  ["before an effect", "started"],
+  ["after an effect", "ended"],
+  ["between effects", undefined],
+])(
+  "kill anywhere: SIGKILL %s, each time, ends as an unbroken run does",
+  { timeout: 600_000 },
+  async (moment, suffix) => {
+    unbroken ??= await unbrokenOutcome();
+    const p = eventful();
+    const killed = { root: p.root, env: { ...p.env, KILL_AT: moment }, nodeArgs: ["--import", KILLER] };
+    let run;
+    do run = await startPawl(["work", "plan.md"], killed).ended;
+    while (run.signal === "SIGKILL");
+
+    expect(run.code, run.output).toBe(3);
+    expect(await outcomeOf(p)).toEqual(unbroken);
+    for (const type of suffix
+      ? EFFECTS.map((effect) => `${effect}-${suffix}`)
+      : ["task-done", "task-blocked", "gate-passed"]) {
+      expect(p.fromBox("kills")).toContain(type);
+    }
+    const work = (await p.events()).filter(({ type }) => type === "call-started" || type === "task-done");
+    for (const [index, { type, task }] of work.entries()) {
+      if (type === "task-done") expect(work.slice(index + 1).map((later) => later.task)).not.toContain(task);
+    }
+    await until(() => strays(p).length === 0);
+  },
+);
+
+test.each(["pre-commit", "post-commit"])(
+  "kill anywhere: inside git, in its %s hook, the commit lands once",
+  async (hook) => {
+    const p = project();
+    p.write({ [`.git/hooks/${hook}`]: `#!/bin/sh\nif [ ! -e "$BOX/once" ]; then touch "$BOX/once"; ${hang}; fi\n` });
+    await (await p.startUntilHanging()).kill();
+    await until(() => strays(p).length === 0);
+    expect((await p.work()).code).toBe(0);
+    expect([p.commits(), p.git("status", "--porcelain"), p.calls()]).toEqual([
+      ["Write it"],
+      "?? .claude/",
+      ["work T1"],
+    ]);
+  },
+);
