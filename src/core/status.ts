@@ -39,6 +39,7 @@ export interface TaskStatus {
   phase?: string;
   required: boolean;
   note?: string;
+  depends: string[];
   waitsFor: string[];
   block?: Block & { errors: string[]; suggestions: string[] };
   /** What passed on a second opinion. */
@@ -92,6 +93,7 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
     phase: state.plan.phases.find(({ id }) => id === task.phase)?.title,
     required: isRequired(task),
     note: task.note,
+    depends: [...task.depends, ...(task.parts ?? []), ...(task.needs ? [task.needs] : [])],
     waitsFor: task.state === "pending" ? waitsFor(state, task).map(({ id }) => id) : [],
     block: task.block && { ...task.block, errors, suggestions: suggestions(task) },
     secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],

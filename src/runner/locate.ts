@@ -74,7 +74,7 @@ function resolvePlan({ root }: Repository, cwd: string, plan: string): string {
 }
 
 /** The plans that have run in this working tree, the latest first. */
-function startedPlans(repository: Repository): Places[] {
+export function startedPlans(repository: Repository): Places[] {
   const stores = storesOf(repository);
   const ranAt = ({ ledger }: Places) => statSync(ledger, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return (existsSync(stores) ? readdirSync(stores) : [])

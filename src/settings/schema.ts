@@ -1,30 +1,9 @@
 import * as z from "zod";
+import { forge } from "./forge.ts";
+import { notify } from "./notify.ts";
+import { argv, atLeast, command, DURATION, duration, oneOrMore, texts, timeLimit, word } from "./values.ts";
 
 export const BUILT_IN_AGENTS = ["claude", "codex", "pi", "gemini", "opencode"] as const;
-
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const PART = /(\d+(?:\.\d+)?) ?(ms|s|m|h)/g;
-const DURATION = "expected a time with its unit, such as 500ms, 30s, 10m or 1h";
-
-const duration = z
-  .string(DURATION)
-  .regex(new RegExp(`^(?:${PART.source} ?)+$`), DURATION)
-  .transform((text) =>
-    [...text.matchAll(PART)].reduce((ms, [, size, unit = ""]) => ms + Number(size) * (UNIT_MS[unit] ?? 0), 0),
-  );
-const timeLimit = duration.refine((ms) => ms > 0, "expected a time above zero");
-const atLeast = (least: number) =>
-  z.int(`expected a whole number, ${least} or more`).min(least, `expected ${least} or more`);
-
-// YAML reads a bare `true` or `5` as something other than text, but in a command they are words.
-const word = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
-const command = z
-  .union([z.string().trim().min(1, "expected a shell command"), z.boolean()], "expected a shell command")
-  .transform(String);
-const oneOrMore = <Item extends z.ZodType>(item: Item, expected: string) =>
-  z.union([item, z.array(item).min(1)], expected).transform((value) => [value].flat() as z.output<Item>[]);
-const texts = oneOrMore(z.string().min(1), "expected text, or a list of texts");
-const argv = z.array(word, "expected a list: [program, argument, ...]").min(1, "expected a program");
 
 const AGENT = `expected one of ${BUILT_IN_AGENTS.join(", ")}, or { command: [program, argument] }, or { acp: [program, argument] }`;
 const tuning = { model: z.string().min(1).optional(), args: z.array(word).optional() };
@@ -100,6 +79,11 @@ export const settingsSchema = z.strictObject(
     routes: z.record(z.string(), route).nullish().describe("Specialist briefs, by tag or keyword."),
     rules: texts.optional().describe("ast-grep rule files, or folders of them."),
     tidewave: z.union([z.url(), z.literal(false)], "expected a URL, or false").optional(),
+    worktree: z
+      .strictObject({ copy: texts.optional().describe("Globs: ignored files that a worktree needs, such as .env.") })
+      .nullish(),
+    forge,
+    notify,
     hooks: z.boolean("expected true or false").default(true).describe("Whether agents get pawl's hooks."),
   },
   "expected settings, such as `agent: claude`",

@@ -3,20 +3,19 @@ import { PawlError } from "../../core/errors.ts";
 import type { Ending } from "../../core/events.ts";
 import { isRequired } from "../../core/schedule.ts";
 import { describe, type Status } from "../../core/status.ts";
-import { type Entry, toLine } from "../../ledger/entry.ts";
+import { toLine } from "../../ledger/entry.ts";
 import { NoBoxesError } from "../../plan/add-boxes.ts";
 import { recordDecision } from "../../runner/decide.ts";
 import { AmbiguousPlan, locatePlan } from "../../runner/locate.ts";
 import type { WorkOptions } from "../../runner/start/options.ts";
 import { currentState } from "../../runner/status.ts";
-import { previewPlan, runPlan } from "../../runner/work.ts";
+import { previewPlan } from "../../runner/work.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
-import { outputFiles } from "../output-files.ts";
-import { showEvent } from "../show-events.ts";
 import { showOverview } from "../show-overview.ts";
-import { showTasks, showVerdict } from "../show-status.ts";
-import { canAsk, err, out } from "../terminal.ts";
+import { showTasks } from "../show-status.ts";
+import { canAsk, out } from "../terminal.ts";
+import { watched } from "../watched.ts";
 
 type Flags = WorkOptions & { dryRun?: boolean; json?: boolean; yes?: boolean };
 
@@ -33,33 +32,12 @@ export async function work(flags: Flags): Promise<void> {
   const interrupts = catchInterrupts();
   let status: Status;
   do {
-    status = await runPlan({ ...options, ...display(flags), signal: interrupts.signal, outputFiles: outputFiles() });
-    showVerdict(flags.json ? err : out, status);
+    status = await watched({ ...options, signal: interrupts.signal }, flags);
     // These are decisions, and a person made them once.
     options = { ...options, from: undefined, skipBlockers: false };
   } while (asks && status.verdict === "BLOCKED" && (await clearBlockers(status, options)));
   const ending = status.verdict as Ending;
   process.exitCode = (ending === "INTERRUPTED" && interrupts.exitCode) || EXIT_FOR_VERDICT[ending];
-}
-
-function display({ json }: Flags): Pick<WorkOptions, "onStart" | "onEvent"> {
-  if (json) {
-    return {
-      onStart: (overview) => showOverview(err, overview),
-      onEvent: (entry) => process.stdout.write(`${toLine(entry)}\n`),
-    };
-  }
-  // What the start of a run records is shown after the overview.
-  let early: Entry[] | undefined = [];
-  const show = (entry: Entry) => entry.type !== "run-started" && entry.type !== "concluded" && showEvent(out, entry);
-  return {
-    onStart(overview) {
-      showOverview(out, overview);
-      early?.forEach(show);
-      early = undefined;
-    },
-    onEvent: (entry) => (early ? early.push(entry) : show(entry)),
-  };
 }
 
 async function dryRun(options: WorkOptions & Flags): Promise<void> {

@@ -1,0 +1,3 @@
+import type { Define } from "./define.ts";
+
+export function upkeepCommands(_command: Define): void {}
