@@ -1,0 +1,42 @@
+import type { Ending } from "../../core/events.ts";
+import type { Status } from "../../core/status.ts";
+import type { Forge, Pull } from "../../forge/forge.ts";
+import type { RefUpdate, Remote } from "../../forge/remote.ts";
+import type { WorkOptions } from "../start/options.ts";
+
+/** What a story needs of its claim. */
+export interface Fence {
+  /** Aborted once the claim is lost, or its lease has run out. */
+  readonly signal: AbortSignal;
+  /** `Remote.push`, in one atomic step with proof that the claim is still held. Throws if it is not. */
+  push(updates: RefUpdate[]): Promise<Record<string, string>>;
+}
+
+/** `cwd` is the working tree to use. It is switched to the issue's branch. */
+export interface IssueOptions extends Omit<WorkOptions, "plan" | "from"> {
+  issue: number;
+  forge: Forge;
+  remote: Remote;
+  /** The caller takes it and releases it. */
+  claim: Fence;
+  /** What a new branch starts from, and a new pull request aims at. Default: the repository's default branch. */
+  base?: string;
+  /** For an issue that pawl has not begun. Default: named from its labels and title. */
+  branch?: string;
+  yes?: boolean;
+  /** Called with a line on what was recovered, or done at the forge. */
+  onNote?(text: string): void;
+}
+
+export interface IssueOutcome {
+  /** `COMPLETED`: the pull request is merged, or is open with checks, review and CI passed at `verified`. */
+  verdict: Ending;
+  reason: string;
+  hints: string[];
+  branch: string;
+  pull?: Pull;
+  /** The only commit that may be merged. */
+  verified?: string;
+  /** Missing when no plan had to run. */
+  status?: Status;
+}
