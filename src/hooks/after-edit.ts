@@ -22,13 +22,11 @@ export async function afterEdit({ writes, context, cwd, root = cwd }: HookCall):
     .map((path) => relative(root, path));
   if (paths.length === 0) return "";
   const formatters = context?.checks.filter(isFormatter) ?? [];
-  const rulePaths = context?.rulePaths ?? [];
-  const code = paths.filter(
-    (path) => context && (rulePaths.length > 0 ? languageOf(path) : languageOf(path) === "elixir"),
-  );
+  const rules = context?.rules ?? [];
+  const code = paths.filter((path) => rules.some(({ language }) => language === languageOf(path)));
   return [
     ...(formatters.length > 0 ? (await import("./formatting.ts")).unformatted(formatters, paths, root) : []),
-    ...(code.length > 0 ? await (await import("./broken-rules.ts")).brokenRules(code, root, rulePaths) : []),
+    ...(code.length > 0 ? await (await import("./broken-rules.ts")).brokenRules(code, root, rules) : []),
     ...paths.flatMap(checklist),
   ].join("\n");
 }

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { loadRules } from "../../src/checks/rules/apply-rules.ts";
+import { scratch, writeFiles } from "../support/scratch.ts";
 import { bash, hooked, tool } from "./hooked.ts";
 
 const format = {
@@ -33,9 +35,11 @@ test("a newly broken rule is given with its line, and an old one is not", () => 
   expect(after(tool("Edit", "lib/a.ex"))).toMatch(/^pawl: lib\/a\.ex:3 breaks the rule no-string-to-atom\. .*$/);
 });
 
-test("the user's own rules apply, also to a file that a command wrote", () => {
+test("the user's own rules apply, also to a file that a command wrote", async () => {
   const rule = "id: no-eval\nlanguage: js\nseverity: error\nmessage: Parse it.\nrule: { pattern: eval($A) }\n";
-  const { after, write } = hooked({ context: { rulePaths: ["rules"] }, files: { "rules/eval.yml": rule } });
+  const root = scratch();
+  writeFiles(root, { "rules/eval.yml": rule });
+  const { after, write } = hooked({ context: { rules: (await loadRules({ root, paths: ["rules"] })).definitions } });
   write({ "a.js": "\neval(text)\n" });
   expect(after(bash("cat b > a.js"))).toBe("pawl: a.js:2 breaks the rule no-eval. Parse it.");
 });

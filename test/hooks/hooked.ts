@@ -1,13 +1,14 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { writeHookContext } from "../../src/checks/guard/hook-context.ts";
+import { BUILT_IN } from "../../src/checks/rules/built-in.ts";
 import { distFile } from "../support/built.ts";
 import { cleanEnv, gitRepo } from "../support/scratch.ts";
 
 export const PLAN = ".claude/plans/demo/plan.md";
 
 export const contextFor = (root, more = {}) => ({
-  ...{ root, planPath: PLAN, protectedPaths: ["pawl.yaml"], checks: [], rulePaths: [] },
+  ...{ root, planPath: PLAN, protectedPaths: ["pawl.yaml"], checks: [], rules: BUILT_IN },
   standing: "Task T2 is open.",
   ...more,
 });

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -103,12 +102,15 @@ test("a holder that cannot be seen is refused, with the file to remove", async (
   await expect(acquire(dir)).rejects.toMatchObject({ kind: "locked", hints });
 });
 
-const CONTAINER = ["unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc"];
-const noContainers = spawnSync(CONTAINER[0], [...CONTAINER.slice(1), "true"]).status !== 0;
-
-test.skipIf(noContainers)("a holder in another pid namespace keeps the lock until it dies", async () => {
-  const { dir, owner } = await held({ within: CONTAINER });
-  const message = expect.stringContaining("Another pawl (pid 1)");
+// Making a namespace takes a privilege, so the record is rewritten as a container would have written it.
+test.runIf(process.platform === "linux").each([
+  ["names no process here", { pid: 1, started: Number.MAX_SAFE_INTEGER }],
+  ["names a living process here", identify(process.pid)],
+])("a holder in another pid namespace, whose pid %s, keeps the lock until it dies", async (_, identity) => {
+  const { dir, owner } = await held();
+  const holder = JSON.parse(readFileSync(heldFile(dir), "utf8"));
+  writeFileSync(heldFile(dir), JSON.stringify({ ...holder, ...identity, namespace: "pid:[1]" }));
+  const message = expect.stringContaining(`Another pawl (pid ${identity.pid})`);
   await expect(acquire(dir)).rejects.toMatchObject({ kind: "locked", message });
   await owner.kill();
   await until(() => !lockHolder(dir));

@@ -20,17 +20,10 @@ export function owners() {
     return () => rmSync(outDir, { recursive: true });
   });
 
-  return async (dir, { script = "", job = {}, within = [] } = {}) => {
-    const [command, ...args] = [
-      ...within,
-      process.execPath,
-      join(outDir, "owner.js"),
-      dir,
-      script,
-      JSON.stringify(job),
-    ];
+  return async (dir, { script = "", job = {} } = {}) => {
+    const args = [join(outDir, "owner.js"), dir, script, JSON.stringify(job)];
     const env = cleanEnv({ NODE: process.execPath });
-    const child = spawn(command, args, { env, detached: true, stdio: ["pipe", "pipe", "inherit"] });
+    const child = spawn(process.execPath, args, { env, detached: true, stdio: ["pipe", "pipe", "inherit"] });
     const exited = once(child, "exit");
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     const next = async () => JSON.parse((await lines.next()).value);

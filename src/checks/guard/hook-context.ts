@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Check } from "../../core/checks.ts";
+import type { RuleDefinition } from "../rules/rule.ts";
 
 /** What hooks need to know of a run, written out so that they never fold the ledger. */
 export interface HookContext {
@@ -11,8 +12,7 @@ export interface HookContext {
   /** Files and folders that only pawl may change. */
   protectedPaths: string[];
   checks: Check[];
-  /** Files and folders that hold code rules. */
-  rulePaths: string[];
+  rules: readonly RuleDefinition[];
   /** Where the plan stands and the dead ends, as the agent should read it. Already masked. */
   standing: string;
 }

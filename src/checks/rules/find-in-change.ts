@@ -1,22 +1,25 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { FileChange } from "../../core/changes.ts";
-import type { CodeRule, RuleFinding } from "./rule.ts";
+import { covers } from "./covers.ts";
+import { mayMatch, type RuleDefinition, type RuleFinding } from "./rule.ts";
 import { matchesOf, parseCode } from "./syntax.ts";
 import { codeInSigils, codeInTemplate } from "./templates.ts";
 
-/** The matches that this change brought in. */
-export function findInChange(change: FileChange, rules: readonly CodeRule[]): RuleFinding[] {
-  const { path, before = "", after = "" } = change;
-  const [now, earlier] = [sourceFile(path, after), sourceFile(path, before)];
+/** The matches that this change brought in. Its `before` is read only if there is a match. */
+export function findInChange(change: FileChange, rules: readonly RuleDefinition[]): RuleFinding[] {
+  const { path, after = "" } = change;
+  const now = sourceFile(path, after);
+  let earlier: typeof now | undefined;
   const added = new Set(change.addedLines);
 
   const findings = rules
-    .filter((rule) => rule.covers(path))
+    .filter((rule) => covers(rule, path))
     .flatMap((rule) => {
       const matches = now.matches(rule).map((node) => ({ node, line: linesOf(node).find((line) => added.has(line)) }));
       if (matches.every(({ line }) => line === undefined)) return [];
 
       // A match that the file already had is not the task's, though it was moved, indented or edited further down.
+      earlier ??= sourceFile(path, change.before ?? "");
       const spare = new Map<string, number>();
       const count = (text: string, step: number) => spare.set(text, (spare.get(text) ?? 0) + step).get(text) ?? 0;
       for (const node of earlier.matches(rule)) count(earlier.firstLine(node), 1);
@@ -37,14 +40,15 @@ function sourceFile(path: string, text: string) {
   return {
     lines,
     firstLine: (node: SgNode) => lines[node.range().start.line]?.trim() ?? "",
-    matches(rule: CodeRule): SgNode[] {
+    matches(rule: RuleDefinition): SgNode[] {
+      if (!mayMatch(rule, path, text)) return [];
       trees ??= treesOf(path, text, rule);
       return trees.flatMap((tree) => matchesOf(tree, rule));
     },
   };
 }
 
-function treesOf(path: string, text: string, { language }: CodeRule): SgNode[] {
+function treesOf(path: string, text: string, { language }: RuleDefinition): SgNode[] {
   if (path.endsWith("eex")) return [parseCode(language, codeInTemplate(text, path.endsWith(".heex")))];
   const tree = parseCode(language, text);
   const embedded = language === "elixir" && codeInSigils(tree);
@@ -57,7 +61,7 @@ function linesOf(node: SgNode): number[] {
 }
 
 /** An agent can write an ignore comment too, so one hands the finding to the reviewer and does not hide it. */
-function judge(rule: CodeRule, node: SgNode, lines: string[]): Pick<RuleFinding, "message" | "certain"> {
+function judge(rule: RuleDefinition, node: SgNode, lines: string[]): Pick<RuleFinding, "message" | "certain"> {
   const message = rule.message.replace(/\$(?:\$\$)?([A-Z_][A-Z\d_]*)/g, (text, name) => captured(node, name) || text);
   const { line } = node.range().start;
   const waived = [lines[line - 1], lines[line]].some((text = "") => {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { PawlError } from "../../core/errors.ts";
 import { BUILT_IN } from "./built-in.ts";
 import { LANGUAGE_NAMES, languageNamed } from "./languages.ts";
-import { type CodeRule, defineRule, type RuleDefinition } from "./rule.ts";
+import { mentionsOf, type RuleDefinition } from "./rule.ts";
 import { matchesOf, missingGrammar, parseCode } from "./syntax.ts";
 
 const globs = z.array(z.string().min(1));
@@ -33,7 +33,7 @@ const SHAPE = "A rule has `id`, `language` and `rule`, and may have `severity`, 
 type Refuse = (key: PropertyKey | undefined, problem: string, fix: string) => PawlError;
 
 /** The built-in rules, with those in the user's files added or laid over them. */
-export function readRules(root: string, paths: readonly string[]): CodeRule[] {
+export function readRules(root: string, paths: readonly string[]): RuleDefinition[] {
   const rules = new Map(BUILT_IN.map((rule) => [rule.id, rule]));
   const places = new Map<string, string>();
   const files = new Map(paths.flatMap((path) => ruleFiles(root, path)).map((file) => [resolve(root, file), file]));
@@ -85,7 +85,7 @@ function offsetOf({ contents }: Document, key: PropertyKey | undefined): number 
   return (isNode(node) && node.range?.[0]) || 0;
 }
 
-function toRule(value: unknown, refuse: Refuse): CodeRule {
+function toRule(value: unknown, refuse: Refuse): RuleDefinition {
   const { data, error } = FIELDS.safeParse(value);
   if (!data) {
     const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
@@ -110,7 +110,7 @@ function toRule(value: unknown, refuse: Refuse): CodeRule {
   }
 
   const message = [fields.message, data.note].join(" ").trim();
-  const rule = defineRule({ ...fields, language, message } as RuleDefinition);
+  const rule = { ...fields, language, message } as RuleDefinition;
   try {
     matchesOf(parseCode(language, ""), rule);
   } catch (error) {
@@ -118,5 +118,5 @@ function toRule(value: unknown, refuse: Refuse): CodeRule {
     const key = /`(constraints|utils|transform)`/.exec(reason)?.[1] ?? "rule";
     throw refuse(key, `ast-grep refuses ${rule.id}: ${reason}`, `Correct its \`${key}\`.`);
   }
-  return rule;
+  return { ...rule, mentions: base?.mentions ?? mentionsOf(rule.rule) };
 }

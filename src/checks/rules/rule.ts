@@ -1,10 +1,9 @@
 import type { NapiConfig } from "@ast-grep/napi";
-import picomatch from "picomatch";
 import { type Language, languageOf } from "./languages.ts";
 
 export type Matcher = NapiConfig["rule"];
 
-/** A rule as ast-grep's YAML gives it. */
+/** A rule as ast-grep's YAML gives it, and `mentions`. It is plain data, so that a run can hand it to the hooks. */
 export interface RuleDefinition extends Pick<NapiConfig, "rule" | "constraints" | "utils" | "transform"> {
   id: string;
   language: Language;
@@ -12,10 +11,8 @@ export interface RuleDefinition extends Pick<NapiConfig, "rule" | "constraints" 
   message: string;
   files?: string[];
   ignores?: string[];
-}
-
-export interface CodeRule extends RuleDefinition {
-  covers(path: string): boolean;
+  /** A file with a match holds each of these texts, or one of its alternatives between `|`. */
+  mentions: string[];
 }
 
 export interface RuleFinding {
@@ -27,11 +24,22 @@ export interface RuleFinding {
   certain: boolean;
 }
 
-export function defineRule(definition: RuleDefinition): CodeRule {
-  const { language, severity, files = ["**"], ignores = [] } = definition;
-  const [included, ignored] = [picomatch(files, { dot: true }), picomatch(ignores, { dot: true })];
-  return {
-    ...definition,
-    covers: (path) => severity !== "off" && languageOf(path) === language && included(path) && !ignored(path),
-  };
+/** Loading a parser and compiling a rule cost far more than this look at the text, which rules most of them out. */
+export const mayMatch = ({ severity, language, mentions }: RuleDefinition, path: string, text: string): boolean =>
+  severity !== "off" &&
+  languageOf(path) === language &&
+  text !== "" &&
+  mentions.every((choices) => choices.split("|").some((choice) => text.includes(choice)));
+
+/** The names that a matcher's patterns spell out. Where a match might do without them, there are none. */
+export function mentionsOf({ pattern, all = [], any = [], has, inside, follows, precedes }: Matcher): string[] {
+  // A comment in a pattern need not be in the code, and a pattern object can make any part of itself optional.
+  const code = typeof pattern === "string" && !/#|\/[/*]/.test(pattern) ? pattern : "";
+  const names = code.split(/[^\p{L}\p{N}_$]+/u).filter((word) => /^[A-Za-z]\w*$/.test(word));
+  const choices = any.map((choice) => mentionsOf(choice).sort((one, other) => other.length - one.length)[0]);
+  return [
+    ...names,
+    ...[...all, has, inside, follows, precedes].flatMap((part) => (part ? mentionsOf(part) : [])),
+    ...(choices.length > 0 && choices.every(Boolean) ? [choices.join("|")] : []),
+  ];
 }

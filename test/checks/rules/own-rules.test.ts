@@ -27,6 +27,18 @@ test.for([
   ]);
 });
 
+test.for([
+  ["{ any: [{ pattern: eval($A) }, { pattern: exec($A) }] }", ["eval|exec"], "exec(a)"],
+  ["{ any: [{ pattern: eval($A) }, { kind: debugger_statement }] }", [], "debugger;"],
+  ["{ pattern: $A.run($$$REST), not: { inside: { pattern: safely($B), stopBy: end } } }", ["run"], "a\n  .run()"],
+  ["{ kind: call_expression, has: { pattern: caf\u00e9.brew } }", ["brew"], "caf\u00e9.brew()"],
+  ["{ pattern: { context: 'class Any { $F = 1 }', selector: field_definition } }", [], "class B { b = 1 }"],
+])("the look at the text before parsing loses no match of %s", async ([matcher, mentions, code]) => {
+  const rules = await load(`id: own\nlanguage: js\nrule: ${matcher}`);
+  expect(rules.definitions.at(-1).mentions).toEqual(mentions);
+  expect(await linesIn(rules, added("a.js", code))).toEqual([1]);
+});
+
 test("only what the change brought in is reported", async () => {
   const rules = await load(NO_EVAL);
   expect(await linesIn(rules, edited("a.js", "eval(a);", "eval(a);\neval(b);", [2]))).toEqual([2]);

@@ -33,18 +33,21 @@ const MIGRATIONS = ["**/migrations/*.exs"];
 export const ECTO_RULES: ElixirRule[] = [
   {
     id: "no-float-money",
+    mentions: [":float"],
     severity: "error",
     message: "A float cannot hold money exactly. Use :decimal, or :integer for cents.",
     rule: all(floatColumn(MONEY_NAME), not(rollingBack)),
   },
   {
     id: "possible-float-money",
+    mentions: [":float"],
     severity: "warning",
     message: "If this float is money, it should be :decimal, or :integer for cents.",
     rule: all(floatColumn(`(?:\\w+_)?(?:${OFTEN_MONEY})(?:_\\w+)?`), not(floatColumn(MONEY_NAME), rollingBack)),
   },
   {
     id: "no-implicit-cross-join",
+    mentions: ["from"],
     severity: "error",
     message: "Two sources in one `from` pair every row with every other. Use `join:` with `on:`, or `cross_join:`.",
     rule: all(
@@ -55,12 +58,14 @@ export const ECTO_RULES: ElixirRule[] = [
   },
   {
     id: "interpolated-sql",
+    mentions: ["fragment|.query", "#{|<>"],
     severity: "warning",
     message: "This builds SQL by interpolation. Pass values as parameters, or pin them with ^.",
     rule: call(`fragment|(?:${REPO}|Ecto\\.Adapters\\.SQL)\\.query!?`, any(interpolated, operator("<>"))),
   },
   {
     id: "unpinned-query-value",
+    mentions: ["where|having|on:"],
     severity: "warning",
     message: "A variable in a query needs the pin: ^$VALUE.",
     rule: all(
@@ -75,6 +80,7 @@ export const ECTO_RULES: ElixirRule[] = [
   },
   {
     id: "destructive-migration",
+    mentions: ["remove|rename|modify|drop"],
     severity: "warning",
     message: "This can lose data, lock the table or break the release that is still running. Is it safe to deploy?",
     files: MIGRATIONS,
@@ -85,6 +91,7 @@ export const ECTO_RULES: ElixirRule[] = [
   },
   {
     id: "required-column-without-default",
+    mentions: ["alter", "null:"],
     severity: "warning",
     message: "Adding a `null: false` column with no default fails on a table that has rows.",
     files: MIGRATIONS,
@@ -97,6 +104,7 @@ export const ECTO_RULES: ElixirRule[] = [
   },
   {
     id: "blocking-index",
+    mentions: ["create", "index"],
     severity: "warning",
     message: "Indexing the existing table $TABLE blocks writes to it. If it is large, use `concurrently: true`.",
     files: MIGRATIONS,

@@ -33,6 +33,7 @@ const inLiveView = inModuleWith(call("use", any(atom("live_view"), { regex: "^Ph
 export const LIVEVIEW_RULES: ElixirRule[] = [
   {
     id: "no-raw-html",
+    mentions: ["raw"],
     severity: "error",
     message:
       "raw/1 puts this value in the page unescaped. Let the template escape it, or sanitize it in the same call.",
@@ -40,12 +41,14 @@ export const LIVEVIEW_RULES: ElixirRule[] = [
   },
   {
     id: "possible-raw-html",
+    mentions: ["raw"],
     severity: "warning",
     message: "raw/1 turns escaping off. Can a user influence this text?",
     rule: all(callOn(RAW, not(literalText, cleaned, plainData)), not(notPhoenixRaw)),
   },
   {
     id: "no-stale-assign-new",
+    mentions: ["assign_new"],
     severity: "error",
     message: "assign_new keeps an earlier value, and this one must be fresh on each mount. Use assign.",
     // In an on_mount hook this is how phx.gen.auth shares the user with the first render.
@@ -56,18 +59,21 @@ export const LIVEVIEW_RULES: ElixirRule[] = [
   },
   {
     id: "subscribe-before-connected",
+    mentions: ["mount", "subscribe"],
     severity: "warning",
     message: "mount also runs for the first, static render. Subscribe only if connected?(socket).",
     rule: all(call("(?:\\w+\\.)*subscribe\\w*"), inMount, not(guarded)),
   },
   {
     id: "query-in-mount",
+    mentions: ["mount", "Repo."],
     severity: "warning",
     message: "mount runs twice, and so does this query. Consider assign_async.",
     rule: all(call(`${REPO}\\.\\w+[!?]?`), inMount, not(guarded, within({ kind: "anonymous_function" }))),
   },
   {
     id: "list-without-stream",
+    mentions: [":live_view|Phoenix.LiveView", "assign", "Repo.all|list_"],
     severity: "warning",
     message: "This list stays in memory for each visitor. If it can grow long, use a stream.",
     rule: all(
@@ -79,6 +85,7 @@ export const LIVEVIEW_RULES: ElixirRule[] = [
   },
   {
     id: "event-without-authorization",
+    mentions: ["handle_event", "Repo.|.create_|.update_|.delete_|.remove_|.archive_"],
     severity: "warning",
     message: "This event changes data with no sign of a check on who sent it. A client can send any event.",
     rule: all(

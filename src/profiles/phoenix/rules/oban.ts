@@ -26,6 +26,7 @@ const worker = call("use", first({ regex: "^Oban\\.Worker$" }));
 export const OBAN_RULES: ElixirRule[] = [
   {
     id: "oban-atom-keys",
+    mentions: ["Oban.Worker", "args:"],
     severity: "error",
     message: 'A job\'s arguments come back from JSON with string keys, so this never matches. Write %{"key" => value}.',
     rule: all(
@@ -37,6 +38,7 @@ export const OBAN_RULES: ElixirRule[] = [
   },
   {
     id: "oban-struct-args",
+    mentions: ["Worker|Job", ".new"],
     severity: "warning",
     message: "A struct does not survive the trip through JSON. Pass its id, and load it in perform/1.",
     rule: all(
@@ -50,6 +52,7 @@ export const OBAN_RULES: ElixirRule[] = [
   },
   {
     id: "oban-not-idempotent",
+    mentions: ["Oban.Worker", "perform"],
     severity: "warning",
     message: "A job can run more than once. What stops this from happening twice?",
     rule: all(

@@ -33,6 +33,7 @@ const SCRIPTS = ["**/*.exs", "**/mix/tasks/**"];
 export const RUNTIME_RULES: ElixirRule[] = [
   {
     id: "no-string-to-atom",
+    mentions: ["String.to_atom|binary_to_atom"],
     severity: "error",
     message:
       "Atoms are never freed, so input can exhaust them. Use String.to_existing_atom/1, or match the known values.",
@@ -41,6 +42,7 @@ export const RUNTIME_RULES: ElixirRule[] = [
   },
   {
     id: "possible-dynamic-atom",
+    mentions: [":\"|:'|List.to_atom|:atoms"],
     severity: "warning",
     message: "This makes atoms at run time, and they are never freed. Can a user influence them?",
     ignores: SCRIPTS,
@@ -55,6 +57,7 @@ export const RUNTIME_RULES: ElixirRule[] = [
   },
   {
     id: "no-unsupervised-process",
+    mentions: ["GenServer.start_link|Agent.start_link"],
     severity: "error",
     message: "Nothing restarts this process. Start it from a supervisor, through a start_link/1 or a child spec.",
     ignores: SCRIPTS,
