@@ -1,10 +1,28 @@
 import * as z from "zod";
+import { timeLimit } from "./values.ts";
+
+const REPO = "expected owner/name";
 
 export const forge = z
   .strictObject({
     kind: z.enum(["github", "gitea"], "expected github or gitea").optional(),
-    url: z.url("expected a URL").optional(),
-    repo: z.string().optional(),
+    url: z
+      .url({ protocol: /^https?$/, error: "expected a URL that starts with https:// or http://" })
+      .optional()
+      .describe("GitHub's API, or the root of a Gitea server."),
+    repo: z
+      .string(REPO)
+      .regex(/^[\w.-]+\/[\w.-]+$/, REPO)
+      .optional(),
+    account: z
+      .string("expected a login")
+      .optional()
+      .describe("The login of a GitHub App's token, which cannot look itself up. Default: github-actions[bot]."),
+    lease: timeLimit.optional().describe("How long a claim outlives its last heartbeat. Default: 10m."),
+    poll: timeLimit.optional().describe("The pause between two looks at the forge. Default: 15s."),
+    ci: timeLimit.optional().describe("How long one run waits for CI on a commit. Default: 60m."),
   })
   .nullish()
   .describe("Where issues and pull requests are. Default: from the origin remote.");
+
+export type ForgeSettings = NonNullable<z.output<typeof forge>>;

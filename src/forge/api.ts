@@ -1,0 +1,109 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { Octokit } from "@octokit/core";
+import { paginateRest } from "@octokit/plugin-paginate-rest";
+import { retry } from "@octokit/plugin-retry";
+import { throttling } from "@octokit/plugin-throttling";
+import Bottleneck from "bottleneck";
+import { PawlError } from "../core/errors.ts";
+import type { ForgeAddress } from "./address.ts";
+import { ForgeDown } from "./forge.ts";
+
+const RETRIES = 2;
+const REPLY_LIMIT_MS = 60_000;
+/** A longer wait counts as an outage, so that local work can go on meanwhile. */
+const LONGEST_LIMIT_S = 90;
+
+type Parameters = Record<string, unknown>;
+
+/** The forge understood the request, and said no. */
+export class Refusal extends PawlError {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    const fix =
+      status === 401
+        ? "Put a valid token in PAWL_FORGE_TOKEN."
+        : "Check `forge` in pawl.yaml, and that the token may write to the code, issues and pull requests.";
+    super("waiting", message, fix);
+    this.status = status;
+  }
+}
+
+/** For `catch`: a refusal with one of these statuses is an answer, and anything else is still thrown. */
+export const unless =
+  (...statuses: number[]) =>
+  (error: unknown): undefined => {
+    if (!(error instanceof Refusal && statuses.includes(error.status))) throw error;
+  };
+
+export type Api = ReturnType<typeof openApi>;
+
+/** In a route, `~` stands for the repository. */
+export function openApi({ kind, api, repo }: ForgeAddress, token: string, backoffMs: number) {
+  const waitsOut = (seconds: number, _: unknown, __: unknown, tries: number) =>
+    seconds <= LONGEST_LIMIT_S && tries < RETRIES;
+  // Only GitHub's own service asks for writes to be spaced out.
+  const unpaced = { write: new Bottleneck.Group(), notifications: new Bottleneck.Group() };
+  const pacing = new URL(api).hostname.startsWith("api.") ? {} : unpaced;
+  const octokit = new (Octokit.plugin(paginateRest, retry, throttling))({
+    baseUrl: api,
+    auth: token,
+    userAgent: "pawl",
+    request: { fetch: fetchWhole },
+    retry: { retries: RETRIES, retryAfterBaseValue: backoffMs / 2, doNotRetry: FINAL },
+    throttle:
+      kind === "github" ? { onRateLimit: waitsOut, onSecondaryRateLimit: waitsOut, ...pacing } : { enabled: false },
+  });
+  const full = (route: string) => route.replace("~", `/repos/${repo}`);
+
+  function send<Reply>(route: string, parameters: Parameters = {}): Promise<Reply> {
+    return octokit.request(full(route), parameters).then(({ data }) => data, explain);
+  }
+
+  /** Stops at the first page that holds an item which is `enough`. */
+  async function list<Item>(route: string, parameters: Parameters = {}, enough = (_: Item) => false) {
+    const size = kind === "github" ? { per_page: 100 } : { limit: 50 };
+    const items: Item[] = [];
+    try {
+      for await (const { data } of octokit.paginate.iterator<Item>(full(route), { ...size, ...parameters })) {
+        items.push(...data);
+        if (data.some(enough)) break;
+      }
+      return items;
+    } catch (error) {
+      return explain(error as Error);
+    }
+  }
+
+  /** For a write that would happen twice if sent twice. Its `step` must look first, and be inside `again`. */
+  const sendOnce = <Reply>(route: string, parameters: Parameters) =>
+    send<Reply>(route, { ...parameters, request: { retries: 0 } });
+
+  async function again<Value>(step: () => Promise<Value>, tries = 0): Promise<Value> {
+    try {
+      return await step();
+    } catch (error) {
+      if (!(error instanceof ForgeDown) || tries === RETRIES) throw error;
+      await delay(backoffMs * (tries + 1));
+      return again(step, tries + 1);
+    }
+  }
+
+  return { send, list, sendOnce, again };
+}
+
+const FINAL = [400, 401, 403, 404, 405, 409, 410, 412, 413, 422, 423, 429, 451];
+
+/** Octokit reads a reply that broke off as an empty one, and an empty list of comments would mean posting again. */
+async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(url, { ...init, signal: AbortSignal.timeout(REPLY_LIMIT_MS) });
+  return new Response(response.body && (await response.arrayBuffer()), response);
+}
+
+function explain(error: Error & { status?: number; request?: { method: string; url: string } }): never {
+  const { status, request, message } = error;
+  if (!status || !request) throw error;
+  const said = `${request.method} ${new URL(request.url).pathname}: ${message.slice(0, 300)}`;
+  if (status >= 500 || status === 429 || (status === 403 && /rate limit/i.test(message))) throw new ForgeDown(said);
+  throw new Refusal(status, `The forge answered ${status} to ${said}`);
+}

@@ -1,0 +1,88 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { PawlError } from "../core/errors.ts";
+import { readIfPresent } from "../ledger/disk.ts";
+import { withoutForgeToken } from "../process/environment.ts";
+import { secretMask } from "../process/secrets.ts";
+import type { Environment } from "../process/supervisor-types.ts";
+import { readSettings } from "../settings/read.ts";
+import type { Git } from "../workspace/git.ts";
+import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
+import { type ForgeAddress, forgeAddress } from "./address.ts";
+import type { Forge } from "./forge.ts";
+import { openForge } from "./open-forge.ts";
+import { openRemote, type Remote } from "./remote.ts";
+
+export interface Connection {
+  forge: Forge;
+  remote: Remote;
+  repository: Repository;
+  /** For local work. It has no token. */
+  git: Git;
+  /** With the token in it, so that a run masks it. A run keeps it from agents and checks. */
+  env: Environment;
+  /** In milliseconds. */
+  timing: { lease: number; poll: number; ci: number };
+}
+
+/** Finds the forge and the token. It sends no request. */
+export async function connect({
+  cwd = process.cwd(),
+  env: given = process.env as Environment,
+} = {}): Promise<Connection> {
+  const repository = await findRepository(cwd, given);
+  const settings = readSettings(readIfPresent(join(repository.root, "pawl.yaml")));
+  const { account, lease = 600_000, poll = 15_000, ci = 3_600_000 } = settings.forge ?? {};
+  const git = gitOf(repository, withoutForgeToken(given));
+  const origin = await git.lookUp(["config", "remote.origin.url"]);
+  if (origin === null) {
+    throw new PawlError("usage", "This repository has no origin remote.", "Add it: git remote add origin URL");
+  }
+  const address = forgeAddress(settings.forge ?? {}, origin);
+  const token = await tokenFor(address, given);
+  const env = { ...given, PAWL_FORGE_TOKEN: token };
+  return {
+    forge: openForge(address, { token, account, backoffMs: settings.limits?.backoff ?? 2000 }),
+    remote: openRemote(git.with(transportOf(origin, address, token, given)), secretMask(env)),
+    ...{ repository, git, env },
+    timing: { lease, poll, ci },
+  };
+}
+
+async function tokenFor({ kind, host }: ForgeAddress, env: Environment): Promise<string> {
+  const fromGh = () =>
+    promisify(execFile)("gh", ["auth", "token", "--hostname", host], { env, timeout: 30_000 }).then(
+      ({ stdout }) => stdout,
+      () => "",
+    );
+  const given = env.PAWL_FORGE_TOKEN || env.GH_TOKEN || env.GITHUB_TOKEN;
+  const token = (given || (kind === "github" ? await fromGh() : "")).trim();
+  if (/^[!-~]+$/.test(token)) return token;
+  const cause = token
+    ? "The forge token has spaces or other stray characters in it."
+    : `There is no token for ${host}.`;
+  const login = kind === "github" ? ["Or log in: gh auth login"] : [];
+  throw new PawlError("waiting", cause, "Put a token in PAWL_FORGE_TOKEN.", ...login);
+}
+
+/** Settings for git's own requests. They go in its environment, because other users can read its arguments. */
+function transportOf(origin: string, { host }: ForgeAddress, token: string, env: Environment): Environment {
+  const config = [
+    ["http.lowSpeedLimit", "1"],
+    ["http.lowSpeedTime", "60"],
+  ];
+  if (/^https?:/.test(origin) && URL.canParse(origin) && new URL(origin).host === host) {
+    // The empty value drops any header that is set already, as by actions/checkout.
+    const key = `http.${origin}.extraHeader`;
+    config.push([key, ""], [key, `Authorization: Basic ${btoa(`x-access-token:${token}`)}`]);
+  }
+  const first = Number(env.GIT_CONFIG_COUNT ?? 0);
+  return Object.fromEntries([
+    ["GIT_CONFIG_COUNT", String(first + config.length)],
+    ...config.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${first + index}`, key],
+      [`GIT_CONFIG_VALUE_${first + index}`, value],
+    ]),
+  ]);
+}

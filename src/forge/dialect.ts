@@ -1,0 +1,67 @@
+import type { Ci, Forge, MergeMethod, Review } from "./forge.ts";
+
+/** What GitHub and Gitea do in ways of their own. */
+export interface Dialect extends Pick<Forge, "subIssues" | "blockedBy" | "addLabel" | "removeLabel"> {
+  ownLogin(): Promise<string>;
+  mayWrite(login: string): Promise<boolean>;
+  allowedMerges(repository: RawRepository): Record<MergeMethod, boolean | undefined>;
+  /** Newest first. It may hold pull requests from other branches. */
+  pullsFrom(branch: string): Promise<RawPull[]>;
+  branchOf(pull: RawPull): string;
+  merge(number: number, commit: string, method: MergeMethod): Promise<unknown>;
+  jobs(commit: string): Promise<CiJob[]>;
+  notes(number: number, review: number): Promise<Review["notes"]>;
+}
+
+export type CiJob = Ci["failures"][number] & { state: Exclude<Ci["state"], "none"> };
+
+// The parts of the replies that pawl reads. Both forges spell them alike.
+
+export type RawUser = { login: string } | null;
+
+export type RawRepository = { full_name: string; default_branch: string } & {
+  [flag: `allow_${string}`]: boolean | undefined;
+};
+
+export interface RawLabel {
+  id: number;
+  name: string;
+}
+
+export interface RawIssue {
+  number: number;
+  title: string;
+  body?: string | null;
+  user: RawUser;
+  state: string;
+  labels: RawLabel[] | null;
+  html_url: string;
+  pull_request?: object | null;
+}
+
+export interface RawComment {
+  id: number;
+  user: RawUser;
+  body?: string;
+}
+
+export interface RawPull extends RawIssue {
+  merged_at: string | null;
+  head: { ref: string; label: string; sha: string; repo: { id: number } | null };
+  base: { ref: string; repo: { id: number } };
+}
+
+export interface RawReview extends RawComment {
+  state: string;
+  commit_id: string | null;
+  dismissed?: boolean;
+}
+
+/** A commit status. GitHub calls its result `state`, and Gitea `status`. */
+export interface RawStatus {
+  context: string;
+  description: string | null;
+  target_url: string | null;
+  state?: string;
+  status?: string;
+}

@@ -1,0 +1,36 @@
+import type { ForgeAddress } from "./address.ts";
+import { openApi } from "./api.ts";
+import type { RawRepository } from "./dialect.ts";
+import type { Forge } from "./forge.ts";
+import { gitea } from "./gitea.ts";
+import { github } from "./github.ts";
+import { issuesOn } from "./issues.ts";
+import { pullsOn } from "./pulls.ts";
+
+export interface Access {
+  token: string;
+  account?: string;
+  backoffMs: number;
+}
+
+export function openForge(address: ForgeAddress, { token, account, backoffMs }: Access): Forge {
+  const { kind, repo } = address;
+  const api = openApi(address, token, backoffMs);
+  const dialect = kind === "gitea" ? gitea(api, repo) : github(api, repo, account);
+  const { subIssues, blockedBy, addLabel, removeLabel } = dialect;
+
+  const trusted = new Map<string, boolean>();
+  let own: string | undefined;
+  async function trusts(login: string): Promise<boolean> {
+    own ??= await dialect.ownLogin();
+    if (!trusted.has(login)) trusted.set(login, login === own || (login !== "" && (await dialect.mayWrite(login))));
+    return trusted.get(login) === true;
+  }
+
+  return {
+    ...{ repo, trusts, subIssues, blockedBy, addLabel, removeLabel },
+    ...issuesOn(api, trusts),
+    ...pullsOn(api, dialect, trusts),
+    defaultBranch: async () => (await api.send<RawRepository>("GET ~")).default_branch,
+  };
+}

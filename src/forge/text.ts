@@ -1,0 +1,45 @@
+/** GitHub refuses a comment or a description of more characters than this. */
+export const COMMENT_LIMIT = 65_536;
+
+/** Invisible, and it ends a match. Unlike a backslash or an entity, it works the same inside and outside code. */
+const BREAK = "\u2060";
+
+const LIVE = [
+  /@(?=\w)/g,
+  /<(?=!--)/g,
+  /(?:`{3}|~{3})[ \t]{0,20}(?=maverick-)/gi,
+  // An entity would turn back into the character that it spells.
+  /&(?=#|commat;|num;)/gi,
+  // A closing word needs a reference after it, with nothing but markup between.
+  /\b(?:clos|fi|resol|reop)(?=(?:e[sd]?|x(?:e[sd])?|ve[sd]?|en(?:s|ed)?)\b[\s:*_`[(<]{0,40}(?:[\w.-]{0,100}\/?[\w.-]{0,100}[#!]\d|gh-\d|https?:))/gi,
+];
+
+/** Text from an agent or an issue, made unable to forge a marker, mention people or close issues. */
+export const inert = (text: string): string => LIVE.reduce((safe, live) => safe.replace(live, `$&${BREAK}`), text);
+
+/** `body`, cut to the limit if need be. `where` then says where the rest is. */
+export function fit(body: string, where: string): string {
+  if (body.length <= COMMENT_LIMIT) return body;
+  const pointer = `\n\n*Cut to fit. ${where}*`;
+  const room = COMMENT_LIMIT - pointer.length - 100;
+  const lineEnd = body.lastIndexOf("\n", room);
+  const kept = body.slice(0, lineEnd > room / 2 ? lineEnd : room).replace(/[\ud800-\udbff]$/, "");
+  return `${kept}${closingFence(kept)}${pointer}`;
+}
+
+/** `text` as a block of code, which nothing in it can end. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}text\n${text.trimEnd()}\n${fence}`;
+}
+
+/** What ends the block of code that `text` leaves open, if it leaves one. */
+export function closingFence(text: string): string {
+  let open = "";
+  for (const [, fence = "", rest] of text.matchAll(/^ {0,3}(`{3,90}|~{3,90})(.*)$/gm)) {
+    if (!open) open = fence;
+    else if (fence.startsWith(open) && !rest?.trim()) open = "";
+  }
+  return open && `\n${open}`;
+}
