@@ -1,0 +1,59 @@
+import type { Ending } from "../events.ts";
+import { footingOf } from "./footing.ts";
+import { named, storiesOf } from "./graph.ts";
+import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
+import { spentOn, stateOf, storiesThatAre, storyIn } from "./states.ts";
+import type { EpicAction, EpicEnding, EpicRun, EpicView } from "./view.ts";
+
+const RANKS: Ending[] = ["WAITING", "BLOCKED", "INCOMPLETE"];
+
+/** The verdict once nothing more can start, with every reason for it. */
+export function endingOf(view: EpicView, run: EpicRun, maxCost: number | undefined): EpicAction {
+  const causes = storiesOf(view.graph).flatMap((story) => causeAt(view, run, story) ?? []);
+  const unfinished = storiesThatAre(view, "pending", "in_flight");
+  const spent = spentOn(view);
+  if (maxCost !== undefined && spent >= maxCost && unfinished.length > 0) {
+    const reason = `The epic has cost $${spent.toFixed(2)}, and its limit is $${maxCost.toFixed(2)}.`;
+    causes.push({ verdict: "INCOMPLETE", reason, hints: ["To go on, give a higher --max-cost."] });
+  } else if (causes.length === 0 && unfinished.length > 0) {
+    const reason = `${named(unfinished)} changed while pawl worked, or wait for a story that did.`;
+    causes.push({ verdict: "INCOMPLETE", reason, hints: ["Run the same command again."] });
+  }
+  causes.sort((one, other) => RANKS.indexOf(one.verdict) - RANKS.indexOf(other.verdict));
+
+  const [worst] = causes;
+  if (worst) {
+    const reason = causes.map((cause) => cause.reason).join("\n");
+    const hints = [...new Set(causes.flatMap((cause) => cause.hints))];
+    return { type: "end", closes: false, verdict: worst.verdict, reason, hints };
+  }
+  const closes = storiesThatAre(view, "ready").length === 0;
+  const reason = closes ? "Every story is merged." : "Every story is merged, or has a pull request that passed.";
+  const hints = closes ? [] : ["After you merge some, the same command retargets those stacked on them."];
+  return { type: "end", closes, verdict: "COMPLETED", reason, hints };
+}
+
+function causeAt(view: EpicView, run: EpicRun, story: number): EpicEnding | undefined {
+  const state = stateOf(view, story);
+  const turn = run.turns[story];
+  if (state === "merged") return undefined;
+  if (state === "ejected") {
+    const hints = [`Finish and merge #${story}, or remove its ${NEEDS_HUMAN} label to have it tried again.`];
+    return { verdict: "BLOCKED", reason: `#${story} needs a person.${turn ? ` ${turn.reason}` : ""}`, hints };
+  }
+  if (state === "blocked") {
+    const byHand = blockersIn(storyIn(view, story).labels).filter(
+      (blocker) => !(blocker in view.graph) || stateOf(view, blocker) !== "ejected",
+    );
+    if (byHand.length === 0) return undefined;
+    const hints = [`Remove the blocked-by label from #${story} to let it start.`];
+    return { verdict: "BLOCKED", reason: `#${story} is labelled as blocked by ${named(byHand)}.`, hints };
+  }
+  if (turn && RANKS.includes(turn.verdict)) {
+    return { verdict: turn.verdict, reason: `#${story}: ${turn.reason}`, hints: turn.hints };
+  }
+  const footing = footingOf(view, story);
+  if (state === "ready" || !("why" in footing) || footing.why !== "apart") return undefined;
+  const reason = `#${story} needs ${named(footing.waitsFor, " and ")}, which are on separate branches.`;
+  return { verdict: "WAITING", reason, hints: ["Merge their pull requests, or give --merge."] };
+}

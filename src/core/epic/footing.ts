@@ -1,0 +1,39 @@
+import { storiesOf } from "./graph.ts";
+import { onceLabelled, stateOf, storyIn } from "./states.ts";
+import type { EpicView, Footing } from "./view.ts";
+
+/** `apart`: its dependencies are on branches of which none holds the rest, and a pull request has one base. */
+export type Hold = { waitsFor: number[]; why: "unfinished" | "apart" };
+
+/** What a story can be built on now, or why it must wait. It is never stacked on an ejected story. */
+export function footingOf(view: EpicView, story: number): Footing | Hold {
+  const isWaived = (dep: number) => stateOf(view, dep) === "ejected" && onceLabelled(view, dep).includes(story);
+  const deps = (view.graph[story] ?? []).filter((dep) => !isWaived(dep));
+  const carriers = [...new Set(deps.flatMap((dep) => unmergedFrom(view, dep)[0] ?? []))];
+  const unfinished = carriers.filter((carrier) => stateOf(view, carrier) !== "ready");
+  if (unfinished.length > 0) return { waitsFor: unfinished, why: "unfinished" };
+
+  const merged = deps.filter((dep) => stateOf(view, dep) === "merged");
+  if (carriers.length === 0) return { base: view.trunk, merged };
+  const top = carriers.find((carrier) => {
+    const stack = unmergedFrom(view, carrier);
+    return carriers.every((other) => stack.includes(other));
+  });
+  const base = top === undefined ? undefined : storyIn(view, top).branch;
+  return base === undefined ? { waitsFor: carriers, why: "apart" } : { base, merged };
+}
+
+/**
+ * A story and those that it is stacked on, top first, less the merged ones. So the first has the branch that carries
+ * the story's work: its own, or that which a person merged it into.
+ */
+function unmergedFrom(view: EpicView, story: number): number[] {
+  const stack = new Set([story]);
+  for (const each of stack) {
+    const base = storyIn(view, each).pull?.base;
+    if (base === undefined || base === view.trunk) break;
+    const below = storiesOf(view.graph).find((other) => storyIn(view, other).branch === base);
+    if (below !== undefined) stack.add(below);
+  }
+  return [...stack].filter((each) => stateOf(view, each) !== "merged");
+}

@@ -1,0 +1,86 @@
+import type { Ending } from "../events.ts";
+import type { Graph } from "./graph.ts";
+
+/** An epic as the forge shows it. Like all in this folder's signatures it is plain data, with no time in it. */
+export interface EpicView {
+  epic: number;
+  /** The repository's default branch. */
+  trunk: string;
+  graph: Graph;
+  stories: Record<number, StoryView>;
+  /** What the state marker says, if there is one. */
+  record?: EpicRecord;
+  /** The ejected story of a block walk that was begun and not finished. */
+  walking?: number;
+}
+
+export interface StoryView {
+  title: string;
+  isOpen: boolean;
+  labels: string[];
+  /** `live`: an instance is at work on it. `stale`: that instance died, or its lease ran out. */
+  claim?: { state: "live" | "stale"; isThisClone: boolean };
+  branch?: string;
+  pull?: { number: number; url: string; state: "open" | "merged" | "closed"; head: string; base: string };
+  /** The commit at which checks, review and CI last passed. */
+  verified?: string;
+  /** US dollars so far. */
+  usd: number;
+}
+
+/** The five statuses of the state marker. */
+export type RecordedState = "pending" | "in_flight" | "merged" | "ejected" | "blocked";
+
+/** `ready`: its pull request is open and has passed. The marker calls that `in_flight`. */
+export type StoryState = RecordedState | "ready";
+
+export interface EpicRecord {
+  stories: Record<number, RecordedState>;
+  /** For each ejected story whose walk is done, those it labelled. Missing in a marker by maverick. */
+  labelled?: Record<number, number[]>;
+  spent: Record<number, number>;
+  maxCost?: number;
+}
+
+/** What one run of the epic knows of itself. */
+export interface EpicRun {
+  jobs: number;
+  merge: boolean;
+  maxCost?: number;
+  running: number[];
+  /** How this run's last turn at each story ended. */
+  turns: Record<number, Turn>;
+}
+
+/** What a story is built on: a branch, and the dependencies that have been merged. */
+export interface Footing {
+  base: string;
+  merged: number[];
+}
+
+export interface Turn {
+  footing: Footing;
+  verdict: Ending;
+  reason: string;
+  hints: string[];
+}
+
+export interface EpicEnding {
+  verdict: Ending;
+  reason: string;
+  hints: string[];
+}
+
+export type EpicAction =
+  /** Label what depends on an ejected story. `labelled` are the descendants to leave alone. */
+  | { type: "walk"; ejected: number; descendants: number[]; labelled: number[] }
+  | { type: "unblock"; story: number; blocker: number }
+  | { type: "record"; record: EpicRecord }
+  /** Clear the stale claim on a story that needs no more work. */
+  | { type: "sweep"; story: number }
+  | { type: "stop"; story: number }
+  /** `maxCost` is for the story's whole life. */
+  | { type: "start"; story: number; footing: Footing; merge: boolean; maxCost?: number }
+  /** Until a story of this run ends, or the forge may have changed. */
+  | { type: "wait"; elsewhere: number[] }
+  | ({ type: "end"; closes: boolean } & EpicEnding);

@@ -1,0 +1,109 @@
+import { createHash, randomBytes, randomUUID } from "node:crypto";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import * as z from "zod";
+import { thisPlace } from "../process/holder.ts";
+import { identify, isAlive } from "../process/process-table.ts";
+import type { Git } from "../workspace/git.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Remote } from "./remote.ts";
+
+/** A clone, as far as claims need it. `lease` is in milliseconds. */
+export interface Claimant {
+  remote: Remote;
+  git: Git;
+  repository: Repository;
+  timing: { lease: number };
+}
+
+/** The message of the commit on a claim's ref. */
+const HOLDER = z.object({
+  /** Names the clone. */
+  instance: z.string(),
+  host: z.string(),
+  /** Names the boot and the container, within which a pid means something. */
+  system: z.string(),
+  pid: z.number(),
+  started: z.number(),
+  /** Names one tenure. It also makes each claim a new commit: git lets anyone "push" what a ref already holds. */
+  nonce: z.string(),
+  expires: z.number(),
+});
+
+export type Holder = z.infer<typeof HOLDER>;
+
+export interface FoundClaim {
+  commit: string;
+  /** Missing if the ref holds something else than a claim. */
+  holder?: Holder;
+  isLive: boolean;
+  isThisClone: boolean;
+}
+
+const PREFIX = "refs/pawl/claims/";
+
+export const claimRef = (issue: number): string => PREFIX + issue;
+
+/** The tenures that this process has open. One that it could not release must not keep it out. */
+export const openTenures = new Set<string>();
+
+export function newHolder({ repository, timing }: Claimant): Holder {
+  return { ...whoAmI(repository), ...identify(process.pid), nonce: randomUUID(), expires: Date.now() + timing.lease };
+}
+
+function whoAmI({ commonDir }: Repository): Pick<Holder, "instance" | "host" | "system"> {
+  const { boot, namespace } = thisPlace(commonDir);
+  const system = createHash("sha256").update(`${boot} ${namespace}`).digest("hex").slice(0, 16);
+  return { instance: instanceId(join(commonDir, "pawl")), host: hostname(), system };
+}
+
+function instanceId(folder: string): string {
+  const path = join(folder, "instance");
+  if (!existsSync(path)) {
+    const id = randomBytes(5).toString("hex");
+    const draft = `${path}.${id}`;
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(draft, id, { flush: true });
+    try {
+      linkSync(draft, path);
+    } catch (error) {
+      if (!existsSync(path)) throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+  return readFileSync(path, "utf8");
+}
+
+/** The claims that exist on these issues. */
+export async function findClaims(claimant: Claimant, issues: number[]): Promise<Map<number, FoundClaim>> {
+  const claims = new Map<number, FoundClaim>();
+  if (issues.length === 0) return claims;
+  const me = whoAmI(claimant.repository);
+  for (const [ref, commit] of Object.entries(await claimant.remote.fetch(...issues.map(claimRef)))) {
+    const holder = holderIn(await claimant.git.text(["cat-file", "-p", commit]));
+    const isLive = holder !== undefined && holder.expires > Date.now() && !isKnownDead(holder, me);
+    claims.set(Number(ref.slice(PREFIX.length)), {
+      commit,
+      holder,
+      isLive,
+      isThisClone: holder?.instance === me.instance,
+    });
+  }
+  return claims;
+}
+
+function holderIn(commit: string): Holder | undefined {
+  try {
+    return HOLDER.parse(JSON.parse(commit.slice(commit.indexOf("\n\n"))));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A wrong yes is safe, as the fence stops the old holder. It only spares the wait for a lease after a crash. */
+function isKnownDead(holder: Holder, me: Pick<Holder, "instance" | "system">): boolean {
+  if (holder.system !== me.system) return holder.instance === me.instance;
+  return !isAlive(holder) || (holder.pid === process.pid && !openTenures.has(holder.nonce));
+}

@@ -1,0 +1,114 @@
+import { IN_PROGRESS } from "../core/epic/labels.ts";
+import type { Claimant } from "./claims-holder.ts";
+import { heldBy, Tenure } from "./claims-ref.ts";
+import type { Forge } from "./forge.ts";
+import { markerTime, putMarker, readMarker } from "./markers.ts";
+import type { RefUpdate } from "./remote.ts";
+
+export interface Claim {
+  /** Aborted once the claim is lost, or its lease has run out. */
+  readonly signal: AbortSignal;
+  /** The instance whose dead or expired claim this one replaced. */
+  readonly tookOverFrom?: string;
+  /** `Remote.push`, in one atomic step with proof that the claim is still held. Throws if it is not. */
+  push(updates: RefUpdate[]): Promise<Record<string, string>>;
+  /** Throws unless the claim is still held. For use just before a write that no push can fence. */
+  renew(): Promise<void>;
+  /** Never throws. */
+  release(reason?: string): Promise<void>;
+}
+
+const BEATS_PER_LEASE = 5;
+
+/** Takes an issue. The ref is the claim, and the label and markers mirror it for people and for maverick. */
+export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: number): Promise<Claim> {
+  const { forge } = claimant;
+  const rival = await maverickOn(forge, issue);
+  if (rival) throw heldBy(issue, `maverick (instance ${rival})`);
+  const tenure = await Tenure.take(claimant, issue);
+  const { holder, tookOverFrom } = tenure;
+  const signed = { instance_id: holder.instance, nonce: holder.nonce };
+  const putLease = () =>
+    putMarker(forge, issue, "lease", {
+      ...signed,
+      heartbeat_at: markerTime(Date.now()),
+      expires_at: markerTime(holder.expires),
+    });
+
+  const stopBeating = keepAlive(tenure, claimant.timing.lease, async () => {
+    const usurper = await maverickOn(forge, issue);
+    if (usurper) tenure.lose(`maverick (instance ${usurper}) took it over.`);
+    else await putLease();
+  });
+  async function release(reason = "complete"): Promise<void> {
+    await stopBeating();
+    try {
+      // The label and the lease of a claim that was taken over are its new holder's.
+      if ((await tenure.isHeld()) && !(await maverickOn(forge, issue))) {
+        await putMarker(forge, issue, "lease", { ...signed, released_at: markerTime(Date.now()), reason });
+        await forge.removeLabel(issue, IN_PROGRESS);
+      }
+      await tenure.release();
+    } catch {
+      // The ref stays, so that whoever takes it next clears the label.
+      tenure.lose("it was given up.");
+    }
+  }
+
+  try {
+    await forge.addLabel(issue, IN_PROGRESS);
+    await putMarker(forge, issue, "claim", {
+      instance_id: holder.instance,
+      host: holder.host,
+      scope: [String(issue)],
+      claimed_at: markerTime(Date.now()),
+      takeover_of: tookOverFrom,
+    });
+    await putLease();
+  } catch (error) {
+    await release("abort");
+    throw error;
+  }
+  const { signal } = tenure;
+  return { signal, tookOverFrom, release, push: (updates) => tenure.push(updates), renew: () => tenure.renew() };
+}
+
+/** The maverick instance with a live lease on an issue. pawl's own leases carry a nonce, and only their ref counts. */
+export async function maverickOn(forge: Forge, issue: number): Promise<string | undefined> {
+  const lease = readMarker(await forge.comments(issue), "lease", issue);
+  const isLive = lease && !lease.nonce && Date.parse(lease.expires_at ?? "") > Date.now();
+  return isLive ? lease.instance_id : undefined;
+}
+
+/** Renews a tenure until the function that it gives is called. It goes by the wall clock, which counts a laptop's sleep. */
+export function keepAlive(tenure: Tenure, lease: number, afterBeat = async () => {}): () => Promise<void> {
+  const period = lease / BEATS_PER_LEASE;
+  let due = Date.now() + period;
+  let beat: Promise<void> | undefined;
+  let overdueSince: number | undefined;
+  const lapse = () => tenure.lose("its lease ran out while origin could not be reached.");
+
+  const timer = setInterval(
+    () => {
+      if (tenure.signal.aborted) return clearInterval(timer);
+      const now = Date.now();
+      // After a sleep, one renewal may yet show that nobody took over. It cannot hang for ever.
+      overdueSince = now > tenure.holder.expires ? (overdueSince ?? now) : undefined;
+      if (overdueSince && now > overdueSince + lease) return lapse();
+      if (beat || now < due) return;
+      due = now + period;
+      beat = tenure
+        .renew()
+        .then(afterBeat, () => (now > tenure.holder.expires ? lapse() : undefined))
+        .catch(() => {})
+        .finally(() => {
+          beat = undefined;
+        });
+    },
+    Math.min(period, 1000),
+  ).unref();
+  return async () => {
+    clearInterval(timer);
+    await beat;
+  };
+}
