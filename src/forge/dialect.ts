@@ -47,6 +47,7 @@ export interface RawComment {
 
 export interface RawPull extends RawIssue {
   merged_at: string | null;
+  merge_commit_sha: string | null;
   head: { ref: string; label: string; sha: string; repo: { id: number } | null };
   base: { ref: string; repo: { id: number } };
 }

@@ -62,6 +62,8 @@ export interface Pull {
   /** The commit at the tip of `branch`. It can lag a push by a moment. */
   head: string;
   base: string;
+  /** Once it is merged: the commit that brought it into `base`. */
+  mergeCommit?: string;
   labels: string[];
   url: string;
 }

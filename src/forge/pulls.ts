@@ -24,6 +24,7 @@ export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pu
     branch: dialect.branchOf(raw),
     head: raw.head.sha,
     base: raw.base.ref,
+    mergeCommit: (raw.merged_at && raw.merge_commit_sha) || undefined,
     labels: labelsOf(raw),
     url: raw.html_url,
   });

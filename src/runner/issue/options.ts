@@ -1,7 +1,8 @@
 import type { Ending } from "../../core/events.ts";
 import type { Status } from "../../core/status.ts";
-import type { Forge, Pull } from "../../forge/forge.ts";
-import type { RefUpdate, Remote } from "../../forge/remote.ts";
+import type { Connection } from "../../forge/connect.ts";
+import type { Pull } from "../../forge/forge.ts";
+import type { RefUpdate } from "../../forge/remote.ts";
 import type { WorkOptions } from "../start/options.ts";
 
 /** What a story needs of its claim. */
@@ -15,8 +16,7 @@ export interface Fence {
 /** `cwd` is the working tree to use. It is switched to the issue's branch. */
 export interface IssueOptions extends Omit<WorkOptions, "plan" | "from"> {
   issue: number;
-  forge: Forge;
-  remote: Remote;
+  connection: Connection;
   /** The caller takes it and releases it. */
   claim: Fence;
   /** What a new branch starts from, and a new pull request aims at. Default: the repository's default branch. */
@@ -24,6 +24,8 @@ export interface IssueOptions extends Omit<WorkOptions, "plan" | "from"> {
   /** For an issue that pawl has not begun. Default: named from its labels and title. */
   branch?: string;
   yes?: boolean;
+  /** Gives the blocked tasks fresh attempts, once for each distinct text. */
+  retry?: string;
   /** Called with a line on what was recovered, or done at the forge. */
   onNote?(text: string): void;
 }
