@@ -12,7 +12,7 @@ import type { EpicAction, EpicRun, EpicView } from "./view.ts";
 export function decideEpic(view: EpicView, run: EpicRun): EpicAction[] {
   const halted = new Set(storiesThatAre(view, "merged", "ejected", "blocked"));
   const stops = run.running.filter((story) => halted.has(story)).map((story): EpicAction => ({ type: "stop", story }));
-  const mending = nextWalk(view) ?? unblocks(view);
+  const mending = nextWalk(view, run) ?? unblocks(view);
   if (mending.length > 0) return [...stops, ...mending];
 
   const maxCost = view.record?.maxCost ?? run.maxCost;
@@ -37,14 +37,16 @@ export function decideEpic(view: EpicView, run: EpicRun): EpicAction[] {
 /** Keys are issue numbers or in a fixed order, so equal values have equal text. */
 const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
 
-function nextWalk(view: EpicView): EpicAction[] | undefined {
+function nextWalk(view: EpicView, { running }: EpicRun): EpicAction[] | undefined {
   const ejected = storiesThatAre(view, "ejected");
   const { walking, record } = view;
   // A walk for a story that has been seen to since has nothing left to label.
   if (walking !== undefined && !ejected.includes(walking)) {
     return [{ type: "walk", ejected: walking, descendants: [], labelled: [] }];
   }
-  const walks = (walking === undefined ? ejected : [walking]).map((story) => walkFor(view, story));
+  // A turn that is still open is about to say why its story was ejected.
+  const due = walking === undefined ? ejected.filter((story) => !running.includes(story)) : [walking];
+  const walks = due.map((story) => walkFor(view, story));
   const open = walks.find(
     (walk) =>
       walk.ejected === walking || !record?.labelled?.[walk.ejected] || walk.labelled.length < walk.descendants.length,

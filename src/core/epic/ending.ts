@@ -10,7 +10,10 @@ const RANKS: Ending[] = ["WAITING", "BLOCKED", "INCOMPLETE"];
 /** The verdict once nothing more can start, with every reason for it. */
 export function endingOf(view: EpicView, run: EpicRun, maxCost: number | undefined): EpicAction {
   const causes = storiesOf(view.graph).flatMap((story) => causeAt(view, run, story) ?? []);
-  const unfinished = storiesThatAre(view, "pending", "in_flight");
+  const unfinished = [
+    ...storiesThatAre(view, "pending", "in_flight"),
+    ...storiesThatAre(view, "ready").filter((story) => run.turns[story]?.verdict === "INTERRUPTED"),
+  ];
   const spent = spentOn(view);
   if (maxCost !== undefined && spent >= maxCost && unfinished.length > 0) {
     const reason = `The epic has cost $${spent.toFixed(2)}, and its limit is $${maxCost.toFixed(2)}.`;

@@ -1,0 +1,50 @@
+import type { Ending } from "../events.ts";
+import { inOrder } from "./graph.ts";
+import { blockersIn } from "./labels.ts";
+import { spentOn, stateOf, storyIn } from "./states.ts";
+import type { EpicEnding, EpicView, StoryState } from "./view.ts";
+
+export interface EpicStatus {
+  epic: number;
+  title: string;
+  url: string;
+  verdict: Ending | "RUNNING";
+  /** One line for each cause. */
+  reason?: string;
+  hints: string[];
+  usd: number;
+  /** Dependencies first. */
+  stories: StoryStatus[];
+}
+
+export interface StoryStatus {
+  issue: number;
+  title: string;
+  state: StoryState;
+  depends: number[];
+  blockedBy: number[];
+  branch?: string;
+  pull?: { number: number; url: string; base: string };
+  usd: number;
+  /** Its absolute path, if this clone has one. */
+  worktree?: string;
+}
+
+export function describeEpic(
+  view: EpicView,
+  { title, url, worktrees }: { title: string; url: string; worktrees: Record<number, string> },
+  ending?: EpicEnding,
+): EpicStatus {
+  const stories = inOrder(view.graph).map((issue): StoryStatus => {
+    const { title, labels, branch, pull, usd } = storyIn(view, issue);
+    return {
+      ...{ issue, title, state: stateOf(view, issue), branch, usd },
+      depends: view.graph[issue] ?? [],
+      blockedBy: blockersIn(labels),
+      pull: pull && { number: pull.number, url: pull.url, base: pull.base },
+      worktree: worktrees[issue],
+    };
+  });
+  const { verdict = "RUNNING", reason, hints = [] } = ending ?? {};
+  return { epic: view.epic, title, url, verdict, reason, hints, usd: spentOn(view), stories };
+}
