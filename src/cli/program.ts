@@ -19,13 +19,22 @@ const GROUPS = {
   "For agents:": [agentCommands],
 };
 
+const EXAMPLES = `
+Examples:
+  pawl doctor                        see what pawl finds in this repository
+  pawl work PLAN.md                  run a plan, or go on with it
+  pawl full "Add magic-link login"   start from a sentence
+  pawl report                        the morning after
+  pawl work --help                   a command's flags and examples`;
+
 /** The command line. Each command's code is loaded only when it runs. */
 export function program(): Command {
   const pawl = new Command("pawl")
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
-    .showHelpAfterError("Add --help to see the usage.");
+    .showHelpAfterError("Add --help to see the usage.")
+    .addHelpText("after", EXAMPLES);
   const command: Define = (usage, summary, ...examples) =>
     pawl
       .command(usage)

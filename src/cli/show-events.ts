@@ -1,5 +1,5 @@
 import type { Entry } from "../ledger/entry.ts";
-import { indented, type Printer, type Style } from "./terminal.ts";
+import { indented, type Piece, type Printer, type Style } from "./terminal.ts";
 
 const LOOKS: { [Type in Entry["type"]]?: [mark: string, Style] } = {
   "attempt-started": ["▸", "bold"],
@@ -17,12 +17,16 @@ const LOOKS: { [Type in Entry["type"]]?: [mark: string, Style] } = {
 };
 
 /** An event for people. Bookkeeping prints nothing. */
-export function showEvent(printer: Printer, { type, at, message }: Entry, withDate = false): void {
+export function showEvent(printer: Printer, { type, at, message }: Entry, { withDate = false, label = "" } = {}): void {
   if (!message) return;
   const [headline = "", ...details] = message.split("\n");
   const [mark, style] = LOOKS[type] ?? ["·"];
   // Swedish is the locale that writes local time in the ISO order.
   const time = new Date(at).toLocaleString("sv").slice(withDate ? 0 : 11);
-  printer.line(["dim", `${time} `], style ? [style, `${mark} ${headline}`] : `${mark} ${headline}`);
-  if (details.length > 0) printer.line(indented(details.join("\n"), " ".repeat(withDate ? 4 : 11)));
+  const margin = `${time} ${label && `${label} `}`;
+  const styled = (text: string): Piece => (style ? [style, text] : text);
+  const indent = margin.length + 2;
+  printer.hanging([["dim", margin], styled(`${mark} `)], indent, styled(headline));
+  // These hold commands and a program's own words, so a break is left to the terminal, which a copy ignores.
+  if (details.length > 0) printer.line(indented(details.join("\n"), " ".repeat(withDate ? 4 : indent)));
 }

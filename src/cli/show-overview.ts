@@ -4,10 +4,12 @@ import type { Overview } from "../runner/start/overview.ts";
 import type { Printer } from "./terminal.ts";
 
 /** What a run says before it spends anything. */
-export function showOverview(printer: Printer, overview: Overview): void {
+export function showOverview(printer: Printer, overview: Overview, label?: string): void {
   const { plan, title, tasks, branch, agents, checks, terms, timeLimits } = overview;
   const rows: Record<string, string[]> = {
-    Plan: [`${plan}${title ? ` (${title})` : ""}: ${tasks.open} of ${count(tasks.total, "task")} open`],
+    Plan: [
+      `${label ? `${label}: ` : ""}${plan}${title ? ` (${title})` : ""}: ${tasks.total > 0 ? `${tasks.open} of ${count(tasks.total, "task")} open` : "no tasks yet"}`,
+    ],
     Branch: [branch ?? "none: HEAD is detached"],
     Agent: agents.map(({ id, version, billing, roles }) => {
       const parts = agents.length > 1 ? ` (${roles.join(", ") || "a route"})` : "";
@@ -22,9 +24,10 @@ export function showOverview(printer: Printer, overview: Overview): void {
     Commit: [terms.commit],
     Resume: overview.resuming,
   };
-  for (const [label, lines] of Object.entries(rows)) {
-    for (const [index, line] of lines.entries()) printer.line(["bold", (index === 0 ? label : "").padEnd(8)], line);
+  for (const [name, lines] of Object.entries(rows)) {
+    for (const [index, line] of lines.entries())
+      printer.hanging([["bold", (index === 0 ? name : "").padEnd(8)]], 8, line);
   }
-  for (const warning of overview.warnings) printer.line(["yellow", "warning: "], warning);
+  for (const warning of overview.warnings) printer.hanging([["yellow", "warning: "]], 9, warning);
   printer.line();
 }

@@ -1,6 +1,5 @@
 import type { Status, TaskStatus, Verdict } from "../core/status.ts";
-import { attentionFor, nextCommand, tally } from "../report/attention.ts";
-import { spending } from "../report/figures.ts";
+import { attentionFor, nextCommand, summary } from "../report/attention.ts";
 import { indented, type Printer, type Style } from "./terminal.ts";
 
 const MARKS: Record<TaskStatus["state"], [Style, string]> = {
@@ -34,14 +33,15 @@ export function showTasks(printer: Printer, { tasks }: Status): void {
 
 /** What needs a person, then the verdict and the next command: how every stop ends. */
 export function showVerdict(printer: Printer, status: Status): void {
-  const { verdict, reason, error, hints, usage } = status;
-  for (const { heading, items } of attentionFor(status)) {
+  const { verdict, error, hints } = status;
+  for (const { heading, items, isWhole } of attentionFor(status)) {
+    const shown = isWhole ? items : items.slice(0, ITEMS_SHOWN);
     printer.line("\n", ["yellow", heading]);
-    for (const item of items.slice(0, ITEMS_SHOWN)) printer.line(indented(item));
-    if (items.length > ITEMS_SHOWN) printer.line(`  and ${items.length - ITEMS_SHOWN} more, in \`pawl report\``);
+    for (const item of shown) printer.line(indented(item));
+    if (items.length > shown.length) printer.line(`  and ${items.length - shown.length} more, in \`pawl report\``);
   }
-  const figures = [tally(status), spending(usage)].filter(Boolean).join(", ");
-  printer.line("\n", [VERDICT_STYLES[verdict] ?? "yellow", verdict], `: ${figures}.${reason ? ` ${reason}` : ""}`);
+  printer.line();
+  printer.hanging([[VERDICT_STYLES[verdict] ?? "yellow", verdict], ": "], verdict.length + 2, summary(status));
   if (error) printer.line(indented(error));
   for (const hint of hints) printer.line(["cyan", "hint: "], hint);
   printer.line(["dim", "Next: "], nextCommand(status));

@@ -1,7 +1,11 @@
 import { stripVTControlCharacters, styleText } from "node:util";
+import { wrapAnsi } from "fast-wrap-ansi";
 import { secretMask } from "../process/secrets.ts";
+import { LiveArea } from "./live/area.ts";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
+
+const NARROWEST_COLUMN = 20;
 
 const mask = secretMask(process.env);
 
@@ -9,25 +13,44 @@ const mask = secretMask(process.env);
 export const plain = (text: string): string =>
   mask(stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, ""));
 
+export const liveArea = new LiveArea(process.stdout);
+
 /** One of the process's two streams, written a line at a time. */
 export class Printer {
   readonly stream: NodeJS.WriteStream;
+  readonly #hasColors: boolean;
 
   constructor(stream: NodeJS.WriteStream) {
     this.stream = stream;
+    this.#hasColors = stream.isTTY && stream.hasColors();
+  }
+
+  /** How wide the window is. Nothing in a pipe, in CI or on a terminal that cannot move its cursor: there lines are plain. */
+  get width(): number | undefined {
+    const { isTTY, columns } = this.stream;
+    return isTTY && columns > 0 && !process.env.CI && process.env.TERM !== "dumb" ? columns : undefined;
+  }
+
+  /** `text` after `margin`, which is `indent` cells wide. In a window it breaks between words, and keeps the indent. */
+  hanging(margin: Piece[], indent: number, text: Piece): void {
+    const room = (this.width ?? 0) - indent;
+    const fold = (words: string) =>
+      room < NARROWEST_COLUMN ? words : wrapAnsi(plain(words), room).replaceAll("\n", `\n${" ".repeat(indent)}`);
+    this.line(...margin, typeof text === "string" ? fold(text) : [text[0], fold(text[1])]);
   }
 
   /** Each piece is plain text, or text with its style. */
   line(...pieces: Piece[]): void {
-    this.stream.write(`${this.paint(pieces)}\n`);
+    liveArea.above(() => this.stream.write(`${this.paint(pieces)}\n`));
   }
 
   paint(pieces: Piece[]): string {
-    const hasColors = this.stream.isTTY && this.stream.hasColors();
     return pieces
       .map((piece) => {
         if (typeof piece === "string") return plain(piece);
-        return hasColors ? styleText(piece[0], plain(piece[1]), { validateStream: false }) : plain(piece[1]);
+        return this.#hasColors && piece[1]
+          ? styleText(piece[0], plain(piece[1]), { validateStream: false })
+          : plain(piece[1]);
       })
       .join("");
   }

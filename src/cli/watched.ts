@@ -1,40 +1,76 @@
 import type { Status } from "../core/status.ts";
 import { type Entry, toLine } from "../ledger/entry.ts";
+import { Notifier } from "../runner/notify.ts";
 import type { WorkOptions } from "../runner/start/options.ts";
 import { runPlan } from "../runner/work.ts";
+import { type LiveView, openLiveView } from "./live/view.ts";
 import { outputFiles } from "./output-files.ts";
 import { showEvent } from "./show-events.ts";
 import { showOverview } from "./show-overview.ts";
 import { showVerdict } from "./show-status.ts";
 import { err, out } from "./terminal.ts";
 
-interface Flags {
+export interface WatchFlags {
   json?: boolean;
+  /** Tells this run's lines from those of others that run beside it. */
+  label?: string;
+  /** False leaves the verdict to the caller. */
+  verdict?: boolean;
 }
 
-/** One run, shown as it goes, and its verdict. */
-export async function watched(options: WorkOptions, flags: Flags): Promise<Status> {
-  const status = await runPlan({ ...options, ...display(flags), outputFiles: outputFiles() });
-  showVerdict(flags.json ? err : out, status);
-  return status;
-}
+/** It must pass the options on to each `runPlan` that it calls. */
+export type Run = (options: WorkOptions) => Promise<Status>;
 
-function display({ json }: Flags): Pick<WorkOptions, "onStart" | "onEvent"> {
-  if (json) {
-    return {
-      onStart: (overview) => showOverview(err, overview),
-      onEvent: (entry) => process.stdout.write(`${toLine(entry)}\n`),
-    };
-  }
+/** One run, shown as it goes, with its notifications and its verdict. */
+export async function watched(options: WorkOptions, flags: WatchFlags, run: Run = runPlan): Promise<Status> {
+  const { json, label, verdict = true } = flags;
+  const printer = json ? err : out;
+  const notifier = new Notifier(options.env ?? process.env, (text) => err.line(["yellow", "warning: "], text));
+  let view: LiveView | undefined;
+  let isIntroduced = false;
   // What the start of a run records is shown after the overview.
   let early: Entry[] | undefined = [];
-  const show = (entry: Entry) => entry.type !== "run-started" && entry.type !== "concluded" && showEvent(out, entry);
-  return {
-    onStart(overview) {
-      showOverview(out, overview);
+
+  function show(entry: Entry): void {
+    if (!json && entry.type !== "run-started" && entry.type !== "concluded") showEvent(out, entry, { label });
+  }
+
+  const outcome = await run({
+    ...options,
+    outputFiles: [...(options.outputFiles ?? []), ...outputFiles()],
+    onStart(overview, running) {
+      options.onStart?.(overview, running);
+      if (!isIntroduced) showOverview(printer, overview, label);
+      isIntroduced = true;
       early?.forEach(show);
+      if (running)
+        notifier.begin(
+          running,
+          early?.findLast(({ type }) => type === "run-started"),
+        );
       early = undefined;
+      if (running && !json && out.width)
+        view = openLiveView(running.status, { label, maxCost: overview.terms.maxCost });
     },
-    onEvent: (entry) => (early ? early.push(entry) : show(entry)),
-  };
+    onEvent(entry) {
+      options.onEvent?.(entry);
+      if (json) process.stdout.write(`${toLine(entry)}\n`);
+      if (early) return void early.push(entry);
+      view?.takeEvent(entry);
+      show(entry);
+      notifier.takeEvent(entry);
+      if (entry.type !== "run-ended") return;
+      view?.close();
+      [view, early] = [undefined, []];
+    },
+    onActivity: (text, task) => view?.scene.takeActivity(text, task),
+    onCheck: (name, result) => view?.scene.takeCheck(name, result),
+  }).catch((error) => (error instanceof Error ? error : new Error(String(error))));
+
+  view?.close();
+  // The verdict is the last thing on the screen, so a notifier's complaint comes before it.
+  await notifier.end(outcome);
+  if (outcome instanceof Error) throw outcome;
+  if (verdict) showVerdict(printer, outcome);
+  return outcome;
 }

@@ -1,6 +1,7 @@
 import { shellWord } from "../core/critic.ts";
 import { describeFindings } from "../core/replies.ts";
 import type { Status, TaskStatus } from "../core/status.ts";
+import { spending } from "./figures.ts";
 
 /** Something in a run that a person should look at. */
 export interface Attention {
@@ -9,15 +10,20 @@ export interface Attention {
   items: string[];
   /** A program's own words. */
   error?: string;
+  /** A person decides by these items, so even a short view shows them all. */
+  isWhole?: boolean;
 }
 
 /** What needs a person, the most pressing first. */
 export function attentionFor(status: Status): Attention[] {
-  const { tasks } = status;
+  const { tasks, gate } = status;
   const named = ({ id, title }: TaskStatus) => `${id} ${title}`;
   const those = (test: (task: TaskStatus) => boolean) => tasks.filter(test).map(named);
   const blocked = new Set(tasks.filter(({ block }) => block).map(({ id }) => id));
   return [
+    ...(gate
+      ? [{ heading: `The ${gate.stage} waits for your approval`, items: [gate.path, ...gate.lines], isWhole: true }]
+      : []),
     ...tasks.flatMap((task) => {
       const { block, state } = task;
       if (!block) return [];
@@ -44,16 +50,25 @@ export function attentionFor(status: Status): Attention[] {
 }
 
 /** The command to type next. */
-export function nextCommand({ verdict, plan }: Status): string {
+export function nextCommand({ verdict, plan, gate, resume }: Status): string {
   if (verdict === "RUNNING") return "pawl log";
-  return `pawl ${verdict === "COMPLETED" ? "report" : "work"} ${shellWord(plan)}`;
+  if (verdict === "COMPLETED") return `pawl report ${shellWord(plan)}`;
+  return gate ? "pawl approve" : (resume ?? `pawl work ${shellWord(plan)}`);
 }
 
-export function tally({ tasks }: Status): string {
-  const counted = tasks.filter(({ required, state }) => required || state === "done");
-  const count = (state: TaskStatus["state"]) => counted.filter((task) => task.state === state).length;
+/** What follows the verdict, wherever that is shown. */
+export function summary(status: Status): string {
+  const figures = [status.tasks.length > 0 && tally(status), spending(status.usage)].filter(Boolean).join(", ");
+  return [figures && `${figures}.`, status.reason].filter(Boolean).join(" ");
+}
+
+/** An optional task counts only once it is done. */
+export const counted = ({ tasks }: Status): TaskStatus[] =>
+  tasks.filter(({ required, state }) => required || state === "done");
+
+export function tally(status: Status): string {
+  const tasks = counted(status);
+  const count = (state: TaskStatus["state"]) => tasks.filter((task) => task.state === state).length;
   const others = (["blocked", "skipped", "held"] as const).filter((state) => count(state) > 0);
-  return [`${count("done")} of ${counted.length} done`, ...others.map((state) => `${count(state)} ${state}`)].join(
-    ", ",
-  );
+  return [`${count("done")} of ${tasks.length} done`, ...others.map((state) => `${count(state)} ${state}`)].join(", ");
 }

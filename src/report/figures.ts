@@ -8,6 +8,13 @@ export function duration(ms: number): string {
   return parts.filter((part) => !part.startsWith("0")).join(" ") || "0s";
 }
 
+/** An estimate, with no more precision than it has. */
+export function roughly(ms: number): string {
+  if (ms < 45_000) return "under a minute";
+  const step = ms < 20 * 60_000 ? 60_000 : 5 * 60_000;
+  return `about ${duration(Math.round(ms / step) * step)}`;
+}
+
 export const dollars = (usd: number): string => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
 
 /** Empty when no agent reported any. */

@@ -1,49 +1,54 @@
-import type { Status, TaskStatus } from "../core/status.ts";
+import type { Status } from "../core/status.ts";
 import { quoted } from "../prompts/text.ts";
-import { type Attention, attentionFor, nextCommand, tally } from "./attention.ts";
-import { duration, spending } from "./figures.ts";
+import { type Block, type Facts, type Row, reportBlocks } from "./document.ts";
 
-/** The report, whole or partial: first what needs a person, then each task. */
-export function markdownReport(status: Status): string {
-  const { title, plan, verdict, reason, error, hints, commits, usage } = status;
-  const attention = attentionFor(status);
-  const blocks = [
-    `# ${inert(title || plan)}`,
-    `**${verdict}**: ${[tally(status), spending(usage)].filter(Boolean).join(", ")}.${reason ? ` ${inert(reason)}` : ""}`,
-    error && quoted(error),
-    list(hints),
-    verdict !== "COMPLETED" && `Next: ${inert(nextCommand(status))}`,
-    attention.length > 0 && "## Needs a person",
-    ...attention.flatMap(section),
-    "## Tasks",
-    [
-      "| Task | State | Evidence | Attempts | Agent time | Cost | Note |",
-      "|---|---|---|---|---|---|---|",
-      ...status.tasks.map(row),
-    ].join("\n"),
-    commits.length > 0 && "## Commits",
-    list(commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`)),
-  ];
-  return blocks.filter(Boolean).join("\n\n");
+/** The report as Markdown that suits a pull request. */
+export const markdownReport = (status: Status, facts: Facts = new Map()): string =>
+  reportBlocks(status, facts).map(render).join("\n\n");
+
+function render(block: Block): string {
+  switch (block.kind) {
+    case "heading":
+      return `${"#".repeat(block.level)} ${inert(block.text)}`;
+    case "verdict":
+      return `**${block.verdict}**: ${inert(block.text)}`;
+    case "next":
+      return `Next: ${code(block.command)}`;
+    case "aside":
+      return `_${inert(block.text)}_`;
+    case "quote":
+      return quoted(block.text);
+    case "list":
+      return block.items.map((item) => `- ${inert(item)}`).join("\n");
+    case "tasks":
+      return [
+        ["Task", "State", ...block.columns.map(({ name }) => name)],
+        ["---", "---", ...block.columns.map(({ isFigure }) => (isFigure ? "--:" : "---"))],
+        ...block.rows.map(cellsOf),
+      ]
+        .map((cells) => `| ${cells.join(" | ")} |`)
+        .join("\n");
+  }
 }
 
-const section = ({ heading, items, error }: Attention) => [
-  `### ${inert(heading)}`,
-  error && quoted(error),
-  list(items),
+const cellsOf = ({ id, title, note, state, cells }: Row) => [
+  `**${inert(id)}** ${inert(title)}${note ? `<br>_${inert(note)}_` : ""}`,
+  state,
+  ...cells.map(inert),
 ];
 
-function row({ id, title, state, required, evidence, attempts, agentMs, usage, note }: TaskStatus): string {
-  const shown = state === "pending" && !required ? "optional" : state;
-  const cells = [`${id} ${title}`, shown, evidence, attempts, agentMs && duration(agentMs), spending(usage), note];
-  return `| ${cells.map((cell) => inert(String(cell || ""))).join(" | ")} |`;
+function code(text: string): string {
+  const ticks = (text.match(/`+/g) ?? []).reduce((longest, run) => (run.length > longest.length ? run : longest), "");
+  const line = text.replace(/\s/g, " ");
+  return ticks ? `${ticks}\` ${line} ${ticks}\`` : `\`${line}\``;
 }
-
-const list = (items: string[]) => items.map((item) => `- ${inert(item)}`).join("\n");
 
 /** One line that Markdown shows as it is. The joiner keeps a forge from reading a mention or an issue's number. */
 const inert = (text: string) =>
   text
     .replace(/\s+/g, " ")
-    .replace(/[\\`*<>[\]|~&]|\b_|_\b|^[#+-]/g, "\\$&")
-    .replace(/(?<!\w)[@#](?=\w)/g, "$&\u2060");
+    .trim()
+    .replace(/[\\`*<>[\]|~&]|(?<![a-z\d])_|_(?![a-z\d])|^[#+-]|(?<=^\d+)[.)](?= |$)|(?<= )#+$/gi, "\\$&")
+    .replace(/[@#](?=\w)/g, (sign, at, all) =>
+      sign === "@" && /\w/.test(all.charAt(at - 1)) ? sign : `${sign}\u2060`,
+    );

@@ -1,6 +1,6 @@
 import { toLine } from "../../ledger/entry.ts";
-import { markdownReport } from "../../report/markdown.ts";
 import { history, status, taskPatch } from "../../runner/queries.ts";
+import { reportFacts } from "../../runner/report.ts";
 import { showEvent } from "../show-events.ts";
 import { showTasks, showVerdict } from "../show-status.ts";
 import { err, out, printJson } from "../terminal.ts";
@@ -20,7 +20,7 @@ export async function showLog(plan: string | undefined, flags: { json?: boolean;
   if (entries.length === 0) err.line("Nothing has happened yet.");
   for (const entry of entries) {
     if (flags.json) process.stdout.write(`${toLine(entry)}\n`);
-    else showEvent(out, entry, true);
+    else showEvent(out, entry, { withDate: true });
   }
 }
 
@@ -36,6 +36,9 @@ export async function showDiff(id: string, flags: { plan?: string; stat?: boolea
   }
 }
 
-export async function showReport(plan: string | undefined): Promise<void> {
-  out.line(markdownReport(await status({ plan })));
+export async function showReport(plan: string | undefined, { html }: { html?: boolean }): Promise<void> {
+  const render = html
+    ? (await import("../../report/html.ts")).htmlReport
+    : (await import("../../report/markdown.ts")).markdownReport;
+  out.line(render(await status({ plan }), await reportFacts({ plan })));
 }

@@ -15,7 +15,8 @@ export function lookCommands(command: Define): void {
     .option("--stat", "only the files and their line counts")
     .addOption(whichPlan())
     .action(async (id, flags) => (await looks()).showDiff(id, flags));
-  command("report", "print the whole or partial report, as Markdown", "report > report.md")
+  command("report", "print what needs you, and each task's evidence", "report", "report PLAN.md --html > report.html")
     .argument("[plan]", PLAN)
-    .action(async (plan) => (await looks()).showReport(plan));
+    .option("--html", "one self-contained page, in place of Markdown")
+    .action(async (plan, flags) => (await looks()).showReport(plan, flags));
 }

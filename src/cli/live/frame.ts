@@ -1,0 +1,106 @@
+import type { Status, TaskStatus } from "../../core/status.ts";
+import { counted, tally } from "../../report/attention.ts";
+import { dollars, duration, roughly, spending } from "../../report/figures.ts";
+import type { Piece, Style } from "../terminal.ts";
+import { cutTo, spread, widthOf } from "./rows.ts";
+import type { Lane, Scene } from "./scene.ts";
+
+export interface Moment {
+  scene: Scene;
+  status: Status;
+  maxCost?: number;
+  label?: string;
+  now: number;
+  width: number;
+}
+
+export const FRAME_MS = 125;
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const WIDEST_BAR = 28;
+const NARROWEST_BAR = 12;
+/** Below this, a task's title gets its whole row. */
+const ROOMY = 50;
+const DOT = " · ";
+
+/** The rows of the live view, none wider than the window. */
+export function frame(moment: Moment): Piece[][] {
+  const { scene, width } = moment;
+  const rows = [...scene.lanes.flatMap((lane) => laneRows(lane, moment)), ...checksRow(moment), ...waitRow(moment)];
+  return [...progressRows(moment), ...rows].map((row) => cutTo(row, width));
+}
+
+function progressRows({ scene, status, maxCost, label, now, width }: Moment): Piece[][] {
+  const { usage } = status;
+  const tasks = counted(status);
+  const open = tasks.filter(({ state }) => state === "pending" || state === "running").length;
+  const left = scene.msLeft(open, now);
+  const cost = usage.usd === undefined ? spending(usage) : dollars(usage.usd);
+  const figures = [
+    cost && usage.usd !== undefined && maxCost !== undefined ? `${cost} of ${dollars(maxCost)}` : cost,
+    `${clock(now - scene.startedAt)} so far`,
+    left !== undefined && `${roughly(left)} left`,
+  ].filter(Boolean);
+  const name: Piece[] = label ? [["bold", `${label} `]] : [];
+  const count: Piece = ["bold", tasks.length > 0 ? tally(status) : "No tasks yet"];
+  const room = width - widthOf([...name, count]) - 2;
+  const rest: Piece = ["dim", figures.join(DOT)];
+  // The window alone decides on one row or two, so that the bar does not jump as the figures change.
+  const isWide = width >= 96;
+  const cells = Math.min(WIDEST_BAR, isWide ? Math.max(room - widthOf([DOT, rest]), NARROWEST_BAR) : room);
+  const head = [...name, ...(cells >= 4 ? [...bar(tasks, cells), "  "] : []), count];
+  return isWide ? [[...head, ["dim", DOT], rest]] : [head, [rest]];
+}
+
+function bar(tasks: TaskStatus[], cells: number): Piece[] {
+  const parts: [Style, TaskStatus["state"][]][] = [
+    ["green", ["done"]],
+    ["yellow", ["held", "skipped"]],
+    ["red", ["blocked"]],
+  ];
+  let [seen, filled] = [0, 0];
+  const pieces = parts.map(([style, states]): Piece => {
+    seen += tasks.filter(({ state }) => states.includes(state)).length;
+    const from = filled;
+    filled = Math.floor((cells * seen) / Math.max(tasks.length, 1));
+    return [style, "━".repeat(filled - from)];
+  });
+  return [...pieces, ["dim", "─".repeat(cells - filled)]];
+}
+
+function laneRows({ task: id, words = "", since, until, activity }: Lane, moment: Moment): Piece[][] {
+  const { scene, status, now, width } = moment;
+  const task = status.tasks.find((each) => each.id === id);
+  const mark: Piece = scene.wait || until ? ["dim", "○"] : spinner(now);
+  const name: Piece[] = task ? [mark, " ", ["bold", task.id], ` ${task.title}`] : [mark, ` ${words}`];
+  const facts: Piece = ["dim", `${task ? `attempt ${task.attempts + 1}${DOT}` : ""}${clock((until ?? now) - since)}`];
+  const said = until ? "waits its turn to be checked" : activity;
+  const doing: Piece[][] = said && !scene.wait ? [[["dim", `  ${said}`]]] : [];
+  return [...(width >= ROOMY ? [spread(name, [facts], width)] : [name, ["  ", facts]]), ...doing];
+}
+
+/** When they do not all fit, the latest are shown. */
+function checksRow({ scene, now, width }: Moment): Piece[][] {
+  const cells = scene.checks.map(({ name, result }): Piece[] => {
+    if (!result) return ["  ", spinner(now), ` ${name}`];
+    const mark: Piece = result.status === "failed" ? ["red", "✗"] : ["green", "✓"];
+    return ["  ", mark, ` ${name} `, ["dim", duration(result.ms)]];
+  });
+  while (cells.length > 1 && widthOf(cells.flat()) > width) cells.shift();
+  return cells.length > 0 ? [cells.flat()] : [];
+}
+
+function waitRow({ scene: { wait }, now }: Moment): Piece[][] {
+  if (!wait) return [];
+  const why = wait.reason === "outage" ? `${wait.agent} is out of reach` : `${wait.agent} is at its usage limit`;
+  return [["  ", ["yellow", `Resuming in ${clock(Math.max(wait.until - now, 0) + 999)}`], ["dim", `${DOT}${why}`]]];
+}
+
+const spinner = (now: number): Piece => ["cyan", SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length)];
+
+/** As a stopwatch shows it, so that a figure that ticks keeps its width. */
+function clock(ms: number): string {
+  const seconds = Math.floor(Math.max(ms, 0) / 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const two = (part: number) => String(part).padStart(2, "0");
+  return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}

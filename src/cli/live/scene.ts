@@ -1,0 +1,132 @@
+import type { CheckResult } from "../../core/checks.ts";
+import type { Entry } from "../../ledger/entry.ts";
+
+/** One thing that is going on: an attempt at a task, or a step of the run itself, such as a gate. */
+export interface Lane {
+  task?: string;
+  /** What a step is. */
+  words?: string;
+  since: number;
+  /** Set when one of several jobs has ended, and waits for its turn to be checked. */
+  until?: number;
+  activity?: string;
+}
+
+const STEPS: Partial<Record<string, string>> = {
+  setup: "Setting up",
+  teardown: "Tearing down",
+  baseline: "Checks before any work",
+  review: "Review",
+  split: "Splitting a task",
+  discover: "Discovery",
+  plan: "Planning",
+  compound: "Writing down what was learned",
+};
+
+/** What a run is doing now, which its status does not say. It has no I/O and no clock. */
+export class Scene {
+  readonly startedAt: number;
+  lanes: Lane[] = [];
+  checks: { name: string; result?: CheckResult }[] = [];
+  wait?: { since: number; until: number; agent: string; reason: string };
+  /** The tasks that this run has finished, and the time that it had worked by the last of them. */
+  readonly #pace = { tasks: 0, ms: 0 };
+  #waitedMs = 0;
+
+  constructor(startedAt: number) {
+    this.startedAt = startedAt;
+  }
+
+  takeEvent(entry: Entry): void {
+    const since = Date.parse(entry.at);
+    const step = (words?: string) => {
+      if (words && !this.lanes.some(({ task }) => task)) this.lanes = [{ words, since }];
+    };
+    switch (entry.type) {
+      case "attempt-started":
+        this.#begin([entry.data.task], since);
+        break;
+      case "jobs-started":
+        this.#begin(
+          entry.data.jobs.map(({ task }) => task),
+          since,
+        );
+        break;
+      case "job-ended":
+        for (const lane of this.lanes) if (lane.task === entry.task) lane.until = since;
+        break;
+      case "call-started":
+        step(STEPS[entry.data.topic]);
+        this.takeActivity(
+          `${entry.data.agent} is ${entry.data.topic === "opinion" ? "giving a second opinion" : "at work"}`,
+        );
+        break;
+      case "check-started":
+        step(entry.data.purpose === "gate" ? `The ${entry.data.tier} gate` : STEPS[entry.data.purpose]);
+        this.checks = [];
+        break;
+      case "commit-started":
+        this.checks = [];
+        step("Committing");
+        break;
+      case "wait-started":
+        this.wait = { ...entry.data, since };
+        break;
+      case "wait-ended":
+        this.#waitedMs += since - (this.wait?.since ?? since);
+        this.wait = undefined;
+        break;
+      case "task-done":
+      case "task-held":
+      case "task-blocked":
+        this.#pace.tasks++;
+        this.#pace.ms = this.#workedMs(since);
+        this.#end(entry.task);
+        break;
+      case "attempt-failed":
+      case "attempt-withdrawn":
+        this.#end(entry.task);
+        break;
+      case "gate-passed":
+      case "run-ended":
+        this.#begin([], since);
+    }
+  }
+
+  takeActivity(text: string, task?: string): void {
+    const lane = this.lanes.find((each) => each.task === task) ?? this.lanes[0];
+    if (lane) lane.activity = text;
+    this.checks = [];
+  }
+
+  /** Without a result, the check has begun. */
+  takeCheck(name: string, result?: CheckResult): void {
+    for (const lane of this.lanes) lane.activity = undefined;
+    this.checks = this.checks.filter((check) => check.name !== name);
+    if (result?.status !== "skipped") this.checks.push({ name, result });
+  }
+
+  /** How long `open` more tasks take at this run's pace, waits left out. Nothing until one has ended. */
+  msLeft(open: number, now: number): number | undefined {
+    const { tasks, ms } = this.#pace;
+    if (tasks === 0 || open === 0) return undefined;
+    const each = ms / tasks;
+    // A task that overruns is taken to be nearly done, and never to have shortened the others.
+    const present = Math.max(each - (this.#workedMs(now) - ms), each / 4);
+    return present + each * (open - 1) + Math.max((this.wait?.until ?? now) - now, 0);
+  }
+
+  #workedMs(now: number): number {
+    return (this.wait?.since ?? now) - this.startedAt - this.#waitedMs;
+  }
+
+  #begin(tasks: string[], since: number): void {
+    this.lanes = tasks.map((task) => ({ task, since }));
+    this.checks = [];
+  }
+
+  #end(task: string | null): void {
+    this.lanes = this.lanes.filter((lane) => lane.task !== task);
+    this.checks = [];
+  }
+}

@@ -1,0 +1,79 @@
+import { shellWord } from "../core/critic.ts";
+import type { Status } from "../core/status.ts";
+import type { Entry } from "../ledger/entry.ts";
+import { nextCommand, summary } from "../report/attention.ts";
+import { duration } from "../report/figures.ts";
+
+/** Something that a person who is not watching should hear of. */
+export interface Notice {
+  /** The same for the same event, in whichever run it is seen. */
+  key: string;
+  event: "blocked" | "waiting" | "ended";
+  title: string;
+  message: string;
+  task?: string;
+  verdict?: string;
+}
+
+/** A shorter wait is over before anyone could act on it. */
+const LONG_WAIT_MS = 60_000;
+
+/** After one of these, a run that ends as the last one did is news again. */
+const PROGRESS: Entry["type"][] = [
+  "decided",
+  "task-done",
+  "task-held",
+  "task-blocked",
+  "attempt-failed",
+  "gate-passed",
+  "review-taken",
+  "draft-taken",
+];
+
+export const isProgress = ({ type }: Entry): boolean => PROGRESS.includes(type);
+
+/** What this event is worth telling while the run goes on, if anything. */
+export function noticeOfEvent(entry: Entry, status: () => Status): Notice | undefined {
+  if (entry.type === "task-blocked") {
+    const { task, block } = entry.data;
+    const now = status();
+    const title = now.tasks.find(({ id }) => id === task)?.title ?? "";
+    const lines = [`${task} ${title}`, block.reason, `Next: pawl status ${shellWord(now.plan)}`];
+    return {
+      key: entry.sum,
+      event: "blocked",
+      task,
+      title: `${nameOf(now)}: ${task} is blocked`,
+      message: lines.join("\n"),
+    };
+  }
+  if (entry.type !== "wait-started") return undefined;
+  const { agent, until } = entry.data;
+  const ms = until - Date.parse(entry.at);
+  if (ms < LONG_WAIT_MS) return undefined;
+  const title = `${nameOf(status())}: waiting ${duration(ms)}`;
+  return { key: `${agent} ${until}`, event: "waiting", title, message: `${entry.message}. The run goes on by itself.` };
+}
+
+/** `progress` names the last event that moved the plan on. */
+export function noticeOfEnd(status: Status, progress: string): Notice | undefined {
+  const { verdict, reason } = status;
+  // Whoever interrupted it knows, and wants pawl gone at once.
+  if (verdict === "INTERRUPTED") return undefined;
+  return {
+    key: `${progress} ${verdict} ${reason}`,
+    event: verdict === "WAITING" ? "waiting" : verdict === "BLOCKED" ? "blocked" : "ended",
+    verdict,
+    title: `${nameOf(status)}: ${verdict}`,
+    message: `${summary(status)}\nNext: ${nextCommand(status)}`,
+  };
+}
+
+export const noticeOfError = (status: Status, progress: string, message: string): Notice => ({
+  key: `${progress} ${message}`,
+  event: "ended",
+  title: `${nameOf(status)}: stopped by an error`,
+  message,
+});
+
+const nameOf = ({ title, plan }: Status) => (title || plan).slice(0, 80);

@@ -1,0 +1,125 @@
+import type { Status, TaskStatus } from "../core/status.ts";
+import { count } from "../ledger/narrate.ts";
+import { attentionFor, nextCommand, summary } from "./attention.ts";
+import { duration, spending } from "./figures.ts";
+
+/** What the report says beyond the status, by task id. */
+export type Facts = ReadonlyMap<string, TaskFacts>;
+
+export interface TaskFacts {
+  /** Missing when it changed nothing, or this clone lacks its snapshots. */
+  diff?: { files: number; added: number; removed: number };
+  /** The checks that passed on its accepted work. */
+  passed: string[];
+  checkMs: number;
+  /** For a step of a pipeline that is done: what it wrote, or why that is not shown. */
+  artifacts: ({ path: string } & ({ text: string } | { omitted: string }))[];
+}
+
+/** A report before it has a format. Every string in it is plain text. */
+export type Block =
+  | { kind: "heading"; level: 1 | 2 | 3; text: string }
+  | { kind: "verdict"; verdict: Status["verdict"]; text: string }
+  | { kind: "next"; command: string }
+  | { kind: "aside" | "quote"; text: string }
+  | { kind: "list"; items: string[] }
+  | { kind: "tasks"; columns: Column[]; rows: Row[] };
+
+export interface Column {
+  name: string;
+  isFigure?: boolean;
+}
+
+export interface Row {
+  id: string;
+  title: string;
+  note?: string;
+  state: string;
+  /** One for each column. */
+  cells: string[];
+}
+
+const COLUMNS: (Column & { of(task: TaskStatus, facts?: TaskFacts): string | number | undefined })[] = [
+  {
+    name: "Evidence",
+    of: ({ evidence }, facts) =>
+      evidence && facts?.passed.length ? `${evidence} (${facts.passed.join(", ")})` : (evidence ?? ""),
+  },
+  {
+    name: "Diff",
+    isFigure: true,
+    of: (_, facts) =>
+      facts?.diff && `+${facts.diff.added} −${facts.diff.removed} in ${count(facts.diff.files, "file")}`,
+  },
+  { name: "Attempts", isFigure: true, of: ({ attempts }) => attempts },
+  {
+    name: "Time",
+    isFigure: true,
+    of: ({ agentMs }, facts) => agentMs + (facts?.checkMs ?? 0) && duration(agentMs + (facts?.checkMs ?? 0)),
+  },
+  { name: "Cost", isFigure: true, of: ({ usage }) => spending(usage) },
+];
+
+const EVIDENCE = {
+  proven: "its own Verify failed before the work and passed after",
+  checked: "checks that cover its files passed",
+  unchecked: "no check covers its files",
+  found: "nothing needed doing, and a second agent agreed",
+  claimed: "ticked by a person or another tool",
+};
+
+/** The report, whole or partial: first what needs a person, then each task. */
+export function reportBlocks(status: Status, facts: Facts): Block[] {
+  const { title, plan, verdict, error, hints, tasks, commits } = status;
+  const attention = attentionFor(status).flatMap(({ heading: text, error, items }) => [
+    heading(3, text),
+    ...quote(error),
+    ...list(items),
+  ]);
+  const legend = Object.entries(EVIDENCE).filter(([word]) => tasks.some(({ evidence }) => evidence === word));
+  return [
+    heading(1, title || plan),
+    { kind: "verdict", verdict, text: summary(status) },
+    ...quote(error),
+    ...list(hints),
+    ...(verdict === "COMPLETED" ? [] : [{ kind: "next", command: nextCommand(status) } as const]),
+    ...section("Needs a person", attention),
+    ...section("Tasks", [
+      ...taskTable(tasks, facts),
+      ...aside(legend.map(([word, meaning]) => `${word}: ${meaning}`).join(" · ")),
+    ]),
+    ...tasks.flatMap((task) => stepSection(task, facts.get(task.id))),
+    ...section("Commits", list(commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`))),
+  ];
+}
+
+/** A column that no task fills is left out. */
+function taskTable(tasks: TaskStatus[], facts: Facts): Block[] {
+  const columns = COLUMNS.filter(({ of }) => tasks.some((task) => of(task, facts.get(task.id))));
+  const rows = tasks.map((task) => ({
+    id: task.id,
+    title: task.title,
+    note: task.note,
+    state: task.state === "pending" && !task.required ? "optional" : task.state,
+    cells: columns.map(({ of }) => String(of(task, facts.get(task.id)) || "")),
+  }));
+  return rows.length > 0 ? [{ kind: "tasks", columns, rows }] : [];
+}
+
+function stepSection({ id, title, state, artifacts }: TaskStatus, facts?: TaskFacts): Block[] {
+  if (!artifacts?.length || !facts) return [];
+  const files = facts.artifacts.flatMap((file) => [
+    heading(3, file.path),
+    ...("text" in file ? quote(file.text) : aside(file.omitted)),
+  ]);
+  return section(
+    title === id ? id : `${id}: ${title}`,
+    state === "done" ? files : aside(`Empty: this step is ${state}.`),
+  );
+}
+
+const heading = (level: 1 | 2 | 3, text: string): Block => ({ kind: "heading", level, text });
+const section = (title: string, body: Block[]) => (body.length > 0 ? [heading(2, title), ...body] : []);
+const list = (items: string[]): Block[] => (items.length > 0 ? [{ kind: "list", items }] : []);
+const quote = (text = ""): Block[] => (text.trim() ? [{ kind: "quote", text }] : []);
+const aside = (text: string): Block[] => (text ? [{ kind: "aside", text }] : []);
