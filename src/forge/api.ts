@@ -60,14 +60,15 @@ export function openApi({ kind, api, repo }: ForgeAddress, token: string, backof
     return octokit.request(full(route), parameters).then(({ data }) => data, explain);
   }
 
-  /** Stops at the first page that holds an item which is `enough`. */
+  /** A page that is no list is one item. It stops at the first page that holds an item which is `enough`. */
   async function list<Item>(route: string, parameters: Parameters = {}, enough = (_: Item) => false) {
     const size = kind === "github" ? { per_page: 100 } : { limit: 50 };
     const items: Item[] = [];
     try {
       for await (const { data } of octokit.paginate.iterator<Item>(full(route), { ...size, ...parameters })) {
-        items.push(...data);
-        if (data.some(enough)) break;
+        const page = [data].flat() as Item[];
+        items.push(...page);
+        if (page.some(enough)) break;
       }
       return items;
     } catch (error) {
@@ -97,7 +98,8 @@ const FINAL = [400, 401, 403, 404, 405, 409, 410, 412, 413, 422, 423, 429, 451];
 /** Octokit reads a reply that broke off as an empty one, and an empty list of comments would mean posting again. */
 async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
   const response = await fetch(url, { ...init, signal: AbortSignal.timeout(REPLY_LIMIT_MS) });
-  return new Response(response.body && (await response.arrayBuffer()), response);
+  await response.clone().arrayBuffer();
+  return response;
 }
 
 function explain(error: Error & { status?: number; request?: { method: string; url: string } }): never {

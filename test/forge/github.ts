@@ -1,0 +1,127 @@
+import { execFileSync, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { loadDescription } from "./description.ts";
+import { newRepository, ROUTES } from "./github-routes.ts";
+
+const IDENTITY = { NAME: "GitHub", EMAIL: "noreply@example.test" };
+const json = (status, value, headers) => ({
+  status,
+  headers: { ...(value && { "content-type": "application/json" }), ...headers },
+  body: Buffer.from(JSON.stringify(value) ?? ""),
+});
+
+/** A stand-in for GitHub. `faults` gathers whatever a request or a reply does against the published description. */
+export function startGithub(dir, url, users) {
+  const operation = loadDescription();
+  const logins = [...users, "github-actions[bot]"];
+  const tokens = Object.fromEntries(logins.map((login) => [login, randomBytes(20).toString("hex")]));
+  const identity = ["AUTHOR", "COMMITTER"].flatMap((role) =>
+    Object.entries(IDENTITY).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+  );
+  const env = { HOME: dir, PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", ...Object.fromEntries(identity) };
+  const repositories = new Map();
+  const faults = [];
+  const bare = (name) => join(dir, `${name}.git`);
+  const routes = Object.entries(ROUTES).map(([short, act]) => {
+    const route = short.replace("~", "/repos/{owner}/{repo}");
+    return { act, route, pattern: new RegExp(`^${route.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`) };
+  });
+
+  function api(method, address, login, bytes) {
+    const asked = `${method} ${address.pathname}`;
+    const found = routes.find(({ pattern }) => pattern.test(asked));
+    if (!found) throw new Error(`The stand-in has no ${asked}`);
+    const inPath = Object.entries(found.pattern.exec(asked).groups ?? {}).map(([key, text]) => [
+      key,
+      decodeURIComponent(text),
+    ]);
+    const given = Object.fromEntries([...inPath, ...address.searchParams]);
+    const body = bytes.length > 0 ? JSON.parse(bytes) : undefined;
+    const described = operation(found.route);
+    described.checkRequest(given, body);
+    const repo = repositories.get(`${given.owner}/${given.repo}`);
+    if (given.repo && !repo) return json(404, { message: "Not Found" });
+    const [status, value, headers] = found.act({ ...given, repo, body, user: { login } });
+    const { items, link } = Array.isArray(value) && method === "GET" ? pageOf(value, address) : { items: value };
+    return json(status, described.checkedReply(status, items), { ...headers, ...(link && { link }) });
+  }
+
+  async function answer({ method, url: path, headers, body }) {
+    const address = new URL(path, url);
+    if (path.startsWith("/logs/")) {
+      return { status: 200, headers: { "content-type": "text/plain" }, body: decodeURIComponent(path.slice(6)) };
+    }
+    const [scheme, secret] = headers.authorization?.split(" ") ?? [];
+    const login = logins.find((each) => tokens[each] === (scheme === "Basic" ? atob(secret).split(":")[1] : secret));
+    if (!login) return json(401, { message: "Bad credentials" }, { "www-authenticate": "Basic" });
+    if (path.includes(".git/")) return serveGit({ ...env, REMOTE_USER: login }, dir, method, address, headers, body);
+    try {
+      return api(method, address, login, body);
+    } catch (error) {
+      faults.push(error.message);
+      return json(400, { message: error.message });
+    }
+  }
+
+  return {
+    api: "",
+    tokens,
+    answer,
+    bare,
+    faults,
+    stop() {},
+    /** What people do, where GitHub has a way of its own. */
+    ways(call, name) {
+      const idOf = async (number) => (await call(`GET ~/issues/${number}`)).id;
+      return {
+        create(writers) {
+          execFileSync("git", ["init", "-q", "--bare", "-b", "main", bare(name)], { env });
+          const all = [name.split("/")[0], ...writers];
+          repositories.set(name, newRepository({ name, bare: bare(name), url, env, writers: all }));
+        },
+        label: (number, label) => call(`POST ~/issues/${number}/labels`, { labels: [label] }),
+        unlabel: (number, label) => call(`DELETE ~/issues/${number}/labels/${encodeURIComponent(label)}`),
+        blockBy: async (number, blocker) =>
+          call(`POST ~/issues/${number}/dependencies/blocked_by`, { issue_id: await idOf(blocker) }),
+        addSubIssue: async (number, child) =>
+          call(`POST ~/issues/${number}/sub_issues`, { sub_issue_id: await idOf(child) }),
+        merge: (number, merge_method = "merge") => call(`PUT ~/pulls/${number}/merge`, { merge_method }),
+        reviewBody: (event, comments) => ({ event, comments }),
+        addCheckRun: (run) => repositories.get(name).checkRuns.push(run),
+      };
+    },
+  };
+}
+
+function pageOf(all, address) {
+  const size = Math.min(Number(address.searchParams.get("per_page") ?? 30), 100);
+  const page = Number(address.searchParams.get("page") ?? 1);
+  const next = new URL(address);
+  next.searchParams.set("page", page + 1);
+  return {
+    items: all.slice((page - 1) * size, page * size),
+    link: all.length > page * size && `<${next}>; rel="next"`,
+  };
+}
+
+async function serveGit(env, root, method, address, headers, body) {
+  const request = {
+    GIT_PROJECT_ROOT: root,
+    GIT_HTTP_EXPORT_ALL: "1",
+    GIT_PROTOCOL: headers["git-protocol"],
+    REQUEST_METHOD: method,
+    PATH_INFO: address.pathname,
+    QUERY_STRING: address.search.slice(1),
+    CONTENT_TYPE: headers["content-type"],
+    HTTP_CONTENT_ENCODING: headers["content-encoding"],
+  };
+  const child = spawn("git", ["http-backend"], { env: { ...env, ...request }, stdio: ["pipe", "pipe", "ignore"] });
+  child.stdin.on("error", () => {}).end(body);
+  const output = await buffer(child.stdout);
+  const end = output.indexOf("\r\n\r\n");
+  const lines = output.subarray(0, end).toString().split("\r\n");
+  const { Status = "200", ...rest } = Object.fromEntries(lines.map((line) => line.split(": ")));
+  return { status: Number.parseInt(Status, 10), headers: rest, body: output.subarray(end + 4) };
+}
