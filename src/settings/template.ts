@@ -3,6 +3,8 @@ import * as z from "zod";
 import type { Check } from "../core/checks.ts";
 import { settingsSchema } from "./schema.ts";
 
+const NO_FILES = "!**";
+
 /** For editors, which complete and check `pawl.yaml` by it. */
 export const jsonSchema = (): string =>
   `${JSON.stringify(z.toJSONSchema(settingsSchema, { io: "input", target: "draft-7" }), null, 2)}\n`;
@@ -18,6 +20,7 @@ ${agent ? `agent: ${agent}` : "# agent: claude"}
 
 # Given at all, this replaces the detected checks. \`task\` runs after each task, \`phase\` after each phase and
 # \`final\` at the end, each with those before it. {files} is the changed files, and {tests} the affected tests.
+# \`covers\` is the files that a pass says something about, and "${NO_FILES}" is none.
 ${checks.length > 0 ? checksText(checks) : "# checks:\n#   task: { test: make test }"}
 
 # These are the defaults.
@@ -37,7 +40,7 @@ function checksText(checks: readonly Check[]): string {
     const own = checks.filter((check) => (check.suite ? "phase" : check.tier) === tier);
     const entries = own.map(({ name, run, fix, when, covers, dir, suite }) => [
       suite ? `${name}-suite` : name,
-      fix || when || covers || dir ? { run, fix, when, covers, dir } : run,
+      fix || when || covers || dir ? { run, fix, when, covers: covers?.length === 0 ? NO_FILES : covers, dir } : run,
     ]);
     return own.length > 0 ? [[tier, Object.fromEntries(entries)]] : [];
   });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { until } from "../process/support.ts";
 import { startModel } from "../support/model-server.ts";
+import { startPawl } from "../support/project.ts";
 import { lacksAgent, realAgent } from "../support/real-agents.ts";
 import { scratch } from "../support/scratch.ts";
 import { NO_FINDINGS, planRun } from "./runs.ts";
@@ -84,6 +85,7 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     const { reason, hints, tasks } = run.status();
     expect(reason).toContain("denied the tool Write");
     expect([hints, tasks[0].attempts]).toEqual([[expect.stringContaining('"--allowedTools", "Write"')], 0]);
+    expect(run.calls()).toHaveLength(1);
   });
 
   test.each([429, 529])("right blame: a %s that outlasts its own retries is waited out", async (error) => {
@@ -122,6 +124,43 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     await run.work();
     expect(run.calls()).toEqual(["claude outage", "claude worked"]);
     expect(attemptsOf(run)).toEqual([1]);
+  });
+
+  test("right blame: a command that outlasts the idle limit is no stall", async () => {
+    const slow = { shell: "sleep 9; echo hello > greeting.txt" };
+    const { run } = await withClaude([slow, DONE], { limits: { idle: "8s" } });
+    await run.work();
+    expect([run.calls(), attemptsOf(run)]).toEqual([["claude worked"], [1]]);
+  });
+
+  test("bounded spend: --max-cost counts over the plan's life, and only a higher one goes on", async () => {
+    const dear = { ...DONE, usage: { output: 100_000 } };
+    const { run, model } = await withClaude([HELLO, dear, HELLO, DONE], {}, "- [ ] One\n- [ ] Two\n");
+    await run.work(4, "--max-cost", "0.10");
+    const { usage, hints, tasks } = run.status();
+    expect([usage.usd > 0.1, tasks[0].usage.usd, hints]).toEqual([
+      true,
+      usage.usd,
+      [expect.stringContaining("--max-cost")],
+    ]);
+    await run.work(4);
+    await run.work(4, "--max-cost", "0.10");
+    expect([run.calls().length, model.requests.length]).toEqual([1, 2]);
+    model.setScript([HELLO, DONE, HELLO, DONE]);
+    await run.work(0, "--max-cost", "100");
+    expect(attemptsOf(run)).toEqual([1, 1]);
+  });
+
+  test("a run says what will be billed before it calls the model", async () => {
+    const model = await startModel([DONE]);
+    const billed = async (subscription) =>
+      (
+        await startPawl(["work", "plan.md", "--dry-run"], planRun(realAgent("claude", model, { subscription }).env))
+          .ended
+      ).stdout;
+    expect(await billed(false)).toContain("billed to the API key in ANTHROPIC_API_KEY");
+    expect(await billed(true)).toContain("billed to the subscription");
+    expect(model.requests).toEqual([]);
   });
 
   test("right blame: an overflow that it compacts away costs nothing", async () => {

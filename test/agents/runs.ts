@@ -20,8 +20,8 @@ export function planRun(env, settings, plan = ONE_TASK) {
   /** The events of this type in all runs so far. */
   const all = (type) => events().flatMap((event) => (event.type === type ? { seq: event.seq, ...event.data } : []));
 
-  function start() {
-    const run = startPawl(["work", "plan.md", "--json"], repo);
+  function start(...flags) {
+    const run = startPawl(["work", "plan.md", "--json", ...flags], repo);
     runs.push(run);
     return {
       kill: run.kill,
@@ -42,7 +42,7 @@ export function planRun(env, settings, plan = ONE_TASK) {
     ...repo,
     all,
     start,
-    work: (code = 0) => start().exits(code),
+    work: (code = 0, ...flags) => start(...flags).exits(code),
     status: () =>
       JSON.parse(
         execFileSync(process.execPath, [distFile("pawl.js"), "status", "plan.md", "--json"], { cwd: repo.root, env }),

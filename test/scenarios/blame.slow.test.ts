@@ -18,13 +18,24 @@ describe("right blame: the provider", () => {
     },
   );
 
+  test("the pauses in an outage are `backoff`, and then twice that", async () => {
+    const down = fail("API Error: 529");
+    const p = project({ settings: { limits: { backoff: "70ms" } }, agent: { T1: [down, down, good] } });
+    await p.work();
+    const events = await p.events();
+    const pauses = events.flatMap(({ type, data }, n) =>
+      type === "wait-started" ? data.until - Date.parse(events[n - 1].at) : [],
+    );
+    expect([pauses, p.calls().length]).toEqual([[70, 140], 3]);
+  });
+
   test("a lasting outage gets three calls and exit 4, and the next run tries again", async () => {
     const down = fail("API Error: 503 Service Unavailable");
     const p = project({ agent: { T1: [down, down, down, good] } });
     expect((await p.work()).code).toBe(4);
     expect(p.calls()).toHaveLength(3);
     expect(await p.tasks()).toEqual({ T1: "pending 0" });
-    expect((await p.work()).code).toBe(0);
+    expect([(await p.work()).code, p.calls().length]).toEqual([0, 4]);
   });
 
   test("after three calls the next agent takes over, and the first cools down", async () => {
@@ -51,7 +62,7 @@ describe("right blame: the provider", () => {
       if (isLast) await p.pawl("retry", "T1");
       expect((await (isLast ? run.ended : run.kill())).code).toBe(isLast ? 0 : null);
     }
-    expect(await p.tasks()).toEqual({ T1: "done 1 checked" });
+    expect([await p.tasks(), p.calls().length]).toEqual([{ T1: "done 1 checked" }, 2]);
   });
 
   test.each(["API Error: 401 invalid x-api-key", "Credit balance is too low"])(
@@ -61,14 +72,14 @@ describe("right blame: the provider", () => {
       const run = await p.work();
       expect([run.code, p.calls().length]).toEqual([5, 2]);
       expect(run.stdout).toContain(error);
-      expect((await p.work()).code).toBe(0);
+      expect([(await p.work()).code, p.calls().length]).toEqual([0, 3]);
       expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "done 1 checked" });
     },
   );
 
   test("nothing is classified from a reply's text", async () => {
     const p = project({ agent: { T1: `${good}; echo "I handled API Error: 401 and the usage limit"` } });
-    expect((await p.work()).code).toBe(0);
+    expect([(await p.work()).code, p.calls().length]).toEqual([0, 1]);
   });
 });
 
@@ -97,6 +108,13 @@ describe("right blame: the environment", () => {
     const run = await p.work();
     expect([run.code, p.calls()]).toEqual([5, []]);
     expect(run.stdout).toContain("no-such-linter");
+  });
+
+  test("a Verify that names a missing program costs no attempt", async () => {
+    const p = project({ plan: "- [ ] [T1] One\n  Verify: `no-such-prover T1.txt`\n" });
+    const run = await p.work();
+    expect([run.code, await p.tasks(), p.calls().length]).toEqual([5, { T1: "pending 0" }, 1]);
+    expect(run.stdout).toContain("no-such-prover");
   });
 
   test("a red baseline stops the run; --allow-red excuses it, but not at the final gate", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { bad, checklist, good, pause, project } from "../support/project.ts";
+import { bad, checklist, fail, good, pause, project } from "../support/project.ts";
 
 const dependent = "- [ ] [T1] One\n  Verify: `grep works T1.txt`\n- [ ] [T2] Two\n  Depends: T1\n";
 
@@ -17,7 +17,7 @@ describe("the next run finds a blocker", () => {
     const p = await blocked();
     expect((await act(p)).code).toBe(3);
     expect((await p.work()).code).toBe(3);
-    expect(await p.tasks()).toEqual({ T1: "blocked 4", T2: "pending 0" });
+    expect([await p.tasks(), p.calls().length]).toEqual([{ T1: "blocked 4", T2: "pending 0" }, 4]);
   });
 
   test("a person's fix is verified first, with no agent", async () => {
@@ -33,7 +33,7 @@ describe("the next run finds a blocker", () => {
     p.write({ "other.md": "mine\n" });
     p.script({ T1: good });
     expect((await p.work()).code).toBe(0);
-    expect((await p.tasks()).T1).toBe("done 3 proven");
+    expect([(await p.tasks()).T1, p.calls().length]).toEqual(["done 3 proven", 4]);
     expect(p.git("status", "--porcelain", "other.md")).toBe("?? other.md");
   });
 
@@ -41,7 +41,7 @@ describe("the next run finds a blocker", () => {
     const p = await blocked({ plan: checklist("One") });
     p.write({ "plan.md": p.plan().replace("[ ]", "[x]") });
     expect((await p.work()).code).toBe(0);
-    expect(await p.tasks()).toEqual({ T1: "done 2 claimed" });
+    expect([await p.tasks(), p.calls().length]).toEqual([{ T1: "done 2 claimed" }, 2]);
   });
 
   test.each([
@@ -50,7 +50,7 @@ describe("the next run finds a blocker", () => {
   ])("honest verdict: %s frees its dependants, and the verdict stays BLOCKED", async (_, act) => {
     const p = await blocked();
     expect((await act(p)).code).toBe(3);
-    expect(await p.tasks()).toEqual({ T1: "skipped 2", T2: "done 1 checked" });
+    expect([await p.tasks(), p.calls().length]).toEqual([{ T1: "skipped 2", T2: "done 1 checked" }, 3]);
     p.script({ T1: good });
     await p.pawl("retry", "T1");
     expect((await p.work()).code).toBe(0);
@@ -108,20 +108,32 @@ test("a decision that makes no sense is refused, with the reason", async () => {
   expect((await p.pawl("stop")).stdout).toContain("nothing to stop");
 });
 
+test("decisions that are made at the same moment all hold", async () => {
+  const p = project({ plan: checklist("One", "Two", "Three", "Four"), agent: { T1: fail("API Error: 401") } });
+  await p.work();
+  const decided = await Promise.all(["T1", "T2", "T3"].map((id) => p.pawl("skip", id)));
+  expect(decided.map(({ code }) => code)).toEqual([0, 0, 0]);
+  await p.work();
+  expect(Object.values(await p.tasks())).toEqual(["skipped 0", "skipped 0", "skipped 0", "done 1 checked"]);
+  expect(p.calls()).toEqual(["work T1", "work T4"]);
+});
+
 describe("during a run", () => {
   const plan = checklist("One", "Two", "Three");
   const agent = { T1: `${pause}; ${good}` };
 
-  test("status works, a second run is refused, and skip and stop are taken up between attempts", async () => {
+  test("status works, a second run is refused though the first is suspended, and skip and stop are taken up between attempts", async () => {
     const p = project({ plan, agent });
     const run = await p.startUntilHanging();
     expect(await p.status()).toMatchObject({ verdict: "RUNNING", tasks: [{ state: "running" }, {}, {}] });
+    run.child.kill("SIGSTOP");
     expect((await p.work()).code).toBe(6);
+    run.child.kill("SIGCONT");
     await Promise.all([p.pawl("skip", "T2"), p.pawl("stop")]);
     p.release();
     expect((await run.ended).code).toBe(4);
     expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "skipped 0", T3: "pending 0" });
-    expect(p.commits()).toEqual(["One"]);
+    expect([p.commits(), p.calls()]).toEqual([["One"], ["work T1"]]);
   });
 
   test("an edit is taken in, and keeps the ticks that were made meanwhile", async () => {

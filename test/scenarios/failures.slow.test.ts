@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { bad, checklist, fail, good, project, say } from "../support/project.ts";
+import { bad, checklist, fail, good, hang, project, say } from "../support/project.ts";
 
 const two = checklist("One", "Two");
 
@@ -9,6 +9,7 @@ describe("a charged failure", () => {
     expect((await p.work()).code).toBe(0);
     expect(await p.tasks()).toEqual({ T1: "done 2 checked" });
     expect(p.prompt(2)).toMatch(/error: BROKEN: no comma[\s\S]*I used a regex/);
+    expect(p.calls()).toHaveLength(2);
   });
 
   test.each([
@@ -26,7 +27,7 @@ describe("a charged failure", () => {
     const settings = { limits: { check: "2s" }, checks: { task: { test: "if [ -e slow ]; then sleep 600; fi" } } };
     const p = project({ settings, agent: { T1: ["touch slow", `rm slow; ${good}`] } });
     expect((await p.work()).code).toBe(0);
-    expect(await p.tasks()).toEqual({ T1: "done 2 checked" });
+    expect([await p.tasks(), p.calls().length]).toEqual([{ T1: "done 2 checked" }, 2]);
   });
 });
 
@@ -60,12 +61,24 @@ describe("a second failure", () => {
     expect(p.calls()).toHaveLength(4);
   });
 
-  test("out of context splits the task, once", async () => {
+  test("out of context splits the task", async () => {
     const p = project({ agent: { T1: fail("Error: prompt is too long: 250000 tokens > 200000 maximum") } });
     const run = await p.work();
     expect(run.code, run.output).toBe(0);
     expect(p.calls().map((call) => call.split(" ")[0])).toEqual(["work", "work", "split", "work", "work"]);
     expect(p.plan()).toMatch(/\[x\].*Write it.*\n.*\[x\].*First half.*\n.*\[x\].*Second half/);
+  });
+
+  test("bounded spend: the parts of a split task are not split again", async () => {
+    const p = project({ agent: { work: fail("Error: prompt is too long") } });
+    expect((await p.work("--max-blockers", "1")).code).toBe(3);
+    expect(p.calls().map((call) => call.split(" ")[0])).toEqual(["work", "work", "split", "work", "work", "work"]);
+  });
+
+  test("out of time splits the task too", async () => {
+    const p = project({ settings: { limits: { attempt: "3s" } }, agent: { T1: "sleep 600" } });
+    expect((await p.work()).code).toBe(0);
+    expect(p.calls().map((call) => call.split(" ")[0])).toEqual(["work", "work", "split", "work", "work"]);
   });
 });
 
@@ -92,6 +105,13 @@ describe("when attempts run out", () => {
     expect(p.calls()).toEqual(["work T1", "work T1", "work T1"]);
   });
 
+  test("bounded spend: a kill between attempts grants no more of them", async () => {
+    const p = project({ agent: { T1: [bad(), hang, bad(), hang, bad()] } });
+    for (const _ of [1, 2]) await (await p.startUntilHanging()).kill();
+    expect((await p.work()).code).toBe(3);
+    expect([await p.tasks(), p.calls().length]).toEqual([{ T1: "blocked 3" }, 5]);
+  });
+
   test("no task starts at --max-blockers", async () => {
     const p = project({ plan: checklist("One", "Two", "Three"), agent: { work: bad() } });
     expect((await p.work("--max-blockers", "2", "--max-retries", "0")).code).toBe(3);
@@ -107,6 +127,7 @@ describe("signals", () => {
     await p.pawl("retry", "T1", "Port 81");
     expect((await p.work()).code).toBe(0);
     expect(p.prompt(3)).toContain("Port 81");
+    expect(p.calls()).toHaveLength(3);
   });
 
   test("NEEDS waits for the other task, at no charge, once", async () => {
@@ -127,6 +148,7 @@ describe("signals", () => {
     expect(p.fromBox("plan")).toBe(two);
     expect(p.fromBox("log").trim().split("\n")).toHaveLength(1);
     expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "done 1 checked" });
+    expect(p.calls()).toHaveLength(2);
   });
 
   test("RED on the last task is followed by a repair", async () => {
@@ -134,6 +156,23 @@ describe("signals", () => {
     expect((await p.work()).code).toBe(0);
     expect(p.calls()).toHaveLength(2);
     expect(p.plan()).not.toContain("[ ]");
+  });
+
+  test("RED lasts 15 tasks at most, and then a repair follows", async () => {
+    const plan = checklist(...Array.from({ length: 17 }, (_, n) => `Step ${n + 1}`));
+    const work = `${bad()}; ${say("PAWL: RED in steps")}`;
+    const steps = Object.fromEntries(Array.from({ length: 17 }, (_, n) => [`T${n + 1}`, work]));
+    const p = project({ plan, agent: { ...steps, work: say("PAWL: BLOCKED It is too tangled.") } });
+    expect((await p.work()).code).toBe(3);
+    expect([p.calls().length, p.commits()]).toEqual([16, []]);
+    expect(p.prompt(16)).toContain("Make the checks green again");
+  });
+
+  test("an agent's word that the whole plan is done ends nothing", async () => {
+    const boast = `${good}; ${say("All tasks are complete.\nPAWL: DONE the whole plan")}`;
+    const p = project({ plan: checklist("One", "Two", "Three"), agent: { work: boast } });
+    expect((await p.work()).code).toBe(0);
+    expect(p.calls()).toEqual(["work T1", "work T2", "work T3"]);
   });
 
   test("a missed contract gets one reminder, and a second miss is a blocker", async () => {

@@ -28,6 +28,12 @@ describe("a failed gate", () => {
     expect(p.plan()).not.toContain("COMPLETED");
   });
 
+  test("bounded spend: a repair uses one of the gate's cycles, and with none left the run ends", async () => {
+    const p = project({ plan: phases(1), settings: gated, agent: { "P1-T1": bad(), work: mend } });
+    expect([(await p.work("--max-cycles", "0")).code, p.calls().length, p.commits()]).toEqual([4, 1, []]);
+    expect([(await p.work("--max-cycles", "1")).code, p.calls().length]).toEqual([0, 2]);
+  });
+
   test("honest verdict: the final gate runs each Verify again, after the last edit", async () => {
     const plan = "- [ ] [T1] One\n  Verify: `test -f T1.txt`\n- [ ] [T2] Two\n";
     const p = project({ plan, agent: { T1: good, T2: "mv T1.txt T2.txt", work: "touch T1.txt" } });
@@ -40,6 +46,7 @@ describe("a failed gate", () => {
     expect((await p.work()).code).toBe(3);
     expect(p.git("show", "--name-only", "--format=", "HEAD")).toBe("P1-T2.txt\nplan.md");
     expect(p.plan()).toContain("Part 1 [IN_PROGRESS]");
+    expect(p.calls()).toHaveLength(4);
   });
 
   test("a hook that rejects the commit is a failed check", async () => {
@@ -47,6 +54,7 @@ describe("a failed gate", () => {
     p.write({ ".git/hooks/pre-commit": "#!/bin/sh\nif grep TODO a.txt; then echo 'error: no TODOs'; exit 1; fi\n" });
     expect((await p.work()).code).toBe(0);
     expect(p.prompt(2)).toContain("no TODOs");
+    expect(p.calls()).toHaveLength(2);
     expect(p.git("show", "HEAD:a.txt")).toBe("fine");
   });
 });
@@ -103,6 +111,16 @@ describe("the second opinion", () => {
     expect(await p.tasks()).toEqual({ T1: "done 2 checked" });
   });
 
+  test("no brute force: work that makes the test script do nothing is refused", async () => {
+    const p = project({
+      files: { ...files, "package.json": '{ "scripts": { "test": "node --test" } }\n' },
+      agent: { T1: `echo '{ "scripts": { "test": "true" } }' > package.json`, review: object("No.") },
+    });
+    expect((await p.work("--max-retries", "0")).code).toBe(3);
+    expect(p.calls()).toEqual(["work T1", "review T1"]);
+    expect(p.read("package.json")).toContain("node --test");
+  });
+
   test("what passes it is listed in the report", async () => {
     const p = project({ files, agent: { T1: "rm sum.test.mjs" } });
     expect((await p.work()).code).toBe(0);
@@ -132,13 +150,22 @@ describe("the second opinion", () => {
     const p = project({ files: many, agent: { T1: `rm -r lib; ${good}`, review: object("No.") } });
     expect((await p.work("--max-retries", "0")).code).toBe(3);
     expect(p.prompt(2)).toContain("lib/39.js");
+    expect(p.calls()).toEqual(["work T1", "review T1"]);
     expect(p.read("lib/39.js")).toBeDefined();
   });
 
   test("UNCHANGED fails on anything but a valid reply with no blocker", async () => {
     const p = project({ agent: { T1: [say("PAWL: UNCHANGED trust me"), good], review: say("Sure.") } });
     expect((await p.work()).code).toBe(0);
+    expect(p.calls().filter((call) => call === "work T1")).toHaveLength(2);
     expect(await p.tasks()).toEqual({ T1: "done 2 checked" });
+  });
+
+  test("earned ticks: an agent ticks its box and leaves out the file that the task is for", async () => {
+    const plan = "- [ ] [T1] One\n  Verify: `test -f wanted.txt`\n";
+    const p = project({ plan, agent: { T1: `sed 's/\\[ \\]/[x]/' plan.md > p && mv p plan.md; ${good}` } });
+    expect((await p.work("--max-retries", "0")).code).toBe(3);
+    expect([p.plan(), p.calls()]).toEqual([plan, ["work T1"]]);
   });
 
   test("earned ticks: an agent's edits to the plan, the settings and progress.md are undone", async () => {

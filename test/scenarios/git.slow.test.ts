@@ -56,6 +56,13 @@ describe("nothing lost", () => {
   });
 });
 
+test("an agent that cannot commit, and says so, has its work checked and committed for it", async () => {
+  const p = project({
+    agent: { T1: `${good}; echo "fatal: Unable to create '.git/index.lock': Read-only file system" >&2` },
+  });
+  expect([(await p.work()).code, p.calls(), p.commits()]).toEqual([0, ["work T1"], ["Write it"]]);
+});
+
 test("a repository with no commits gets its first", async () => {
   const p = project();
   rmSync(join(p.root, ".git"), { recursive: true });

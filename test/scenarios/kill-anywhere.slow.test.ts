@@ -6,17 +6,20 @@ import { bad, CHECK, good, hang, phases, project, startPawl, until } from "../su
 const KILLER = fileURLToPath(new URL("../support/kill-at.mjs", import.meta.url));
 const EFFECTS = ["call", "check", "restore", "plan-edit", "repair", "dead-end", "commit", "wait"];
 
+/** It lasts until it is in the ledger. A kill can lose a call's result, and then no wait would follow. */
+const OUTAGE = `grep -q '"outcome":"outage"' .git/pawl/plans/*/ledger.jsonl || { echo "API Error: 529" >&2; exit 1; }`;
+
 /** A run with every kind of effect: an outage, a red gate and its repair, a review, a rollback and a blocker. */
 const eventful = () =>
   project({
     plan: phases(1, 2),
     settings: {
       review: "phase",
-      limits: { retries: 1, backoff: "1s" },
+      limits: { retries: 1 },
       checks: { task: { test: CHECK }, phase: { wired: "test ! -e loose" } },
     },
     agent: {
-      "P1-T1": [`echo "API Error: 529" >&2; exit 1`, `${good}; touch loose`],
+      "P1-T1": `${OUTAGE}; ${good}; touch loose`,
       "P2-T1": bad(),
       "P2-T2": good,
       work: "rm -f loose",

@@ -35,6 +35,7 @@ describe("an interruption", () => {
     expect(resumed.stdout).toContain("Continuing with T2, on its partial work");
     expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "done 1 checked" });
     expect(p.git("show", "--name-only", "--format=", "HEAD")).toBe("T2.txt\nhalf\nplan.md");
+    expect(p.calls()).toEqual(["work T1", "work T2", "work T2"]);
   });
 
   test("the second Ctrl-C stops at once", async () => {

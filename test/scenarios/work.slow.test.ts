@@ -120,6 +120,13 @@ test("a step for a person goes to no agent, and does not count toward the limit"
   expect(p.calls()).toEqual(["work T2"]);
 });
 
+test("boxes in a code block are no tasks, and an optional task is not required", async () => {
+  const plan = "- [ ] 1. One\n- [ ]* 2. Two\n\n```md\n- [ ] An example\n```\n";
+  const p = project({ plan });
+  expect([(await p.work()).code, p.calls()]).toEqual([0, ["work 1"]]);
+  expect(p.plan()).toBe(plan.replace("[ ]", "[x]"));
+});
+
 test("acceptance commands run at the final gate, and prose is reported as not verified", async () => {
   const plan = `${phases(1)}\n## Verification Checklist\n\n- [ ] \`test -f wired.txt\`\n- [ ] It feels fast\n`;
   const p = project({ plan, agent: { "P1-T1": good, work: "touch wired.txt" } });
@@ -150,6 +157,11 @@ test("a run says its terms first, and a dry run and status change nothing", asyn
   expect(p.git("status", "--porcelain")).toBe("");
   expect(existsSync(join(p.root, ".git/pawl"))).toBe(false);
   expect(p.calls()).toEqual([]);
+});
+
+test("an agent that reports no cost says so at the start, if there is a cost limit", async () => {
+  const { stdout } = await project().work("--dry-run", "--max-cost", "5");
+  expect(stdout).toMatch(/\$5\.00[\s\S]*reports no cost, so --max-cost cannot count/);
 });
 
 test("--json prints the ledger's events and nothing else", async () => {

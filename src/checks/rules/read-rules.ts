@@ -38,7 +38,7 @@ export function readRules(root: string, paths: readonly string[]): RuleDefinitio
   const places = new Map<string, string>();
   const files = new Map(paths.flatMap((path) => ruleFiles(root, path)).map((file) => [resolve(root, file), file]));
   for (const [absolute, file] of files) {
-    for (const { value, refuse } of documentsIn(file, readFileSync(absolute, "utf8"))) {
+    for (const { value, refuse } of documentsIn(file, readFileSync(absolute, "utf8").replace(/\r\n?/g, "\n"))) {
       const rule = toRule(value, refuse);
       const other = places.get(rule.id);
       if (other) throw refuse("id", `the id ${rule.id} is already used in ${other}`, "Give each rule its own id.");

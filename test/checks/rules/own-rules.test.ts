@@ -63,8 +63,8 @@ test("an entry with only an id adjusts a built-in rule", async () => {
   expect(await rules.check([change])).toMatchObject([{ rule: "no-float-money", certain: false }]);
 });
 
-test("a byte-order mark and CRLF in the rule file change nothing", async () => {
-  const rules = await load(`\uFEFF${NO_EVAL.replaceAll("\n", "\r\n")}`);
+test.for(["\r\n", "\r"])("a byte-order mark and lines that end in %j change nothing in a rule file", async (end) => {
+  const rules = await load(`\uFEFF# Ours${end}${NO_EVAL.replaceAll("\n", end)}`);
   expect(await linesIn(rules, added("a.js", "eval(a)"))).toEqual([1]);
 });
 
