@@ -1,13 +1,7 @@
 import { PawlError } from "../core/errors.ts";
+import { AUTHOR } from "../workspace/refs.ts";
 import { type Claimant, claimRef, findClaims, type Holder, newHolder, openTenures } from "./claims-holder.ts";
 import type { RefUpdate } from "./remote.ts";
-
-const AUTHOR = {
-  GIT_AUTHOR_NAME: "pawl",
-  GIT_AUTHOR_EMAIL: "pawl@localhost",
-  GIT_COMMITTER_NAME: "pawl",
-  GIT_COMMITTER_EMAIL: "pawl@localhost",
-};
 
 export const heldBy = (issue: number, who: string): PawlError =>
   new PawlError(

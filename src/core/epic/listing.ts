@@ -6,6 +6,8 @@ const REFERENCE =
 /** Once each reference is a bare `#N`: the phrase, and the list that follows it. */
 const DEPENDS =
   /(?<!(?:not|n't|no longer) )\b(?:depends on|depend on|blocked by)[*_:\s]{0,12}((?:#\d+(?: ?\([^()\n#]{0,80}\))?(?:[\s,&*_+-]|and\b){0,12})+)/gi;
+/** The phrase at the end of a line or as a heading, and the bullets under it. */
+const DEPENDS_LIST = /\b(?:depends on|blocked by)[*_: \t]{0,12}\n{1,3}((?:[ \t]{0,8}[-*+] .*\n?)+)/gi;
 /** A fence or a comment that is never closed runs to the end. */
 const HIDDEN = /^[ \t]*(```|~~~).*?(?:^[ \t]*\1|(?!.))|<!--.*?(?:-->|(?!.))|`[^`\n]*`/gms;
 const TASK = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]\][ \t]+(.*)/;
@@ -15,7 +17,11 @@ const FOREIGN = 0;
 
 /** What a text says with "depends on #N" or "blocked by #N". `source` names the text in errors. */
 export function dependenciesIn(text: string, repo: string, source: string): number[] {
-  return allLocal(dependsClauses(prose(text, repo)), source);
+  const plain = prose(text, repo);
+  const listed = [...plain.matchAll(DEPENDS_LIST)]
+    .flatMap(([, items = ""]) => items.split("\n"))
+    .flatMap((item) => numbersIn(item)[0] ?? []);
+  return allLocal([...dependsClauses(plain), ...listed], source);
 }
 
 /** The stories in a text's task lists and tables, each with the dependencies given beside it. */
