@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import { PawlError } from "../core/errors.ts";
+import { findPlans } from "../plan/locate.ts";
+import type { Environment } from "../process/supervisor-types.ts";
+import { startedPlans } from "../runner/locate.ts";
+import { type Places, placesOf } from "../runner/places.ts";
+import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
+import type { Listing, PlanSummary } from "./api.ts";
+import { counted } from "./counted.ts";
+import { type Reading, readPlanAt, stampOf } from "./reading.ts";
+
+/** The plans of all the repository's working trees. What it remembers is only what the files said when last read. */
+export class Catalogue {
+  readonly #home: Repository;
+  readonly #env: Environment;
+  #worktrees = { listed: "", repositories: [] as Repository[] };
+  #plans = new Map<string, Places>();
+  readonly #readings = new Map<string, { stamp: string; reading: Reading }>();
+
+  constructor(home: Repository, env: Environment) {
+    this.#home = home;
+    this.#env = env;
+  }
+
+  async list(): Promise<Listing> {
+    await this.#discover();
+    const plans = [...this.#plans].map(([id, places]) => this.#summarize(id, places));
+    return { repository: basename(this.#home.root), plans };
+  }
+
+  async find(id: string): Promise<Places> {
+    if (!this.#plans.has(id)) await this.#discover();
+    const places = this.#plans.get(id);
+    if (!places) throw new PawlError("usage", "That plan is not in this repository.", "Choose one from the list.");
+    return places;
+  }
+
+  read(places: Places): Reading {
+    const stamp = stampOf(places);
+    const known = this.#readings.get(places.plan);
+    const reading = known?.stamp === stamp ? known.reading : readPlanAt(places);
+    this.#readings.set(places.plan, { stamp, reading });
+    return reading;
+  }
+
+  async #discover(): Promise<void> {
+    const ranAt = ({ ledger }: Places) => statSync(ledger, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const started = (await this.#repositories()).flatMap(startedPlans).sort((one, other) => ranAt(other) - ranAt(one));
+    // Every working tree has a copy of the committed plans, so those that never ran are listed only from here.
+    const found = findPlans(this.#home.root).map((path) => placesOf(this.#home, path));
+    this.#plans = new Map([...started, ...found].map((places) => [idOf(places), places]));
+  }
+
+  async #repositories(): Promise<Repository[]> {
+    const listed = await gitOf(this.#home, this.#env).text(["worktree", "list", "--porcelain"]);
+    const roots = [...listed.matchAll(/^worktree (.+)$/gm)].map(([, root = ""]) => root);
+    if (roots.join("\n") !== this.#worktrees.listed) {
+      // One that is bare, or whose folder is gone, holds no plan.
+      const opened = await Promise.allSettled(roots.map((root) => findRepository(root, this.#env)));
+      const repositories = opened.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+      this.#worktrees = { listed: roots.join("\n"), repositories };
+    }
+    return [this.#home, ...this.#worktrees.repositories.filter(({ root }) => root !== this.#home.root)];
+  }
+
+  #summarize(id: string, places: Places): PlanSummary {
+    const worktree = places.root === this.#home.root ? undefined : places.root;
+    const summary = { id, title: "", path: places.planPath, worktree, done: 0, total: 0 };
+    try {
+      const { title, verdict, tasks } = this.read(places).view.status;
+      const all = counted(tasks);
+      return {
+        ...summary,
+        title,
+        verdict,
+        done: all.filter(({ state }) => state === "done").length,
+        total: all.length,
+      };
+    } catch {
+      // One bad plan must not hide the others. Opening it shows the error.
+      return summary;
+    }
+  }
+}
+
+export const idOf = ({ plan }: Places): string => createHash("sha256").update(plan).digest("hex").slice(0, 12);

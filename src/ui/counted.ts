@@ -1,0 +1,5 @@
+import type { TaskStatus } from "../core/status.ts";
+
+/** The tasks that progress is measured in. */
+export const counted = (tasks: TaskStatus[]): TaskStatus[] =>
+  tasks.filter(({ required, state }) => required || state === "done");

@@ -1,0 +1,112 @@
+import { createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
+import type { TaskStatus } from "../../core/status.ts";
+import type { Choice, Receipt, Refusal } from "../api.ts";
+import { ask } from "./client.ts";
+import { Trouble } from "./marks.tsx";
+import { Here } from "./place.ts";
+
+/** Tells the person what a decision did. The form that made it may be gone by then. */
+export const Announce = createContext((_message: string) => {});
+
+const UPTAKE: Record<Receipt["uptake"], string> = {
+  "live-run": "The live run takes it up between attempts.",
+  "next-run": "The next run takes it up.",
+  done: "",
+  needless: "No run is live.",
+};
+
+function meaningOf(choice: Choice): string {
+  if (choice.kind === "retry") return `${choice.task} gets fresh attempts.`;
+  if (choice.kind === "skip") return `${choice.task} is skipped. Retry undoes that.`;
+  return { approve: "Approved.", revise: "Sent back with your comment.", stop: "Asked to stop." }[choice.kind];
+}
+
+function useDecision() {
+  const { plan } = useContext(Here);
+  const announce = useContext(Announce);
+  const [isBusy, setBusy] = useState(false);
+  const [refusal, setRefusal] = useState<Refusal>();
+  async function decide(choice: Choice): Promise<boolean> {
+    setBusy(true);
+    const answer = await ask<Receipt>(`plans/${plan}/decisions`, { method: "POST", body: JSON.stringify(choice) });
+    setBusy(false);
+    setRefusal(answer.refusal);
+    if (answer.value) announce(`${meaningOf(choice)} ${UPTAKE[answer.value.uptake]}`);
+    return answer.value !== undefined;
+  }
+  return { decide, isBusy, refusal };
+}
+
+interface Offer {
+  /** The decision that takes a person's words. Enter sends it. */
+  typed?: { name: string; label: string; isRequired?: boolean; choice(text: string): Choice };
+  plain?: { name: string; choice: Choice; isMain?: boolean };
+}
+
+function Decide({ typed, plain }: Offer) {
+  const { decide, isBusy, refusal } = useDecision();
+  const [text, setText] = useState("");
+  async function submit(event: Event) {
+    event.preventDefault();
+    if (typed && (await decide(typed.choice(text.trim())))) setText("");
+  }
+  return (
+    <form class="decide" onSubmit={submit}>
+      {typed && (
+        <>
+          <input
+            aria-label={typed.label}
+            placeholder={typed.label}
+            required={typed.isRequired}
+            value={text}
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+          <button type="submit" class={plain?.isMain ? "" : "main"} disabled={isBusy}>
+            {typed.name}
+          </button>
+        </>
+      )}
+      {plain && (
+        <button type="button" class={plain.isMain ? "main" : ""} disabled={isBusy} onClick={() => decide(plain.choice)}>
+          {plain.name}
+        </button>
+      )}
+      <Trouble refusal={refusal} />
+    </form>
+  );
+}
+
+const retryOf = (task: string, label = "A hint for the agent (optional)"): Offer["typed"] => ({
+  name: "Retry",
+  label,
+  choice: (hint) => ({ kind: "retry", task, hint: hint || undefined }),
+});
+
+export function TaskDecisions({ task: { id, state, block } }: { task: TaskStatus }) {
+  const canRetry = (state === "blocked" || state === "skipped") && block?.cause !== "person";
+  const canSkip = state === "blocked" || state === "pending";
+  if (!canRetry && !canSkip) return null;
+  return (
+    <Decide
+      typed={canRetry ? retryOf(id, block?.cause === "asked" ? "Your answer" : undefined) : undefined}
+      plain={canSkip ? { name: "Skip", choice: { kind: "skip", task: id } } : undefined}
+    />
+  );
+}
+
+export const RetryGate = () => <Decide typed={retryOf("gate")} />;
+
+export const Stop = () => <Decide plain={{ name: "Stop", choice: { kind: "stop" } }} />;
+
+export const ApproveOrRevise = () => (
+  <Decide
+    typed={{
+      name: "Send back",
+      label: "What should change",
+      isRequired: true,
+      choice: (comment) => ({ kind: "revise", comment }),
+    }}
+    plain={{ name: "Approve", choice: { kind: "approve" }, isMain: true }}
+  />
+);

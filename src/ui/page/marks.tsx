@@ -1,0 +1,88 @@
+import type { Evidence } from "../../core/events.ts";
+import type { TaskStatus, Verdict } from "../../core/status.ts";
+import type { Refusal } from "../api.ts";
+
+export type Look = TaskStatus["state"];
+
+/** Each has a shape of its own, so that colour is never the only sign. */
+const SHAPES: Record<Look, string> = {
+  pending: "",
+  running: "M8 1a7 7 0 0 1 7 7",
+  held: "M6.3 5.5v5M9.7 5.5v5",
+  done: "m5 8.3 2.1 2.1L11 6",
+  blocked: "m5.7 5.7 4.6 4.6m0-4.6-4.6 4.6",
+  skipped: "M5 8h6",
+};
+
+export const Mark = ({ look, label = look }: { look: Look; label?: string }) => (
+  <svg class={`mark ${look}`} viewBox="0 0 16 16" role="img" aria-label={label}>
+    <circle cx="8" cy="8" r="7" />
+    <path d={SHAPES[look]} />
+  </svg>
+);
+
+export const VERDICTS: Record<Verdict, { look: Look; name: string }> = {
+  PENDING: { look: "pending", name: "Not started" },
+  RUNNING: { look: "running", name: "Running" },
+  INTERRUPTED: { look: "held", name: "Interrupted" },
+  WAITING: { look: "held", name: "Waiting for you" },
+  INCOMPLETE: { look: "held", name: "Incomplete" },
+  BLOCKED: { look: "blocked", name: "Blocked" },
+  COMPLETED: { look: "done", name: "Completed" },
+};
+
+export const EVIDENCE: Record<Evidence, { look: Look; meaning: string }> = {
+  proven: { look: "done", meaning: "Its own Verify failed before the work, and passed after." },
+  checked: { look: "done", meaning: "Checks that cover its files passed." },
+  unchecked: { look: "held", meaning: "No check covers its files." },
+  found: { look: "pending", meaning: "Nothing needed doing, and a second agent agreed." },
+  claimed: { look: "pending", meaning: "A person or another tool ticked it." },
+};
+
+/** What a tick is worth or, until there is one, the task's state. */
+export function Standing({ task: { evidence, state, required, block } }: { task: TaskStatus }) {
+  if (evidence) {
+    const { look, meaning } = EVIDENCE[evidence];
+    return (
+      <span class={`badge ${look}`} title={meaning}>
+        {evidence}
+      </span>
+    );
+  }
+  if (state === "pending") return required ? null : <span class="badge pending">optional</span>;
+  return <span class={`badge ${state}`}>{block?.cause === "person" && state === "blocked" ? "for you" : state}</span>;
+}
+
+/** Text in which `this` is code. Nothing else in it has a meaning. */
+export const Prose = ({ text }: { text: string }) => (
+  <>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>
+);
+
+/** A program's own words, in a box that the keyboard can scroll. */
+export const Output = ({ text }: { text: string }) => (
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+  <pre class="output" tabIndex={0}>
+    {text}
+  </pre>
+);
+
+export const Trouble = ({ refusal }: { refusal?: Refusal }) =>
+  refusal ? (
+    <div class="trouble" role="alert">
+      <strong>{refusal.error}</strong>
+      {refusal.hints.map((hint) => (
+        <p>
+          <Prose text={hint} />
+        </p>
+      ))}
+    </div>
+  ) : null;
+
+export const Empty = ({ text }: { text: string }) => (
+  <p class="empty">
+    <Prose text={text} />
+  </p>
+);
+
+export const count = (number: number, noun: string): string =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

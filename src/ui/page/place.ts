@@ -1,0 +1,31 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
+
+/** What is on show. It is kept in the address, so that Back and a reload work. */
+export interface Place {
+  plan?: string;
+  view?: string;
+  task?: string;
+}
+
+export const Here = createContext<Place>({});
+
+export function useAddress(): Place {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const follow = () => setHash(location.hash);
+    addEventListener("hashchange", follow);
+    follow();
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
+}
+
+export const linkTo = (place: Place): string =>
+  `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`;
+
+/** The attributes of a link that opens a task, and changes nothing else. */
+export function useTaskLink() {
+  const here = useContext(Here);
+  return (task: string) => ({ href: linkTo({ ...here, task }), "aria-current": task === here.task || undefined });
+}

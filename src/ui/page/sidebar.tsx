@@ -1,0 +1,49 @@
+import { useContext, useEffect, useState } from "preact/hooks";
+import type { Listing, PlanSummary } from "../api.ts";
+import { LOGO } from "../logo.ts";
+import { Mark, VERDICTS } from "./marks.tsx";
+import { usePages } from "./pages.tsx";
+import { Here, linkTo } from "./place.ts";
+
+/** In a narrow window the lists fold away behind a button. */
+export function Sidebar({ listing }: { listing?: Listing }) {
+  const here = useContext(Here);
+  const [isOpen, setOpen] = useState(false);
+  useEffect(() => setOpen(false), [here.plan]);
+  const [plans, pager] = usePages(listing?.plans ?? [], 30, "plans");
+  return (
+    <nav class="sidebar" aria-label="Plans">
+      <header>
+        <svg class="logo" viewBox="0 0 16 16" aria-hidden="true">
+          <path d={LOGO} />
+        </svg>
+        <strong>pawl</strong>
+        <span class="faint clipped">{listing?.repository}</span>
+        <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          Plans
+        </button>
+      </header>
+      <div class={isOpen ? "lists open" : "lists"}>
+        {plans.length > 0 && <h2>Plans</h2>}
+        {plans.map((plan) => (
+          <PlanLink key={plan.id} plan={plan} isCurrent={plan.id === here.plan} />
+        ))}
+        {pager}
+      </div>
+    </nav>
+  );
+}
+
+function PlanLink({ plan, isCurrent }: { plan: PlanSummary; isCurrent: boolean }) {
+  const { id, title, path, worktree, verdict, done, total } = plan;
+  const { look, name } = verdict ? VERDICTS[verdict] : ({ look: "blocked", name: "Cannot be read" } as const);
+  return (
+    <a href={linkTo({ plan: id })} aria-current={isCurrent && "page"} title={worktree ? `${worktree}/${path}` : path}>
+      <Mark look={look} label={name} />
+      <span class="clipped">{title || path}</span>
+      <small class="faint clipped">
+        {[name, verdict && `${done}/${total}`, worktree && "worktree"].filter(Boolean).join(" · ")}
+      </small>
+    </a>
+  );
+}

@@ -1,0 +1,74 @@
+import { useContext, useState } from "preact/hooks";
+import { duration } from "../../report/figures.ts";
+import type { LogLink, PlanView, Step, Text } from "../api.ts";
+import { aboutTask, useAnswer } from "./client.ts";
+import { dayAndTime, timeOfDay } from "./clock.ts";
+import { Empty, Mark, Output, Trouble } from "./marks.tsx";
+import { usePages } from "./pages.tsx";
+import { Here } from "./place.ts";
+
+/** What happened to a task or, with none, to the plan as a whole. */
+export function Story({ view, task }: { view: PlanView; task?: string }) {
+  const { plan } = useContext(Here);
+  // A round of checks writes new logs with no new event.
+  const isBusy = view.timeline.spans.some((span) => span.end === "open" && span.task === task);
+  const refresh = { version: view, every: isBusy && 1000 };
+  const { value: steps, refusal } = useAnswer<Step[]>(`plans/${plan}/steps${aboutTask(task)}`, refresh);
+  const [shown, pager] = usePages(steps ?? [], 100, "steps", steps?.length);
+  return (
+    <section aria-label="History">
+      <Trouble refusal={refusal} />
+      {pager}
+      {steps?.length === 0 && <Empty text="Nothing has happened here yet." />}
+      <ol class="story">
+        {shown.map((step) => (
+          <Line key={step.seq} step={step} />
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Line({ step: { seq, at, headline, details, tone, span, logs } }: { step: Step }) {
+  const [open, setOpen] = useState<number>();
+  const isLive = span?.end === "open";
+  const took = span && (span.end === "cut" ? "cut short" : isLive ? "now" : duration(span.to - span.from));
+  const toggle = ({ index, name, status }: LogLink) => (
+    <button type="button" aria-expanded={index === open} onClick={() => setOpen(index === open ? undefined : index)}>
+      {status && <Mark look={status === "passed" ? "done" : "blocked"} label={status} />}
+      {name}
+    </button>
+  );
+  return (
+    <li class={span ? `effect ${span.end}` : `ruling ${tone ?? ""}`}>
+      <div class="line">
+        <span>
+          {headline} <span class="faint">{took}</span>
+        </span>
+        <time class="faint" dateTime={at} title={dayAndTime(at)}>
+          {timeOfDay(at)}
+        </time>
+      </div>
+      {details && <Output text={details} />}
+      {logs.length > 0 && <div class="logs">{logs.map(toggle)}</div>}
+      {open !== undefined && <Log key={open} path={`${seq}/${open}`} isLive={isLive} />}
+    </li>
+  );
+}
+
+function Log({ path, isLive }: { path: string; isLive: boolean }) {
+  const { plan } = useContext(Here);
+  const [isRaw, setRaw] = useState(false);
+  const { value, refusal } = useAnswer<Text>(`plans/${plan}/logs/${path}`, { every: isLive && 1000 });
+  return (
+    <div class="log">
+      <Trouble refusal={refusal} />
+      {value && <Output text={(!isRaw && value.readable) || value.text || "It printed nothing."} />}
+      {value?.readable && (
+        <label class="faint">
+          <input type="checkbox" checked={isRaw} onChange={() => setRaw(!isRaw)} /> Raw events
+        </label>
+      )}
+    </div>
+  );
+}

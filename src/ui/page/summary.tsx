@@ -1,0 +1,101 @@
+import { useContext } from "preact/hooks";
+import type { TaskStatus } from "../../core/status.ts";
+import { duration, spending } from "../../report/figures.ts";
+import type { PlanView } from "../api.ts";
+import { counted } from "../counted.ts";
+import { dayAndTime, useClock } from "./clock.ts";
+import { Announce, Stop } from "./decisions.tsx";
+import { count, EVIDENCE, Mark, Output, Prose, VERDICTS } from "./marks.tsx";
+
+const BAR_ORDER = ["done", "held", "running", "blocked", "skipped", "pending"] as const;
+
+/** The verdict, and the few figures that say how far to trust it. */
+export function Summary({ view }: { view: PlanView }) {
+  const { verdict, title, plan, tasks, reason, error, usage, commits } = view.status;
+  const { look, name } = VERDICTS[verdict];
+  const clock = useClock(view);
+  const all = counted(tasks);
+  const those = (test: (task: TaskStatus) => boolean) => all.filter(test).length;
+  const evidence = Object.keys(EVIDENCE).map((kind) => [those((task) => task.evidence === kind), kind] as const);
+  const attempts = tasks.reduce((sum, task) => sum + task.attempts, 0);
+  const [cost = "–", tokens = "none reported"] = spending(usage).split(", ").filter(Boolean);
+  const { runs, last } = view.timeline;
+  const open = view.timeline.spans.findLast(({ end }) => end === "open");
+  return (
+    <header class="summary">
+      <div class="heading">
+        <h1>
+          <Prose text={title || plan} />
+        </h1>
+        <span class={`verdict ${look}`} aria-live="polite">
+          <Mark look={look} label="" />
+          {name}
+        </span>
+        {verdict === "RUNNING" && <Stop />}
+      </div>
+      <p class="faint">{[plan, runs.length > 0 && dayAndTime(last.at)].filter(Boolean).join(" · ")}</p>
+      <div class="bar" aria-hidden="true">
+        {BAR_ORDER.map((state) => {
+          const share = those((task) => task.state === state);
+          return share > 0 && <span key={state} class={state} style={{ flexGrow: share }} />;
+        })}
+      </div>
+      <dl class="figures">
+        <Figure
+          name="Done"
+          value={`${those(({ state }) => state === "done")} of ${all.length}`}
+          note={evidence.flatMap(([number, kind]) => (number > 0 ? `${number} ${kind}` : [])).join(", ")}
+        />
+        <Figure name="Attempts" value={String(attempts)} note={count(commits.length, "commit")} />
+        <Figure name="Time" value={duration(clock)} note={count(runs.length, "run")} />
+        <Figure name="Cost" value={cost} note={cost.endsWith("tokens") ? "no price reported" : tokens} />
+      </dl>
+      {open && (
+        <p>
+          <strong>Now</strong> {[open.task, open.label].filter(Boolean).join(" · ")}{" "}
+          <span class="faint">
+            {open.until ? `${duration(Math.max(0, open.until - Date.now()))} to go` : duration(clock - open.from)}
+          </span>
+        </p>
+      )}
+      {reason && verdict !== "COMPLETED" && (
+        <p>
+          <Prose text={reason} />
+        </p>
+      )}
+      {error && <Output text={error} />}
+      {view.status.hints.map((hint) => (
+        <p class="faint">
+          <Prose text={hint} />
+        </p>
+      ))}
+      {verdict !== "RUNNING" && verdict !== "COMPLETED" && <Next command={view.next} />}
+    </header>
+  );
+}
+
+const Figure = ({ name, value, note }: Record<"name" | "value" | "note", string>) => (
+  <div>
+    <dt>{name}</dt>
+    <dd class="value">{value}</dd>
+    <dd class="faint">{note}</dd>
+  </div>
+);
+
+function Next({ command }: { command: string }) {
+  const announce = useContext(Announce);
+  const copy = () =>
+    navigator.clipboard.writeText(command).then(
+      () => announce("Copied."),
+      () => announce("The browser does not let the page copy. Select the command instead."),
+    );
+  return (
+    <p class="next">
+      <span class="faint">Next</span>
+      <code>{command}</code>
+      <button type="button" onClick={copy}>
+        Copy
+      </button>
+    </p>
+  );
+}

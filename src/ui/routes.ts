@@ -1,0 +1,92 @@
+import { readFile } from "node:fs/promises";
+import type { HttpBindings } from "@hono/node-server";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { etag } from "hono/etag";
+import { z } from "zod";
+import { PawlError } from "../core/errors.ts";
+import { distFile } from "../process/dist-file.ts";
+import { secretMask } from "../process/secrets.ts";
+import type { Environment } from "../process/supervisor-types.ts";
+import { recordDecision } from "../runner/decide.ts";
+import type { Places } from "../runner/places.ts";
+import { taskPatch } from "../runner/queries.ts";
+import type { Choice, Receipt, Refusal } from "./api.ts";
+import type { Catalogue } from "./catalogue.ts";
+import { confinement, guard } from "./guard.ts";
+import { readLog } from "./logs.ts";
+import { shell } from "./shell.ts";
+import { stepsOf } from "./steps.ts";
+import { cutPatch, visible } from "./text.ts";
+
+const MAX_DECISION_BYTES = 100_000;
+const ASSETS = { "ui-page.js": "text/javascript", "ui-page.css": "text/css" };
+
+const DECISION: z.ZodType<Choice> = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("retry"), task: z.string(), hint: z.string().optional() }),
+  z.strictObject({ kind: z.literal("skip"), task: z.string() }),
+  z.strictObject({ kind: z.literal("revise"), comment: z.string().trim().min(1) }),
+  z.strictObject({ kind: z.literal("approve") }),
+  z.strictObject({ kind: z.literal("stop") }),
+]);
+
+export function routes(catalogue: Catalogue, token: string, env: Environment) {
+  const mask = secretMask(env);
+  const encode = (value: unknown) =>
+    JSON.stringify(value, (_, each) => (typeof each === "string" ? mask(visible(each)) : each));
+  const json = (context: Context, body: string, status: 200 | 400 | 413 | 500 = 200) =>
+    context.body(body, status, { "Content-Type": "application/json" });
+  const refuse = (context: Context, refusal: Refusal, status: 400 | 413 | 500) =>
+    json(context, encode(refusal), status);
+  const placesFor = (context: Context) => catalogue.find(context.req.param("plan") ?? "");
+  const addressOf = ({ plan, root }: Places) => ({ plan, cwd: root, env });
+  const encoded = new WeakMap<object, string>();
+
+  const app = new Hono<{ Bindings: HttpBindings }>().use(confinement, guard(token));
+  app.onError((error, context) =>
+    error instanceof PawlError
+      ? refuse(context, { error: error.message, hints: error.hints }, 400)
+      : refuse(context, { error: error.message, hints: ["This is a fault in pawl, or in the disk under it."] }, 500),
+  );
+
+  app.get("/", (context) => context.html(shell(token)));
+  for (const [name, type] of Object.entries(ASSETS)) {
+    app.get(`/${name}`, async (context) =>
+      context.body(await readFile(distFile(name), "utf8"), 200, { "Content-Type": `${type}; charset=utf-8` }),
+    );
+  }
+
+  app.get("/api/*", etag());
+  app.get("/api/plans", async (context) => json(context, encode(await catalogue.list())));
+  app.get("/api/plans/:plan", async (context) => {
+    const { view } = catalogue.read(await placesFor(context));
+    const body = encoded.get(view) ?? encode(view);
+    encoded.set(view, body);
+    return json(context, body);
+  });
+  app.get("/api/plans/:plan/steps", async (context) => {
+    const places = await placesFor(context);
+    return json(context, encode(stepsOf(places, catalogue.read(places), context.req.query("task"))));
+  });
+  app.get("/api/plans/:plan/diff", async (context) => {
+    const patch = await taskPatch(context.req.query("task") ?? "", addressOf(await placesFor(context)));
+    return json(context, encode(cutPatch(patch)));
+  });
+  app.get("/api/plans/:plan/logs/:seq{\\d+}/:index{\\d+}", async (context) => {
+    const places = await placesFor(context);
+    const { seq, index } = context.req.param();
+    return json(context, encode(readLog(places, catalogue.read(places).entries[Number(seq) - 1], Number(index))));
+  });
+
+  const limit = bodyLimit({
+    maxSize: MAX_DECISION_BYTES,
+    onError: (context) => refuse(context, { error: "That is over 100 kB.", hints: ["Name a file instead."] }, 413),
+  });
+  app.post("/api/plans/:plan/decisions", limit, async (context) => {
+    const decision = DECISION.safeParse(await context.req.json().catch(() => undefined)).data;
+    if (!decision) throw new PawlError("usage", "That is not a decision that the page can make.");
+    const uptake = await recordDecision(decision, addressOf(await placesFor(context)));
+    return json(context, encode({ uptake } satisfies Receipt));
+  });
+  return app;
+}
