@@ -26,10 +26,10 @@ export async function askToAddBoxes(problem: string): Promise<boolean> {
   return answered<boolean>(await confirm({ message: plain(`${problem} Add a box to each step?`) })) ?? false;
 }
 
-export async function askAboutBlocker({ id, title }: TaskStatus): Promise<Decision | undefined> {
+export async function askAboutBlocker({ id, title, artifacts }: TaskStatus): Promise<Decision | undefined> {
   const options = [
     { value: "retry", label: "Retry it, narrower or with a hint" },
-    { value: "split", label: "Split it into smaller tasks" },
+    ...(artifacts ? [] : [{ value: "split", label: "Split it into smaller tasks" }]),
     { value: "skip", label: "Skip it" },
     { value: "stop", label: "Stop here" },
   ];
@@ -40,4 +40,18 @@ export async function askAboutBlocker({ id, title }: TaskStatus): Promise<Decisi
   if (kind !== "retry") return undefined;
   const hint = await text({ message: "What should the agent do differently, or leave out?" });
   return isCancel(hint) ? undefined : { kind, task: id, hint: hint || undefined };
+}
+
+export async function askAboutGate(stage: string): Promise<Decision | "edit" | undefined> {
+  const options = [
+    { value: "approve", label: "Approve it" },
+    { value: "revise", label: "Send it back with a comment" },
+    { value: "edit", label: "Edit it" },
+    { value: "stop", label: "Decide later" },
+  ];
+  const kind = answered<string>(await select({ message: `The ${stage} is ready.`, options, initialValue: "stop" }));
+  if (kind !== "revise") return kind === "approve" ? { kind } : kind === "edit" ? kind : undefined;
+  const validate = (comment?: string) => (comment?.trim() ? undefined : "Say what should change.");
+  const comment = await text({ message: "What should change?", validate });
+  return isCancel(comment) ? undefined : { kind, comment };
 }

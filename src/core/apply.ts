@@ -4,9 +4,11 @@ import { checkEvents } from "./apply/checks.ts";
 import { decisionEvents } from "./apply/decisions.ts";
 import { fileEvents } from "./apply/files.ts";
 import { gateEvents } from "./apply/gates.ts";
+import { jobEvents } from "./apply/jobs.ts";
+import { lifecycleEvents } from "./apply/lifecycle.ts";
 import { planEvents } from "./apply/plan.ts";
 import { runEvents } from "./apply/runs.ts";
-import type { Event, EventOf, Intent } from "./events.ts";
+import type { Event, EventOf, Intent, Topic } from "./events.ts";
 import type { Stage, State } from "./state.ts";
 
 export type Handlers = { [Type in Event["type"]]?: (state: State, event: EventOf<Type>) => void };
@@ -20,11 +22,17 @@ const HANDLERS: Handlers = {
   ...callEvents,
   ...checkEvents,
   ...gateEvents,
+  ...jobEvents,
+  ...lifecycleEvents,
 };
 
 const INTENTS: Record<Intent["type"], true> = {
   "call-started": true,
   "check-started": true,
+  "jobs-started": true,
+  "merge-started": true,
+  "sweep-started": true,
+  "save-started": true,
   "restore-started": true,
   "plan-edit-started": true,
   "repair-started": true,
@@ -46,13 +54,22 @@ export function apply(state: State, event: Event, at: number): void {
   else if ("intent" in event && event.type !== "session-opened") state.intent = undefined;
 
   const stage = stageAfter(event);
-  if (stage && stage !== state.stage.name) state.stage = { name: stage, visit: state.stage.visit + 1 };
+  if (!stage || stage === state.stage.name) return;
+  const { visit, cycle } = state.stage;
+  state.stage = { name: stage, visit: visit + 1, cycle: stage === "VERIFYING" ? cycle + 1 : cycle };
 }
 
+const STAGE_OF_TOPIC: Partial<Record<Topic, Stage>> = {
+  discover: "DISCOVERING",
+  plan: "PLANNING",
+  review: "REVIEWING",
+  compound: "COMPOUNDING",
+};
+
 function stageAfter(event: Event): Stage | undefined {
-  if (event.type === "attempt-started") return "WORKING";
+  if (event.type === "attempt-started" || event.type === "jobs-started") return "WORKING";
   if (event.type === "check-started" && event.purpose === "gate") return "VERIFYING";
-  if (event.type === "call-started" && event.topic === "review") return "REVIEWING";
+  if (event.type === "call-started") return STAGE_OF_TOPIC[event.topic];
   if (event.type === "run-ended" && (event.verdict === "COMPLETED" || event.verdict === "BLOCKED"))
     return event.verdict;
   return undefined;

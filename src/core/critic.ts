@@ -6,7 +6,7 @@ const TOO_BIG = ["out-of-time", "out-of-turns", "out-of-context"];
 /** How the approach must change after this failure. The first is simply retried, with its error. */
 export function pivotAfter(task: Task, failure: Failure): Pivot {
   if (task.failures.length === 0) return "go-on";
-  const canSplit = !task.parts && !task.partOf && !task.repair;
+  const canSplit = !task.parts && !task.partOf && !task.repair && !task.artifacts;
   if (TOO_BIG.includes(failure.diagnosis.kind) && canSplit) return "split";
   return repeats(task.failures, failure) ? "start-over" : "go-on";
 }

@@ -6,9 +6,12 @@ import {
   holdAtBlockedGate,
   passFinalGate,
   passPhaseGate,
+  repairComplaint,
   repairHeldTasks,
   repairRejectedCommit,
 } from "./rules/gates.ts";
+import { startJobs } from "./rules/jobs.ts";
+import { compound, prepare, savePaper } from "./rules/lifecycle.ts";
 import { startTask } from "./rules/start.ts";
 import { endRun, noteDeadEnd, restoreTree, stopEarly, writePlan } from "./rules/upkeep.ts";
 import { giveVerdict } from "./rules/verdict.ts";
@@ -19,6 +22,7 @@ const RULES: ((state: State) => Event | undefined)[] = [
   // Whatever else happens, the files are first brought into line with the ledger.
   restoreTree,
   writePlan,
+  savePaper,
   noteDeadEnd,
   endRun,
   stopEarly,
@@ -27,14 +31,19 @@ const RULES: ((state: State) => Event | undefined)[] = [
   checkBaseline,
   continueAttempt,
 
-  // The gates come before the commit, so that it holds the statuses that they write.
   holdAtBlockedGate,
+  prepare,
+
+  // The gates come before the commit, so that it holds the statuses that they write.
+  repairComplaint,
   repairHeldTasks,
   passPhaseGate,
   passFinalGate,
+  compound,
   commitWork,
   repairRejectedCommit,
 
+  startJobs,
   startTask,
 ];
 
@@ -49,5 +58,5 @@ export function decide(state: State): Event {
 
 /** The next step that needs no agent and no check, for a command that only applies a decision. */
 export function decideUpkeep(state: State): Event | undefined {
-  return restoreTree(state) ?? writePlan(state) ?? noteDeadEnd(state);
+  return restoreTree(state) ?? writePlan(state) ?? savePaper(state) ?? noteDeadEnd(state);
 }

@@ -1,5 +1,6 @@
 import type { Tree } from "./changes.ts";
 import type { Decision } from "./events.ts";
+import { waitingDraft } from "./lifecycle.ts";
 import type { State, Task } from "./state.ts";
 
 /** Stands in for a task id in `pawl retry`, when a gate is what stopped the run. */
@@ -7,6 +8,11 @@ export const GATE = "gate";
 
 /** Why a decision makes no sense in this state, if it does not. */
 export function objection(state: State, decision: Decision): string | undefined {
+  if (decision.kind === "approve" || decision.kind === "revise") {
+    if (!waitingDraft(state)) return "No discovery or plan is waiting for approval.";
+    return "comment" in decision && !decision.comment.trim() ? "The comment is empty." : undefined;
+  }
+  if (decision.kind === "repair") return isRepeat(state, decision) ? "That complaint has had its repair." : undefined;
   if (!("task" in decision)) return undefined;
   const { kind, task: id } = decision;
   const task = state.tasks.get(id);
@@ -19,9 +25,13 @@ export function objection(state: State, decision: Decision): string | undefined 
   if (isAccepted) return `${id} is ${task.state}. To do it again, untick it or run \`pawl rewind ${id}\`.`;
   if (task.human && kind !== "skip") return `The plan gives ${id} to a person. Tick its box when it is done.`;
   if (kind === "restore" && (!task.work || state.active === task)) return `No work on ${id} has been set aside.`;
+  if (kind === "split" && task.artifacts) return `${id} is a step of a pipeline. Divide it in the pipeline's file.`;
   if (kind === "split" && task.parts) return `${id} is already split into ${task.parts.join(", ")}.`;
   return undefined;
 }
+
+export const isRepeat = ({ gate }: State, decision: Decision): boolean =>
+  decision.kind === "repair" && gate.complaintKeys.has(decision.key);
 
 /** The changes to merge into the tree, in order, for a `restore` or a `rewind`. */
 export function movesFor(state: State, kind: "restore" | "rewind", task: Task): { from: Tree; to: Tree }[] {

@@ -2,6 +2,7 @@ import type { AgentFailure, Denial, Usage } from "./agent.ts";
 import type { Position, Suspicion, Tree } from "./changes.ts";
 import type { Check, CheckResult, Tier } from "./checks.ts";
 import type { Diagnosis } from "./failure.ts";
+import type { Brief, Drafted, Paper } from "./lifecycle.ts";
 import type { NewTask, PlanEdit, PlanPhase, PlanTask } from "./plan.ts";
 import type { Finding, Signal } from "./replies.ts";
 import type { Terms } from "./terms.ts";
@@ -13,11 +14,25 @@ export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>
 
 /** What the shell found, or was told. */
 export type Observation =
-  | { type: "run-started"; path: string; terms: Terms; checks: Check[]; settings: string | null; own: string[] }
+  | {
+      type: "run-started";
+      path: string;
+      terms: Terms;
+      checks: Check[];
+      settings: string | null;
+      own: string[];
+      /** Puts the plan on the full lifecycle, for this run and all later ones. */
+      brief?: Brief;
+    }
   | { type: "plan-read"; pin: string; plan: PlanOutline }
   | ({ type: "tree-read"; tree: Tree; position: Position; userPaths: string[] } & PersonsChanges)
   | { type: "checks-joined"; checks: Check[] }
-  | { type: "session-opened"; intent: number; session: string }
+  /** `job` is the task, when the call is one of several. */
+  | { type: "session-opened"; intent: number; session: string; job?: string }
+  /** Its worktree is ready, and holds `tree`. */
+  | { type: "job-began"; task: string; tree: Tree }
+  | ({ type: "job-ended"; task: string; tree?: Tree } & CallReport)
+  | { type: "worktree-failed"; diagnosis: Diagnosis }
   /** `tree` is where a `restore` or `rewind` leads. */
   | { type: "decided"; id: string; decision: Decision; tree?: Tree }
   | { type: "decision-refused"; id: string; decision: Decision; why: string };
@@ -26,6 +41,11 @@ export type Observation =
 export type Intent =
   | { type: "call-started"; topic: Topic; task?: string; agent: string; session?: string }
   | ({ type: "check-started" } & CheckRequest)
+  | { type: "jobs-started"; jobs: { task: string; slot: number; agent: string; session?: string }[] }
+  /** Works out the tree with a job's work in it. A restore then makes the files so. */
+  | { type: "merge-started"; task: string }
+  | { type: "sweep-started"; slots: number[] }
+  | { type: "save-started"; paper: Paper["kind"] }
   | { type: "restore-started"; to: Tree; paths?: string[]; keepAs: string }
   | { type: "plan-edit-started"; edits: PlanEdit[] }
   /** The shell finds an id for the repair task, in the plan's own style. */
@@ -35,7 +55,11 @@ export type Intent =
   | { type: "wait-started"; until: number; agent: string; reason: "outage" | "usage-limit" };
 
 export type Result = { intent: number } & (
-  | ({ type: "call-ended"; answer: Answer; usage?: Usage; ms: number; log: string } & Aftermath)
+  | ({ type: "call-ended" } & CallReport & Aftermath)
+  | { type: "jobs-ended"; undone?: string[] }
+  | ({ type: "merge-ended" } & ({ tree: Tree } | { conflicts: string[] }))
+  | { type: "sweep-ended" }
+  | { type: "save-ended"; path: string; tree: Tree }
   | ({ type: "check-ended" } & CheckReport & Aftermath)
   | { type: "restore-ended"; tree: Tree }
   | { type: "plan-edit-ended" }
@@ -62,6 +86,10 @@ export type Ruling =
   | { type: "environment-broke"; check: string; diagnosis: Diagnosis }
   | { type: "checks-excused"; checks: string[] }
   | { type: "review-taken"; findings: Finding[] }
+  | { type: "draft-taken"; topic: Drafted | "compound" }
+  /** `--yes` passed the gate, and no person did. */
+  | { type: "draft-waived"; draft: Drafted }
+  | { type: "compound-skipped"; reason: string }
   | { type: "gate-passed"; gate: string }
   | { type: "gate-blocked"; why: string }
   | { type: "concluded"; conclusion: Conclusion }
@@ -74,10 +102,18 @@ export interface PlanOutline {
   tasks: TaskOutline[];
   /** Acceptance boxes that no command can verify. */
   unverifiable: string[];
+  /** The commands that it names outside its tasks. */
+  commands?: string[];
+  isPipeline?: boolean;
 }
 
-/** What the core needs of a task. `agent` is set where its route has one. */
-export type TaskOutline = Omit<PlanTask, "body" | "line"> & { agent?: string };
+/** What the core needs of a task. */
+export type TaskOutline = Omit<PlanTask, "body" | "line"> & {
+  /** Set where its route, or its step, has one. */
+  agent?: string;
+  /** It touches a schema or a migration, or concerns security, so nothing runs beside it. */
+  isDelicate?: boolean;
+};
 
 export interface PersonsChanges {
   /** How many paths a person changed while pawl was not running. */
@@ -102,12 +138,33 @@ export interface Aftermath {
 export type Decision =
   | { kind: "retry"; task: string; hint?: string }
   | { kind: "skip" | "split" | "restore" | "rewind"; task: string }
-  | { kind: "edit" | "stop" };
+  | { kind: "edit" | "stop" | "approve" }
+  | { kind: "revise"; comment: string }
+  /** A complaint from outside, such as red CI. Each `key` gets one repair task, ever. */
+  | { kind: "repair"; key: string; title: string; complaint: string };
 
-export type Topic = "work" | "opinion" | "review" | "split";
+export type Topic = "work" | "opinion" | "review" | "split" | Drafted | "compound";
+
+export interface CallReport {
+  answer: Answer;
+  usage?: Usage;
+  ms: number;
+  log: string;
+}
 
 export type Answer =
-  | { end: "worked"; signal?: Signal; summary: string; denials: Denial[]; files: string[]; suspicions: Suspicion[] }
+  | {
+      end: "worked";
+      signal?: Signal;
+      summary: string;
+      denials: Denial[];
+      files: string[];
+      suspicions: Suspicion[];
+      /** For a pipeline's step: what is wrong with the files that it must produce, a sentence each. */
+      unmet?: string[];
+    }
+  | { end: "drafted"; paper: Paper }
+  | { end: "declined"; reason: string }
   | { end: "reviewed"; findings: Finding[] }
   | { end: "divided"; parts: NewTask[] }
   /** A read-only role edited files, or its reply could not be read. */
@@ -167,7 +224,7 @@ export interface Block {
 export interface Repair {
   gate: string;
   /** Whose complaint it answers. */
-  source: "checks" | "review" | "hook";
+  source: "checks" | "review" | "hook" | "outside";
   /** The checks that judge it. */
   tier: Tier;
   complaint: string;

@@ -7,7 +7,7 @@ export const NO_USAGE: Usage = { input: 0, cached: 0, output: 0 };
 
 /** Until a run starts, nothing is allowed. */
 const NO_TERMS: Terms = {
-  agents: { work: [], review: [], split: [] },
+  agents: { work: [], review: [], split: [], discover: [], plan: [], compound: [] },
   retries: 0,
   blockers: 0,
   cycles: 0,
@@ -23,7 +23,7 @@ export function initialState(): State {
   return {
     seq: 0,
     now: 0,
-    stage: { name: "INITIALIZING", visit: 1 },
+    stage: { name: "INITIALIZING", visit: 1, cycle: 0 },
     run: { terms: NO_TERMS, ended: true, leftBehind: new Set() },
     plan: {
       path: "",
@@ -70,10 +70,14 @@ export function initialState(): State {
       blockers: [],
       repairDue: false,
       remarks: [],
+      complaints: [],
+      complaintKeys: new Set(),
       cycles: new Map(),
       crashes: 0,
     },
     agents: new Map(),
+    ailingInJobs: new Set(),
+    worktrees: new Set(),
     spent: NO_USAGE,
     decisions: new Set(),
   };
@@ -93,6 +97,7 @@ export function initialTask(outline: Pick<TaskOutline, "id" | "title"> & Partial
     state: "pending",
     attempts: 0,
     granted: 0,
+    startedAt: 0,
     acceptedAt: 0,
     failures: [],
     earlierFailures: [],

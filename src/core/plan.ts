@@ -48,11 +48,15 @@ export interface PlanTask {
   parallel?: string;
   /** Ids of tasks in this plan, with no cycle. */
   depends: string[];
+  /** The plan says what it depends on, even if that is nothing. */
+  dependsStated?: boolean;
   files: string[];
   verify: string[];
   allow: Permission[];
   /** Set when the task is nothing but this command to run. */
   command?: string;
+  /** For a pipeline's step: the files that it must produce, from the root. */
+  artifacts?: string[];
 }
 
 /** An open box that is a condition on the whole plan, and not a task. */

@@ -1,16 +1,18 @@
 import type { State, Task } from "./state.ts";
 
-/** The task to work on now: the one in hand, else a repair, else the first in the file that is ready. */
+/** The task to work on now: the one in hand, else a repair, else one whose job can land, else the first in the file that is ready. */
 export function nextTask(state: State): Task | undefined {
   if (state.active && isReady(state, state.active)) return state.active;
   let first: Task | undefined;
+  let landing: Task | undefined;
   let blockers = 0;
   for (const task of state.tasks.values()) {
     if (task.repair && task.state === "pending") return task;
     if (isBlocker(task)) blockers++;
     if (!first && isReady(state, task)) first = task;
+    if (!landing && task.job?.talk.answer && isReady(state, task)) landing = task;
   }
-  return blockers < state.run.terms.blockers ? first : undefined;
+  return blockers < state.run.terms.blockers ? (landing ?? first) : undefined;
 }
 
 export function isReady(state: State, task: Task): boolean {

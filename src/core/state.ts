@@ -15,6 +15,7 @@ import type {
   Worker,
 } from "./events.ts";
 import type { Diagnosis } from "./failure.ts";
+import type { Lifecycle } from "./lifecycle.ts";
 import type { PlanEdit, Status } from "./plan.ts";
 import type { Finding } from "./replies.ts";
 import type { Terms } from "./terms.ts";
@@ -24,11 +25,13 @@ export interface State {
   seq: number;
   /** The time of the last event: the only clock that the core has. */
   now: number;
-  stage: { name: Stage; visit: number };
+  /** `cycle` counts the passes into VERIFYING. */
+  stage: { name: Stage; visit: number; cycle: number };
   /** The effect that has been announced, and has no result yet. */
   intent?: Intent & { seq: number };
   run: Run;
   plan: PlanState;
+  lifecycle?: Lifecycle;
   /** In file order. */
   tasks: Map<string, Task>;
   /** The task whose unaccepted work may be in the tree. */
@@ -45,12 +48,25 @@ export interface State {
   checks: Checks;
   gate: Gate;
   agents: Map<string, Health>;
+  /** The agents that failed one of the present jobs through no fault of its task. */
+  ailingInJobs: Set<string>;
+  /** The slots that may have a worktree on disk. */
+  worktrees: Set<number>;
   spent: Usage;
   /** The ids of the decisions that were taken up, so that none is taken twice. */
   decisions: Set<string>;
 }
 
-export type Stage = "INITIALIZING" | "WORKING" | "VERIFYING" | "REVIEWING" | "COMPLETED" | "BLOCKED";
+export type Stage =
+  | "INITIALIZING"
+  | "DISCOVERING"
+  | "PLANNING"
+  | "WORKING"
+  | "VERIFYING"
+  | "REVIEWING"
+  | "COMPOUNDING"
+  | "COMPLETED"
+  | "BLOCKED";
 
 /** What holds for one run only. */
 export interface Run {
@@ -58,6 +74,7 @@ export interface Run {
   /** False after a crash, and while the run is live. */
   ended: boolean;
   stopAsked?: boolean;
+  followedFlags?: boolean;
   tornDown?: boolean;
   /** The tasks before `--from`. */
   leftBehind: Set<string>;
@@ -98,6 +115,12 @@ export interface Task extends TaskOutline {
   hints: string[];
   /** The last good tree before it, to which a failure returns. */
   base?: Tree;
+  /** When work on it began from `base`, or from its job's. A step's files must be newer. */
+  startedAt: number;
+  /** Its call in a worktree, until that work lands. */
+  job?: Job;
+  /** Its job's work could not be merged, so it runs alone. */
+  conflicted?: boolean;
   /** Its latest change, whether that was accepted or shelved. */
   work?: { from: Tree; to: Tree };
   /** The sequence number at which its work was accepted. */
@@ -118,6 +141,13 @@ export interface Task extends TaskOutline {
   requested: boolean;
   spent: Usage;
   ms: number;
+}
+
+export interface Job {
+  slot: number;
+  stage: "preparing" | "working" | "ended";
+  talk: Talk;
+  work?: { from: Tree; to: Tree };
 }
 
 export interface Attempt {
@@ -160,7 +190,9 @@ export interface Files {
   /** Counts accepted edits. A pass holds only for the revision that it saw. */
   revision: number;
   /** A restore that is due. */
-  wanted?: { to: Tree; paths?: string[]; keepAs: string };
+  wanted?: { to: Tree; paths?: string[]; keepAs: string; isLanding?: boolean };
+  /** The tree at the last review, or before any work. Unlike `since`, it does not take in a person's edits. */
+  reviewed?: Tree;
   /** The trees at the start of the plan, and at the last gate, review and commit. */
   since: Record<"start" | "gate" | "review" | "commit", Tree>;
   own: string[];
@@ -204,6 +236,9 @@ export interface Gate {
   repairDue: boolean;
   remarks: Finding[];
   rejection?: Diagnosis;
+  /** Complaints from outside that have no repair task yet, and the keys of all that there have been. */
+  complaints: { title: string; complaint: string }[];
+  complaintKeys: Set<string>;
   /** Repairs so far, by gate. */
   cycles: Map<string, number>;
   /** The revision at which the final gate passed, or a person skipped a gate's repair. */
@@ -218,5 +253,7 @@ export interface Health {
   outages: number;
   limits: number;
   readyAt: number;
+  /** The provider gave no time. */
+  isGuess?: boolean;
   last: Diagnosis;
 }

@@ -1,10 +1,11 @@
 import type { Usage } from "./agent.ts";
-import { historyOf, suggestions } from "./critic.ts";
+import { historyOf, shellWord, suggestions } from "./critic.ts";
 import type { Block, Ending, Evidence } from "./events.ts";
+import { gateLines, type Lifecycle, waitingDraft } from "./lifecycle.ts";
 import type { Plan } from "./plan.ts";
 import type { Finding } from "./replies.ts";
 import { isRequired, isSettled, waitsFor } from "./schedule.ts";
-import type { State, Task } from "./state.ts";
+import type { Stage, State, Task } from "./state.ts";
 
 export type Verdict = Ending | "PENDING" | "RUNNING";
 
@@ -13,6 +14,15 @@ export interface Status {
   /** The plan's path, from the repository root. */
   plan: string;
   title: string;
+  stage: Stage;
+  /** The command that goes on from here. */
+  resume: string;
+  /** What awaits approval: its file, and the lines of it that matter most. */
+  gate?: { stage: "discovery" | "plan"; path: string; lines: string[] };
+  /** What the full lifecycle's last stage came to. */
+  lesson?: Lifecycle["lesson"];
+  /** Where the plan runs, if that is not the checkout. */
+  worktree?: string;
   /** Why the last run ended as it did, and what to do about it. */
   reason?: string;
   error?: string;
@@ -39,6 +49,8 @@ export interface TaskStatus {
   phase?: string;
   required: boolean;
   note?: string;
+  /** For a pipeline's step: the files that it must produce. */
+  artifacts?: string[];
   depends: string[];
   waitsFor: string[];
   block?: Block & { errors: string[]; suggestions: string[] };
@@ -56,6 +68,10 @@ export function describe(state: State, isLive: boolean): Status {
     verdict,
     plan: plan.path,
     title: plan.title,
+    stage: state.stage.name,
+    resume: resumeCommand(state),
+    gate: describeGate(state),
+    lesson: state.lifecycle?.lesson,
     reason: conclusion?.reason,
     error: conclusion?.error,
     hints: conclusion?.hints ?? [],
@@ -70,7 +86,20 @@ export function describe(state: State, isLive: boolean): Status {
   };
 }
 
-function verdictOf({ run, plan, tasks, gate }: State, isLive: boolean): Verdict {
+export const resumeCommand = ({ run, plan }: State, path = plan.path): string =>
+  run.terms.resume ?? `pawl ${plan.isPipeline ? "team" : "work"} ${shellWord(path)}`;
+
+function describeGate(state: State): Status["gate"] {
+  const draft = waitingDraft(state);
+  if (!draft) return undefined;
+  const lines = gateLines(state, draft);
+  const { path } = state.plan;
+  if (draft === "plan") return { stage: "plan", path, lines };
+  return { stage: "discovery", path: path.replace(/[^/]+$/, "discovery.md"), lines };
+}
+
+function verdictOf(state: State, isLive: boolean): Verdict {
+  const { run, plan, tasks, gate } = state;
   if (isLive) return "RUNNING";
   if (plan.path === "") return "PENDING";
   if (!run.ended || !run.conclusion) return "INTERRUPTED";
@@ -79,7 +108,7 @@ function verdictOf({ run, plan, tasks, gate }: State, isLive: boolean): Verdict 
   // The plan, or a person's decision, may have moved on since the run ended.
   const all = [...tasks.values()];
   if (gate.blocked || all.some(({ block }) => block)) return "BLOCKED";
-  return verdict === "COMPLETED" && all.every(isSettled) ? "COMPLETED" : "INCOMPLETE";
+  return verdict === "COMPLETED" && all.every(isSettled) && gate.complaints.length === 0 ? "COMPLETED" : "INCOMPLETE";
 }
 
 function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
@@ -87,12 +116,13 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
   return {
     id: task.id,
     title: task.title,
-    state: isLive && state.attempt?.task === task ? "running" : task.state,
+    state: isLive && (state.attempt?.task === task || task.job) ? "running" : task.state,
     attempts: task.attempts,
     evidence: task.evidence ?? null,
     phase: state.plan.phases.find(({ id }) => id === task.phase)?.title,
     required: isRequired(task),
     note: task.note,
+    artifacts: task.artifacts,
     depends: [...task.depends, ...(task.parts ?? []), ...(task.needs ? [task.needs] : [])],
     waitsFor: task.state === "pending" ? waitsFor(state, task).map(({ id }) => id) : [],
     block: task.block && { ...task.block, errors, suggestions: suggestions(task) },

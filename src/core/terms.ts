@@ -1,7 +1,9 @@
+import type { Role } from "./agent.ts";
+
 /** The settings and flags that the core decides by. Each run records its own. */
 export interface Terms {
   /** The agents for each role, in fallback order. */
-  agents: Record<"work" | "review" | "split", string[]>;
+  agents: Record<Role, string[]>;
   retries: number;
   blockers: number;
   cycles: number;
@@ -15,9 +17,18 @@ export interface Terms {
   from?: string;
   allowRed: boolean;
   skipBlockers: boolean;
+  /** Passes the gates of the full lifecycle. */
+  yes?: boolean;
+  /** How many agents may work at once. Default: 1. */
+  jobs?: number;
+  /** A pipeline that is finished starts over. */
+  again?: boolean;
+  /** The command that resumes this run, if it is not `pawl work`. */
+  resume?: string;
 }
 
 export const FINAL_GATE = "final";
+export const OUTSIDE_GATE = "pull request";
 
 /** Limits that no setting changes. */
 export const CALLS_PER_OUTAGE = 3;

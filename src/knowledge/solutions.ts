@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-const FOLDER = ".claude/solutions";
+export const SOLUTIONS = ".claude/solutions";
 const MAX_BYTES = 200_000;
 const COMMON = new Set(
   "error errors failed failure fails test tests expected actual line file with from that this when because check exit code true false".split(
@@ -32,10 +32,10 @@ export function findSolutions(root: string, query: string, most = 3): Solution[]
 }
 
 function readSolutions(root: string): Solution[] {
-  if (!existsSync(join(root, FOLDER))) return [];
-  return readdirSync(join(root, FOLDER), { recursive: true, encoding: "utf8" })
+  if (!existsSync(join(root, SOLUTIONS))) return [];
+  return readdirSync(join(root, SOLUTIONS), { recursive: true, encoding: "utf8" })
     .sort()
-    .map((name) => join(FOLDER, name))
+    .map((name) => join(SOLUTIONS, name))
     .filter((path) => {
       const stats = statSync(join(root, path), { throwIfNoEntry: false });
       return path.endsWith(".md") && stats?.isFile() && stats.size <= MAX_BYTES;

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Event } from "../core/events.ts";
+import { blockersOf } from "../core/replies.ts";
 import type { Stage, State } from "../core/state.ts";
 import { narrate } from "./narrate.ts";
 
@@ -45,7 +46,7 @@ export function toEntry(
     type,
     phase: state.stage.name,
     phase_visit: state.stage.visit,
-    cycle: [...state.gate.cycles.values()].reduce((total, cycles) => total + cycles, 0),
+    cycle: state.stage.cycle,
     task,
     task_attempt: task === attempt.task ? attempt.task_attempt : null,
     blockers: state.blocks,
@@ -79,6 +80,7 @@ const checksum = (previous: string, text: string) =>
 function outcomeOf(event: Event): string | null {
   switch (event.type) {
     case "call-ended":
+    case "job-ended":
       return event.answer.end === "failed" ? event.answer.failure.kind : event.answer.end;
     case "check-ended":
       return event.results
@@ -90,9 +92,14 @@ function outcomeOf(event: Event): string | null {
       return event.landing.end;
     case "task-done":
     case "gate-passed":
+    case "draft-taken":
       return "PASS";
     case "attempt-failed":
       return "FAIL";
+    case "review-taken":
+      return blockersOf(event.findings).length > 0 ? "FAIL" : "PASS";
+    case "compound-skipped":
+      return "SKIPPED";
     case "task-blocked":
     case "gate-blocked":
       return "BLOCKED";
@@ -104,7 +111,8 @@ function outcomeOf(event: Event): string | null {
 }
 
 function evidenceOf(event: Event): string | null {
-  if (event.type === "call-ended") return event.log;
+  if (event.type === "call-ended" || event.type === "job-ended") return event.log;
+  if (event.type === "save-ended") return event.path;
   if (event.type === "check-ended") return event.results?.findLast(({ log }) => log)?.log ?? null;
   return event.type === "attempt-failed" ? (event.failure.log ?? null) : null;
 }

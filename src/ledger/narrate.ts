@@ -1,9 +1,11 @@
 import { diagnoseAgent } from "../core/agent-failures.ts";
 import { historyOf, shellWord, suggestions } from "../core/critic.ts";
-import type { Event, EventOf } from "../core/events.ts";
+import type { Answer, Event, EventOf } from "../core/events.ts";
+import { gateLines } from "../core/lifecycle.ts";
 import { describeFindings } from "../core/replies.ts";
 import { taskOf } from "../core/schedule.ts";
-import type { State, Task } from "../core/state.ts";
+import type { State, Talk, Task } from "../core/state.ts";
+import { resumeCommand } from "../core/status.ts";
 
 type Lines = (string | false | undefined)[];
 type Narrators = { [Type in Event["type"]]?: (event: EventOf<Type>, state: State) => Lines };
@@ -40,18 +42,36 @@ const NARRATORS: Narrators = {
       opinion: `Asking ${agent} for a second opinion on ${task}`,
       review: `Asking ${agent} for a review`,
       split: `Asking ${agent} to split ${task}`,
+      discover: `Asking ${agent} what the feature will take`,
+      plan: `Asking ${agent} for a plan`,
+      compound: `Asking ${agent} whether there is a lesson to keep`,
     }[topic],
   ],
-  "call-ended": ({ answer }, { talk }) => {
-    if (answer.end !== "failed" || talk?.answer) return [];
-    const { cause, error } = diagnoseAgent(answer.failure);
-    return [`${talk?.agent}: ${cause} Not charged.`, error];
+  "call-ended": ({ answer }, { talk }) => uncharged(answer, talk),
+  "wait-started": ({ agent, until, reason }, { now, agents }) => {
+    if (reason === "outage") return [`Waiting ${Math.ceil((until - now) / 1000)} s for ${agent}`];
+    const time = `${new Date(until).toISOString().slice(0, 19).replace("T", " ")} UTC`;
+    return agents.get(agent)?.isGuess
+      ? [`${agent} gave no time for the reset of its usage limit. Trying again at ${time}`]
+      : [`Waiting until ${time}, when the usage limit of ${agent} resets`];
   },
-  "wait-started": ({ agent, until, reason }, { now }) => [
-    reason === "outage"
-      ? `Waiting ${Math.ceil((until - now) / 1000)} s for ${agent}`
-      : `Waiting until ${new Date(until).toISOString().slice(0, 19).replace("T", " ")} UTC, when the usage limit of ${agent} resets`,
+
+  "jobs-started": ({ jobs }) => [`Side by side, each in a worktree: ${jobs.map(({ task }) => task).join(", ")}`],
+  "job-ended": ({ task, answer }, state) => uncharged(answer, taskOf(state, task).job?.talk),
+  "merge-ended": (merged, { attempt }) => [
+    "conflicts" in merged &&
+      `The work on ${attempt?.task.id} ${merged.conflicts.length > 0 ? `conflicts in ${merged.conflicts.slice(0, 5).join(", ")}` : "is not in this clone"}, so it runs again alone. Not charged.`,
   ],
+
+  "save-ended": ({ path }, { intent }) => [
+    intent?.type === "save-started" && intent.paper !== "review" && `Wrote ${path}`,
+  ],
+  "draft-waived": ({ draft }, state) => [
+    `--yes passes the ${draft === "plan" ? "plan" : "discovery"}${[...state.tasks.values()].some(({ allow }) => allow.length > 0) && draft === "plan" ? ", but not its Allow: lines" : ""}`,
+    ...gateLines(state, draft),
+  ],
+  "compound-skipped": ({ reason }) => ["COMPOUNDING SKIPPED: no reusable learning", reason],
+
   "check-started": ({ purpose, tier, suspect }, { gate }) => [
     purpose === "setup" && "Setting up",
     purpose === "teardown" && "Tearing down",
@@ -116,7 +136,13 @@ const NARRATORS: Narrators = {
   concluded: ({ conclusion: { verdict, reason, error } }) => [`${verdict}: ${reason}`, error],
 };
 
-function describeBlock({ plan }: State, task: Task): Lines {
+function uncharged(answer: Answer, talk: Talk | undefined): Lines {
+  if (answer.end !== "failed" || talk?.answer) return [];
+  const { cause, error } = diagnoseAgent(answer.failure);
+  return [`${talk?.agent}: ${cause} Not charged.`, error];
+}
+
+function describeBlock(state: State, task: Task): Lines {
   const history = historyOf(task).map(
     ({ diagnosis }, index) => `${index + 1}. ${excerpt(diagnosis.error, 3).replaceAll("\n", "\n   ")}`,
   );
@@ -126,7 +152,7 @@ function describeBlock({ plan }: State, task: Task): Lines {
     ...(history.length > 0 ? ["Error history:", ...history] : []),
     "Suggested actions:",
     ...suggestions(task).map((action) => `- ${action}`),
-    `Resume: pawl work ${shellWord(plan.path)} --from ${shellWord(task.id)}`,
+    `Resume: ${resumeCommand(state)} --from ${shellWord(task.id)}`,
   ];
 }
 

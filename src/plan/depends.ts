@@ -2,6 +2,8 @@ import { PawlError } from "../core/errors.ts";
 import type { PlanTask } from "../core/plan.ts";
 import { checkCount, type Draft, type Warn } from "./source.ts";
 
+const NOTHING = /^(none|nothing|n\/a)\.?$/i;
+
 /** Turns what each task says it needs into ids. The label of a group stands for all of its tasks. */
 export function resolveDepends(drafts: Draft[], groups: Map<string, PlanTask[]>, path: string, warn: Warn): void {
   const tasks = drafts.map(({ task }) => task);
@@ -26,11 +28,12 @@ export function resolveDepends(drafts: Draft[], groups: Map<string, PlanTask[]>,
       return meant ?? [];
     });
     task.depends = [...new Set(found.map(({ id }) => id))];
+    if (found.length > 0 || (needs.length === 1 && NOTHING.test(needs.join()))) task.dependsStated = true;
   }
   refuseCycle(tasks, path);
 }
 
-function refuseCycle(tasks: PlanTask[], path: string): void {
+export function refuseCycle(tasks: PlanTask[], path: string): void {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const visits = new Map<PlanTask, "open" | "closed">();
   for (const start of tasks) {

@@ -1,3 +1,4 @@
+import type { AgentSpec } from "../agents/agent.ts";
 import { PawlError } from "../core/errors.ts";
 import type { Plan, PlanEdit, PlanTask } from "../core/plan.ts";
 
@@ -20,6 +21,8 @@ export interface PlanDocument {
   apply(edits: readonly PlanEdit[]): void;
   /** Unused ids, in the plan's style, for tasks that are to follow `after`. */
   newIds(after: string, count: number, why: "split" | "repair"): string[];
+  /** The agents that a pipeline names, by step. */
+  readonly agents?: ReadonlyMap<string, AgentSpec>;
 }
 
 /** A task as a dialect reads it, before its id and its dependencies are settled. */

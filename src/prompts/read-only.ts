@@ -3,7 +3,7 @@ import { MAX_PARTS } from "../core/terms.ts";
 import { type Background, planSection } from "./plan.ts";
 import { bullets, clipped, paragraphs, quoted, section } from "./text.ts";
 
-const READ_ONLY = "You may read files. Change none: an edit voids your reply.";
+export const READ_ONLY = "You may read files. Change none: an edit voids your reply.";
 
 const FINDINGS = `Reply with JSON and nothing else. An empty list means that all is well.
 

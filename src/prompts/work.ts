@@ -76,7 +76,7 @@ export const workReminder = (missing: string): string =>
 const noteOf = ({ id, title, note, state }: Task) =>
   `${id}${state === "held" ? " (the checks are red on purpose)" : ""}: ${title}${note ? ` — ${note}` : ""}`;
 
-function failureSection({ task, solutions, hasPartialWork }: WorkBrief): string {
+export function failureSection({ task, solutions, hasPartialWork }: WorkBrief): string {
   const history = historyOf(task).slice(-6);
   const last = history.at(-1);
   if (!last) return "";

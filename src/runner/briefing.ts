@@ -19,39 +19,50 @@ import {
   reviewPrompt,
   splitPrompt,
 } from "../prompts/read-only.ts";
+import { stepPrompt, stepReminder } from "../prompts/step.ts";
 import { paragraphs } from "../prompts/text.ts";
 import { continuePrompt, type WorkBrief, workPrompt, workReminder } from "../prompts/work.ts";
 import { pathsBetween } from "./aftermath.ts";
+import type { Call } from "./calling.ts";
 import { describeRuleFinding } from "./inspections.ts";
 import { judgesOf } from "./judges.ts";
-import type { Open, Session } from "./session.ts";
+import { draftPrompt, lessonPrompt } from "./lifecycle-briefing.ts";
+import type { Session } from "./session.ts";
 
 const NOTES_SHOWN = 10;
 
 /** Gathers what an agent is told. A resumed session has the prompt already, and gets only what is new. */
-export async function promptFor(session: Session, intent: Open<"call-started">, resumed: boolean): Promise<string> {
-  const { state } = session;
-  const isWork = intent.topic === "work";
-  const missing = state.talk?.reminder;
-  const reminder = missing !== undefined && (isWork ? workReminder(missing) : readOnlyReminder(missing));
-  if (resumed) return reminder || (isWork ? continuePrompt(taskOf(state, intent.task ?? "")) : READ_ONLY_CONTINUE);
-  return `${paragraphs(await wholePrompt(session, intent), reminder)}\n`;
+export async function promptFor(session: Session, call: Call, resumed: boolean): Promise<string> {
+  const { topic, task: id = "", reminder: missing } = call.talk;
+  const task = topic === "work" ? taskOf(session.state, id) : undefined;
+  const remind = task ? (task.artifacts ? stepReminder : workReminder) : readOnlyReminder;
+  const reminder = missing !== undefined && remind(missing);
+  if (resumed) return reminder || (task ? continuePrompt(task) : READ_ONLY_CONTINUE);
+  return `${paragraphs(await wholePrompt(session, call), reminder)}\n`;
 }
 
-async function wholePrompt(session: Session, { topic, task: id = "" }: Open<"call-started">): Promise<string> {
-  const { state } = session;
+async function wholePrompt(session: Session, { talk: { topic, task: id = "" }, work }: Call): Promise<string> {
+  const { state, own } = session;
   if (topic === "review") return gateReview(session);
+  if (topic === "discover" || topic === "plan") return draftPrompt(session, topic);
+  if (topic === "compound") return lessonPrompt(session, background(session));
   const task = taskOf(state, id);
-  if (topic === "work") return workPrompt(await workBrief(session, task));
   if (topic === "split") return splitPrompt(background(session), textOf(session, task), task.hints);
-  const doubts = state.attempt ? doubtsAbout(state, state.attempt) : [];
-  return opinionPrompt(background(session), textOf(session, task), doubts, await diffSince(session, task.base));
+  if (topic === "opinion") {
+    const doubts = state.attempt ? doubtsAbout(state, state.attempt) : [];
+    return opinionPrompt(background(session), textOf(session, task), doubts, await diffSince(session, task.base));
+  }
+  const brief = await workBrief(session, task, work);
+  if (!task.artifacts) return workPrompt(brief);
+  return stepPrompt(
+    brief,
+    own.task(id)?.body ?? "",
+    task.depends.map((needed) => taskOf(state, needed)),
+  );
 }
 
-async function workBrief(session: Session, task: Task): Promise<WorkBrief> {
+async function workBrief(session: Session, task: Task, { from: base, to: tree }: Call["work"]): Promise<WorkBrief> {
   const { state, own, places } = session;
-  const { tree } = state.files;
-  const { base = tree } = task;
   const written = own.task(task.id);
   const whole = state.tasks.get(task.partOf ?? "");
   const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
@@ -85,9 +96,11 @@ function earlierTasks({ state }: Session): Task[] {
 async function gateReview(session: Session): Promise<string> {
   const { state, own, workspace, rules } = session;
   const { unreviewed, blockers } = state.gate;
-  const { since, tree } = state.files;
-  const diff = await diffSince(session, since.review);
-  const findings = diff.paths.some(rules.applies) ? await rules.check(await workspace.changes(since.review, tree)) : [];
+  const { since, tree, reviewed } = state.files;
+  // In the full lifecycle, a person's edits are reviewed too.
+  const from = state.lifecycle && reviewed && (await workspace.has(reviewed)) ? reviewed : since.review;
+  const diff = await diffSince(session, from);
+  const findings = diff.paths.some(rules.applies) ? await rules.check(await workspace.changes(from, tree)) : [];
   const checklists = unreviewed.flatMap(({ id }) => {
     const written = own.task(id);
     return (written && session.routeOf(written)?.checklist) ?? [];
@@ -101,9 +114,10 @@ async function gateReview(session: Session): Promise<string> {
   });
 }
 
-function background({ places: { root, planPath }, own }: Session): Background {
-  const beside = companions(root, planPath).map((path) => ({ path, text: readIfPresent(join(root, path)) ?? "" }));
-  return { path: planPath, plan: own.document.plan, companions: beside };
+function background({ places: { root, planPath }, own, state }: Session): Background {
+  const paths = state.plan.isPipeline ? [] : companions(root, planPath);
+  const beside = paths.map((path) => ({ path, text: readIfPresent(join(root, path)) ?? "" }));
+  return { path: planPath, plan: own.document.plan, feature: state.lifecycle?.feature, companions: beside };
 }
 
 const textOf = ({ own }: Session, task: Task) => taskText(task, own.task(task.id));

@@ -78,6 +78,7 @@ export class CheckRound {
     const { places, env, supervisor, mask, settings, state, signal } = this.#session;
     const { seq, purpose } = this.#request;
     this.#session.showActivity(`checking: ${check.name}`);
+    this.#session.showCheck(check.name);
     const grown = Math.max(limitsOf(settings).check, SLACK * (state.checks.firstMs.get(check.name) ?? 0));
     const ran = await runCheck(check, {
       root: places.root,
@@ -92,7 +93,9 @@ export class CheckRound {
       signal: purpose === "teardown" ? NEVER : signal,
       linger: purpose === "setup",
     });
-    return ran === "interrupted" ? undefined : { ...ran, check };
+    if (ran === "interrupted") return undefined;
+    this.#session.showCheck(check.name, ran.result);
+    return { ...ran, check };
   }
 }
 

@@ -1,4 +1,4 @@
-import { objection } from "../core/decisions.ts";
+import { isRepeat, objection } from "../core/decisions.ts";
 import { PawlError } from "../core/errors.ts";
 import type { Decision } from "../core/events.ts";
 import type { Entry } from "../ledger/entry.ts";
@@ -15,19 +15,21 @@ import { catchUp } from "./work.ts";
 /** Who takes a decision up: the live run between attempts, the next run, nobody because it is already done, or nobody at all. */
 export type Uptake = "live-run" | "next-run" | "done" | "needless";
 
+const FREE_TEXT = ["hint", "comment", "title", "complaint"];
+
 /** Records a person's decision. One that moves files is carried out at once, if no run is in the way. */
 export async function recordDecision(decision: Decision, address: PlanAddress = {}): Promise<Uptake> {
   const places = await locatePlan(address, "look");
   const { state, isLive } = currentState(places);
+  if (isRepeat(state, decision)) return "needless";
   const why = objection(state, decision);
   if (why) throw new PawlError("usage", why, "`pawl status` lists the tasks and their states.");
   if (decision.kind === "stop" && !isLive) return "needless";
 
   const mask = secretMask(address.env ?? process.env);
   rememberPlan(places);
-  const id = post(places, {
-    decision: "hint" in decision && decision.hint ? { ...decision, hint: mask(decision.hint) } : decision,
-  });
+  const masked = JSON.stringify(decision, (key, value) => (FREE_TEXT.includes(key) && value ? mask(value) : value));
+  const id = post(places, { decision: JSON.parse(masked) });
   if (isLive) return "live-run";
   const movesFiles = decision.kind === "restore" || decision.kind === "rewind";
   if (!movesFiles || !state.run.ended || lockHolder(places.lock)) return "next-run";

@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import type { PlanOutline } from "../core/events.ts";
-import type { Plan, PlanTask } from "../core/plan.ts";
+import type { Plan } from "../core/plan.ts";
 import type { State } from "../core/state.ts";
 import { type PlanDocument, readPlan } from "../plan/document.ts";
+import { unwrittenPlan } from "../plan/fixed.ts";
 import { loadPlanText } from "../plan/load.ts";
 import type { Mask } from "../process/secrets.ts";
+import { isDelicate } from "../routes/delicate.ts";
 import { pinnedPlan } from "./pins.ts";
 import type { Places } from "./places.ts";
+import type { Session } from "./session.ts";
 
 export interface FoundPlan {
   /** What the file should say now: the edits that the ledger owes it are applied. */
@@ -19,16 +22,20 @@ export interface FoundPlan {
 
 /** Whether the last run died while an agent had the run of the tree, so that no edit to pawl's files can be trusted. */
 export const wasExposed = ({ run, attempt, intent }: State): boolean =>
-  !run.ended && (attempt !== undefined || intent?.type === "call-started");
+  !run.ended && (attempt !== undefined || intent?.type === "call-started" || intent?.type === "jobs-started");
 
 /** Holds the plan file against the ledger. It writes nothing. */
-export function findPlanChanges(places: Places, state: State): FoundPlan {
+export function findPlanChanges(places: Places, state: State, hasFeature = !!state.lifecycle?.feature): FoundPlan {
   const { unwritten } = state.plan;
   const known = pinnedPlan(places, state);
   const before = known?.text();
   known?.apply(unwritten);
   const isGuarded = known !== undefined && wasExposed(state);
-  const text = isGuarded && !existsSync(places.plan) ? known.text() : loadPlanText(places.plan);
+  // A feature's plan may be yet to come, or be on a branch that is not checked out.
+  if ((isGuarded || hasFeature) && !existsSync(places.plan) && (known || state.tasks.size === 0)) {
+    return { document: known ?? unwrittenPlan(), isEdited: !known, unearned: [] };
+  }
+  const text = loadPlanText(places.plan);
   if (known && (text === before || text === known.text())) return { document: known, isEdited: false, unearned: [] };
 
   const document = readPlan(text, { path: places.planPath, pinned: known?.plan.tasks ?? [...state.tasks.values()] });
@@ -42,21 +49,25 @@ export function findPlanChanges(places: Places, state: State): FoundPlan {
 }
 
 /** What the ledger keeps of a plan: enough to decide by, and no prose. */
-export function outlineOf(plan: Plan, mask: Mask, agentFor: (task: PlanTask) => string | undefined): PlanOutline {
+export function outlineOf(plan: Plan, mask: Mask, routeOf: Session["routeOf"] = () => undefined): PlanOutline {
   return {
     title: mask(plan.title),
     hasStatus: plan.hasStatus,
     phases: plan.phases.map(({ id, title, hasStatus }) => ({ id, title: mask(title), hasStatus })),
     tasks: plan.tasks.map((task) => {
       const { body, line, title, verify, command, ...outline } = task;
+      const route = routeOf(task);
       return {
         ...outline,
         title: mask(title),
         verify: verify.map(mask),
         command: command && mask(command),
-        agent: agentFor(task),
+        agent: route?.agentId,
+        isDelicate: isDelicate(task, route) || undefined,
       };
     }),
     unverifiable: plan.acceptance.filter(({ command }) => !command).map(({ text }) => mask(text)),
+    commands: [...plan.validation, ...plan.acceptance.flatMap(({ command }) => command ?? [])].map(mask),
+    isPipeline: plan.dialect === "pipeline",
   };
 }

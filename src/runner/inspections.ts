@@ -3,6 +3,7 @@ import type { Tree } from "../core/changes.ts";
 import type { CheckResult } from "../core/checks.ts";
 import type { CheckRequest } from "../core/events.ts";
 import { connectTidewave, smokeTest, type Tidewave } from "../profiles/phoenix/tidewave.ts";
+import { unmetArtifacts } from "./artifacts.ts";
 import type { Session } from "./session.ts";
 
 /** The checks that are no shell command. Each speaks only when it has found something wrong. */
@@ -12,6 +13,7 @@ export async function inspect(
   tree: Tree,
   changed: string[],
 ): Promise<CheckResult[]> {
+  if (session.state.plan.isPipeline) return request.purpose === "gate" ? lostArtifacts(session) : [];
   const failure =
     request.purpose === "task"
       ? ((await brokenRules(session, request.since, tree, changed)) ?? (await runtimeErrors(session)))
@@ -26,6 +28,12 @@ export async function markRuntimeLog(session: Session): Promise<void> {
 
 export const describeRuleFinding = ({ path, line, rule, message }: RuleFinding): string =>
   `${path}:${line}: ${message} (${rule})`;
+
+function lostArtifacts(session: Session): CheckResult[] {
+  const done = [...session.state.tasks.values()].filter((step) => step.state === "done");
+  const unmet = done.flatMap(({ artifacts = [] }) => unmetArtifacts(session.places.root, artifacts));
+  return unmet.length > 0 ? [failed(session, "artifacts", "A finished step's file is gone.", unmet.join("\n"))] : [];
+}
 
 async function brokenRules(
   session: Session,

@@ -23,7 +23,7 @@ export async function takeLetter(session: Session): Promise<boolean> {
 /** Tells the ledger what the plan now says. */
 export function recordPlan(session: Session): void {
   const { places, own, mask } = session;
-  const plan = outlineOf(own.document.plan, mask, (task) => session.routeOf(task)?.agentId);
+  const plan = outlineOf(own.document.plan, mask, session.routeOf);
   session.record({ type: "plan-read", pin: pinPlan(places, own.document), plan });
 }
 

@@ -8,6 +8,7 @@ import { loadPlanText } from "../plan/load.ts";
 import { findPlans } from "../plan/locate.ts";
 import type { Environment } from "../process/supervisor-types.ts";
 import { findRepository, type Repository } from "../workspace/repository.ts";
+import { followPointer } from "./away.ts";
 import { type Places, placesOf, storesOf } from "./places.ts";
 import { statusAt } from "./status.ts";
 
@@ -39,7 +40,9 @@ export class AmbiguousPlan extends PawlError {
 export async function locatePlan(address: PlanAddress, purpose: "work" | "look"): Promise<Places> {
   const { plan, cwd = process.cwd(), env = process.env } = address;
   const repository = await findRepository(cwd, env);
-  if (plan !== undefined) return placesOf(repository, relative(repository.root, resolvePlan(repository, cwd, plan)));
+  if (plan !== undefined) {
+    return followPointer(placesOf(repository, relative(repository.root, resolvePlan(repository, cwd, plan))));
+  }
 
   const started = startedPlans(repository);
   const current = started.find((places) => purpose === "look" || isUnfinished(places));
@@ -68,7 +71,11 @@ const pathFileOf = (store: string) => join(store, "path");
 function resolvePlan({ root }: Repository, cwd: string, plan: string): string {
   const given = resolve(cwd, plan);
   const meant = [given, join(given, "plan.md"), join(given, "tasks.md"), join(root, ".claude/plans", plan, "plan.md")];
-  const path = meant.find((each) => existsSync(each) && statSync(each).isFile()) ?? given;
+  // A feature has its folder before it has its plan.
+  const path =
+    meant.find((each) => existsSync(each) && statSync(each).isFile()) ??
+    meant.find((each) => each.endsWith("/plan.md") && existsSync(join(each, "../progress.md"))) ??
+    given;
   if (existsSync(path)) return realpathSync(path);
   return existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path;
 }
@@ -79,7 +86,7 @@ export function startedPlans(repository: Repository): Places[] {
   const ranAt = ({ ledger }: Places) => statSync(ledger, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return (existsSync(stores) ? readdirSync(stores) : [])
     .flatMap((slug) => readIfPresent(pathFileOf(join(stores, slug))) ?? [])
-    .map((path) => placesOf(repository, path))
+    .map((path) => followPointer(placesOf(repository, path)))
     .filter((places) => existsSync(places.plan) || wasCutShort(places))
     .sort((one, other) => ranAt(other) - ranAt(one));
 }

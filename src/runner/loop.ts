@@ -4,14 +4,21 @@ import { conclude } from "../core/rules/verdict.ts";
 import { call } from "./effects/call.ts";
 import { check } from "./effects/check.ts";
 import { commit } from "./effects/commit.ts";
+import { mergeJob, runJobs, sweep } from "./effects/jobs.ts";
+import { save } from "./effects/save.ts";
 import { editPlan, nameRepair, noteDeadEnd, restore, wait } from "./effects/upkeep.ts";
 import { takeLetter } from "./letters.ts";
+import { readTree } from "./resume/read-tree.ts";
 import type { Effect, Session } from "./session.ts";
 
 const EFFECTS: { [Type in Intent["type"]]: Effect<Type> } = {
   "call-started": call,
   "check-started": check,
   "commit-started": commit,
+  "jobs-started": runJobs,
+  "merge-started": mergeJob,
+  "sweep-started": sweep,
+  "save-started": save,
   "restore-started": restore,
   "plan-edit-started": editPlan,
   "repair-started": nameRepair,
@@ -51,4 +58,7 @@ async function perform(session: Session, event: Event): Promise<void> {
   session.record(event);
   const { intent } = session.state;
   if (intent) session.record(await (EFFECTS[intent.type] as Effect<Intent["type"]>)(session, intent));
+  // No agent was in the checkout, so what has changed there meanwhile is a person's.
+  if (intent?.type === "jobs-started") session.record(await readTree(session));
+  await session.announce();
 }

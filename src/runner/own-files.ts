@@ -5,7 +5,7 @@ import { makeFolder, readIfPresent, writeDurably } from "../ledger/disk.ts";
 import type { PlanDocument } from "../plan/document.ts";
 import type { Places } from "./places.ts";
 
-/** The plan, the settings, `progress.md` and the scratchpad. During a run they are pawl's, and it knows what each says. */
+/** The plan, the settings and the notes beside the plan. During a run they are pawl's, and it knows what each says. */
 export class OwnFiles {
   #document: PlanDocument;
   #tasks?: Map<string, PlanTask>;
@@ -15,7 +15,8 @@ export class OwnFiles {
   constructor(places: Places, document: PlanDocument) {
     this.#places = places;
     this.#document = document;
-    for (const path of [places.plan, places.settings, places.progress, places.scratchpad]) this.#adopt(path);
+    const { plan, settings, progress, scratchpad, discovery } = places;
+    for (const path of [plan, settings, progress, scratchpad, discovery]) this.#adopt(path);
   }
 
   get document(): PlanDocument {
@@ -44,7 +45,8 @@ export class OwnFiles {
   replacePlan(document: PlanDocument): void {
     this.#document = document;
     this.#tasks = undefined;
-    this.write(this.#places.plan, document.text());
+    // A plan that is not yet drafted has no file.
+    this.write(this.#places.plan, document.text() || undefined);
   }
 
   write(path: string, text: string | undefined): void {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { State } from "../core/state.ts";
 import { readIfPresent, writeDurably } from "../ledger/disk.ts";
 import { type PlanDocument, readPlan } from "../plan/document.ts";
+import { unwrittenPlan } from "../plan/fixed.ts";
 import type { Places } from "./places.ts";
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 24);
@@ -30,6 +31,7 @@ export function pinnedPlan(places: Places, { plan }: State): PlanDocument | unde
   const pinned = readPin(places, plan.pin);
   if (pinned === undefined) return undefined;
   const { text, ids } = JSON.parse(pinned);
+  if (text === "") return unwrittenPlan();
   const document = readPlan(text, { path: places.planPath, pinned: ids });
   document.apply(plan.written);
   return document;

@@ -20,6 +20,7 @@ export function placesOf(repository: Repository, planPath: string) {
     settings: join(root, "pawl.yaml"),
     progress: join(root, folderPath, "progress.md"),
     scratchpad: join(root, folderPath, "scratchpad.md"),
+    discovery: join(root, folderPath, "discovery.md"),
     lock: join(repository.gitDir, "pawl"),
     store,
     ledger: join(store, "ledger.jsonl"),

@@ -1,6 +1,6 @@
 import type { Agent } from "../agents/agent.ts";
 import type { CodeRules } from "../checks/rules/apply-rules.ts";
-import type { Check } from "../core/checks.ts";
+import type { Check, CheckResult } from "../core/checks.ts";
 import type { Event, Intent, Result } from "../core/events.ts";
 import type { PlanTask } from "../core/plan.ts";
 import type { State } from "../core/state.ts";
@@ -9,6 +9,7 @@ import type { Environment, Supervisor } from "../process/supervisor-types.ts";
 import type { Route } from "../routes/route.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Bench } from "./benches.ts";
 import type { OwnFiles } from "./own-files.ts";
 import type { Places } from "./places.ts";
 
@@ -29,13 +30,18 @@ export interface Session {
   readonly rules: CodeRules;
   /** The safe fixes that have had their one try. */
   readonly remedies: Set<string>;
+  /** The worktrees that this run has set up, by slot. */
+  readonly benches: Map<number, Bench>;
   readonly signal: AbortSignal;
   /** Tidewave's error log as it stood when the attempt's first call began. */
   logMark?: string[];
   /** The task's specialist, with the id of its own agent if it has one. */
   routeOf(task: PlanTask): (Route & { agentId?: string }) | undefined;
   record(event: Event): void;
-  showActivity(text: string): void;
+  /** Lets the caller act on the events that were recorded since the last time. */
+  announce(): Promise<void>;
+  showActivity(text: string, task?: string): void;
+  showCheck(name: string, result?: CheckResult): void;
 }
 
 export type Open<Type extends Intent["type"]> = Extract<Intent, { type: Type }> & { seq: number };

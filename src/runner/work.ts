@@ -1,22 +1,26 @@
+import { join } from "node:path";
 import { clearHookContext } from "../checks/guard/hook-context.ts";
 import { apply } from "../core/apply.ts";
+import { isVerified } from "../core/rules/verdict.ts";
 import { isRequired } from "../core/schedule.ts";
 import type { State } from "../core/state.ts";
 import { describe, type Status } from "../core/status.ts";
 import { fold } from "../ledger/read.ts";
 import { keepAwake } from "../process/keep-awake.ts";
-import { lockHolder } from "../process/lock.ts";
+import { acquireLock, lockHolder } from "../process/lock.ts";
 import { openSupervisor } from "../process/supervisor.ts";
 import { assertReady, currentBranch, switchBranch } from "../workspace/repository.ts";
+import { followPointer, sendAway, worktreeOf } from "./away.ts";
 import { discard, letters } from "./inbox.ts";
 import { recordPlan } from "./letters.ts";
-import { locatePlan } from "./locate.ts";
+import { locatePlan, rememberPlan } from "./locate.ts";
 import { drive, takeLetters } from "./loop.ts";
 import { pin } from "./pins.ts";
 import type { Places } from "./places.ts";
 import { readTree } from "./resume/read-tree.ts";
 import { settleOpenIntent } from "./resume/settle.ts";
 import type { Session } from "./session.ts";
+import { briefOf, withPlanOfFeature } from "./start/feature.ts";
 import { type Inputs, readInputs } from "./start/inputs.ts";
 import { type Held, withLock, withSession } from "./start/open-session.ts";
 import type { WorkOptions } from "./start/options.ts";
@@ -26,9 +30,10 @@ import { assertLimits, runStarted } from "./start/terms.ts";
 import { foresee } from "./status.ts";
 
 /** Runs a plan until it has a verdict. Starting and resuming are the same path. */
-export async function runPlan(options: WorkOptions = {}): Promise<Status> {
-  assertLimits(options);
-  const places = await locatePlan(options, "work");
+export async function runPlan(given: WorkOptions = {}): Promise<Status> {
+  assertLimits(given);
+  const options = await withPlanOfFeature(given);
+  const places = await placeToRun(options);
   dropStaleStops(places);
   return withLock(places, options, async (locked) => {
     const held = await getReady(locked, options);
@@ -39,19 +44,21 @@ export async function runPlan(options: WorkOptions = {}): Promise<Status> {
         letSleep();
         clearHookContext(places.repository.gitDir);
       });
-      return { ...describe(session.state, false), warnings: held.inputs.found.document.plan.warnings };
+      const { warnings } = held.inputs.found.document.plan;
+      return { ...describe(session.state, false), worktree: worktreeOf(places), warnings };
     });
   });
 }
 
 /** What `runPlan` would start on. It calls no agent, runs no check and writes nothing. */
-export async function previewPlan(options: WorkOptions = {}): Promise<{ overview: Overview; state: State }> {
-  assertLimits(options);
+export async function previewPlan(given: WorkOptions = {}): Promise<{ overview: Overview; state: State }> {
+  assertLimits(given);
+  const options = await withPlanOfFeature(given);
   const inputs = await readInputs(await locatePlan(options, "work"), options);
   const { places, env, mask, history, found } = inputs;
   const supervisor = openSupervisor({ mask });
   const roster = await openRoster(inputs, supervisor, options).finally(() => supervisor.close());
-  const branch = branchToEnter(inputs) ?? (await currentBranch(places.repository, env));
+  const branch = branchToEnter(inputs, options) ?? (await currentBranch(places.repository, env));
 
   const state = fold(history.entries);
   apply(state, runStarted(inputs, roster, options), state.now);
@@ -75,11 +82,13 @@ async function getReady(held: Held, options: WorkOptions): Promise<Held> {
   const state = fold(inputs.history.entries);
   foresee(places, state, found);
   const open = [...state.tasks.values()].filter((task) => task.state === "pending" && isRequired(task));
-  if (open.some(({ command }) => !command)) assertInstalled(roster, inputs, options);
+  const needsAgent =
+    open.some(({ command }) => !command) || (options.feature !== undefined && !state.lifecycle?.lesson);
+  if (needsAgent) assertInstalled(roster, inputs, options);
   // A merge that the last run's agent left open is pawl's to undo.
   if (!state.intent) await assertReady(places.repository, env, { commits: settings.commit !== "never" });
 
-  const branch = branchToEnter(inputs);
+  const branch = branchToEnter(inputs, options);
   if (branch === undefined || branch === (await currentBranch(places.repository, env))) return held;
   await switchBranch(places.repository, env, branch);
   return { ...held, inputs: await readInputs(places, options) };
@@ -91,11 +100,38 @@ async function begin(session: Session, { inputs, roster }: Held, options: WorkOp
   if (inputs.settingsText !== undefined) pin(places, inputs.settingsText);
   session.record(runStarted(inputs, roster, options));
   await catchUp(session, inputs);
-  options.onStart?.(overviewOf(inputs, roster, state, state.files.position?.branch ?? null));
+  options.onStart?.(overviewOf(inputs, roster, state, state.files.position?.branch ?? null), {
+    places,
+    status: () => describe(state, true),
+  });
 }
 
-/** The branch that the plan names counts only at its first run. After that, where HEAD is is the user's choice. */
-const branchToEnter = ({ state, found }: Inputs) => (state.files.position ? undefined : found.document.plan.branch);
+async function placeToRun(options: WorkOptions): Promise<Places> {
+  const places = await locatePlan(options, "work");
+  if (!options.worktree || worktreeOf(places)) return places;
+  const { env, settings } = await readInputs(places, options);
+  // A lock of its own, because another plan may be running in the checkout.
+  const lock = await acquireLock(join(places.store, "leaving"), { plan: places.planPath });
+  try {
+    const found = followPointer(places);
+    if (found !== places) return found;
+    const away = await sendAway(places, env, settings.worktree?.copy ?? []);
+    rememberPlan(places);
+    return away;
+  } finally {
+    lock.release();
+  }
+}
+
+/** A feature has its branch until it is complete. For any other plan, after its first run HEAD is the user's choice. */
+function branchToEnter(inputs: Inputs, options: WorkOptions): string | undefined {
+  const { state, found, places } = inputs;
+  const brief = briefOf(inputs, options) ?? state.lifecycle;
+  // After a crash, HEAD may be where an agent left it, which is for the settling of that call to judge.
+  if (brief) return state.intent || (state.lifecycle && isVerified(state)) ? undefined : brief.branch;
+  if (state.files.position) return undefined;
+  return found.document.plan.branch ?? (worktreeOf(places) && `pawl/${places.slug}`);
+}
 
 /** A stop that was meant for a run which is over must not stop this one. */
 function dropStaleStops(places: Places): void {

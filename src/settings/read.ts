@@ -1,69 +1,41 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import type * as z from "zod";
+import { Lexer } from "yaml";
 import { PawlError } from "../core/errors.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
+import { readYaml } from "./yaml.ts";
 
-const MAX_LENGTH = 1_000_000;
 const REFERENCE = "docs/settings.md lists every setting, and `pawl init --print` shows what is detected.";
-
-type Issue = z.core.$ZodIssue;
+/** Anything longer is refused for its size. */
+const LONGEST_CLEANED = 1_000_000;
 
 /** The settings in the text of `pawl.yaml`, or the defaults when there is none. */
-export function readSettings(text = ""): Settings {
-  if (text.length > MAX_LENGTH) throw new PawlError("usage", "pawl.yaml is over the limit of 1 MB.", REFERENCE);
-  if (text.includes("\0")) throw new PawlError("usage", "pawl.yaml is not UTF-8 text.", "Save it as UTF-8.");
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
-  const at = (offset: number) => `pawl.yaml:${lineCounter.linePos(offset).line}`;
+export const readSettings = (text = ""): Settings =>
+  readYaml(cleanYaml(text, "pawl.yaml"), { name: "pawl.yaml", schema: settingsSchema, reference: REFERENCE }).value;
 
-  // An unquoted command that starts with `!` is only a warning to YAML, which then drops its first word.
-  const [problem] = [...document.errors, ...document.warnings];
-  if (problem) {
-    const hint =
-      problem.code === "TAB_AS_INDENT"
-        ? "Indent with spaces."
-        : "Check the indentation, and put quotes around a value that holds { } [ ] : # * or !";
-    throw new PawlError("usage", `${at(problem.pos[0])}: ${problem.message}`, hint);
+/** What comes along from a web page or a chat, and for which YAML's own complaint would not name the cause. */
+const PASTED = [
+  { mark: /^```/, what: "a Markdown fence", fix: "Remove the lines of ``` around the text." },
+  {
+    mark: /^[^#]*[\u00a0\u202f\u200b]/,
+    what: "a no-break or zero-width space",
+    fix: 'Type the spaces on that line again. If one is meant, write it as "\\u00a0", in double quotes.',
+  },
+];
+
+/** Mends or refuses what the parser would misread in silence, or refuse without the cause. */
+export function cleanYaml(text: string, name: string): string {
+  if (text.length > LONGEST_CLEANED) return text;
+  // The parser takes a lone CR for part of the line, so a first comment would swallow the whole file.
+  const lines = text.split(/\r\n?|\n/);
+  const refuse = (line: number, what: string, fix: string) =>
+    new PawlError("usage", `${name}:${line}: this line holds ${what}.`, fix);
+  for (const { mark, what, fix } of PASTED) {
+    const at = lines.findIndex((line) => mark.test(line));
+    if (at >= 0) throw refuse(at + 1, what, fix);
   }
-  const parsed = settingsSchema.safeParse(plainValue(document) ?? {});
-  if (parsed.success) return parsed.data;
-
-  const issue = closest(parsed.error.issues);
-  const unknown = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
-  const path = [...issue.path, ...unknown].map(String);
-  const message =
-    unknown.length > 0 ? `unknown key "${path.join(".")}"` : [path.join("."), issue.message].filter(Boolean).join(": ");
-  const fix = unknown.length > 0 ? ["Correct its spelling or its indentation, or remove it."] : [];
-  throw new PawlError("usage", `${at(offsetOf(document, path))}: ${message}`, ...fix, REFERENCE);
-}
-
-function plainValue(document: Document): unknown {
-  try {
-    return document.toJS();
-  } catch (error) {
-    throw new PawlError(
-      "usage",
-      `pawl.yaml: ${(error as Error).message}`,
-      "Put quotes around a value that starts with *",
-    );
-  }
-}
-
-/** Of a union's complaints, the one about the form that the user came nearest to. */
-function closest(issues: readonly Issue[]): Issue {
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
-  if (issue.code !== "invalid_union") return issue;
-  const [nearest] = issue.errors
-    .map((branch) => ({ inner: closest(branch), faults: branch.length }))
-    .filter(({ inner }) => inner.path.length > 0 || inner.code === "unrecognized_keys")
-    .sort((one, other) => one.faults - other.faults || other.inner.path.length - one.inner.path.length);
-  return nearest ? { ...nearest.inner, path: [...issue.path, ...nearest.inner.path] } : issue;
-}
-
-/** Where the key at `path` stands, or failing that the nearest one above it. */
-function offsetOf(document: Document, path: string[]): number {
-  if (path.length === 0) return 0;
-  const parent = document.getIn(path.slice(0, -1), true);
-  const key = isMap(parent) && parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key;
-  return (isNode(key) ? key.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+  const clean = lines.join("\n");
+  const tokens = [...new Lexer().lex(clean)];
+  const not = tokens.indexOf("!");
+  if (not < 0) return clean;
+  const line = tokens.slice(0, not).join("").split("\n").length;
+  throw refuse(line, "a bare !, which YAML would drop from the command", "Put quotes around the whole command.");
 }

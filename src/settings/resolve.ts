@@ -34,7 +34,14 @@ export function castRoles(settings: Settings, asked: string | undefined, detecte
     if (role === "work" && chosen && own) return chosen;
     return (own ?? chosen ?? settings.agent ?? [detected]).map((spec) => ({ ...spec, ...tuning }));
   };
-  return { work: cast("work"), review: cast("review"), split: cast("split") };
+  return {
+    work: cast("work"),
+    review: cast("review"),
+    split: cast("split"),
+    discover: cast("discover"),
+    plan: cast("plan"),
+    compound: cast("compound"),
+  };
 }
 
 function specNamed(settings: Settings, name: string): AgentSpec {

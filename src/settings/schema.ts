@@ -8,7 +8,7 @@ export const BUILT_IN_AGENTS = ["claude", "codex", "pi", "gemini", "opencode"] a
 const AGENT = `expected one of ${BUILT_IN_AGENTS.join(", ")}, or { command: [program, argument] }, or { acp: [program, argument] }`;
 const tuning = { model: z.string().min(1).optional(), args: z.array(word).optional() };
 const agentName = z.enum(BUILT_IN_AGENTS, AGENT);
-const agent = z.union(
+export const agent = z.union(
   [
     agentName.transform((name) => ({ name })),
     z.strictObject({ name: agentName, ...tuning }),
@@ -30,7 +30,14 @@ const check = z.union(
       run: command,
       fix: command.optional().describe("Runs when the check fails, at no charge."),
       when: texts.optional().describe("Globs: the check runs when a changed path matches."),
-      covers: texts.optional().describe("Globs: the files that a pass says something about."),
+      covers: z
+        .union([texts, z.tuple([])], "expected text, or a list of texts")
+        .optional()
+        .describe("Globs: the files that a pass says something about."),
+      changesOnly: z
+        .boolean("expected true or false")
+        .optional()
+        .describe("It has effects, so `when` must match even at the baseline."),
       dir: z.string().optional().describe("Where it runs, from the repository root."),
     }),
   ],
@@ -51,7 +58,8 @@ export const settingsSchema = z.strictObject(
   {
     agent: agents.optional().describe("The agent, or a list of them in fallback order."),
     roles: z
-      .strictObject({ work: role.optional(), review: role.optional(), split: role.optional() })
+      .strictObject({ work: role, review: role, split: role, discover: role, plan: role, compound: role })
+      .partial()
       .nullish()
       .describe("The agent, model and extra arguments for each role."),
     checks: z

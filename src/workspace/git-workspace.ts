@@ -4,7 +4,7 @@ import type { Environment, Supervisor } from "../process/supervisor-types.ts";
 import { commit, findCommit, since } from "./commit.ts";
 import { discarded } from "./discarded.ts";
 import { fileChanges } from "./file-changes.ts";
-import { graft, treeOf } from "./graft.ts";
+import { graft } from "./graft.ts";
 import { clearDeadLocks, findLocks, type Locks } from "./locks.ts";
 import { merge } from "./merge.ts";
 import { agentEnv, movedBy, position } from "./position.ts";
@@ -27,6 +27,8 @@ export interface WorkspaceOptions {
   dir: string;
   /** pawl's own files and folders, from the root. */
   own: readonly string[];
+  /** The files that a pipeline must produce. */
+  artifacts?: readonly string[];
   /** Runs `git commit`, so that hooks end with pawl. */
   supervisor: Supervisor;
   /** The last run was killed, so git locks that have no live holder are its leavings. */
@@ -34,9 +36,9 @@ export interface WorkspaceOptions {
 }
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
-  const { repository, env, slug, dir, own, supervisor, afterCrash } = options;
+  const { repository, env, slug, dir, own, artifacts, supervisor, afterCrash } = options;
   const store = await openStore(
-    { repository, env, dir: join(dir, "git"), refPrefix: `refs/pawl/${refName(slug)}/` },
+    { repository, env, artifacts, dir: join(dir, "git"), refPrefix: `refs/pawl/${refName(slug)}/` },
     own,
   );
   const { git } = store;
@@ -67,7 +69,6 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     snapshot: () => inTurn(() => snapshot(store)),
     keep: (name, tree) => keep(store, name, tree),
     has: (tree) => hasTree(git, tree),
-    treeOf: (id) => inTurn(() => treeOf(store, id)),
 
     changedPaths: async (from, to) =>
       (await differences(git, from, to)).map((change) => ({ path: change.path, status: statusOf(change) })),

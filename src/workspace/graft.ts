@@ -2,9 +2,6 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
 import { joinFields } from "./paths.ts";
-import { commitAt } from "./repository.ts";
-import { snapshot } from "./snapshot.ts";
-import { uncommitted } from "./status.ts";
 import type { Store } from "./store.ts";
 import { type Difference, differences, editTree, isAbsent, isSubmodule, stage, withChanges } from "./trees.ts";
 
@@ -17,21 +14,6 @@ export async function graft(store: Store, base: Tree, source: string, paths: str
   ]);
   const changes = all.filter(({ path }) => wanted.has(path) && !store.isOwn(path));
   return type === "commit" ? withCheckedOut(store, base, source, changes) : withChanges(store, base, changes);
-}
-
-/** Where git sees no difference, the working file is the commit's, whatever line endings or filters made of it. */
-export async function treeOf(store: Store, commit: string | null): Promise<Tree> {
-  const { git, emptyTree, isOwn } = store;
-  if (commit === null) return emptyTree;
-  const present = await snapshot(store);
-  const [all, dirty, sinceCommit] = await Promise.all([
-    differences(git, present, commit),
-    uncommitted(store),
-    commitAt(git, "HEAD").then((head) => differences(git, commit, head ?? emptyTree)),
-  ]);
-  const differing = new Set([...dirty, ...sinceCommit.map(({ path }) => path)]);
-  const changes = all.filter(({ path, after }) => !isOwn(path) && (differing.has(path) || isAbsent(after)));
-  return withCheckedOut(store, present, commit, changes);
 }
 
 /** Snapshots hold working bytes, so a commit's files first go through the conversions of a checkout. */

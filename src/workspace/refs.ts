@@ -3,7 +3,7 @@ import { commitAt } from "./repository.ts";
 import type { Store } from "./store.ts";
 
 /** Snapshots are made even where git has no identity. */
-const AUTHOR = {
+export const AUTHOR = {
   GIT_AUTHOR_NAME: "pawl",
   GIT_AUTHOR_EMAIL: "pawl@localhost",
   GIT_COMMITTER_NAME: "pawl",

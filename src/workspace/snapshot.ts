@@ -19,7 +19,9 @@ export async function snapshot(store: Store): Promise<Tree> {
     list("diff-files", "-z", "--name-only"),
   ]);
   const known = new Set(captured);
-  const unknown = [...tracked, ...untracked].filter((path) => !known.has(path));
+  const unknown = [...new Set([...tracked, ...untracked, ...(store.artifacts ?? [])])].filter(
+    (path) => !known.has(path),
+  );
   const inspect = inspector(repository.root);
   const belongs = (path: string) => !isOwn(path) && isStorable(inspect(path));
   await stage(verbatim, {

@@ -18,6 +18,8 @@ export interface Store {
   refPrefix: string;
   emptyTree: Tree;
   isOwn(path: string): boolean;
+  /** Captured even where git ignores them. */
+  artifacts?: readonly string[];
   /** Git as the user has set it up. */
   git: Git;
   /** Git with the same files and objects, but a private index, and no conversion of what it reads or writes. */
@@ -31,7 +33,7 @@ const INHERITED =
   "^(core\\.(filemode|symlinks|ignorecase|precomposeunicode|sharedrepository)|extensions\\.objectformat)$";
 
 export async function openStore(
-  place: Pick<Store, "repository" | "env" | "dir" | "refPrefix">,
+  place: Pick<Store, "repository" | "env" | "dir" | "refPrefix" | "artifacts">,
   own: readonly string[],
 ): Promise<Store> {
   const { repository, env, dir } = place;

@@ -11,8 +11,6 @@ export interface Workspace {
   keep(name: string, tree: Tree): Promise<string>;
   /** False in a fresh clone, for the trees that its ledger names. */
   has(tree: Tree): Promise<boolean>;
-  /** A commit's files as they would be in the working tree, less pawl's own, so that it compares with snapshots. */
-  treeOf(commit: string | null): Promise<Tree>;
 
   /** The paths that differ, with a rename as its two paths. */
   changedPaths(from: Tree, to: Tree): Promise<{ path: string; status: "added" | "modified" | "deleted" }[]>;

@@ -33,7 +33,6 @@ describe("a snapshot", () => {
     repo.git("init", "--object-format=sha256");
     const { workspace, treeAfter, exists } = await workspaceOn({ ...repo, env: { ...repo.env, HOME: scratch() } });
     const empty = await workspace.snapshot();
-    expect(await workspace.treeOf(null)).toBe(empty);
     await workspace.restore(await treeAfter("echo > a"), empty, "undo");
     expect(exists("a")).toBe(false);
   });
@@ -166,7 +165,6 @@ describe("nothing lost", () => {
     const { workspace, treeAfter, sh, read, filesIn } = await workspaceWith({ a: "a" });
     sh("git init -q sub; cd sub; echo 1 > s; git add s; git commit -qm s; cd ..; git add sub; git commit -qm sub");
     const before = await workspace.snapshot();
-    expect(await workspace.treeOf(sh("git rev-parse HEAD"))).toBe(before);
     const changed = await treeAfter("echo 2 > sub/s; git init -q new/nested; echo n > new/nested/n; echo > new/b");
     expect([filesIn(changed), await workspace.uncommitted()]).toEqual([["a", "new/b"], ["new/b"]]);
     await workspace.restore(changed, before, "undo");
@@ -209,18 +207,14 @@ describe("a commit's tree", () => {
       "plan.md": "",
     });
     const [head, clean] = [sh("git rev-parse HEAD"), await workspace.snapshot()];
-    expect(await workspace.treeOf(head)).toBe(clean);
     const dirty = await treeAfter("echo 1 > a; rm b; echo > c");
-    expect(await workspace.treeOf(head)).toBe(clean);
     expect(await workspace.graft(dirty, head, ["a", "b", "c", "plan.md"])).toBe(clean);
-    sh("git add -A; git commit -qm Next");
-    expect(await workspace.treeOf(head)).toBe(clean);
   });
 
   test("leaves out what a sparse checkout does, and a commit keeps it", async () => {
     const { workspace, treeAfter, sh, commit, filesIn } = await workspaceWith({ "in/a": "a", "out/b": "b" });
     const tree = await treeAfter("git sparse-checkout set --sparse-index in");
-    expect([filesIn(tree), await workspace.treeOf(sh("git rev-parse HEAD"))]).toEqual([["in/a"], tree]);
+    expect(filesIn(tree)).toEqual(["in/a"]);
     const position = await workspace.position();
     sh("echo 1 > in/a; git commit -qam Agent");
     await workspace.reclaim(position, "moved");

@@ -5,7 +5,7 @@ import { out } from "../terminal.ts";
 
 const UPTAKE: Record<Uptake, string> = {
   "live-run": "The live run takes it up between attempts.",
-  "next-run": "The next `pawl work` takes it up.",
+  "next-run": "The next run takes it up.",
   done: "The files are changed. `pawl work` goes on from here.",
   needless: "No run is live, so there is nothing to stop.",
 };
@@ -20,6 +20,9 @@ const MEANINGS: Record<Decision["kind"], (id: string) => [meaning: string, undo:
     `The work of ${id}, and of each task done after it, is taken out and unticked. Commits stay.`,
     `To undo: pawl restore ${id}, and then the same for each later task`,
   ],
+  approve: () => ["The gate is passed.", "This cannot be undone, but `pawl edit` can still change the plan."],
+  revise: () => ["It goes back to the agent, with your comment.", "This cannot be undone."],
+  repair: () => ["A repair task will be added.", "To undo: pawl skip, with its id"],
   edit: () => ["The plan is changed.", "To undo: pawl edit"],
   stop: () => ["The run will stop.", "To go on afterwards: pawl work"],
 };

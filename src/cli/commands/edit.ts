@@ -5,15 +5,19 @@ import { canAsk, out } from "../terminal.ts";
 import { showDecision } from "./decide.ts";
 
 export async function edit(plan: string | undefined): Promise<void> {
-  const editor = process.env.VISUAL || process.env.EDITOR || (canAsk() ? "vi" : undefined);
-  if (!editor)
-    throw new PawlError("waiting", "There is no terminal and no editor.", "Run: EDITOR=your-editor pawl edit");
-  const uptake = await editPlan({ plan }, (file) => {
-    // As in git, the editor is a shell command, and the file is an argument to it.
-    const { status } = spawnSync("/bin/sh", ["-c", `${editor} "$1"`, "sh", file], { stdio: "inherit" });
-    if (status !== 0)
-      throw new PawlError("usage", `The editor (${editor}) failed.`, `The plan is unchanged. The copy is ${file}`);
-  });
+  const uptake = await editPlan({ plan }, openEditor);
   if (uptake === "needless") out.line("The plan is unchanged.");
   else showDecision({ kind: "edit" }, uptake);
+}
+
+export function openEditor(file: string): void {
+  const editor = process.env.VISUAL || process.env.EDITOR || (canAsk() ? "vi" : undefined);
+  if (!editor) {
+    throw new PawlError("waiting", "There is no terminal and no editor.", "Run: EDITOR=your-editor pawl edit");
+  }
+  // As in git, the editor is a shell command, and the file is an argument to it.
+  const { status } = spawnSync("/bin/sh", ["-c", `${editor} "$1"`, "sh", file], { stdio: "inherit" });
+  if (status !== 0) {
+    throw new PawlError("usage", `The editor (${editor}) failed.`, `Nothing is taken in. The file is ${file}`);
+  }
 }

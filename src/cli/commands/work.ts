@@ -3,10 +3,14 @@ import { PawlError } from "../../core/errors.ts";
 import type { Ending } from "../../core/events.ts";
 import { isRequired } from "../../core/schedule.ts";
 import { describe, type Status } from "../../core/status.ts";
+import { readIfPresent } from "../../ledger/disk.ts";
 import { toLine } from "../../ledger/entry.ts";
 import { NoBoxesError } from "../../plan/add-boxes.ts";
+import { isPipeline } from "../../plan/document.ts";
+import { worktreeOf } from "../../runner/away.ts";
 import { recordDecision } from "../../runner/decide.ts";
-import { AmbiguousPlan, locatePlan } from "../../runner/locate.ts";
+import { AmbiguousPlan, locatePlan, type PlanAddress } from "../../runner/locate.ts";
+import { withPlanOfFeature } from "../../runner/start/feature.ts";
 import type { WorkOptions } from "../../runner/start/options.ts";
 import { currentState } from "../../runner/status.ts";
 import { previewPlan } from "../../runner/work.ts";
@@ -14,28 +18,35 @@ import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { showOverview } from "../show-overview.ts";
 import { showTasks } from "../show-status.ts";
-import { canAsk, out } from "../terminal.ts";
+import { canAsk, indented, out } from "../terminal.ts";
 import { watched } from "../watched.ts";
 
-type Flags = WorkOptions & { dryRun?: boolean; json?: boolean; yes?: boolean };
+type Flags = WorkOptions & { dryRun?: boolean; json?: boolean };
 
 const questions = () => import("../questions.ts");
 
-export const team = (flags: Flags): Promise<void> => work(flags);
+export function team(flags: Flags & { plan: string }): Promise<void> {
+  if (isPipeline(flags.plan)) return work(flags);
+  throw new PawlError(
+    "usage",
+    `A pipeline is a .yaml file, and ${flags.plan} is not.`,
+    "To run a plan: pawl work PLAN",
+  );
+}
 
 export async function work(flags: Flags): Promise<void> {
   if (flags.dryRun) return dryRun(flags);
   const asks = canAsk() && !flags.json && !flags.yes;
   let options: WorkOptions = flags;
-  if (asks) options = await settleQuestions(options);
+  if (asks && options.feature === undefined) options = await settleQuestions(options);
 
   const interrupts = catchInterrupts();
   let status: Status;
   do {
     status = await watched({ ...options, signal: interrupts.signal }, flags);
     // These are decisions, and a person made them once.
-    options = { ...options, from: undefined, skipBlockers: false };
-  } while (asks && status.verdict === "BLOCKED" && (await clearBlockers(status, options)));
+    options = { ...options, from: undefined, skipBlockers: false, again: false };
+  } while (asks && (await getDecisions(status, await withPlanOfFeature(options))));
   const ending = status.verdict as Ending;
   process.exitCode = (ending === "INTERRUPTED" && interrupts.exitCode) || EXIT_FOR_VERDICT[ending];
 }
@@ -62,7 +73,7 @@ async function settleQuestions(options: WorkOptions): Promise<WorkOptions> {
     if (!plan) throw error;
     return locatePlan({ plan }, "work");
   });
-  const asked = { ...options, plan: relative(process.cwd(), places.plan) };
+  const asked = { ...options, plan: worktreeOf(places) ? options.plan : relative(process.cwd(), places.plan) };
   try {
     const tasks = [...currentState(places).state.tasks.values()];
     const first = tasks.findIndex(({ id }) => id === options.from);
@@ -84,13 +95,25 @@ async function settleQuestions(options: WorkOptions): Promise<WorkOptions> {
 }
 
 /** Asks only when nothing else can run, so that a question never costs the night. True if the run should go on. */
-async function clearBlockers({ tasks }: Status, options: WorkOptions): Promise<boolean> {
+async function getDecisions(status: Status, address: PlanAddress): Promise<boolean> {
+  if (status.verdict === "WAITING" && status.gate) return passGate(status.gate, address);
+  if (status.verdict !== "BLOCKED") return false;
   let decided = false;
-  for (const task of tasks.filter(({ state, block }) => state === "blocked" && block?.cause !== "person")) {
+  for (const task of status.tasks.filter(({ state, block }) => state === "blocked" && block?.cause !== "person")) {
     const decision = await (await questions()).askAboutBlocker(task);
     if (!decision) return false;
-    await recordDecision(decision, options);
+    await recordDecision(decision, address);
     decided = true;
   }
   return decided;
+}
+
+async function passGate({ stage }: NonNullable<Status["gate"]>, address: PlanAddress): Promise<boolean> {
+  const places = await locatePlan(address, "look");
+  const file = stage === "plan" ? places.plan : places.discovery;
+  if (stage === "discovery") out.line(indented(readIfPresent(file) ?? "", "  "));
+  const answer = await (await questions()).askAboutGate(stage);
+  if (answer === "edit") (await import("./edit.ts")).openEditor(file);
+  else if (answer) await recordDecision(answer, address);
+  return answer !== undefined;
 }

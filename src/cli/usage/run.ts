@@ -33,6 +33,7 @@ export function runCommands(command: Define): void {
   )
     .argument("<pipeline>", "the pipeline's YAML file")
     .option("--from <step>", "start at this step; a blocked one gets fresh attempts")
+    .option("--again", "start over, if no step is left to run")
     .option("--dry-run", "show what would run, and change nothing")
     .action(async (plan, flags) => (await runs()).team({ ...flags, plan }));
 }

@@ -2,19 +2,19 @@ import type { Handlers } from "../apply.ts";
 import type { Evidence } from "../events.ts";
 import { hasPhases, taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
-import { addTasks, closeAttempt, revise, setStatus, shelve } from "./transitions.ts";
+import { addTasks, closeAttempt, markStarted, revise, shelve } from "./transitions.ts";
 
 export const attemptEvents: Handlers = {
   "attempt-started"(state, { task: id, by }) {
     const task = taskOf(state, id);
     if (state.active !== task) task.base = state.files.tree;
+    if (state.active !== task && !task.job) task.startedAt = state.now;
     state.active = task;
     if (by !== "nobody") task.recheck = undefined;
     state.attempt = { task, by, suspicions: [] };
     state.talk = undefined;
     state.checks.baseline = undefined;
-    setStatus(state, "IN_PROGRESS");
-    if (task.phase !== undefined) setStatus(state, "IN_PROGRESS", task.phase);
+    markStarted(state, task);
   },
 
   "contract-missed"(state, { missing }) {
@@ -65,8 +65,8 @@ export const attemptEvents: Handlers = {
       finish(state, held, held.before?.red ? "proven" : isCovered ? "checked" : "unchecked");
     }
     finish(state, task, evidence);
-    // A repair was judged by its gate's own checks, which need not run again.
-    const tier = outcome?.request.tier;
+    // A repair was judged by its gate's own checks, which need not run again. The lifecycle skips no stage.
+    const tier = state.lifecycle ? undefined : outcome?.request.tier;
     if (tier && task.repair?.source === "checks") state.checks.green = { tier, revision: state.files.revision };
   },
 
@@ -113,7 +113,7 @@ function finish(state: State, task: Task, evidence: Evidence): void {
   const { gate, run } = state;
   task.state = "done";
   task.evidence = evidence;
-  state.plan.unwritten.push({ kind: "tick", task: task.id, note: task.note });
+  if (!state.plan.isPipeline) state.plan.unwritten.push({ kind: "tick", task: task.id, note: task.note });
   gate.ungated.push(task);
   gate.unreviewed.push(task);
   gate.uncommitted.push(task);

@@ -91,6 +91,7 @@ const OUTCOMES: Outcomes = {
     gate.red = outcome.failed && { ...outcome, confirmed: earlier !== undefined };
     if (outcome.failed || !outcome.request.tier) return;
     checks.green = { tier: outcome.request.tier, revision: state.files.revision };
+    if (state.lifecycle && outcome.request.tier === "final") state.lifecycle.reviewOwed = true;
     for (const task of outcome.covered.map((id) => taskOf(state, id))) {
       if (task.evidence === "unchecked") task.evidence = "checked";
     }

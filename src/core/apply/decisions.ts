@@ -3,12 +3,19 @@ import type { Tree } from "../changes.ts";
 import { GATE, rewoundBy } from "../decisions.ts";
 import { taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
-import { closeAttempt, reopen, revise, shelve, skip, untick } from "./transitions.ts";
+import { answerGate } from "./lifecycle.ts";
+import { closeAttempt, dropJob, reopen, revise, shelve, skip, untick } from "./transitions.ts";
 
 export const decisionEvents: Handlers = {
   decided(state, { id, decision, tree }) {
     state.decisions.add(id);
     if (decision.kind === "stop") state.run.stopAsked = true;
+    else if (decision.kind === "approve") answerGate(state);
+    else if (decision.kind === "revise") answerGate(state, decision.comment);
+    else if (decision.kind === "repair") {
+      state.gate.complaintKeys.add(decision.key);
+      state.gate.complaints.push({ title: decision.title, complaint: decision.complaint });
+    }
     if (!("task" in decision)) return;
     if (decision.kind === "retry") retry(state, decision.task, decision.hint);
     else if (decision.kind === "skip") skip(state, taskOf(state, decision.task));
@@ -37,6 +44,7 @@ function retry(state: State, id: string, hint?: string): void {
   if (hint === undefined) return;
   task.hints.push(hint);
   // An attempt that is open has not been told the hint.
+  if (task.job) task.job.talk.session = undefined;
   if (state.active === task) closeAttempt(state);
 }
 
@@ -48,6 +56,7 @@ function split(state: State, task: Task): void {
 
 function restore(state: State, task: Task, tree: Tree): void {
   const base = moveTo(state, tree);
+  dropJob(task);
   reopen(state, task);
   task.base = base;
   task.recheck = "related";

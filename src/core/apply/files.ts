@@ -12,7 +12,7 @@ export const fileEvents: Handlers = {
     Object.assign(files, { tree, position, userPaths });
     rebase(state, changes.rebased);
     if (changes.changed > 0) takeInChanges(state, changes);
-    if (!state.run.ended) followFlags(state);
+    if (!state.run.ended && !state.run.followedFlags) followFlags(state);
   },
 
   "restore-ended"(state, { tree }) {
@@ -57,7 +57,10 @@ function takeInChanges(state: State, { touched, reverted }: PersonsChanges): voi
 
 /** `--from` and `--skip-blockers` are decisions too. They come last, when the plan and the tree are known. */
 function followFlags(state: State): void {
-  const { from, skipBlockers } = state.run.terms;
+  const { from, skipBlockers, again } = state.run.terms;
+  state.run.followedFlags = true;
+  const tasks = [...state.tasks.values()];
+  if (again && !tasks.some((task) => task.state === "pending")) for (const task of tasks) untick(state, task);
   const first = from === undefined ? undefined : state.tasks.get(from);
   if (first) {
     const ids = [...state.tasks.keys()];
@@ -66,5 +69,5 @@ function followFlags(state: State): void {
     if (!first.human && (first.state === "blocked" || first.state === "skipped")) reopen(state, first);
     if (state.active && !state.active.repair && state.run.leftBehind.has(state.active.id)) shelve(state, state.active);
   }
-  if (skipBlockers) for (const task of state.tasks.values()) if (task.state === "blocked") skip(state, task);
+  if (skipBlockers) for (const task of tasks) if (task.state === "blocked") skip(state, task);
 }

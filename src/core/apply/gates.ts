@@ -13,13 +13,17 @@ export const gateEvents: Handlers = {
     gate.blockers = blockersOf(findings);
     gate.remarks.push(...findings.filter((finding) => !gate.blockers.includes(finding)));
     Object.assign(gate, { repairDue: gate.blockers.length > 0, unreviewed: [], crashes: 0 });
-    files.since.review = files.tree;
+    files.reviewed = files.since.review = files.tree;
+    if (!state.lifecycle) return;
+    state.lifecycle.reviewOwed = false;
+    state.lifecycle.unsaved = { kind: "review", findings: [...gate.blockers, ...gate.remarks] };
   },
 
   "repair-ended"(state, { task: id }) {
     const { gate } = state;
     const { after, title, repair } = intentOf(state, "repair-started");
     for (const added of addTasks(state, taskOf(state, after), [{ id, title }])) added.repair = repair;
+    if (repair.source === "outside") gate.complaints.shift();
     gate.cycles.set(repair.gate, (gate.cycles.get(repair.gate) ?? 0) + 1);
     Object.assign(gate, { red: undefined, repairDue: false, rejection: undefined });
   },

@@ -3,7 +3,8 @@ import type { TaskOutline } from "../events.ts";
 import { initialTask } from "../initial.ts";
 import type { PlanEdit } from "../plan.ts";
 import type { State, Task } from "../state.ts";
-import { closeAttempt, intentOf, reopen, revise, shelve, skip } from "./transitions.ts";
+import { notePlan } from "./lifecycle.ts";
+import { closeAttempt, dropJob, intentOf, reopen, revise, shelve, skip } from "./transitions.ts";
 
 export const planEvents: Handlers = {
   "plan-read"(state, { pin, plan: { tasks: outlines, ...plan } }) {
@@ -17,10 +18,12 @@ export const planEvents: Handlers = {
     for (const step of ["ungated", "unreviewed", "uncommitted"] as const) {
       state.gate[step] = state.gate[step].filter(remains);
     }
-    // The file holds a person's edit, until git is seen to have it.
-    state.files.userPaths = [...new Set([...state.files.userPaths, state.plan.path])];
+    // The file holds a person's edit, until git is seen to have it. One that pawl drafted belongs to the feature.
+    const others = state.files.userPaths.filter((path) => path !== state.plan.path);
+    state.files.userPaths = state.lifecycle?.plan.isAgents ? others : [...others, state.plan.path];
     // The plan names checks of its own, which may be new.
     revise(state);
+    notePlan(state);
   },
 
   "plan-edit-ended"(state) {
@@ -41,6 +44,16 @@ function noteWritten(state: State, edit: PlanEdit): void {
   if (task) task.mark = edit.kind === "tick" ? "done" : "open";
 }
 
+/** A stored outline leaves out what is not set. */
+const UNSET: Partial<TaskOutline> = {
+  phase: undefined,
+  parallel: undefined,
+  dependsStated: undefined,
+  command: undefined,
+  agent: undefined,
+  isDelicate: undefined,
+};
+
 /** Only a mark that differs from the last one seen is a person's act: a box that a crash left empty is not. */
 function takeIn(state: State, outline: TaskOutline): Task {
   const known = state.tasks.get(outline.id);
@@ -49,7 +62,7 @@ function takeIn(state: State, outline: TaskOutline): Task {
   const was = { mark: task.mark, human: task.human, verify: task.verify.join("\n") };
   // A tick's note becomes part of the title in the file, but not here.
   const title = task.note && outline.title.startsWith(task.title) ? task.title : outline.title;
-  Object.assign(task, { phase: undefined, command: undefined, agent: undefined }, outline, { title });
+  Object.assign(task, UNSET, outline, { title });
 
   if (task.verify.join("\n") !== was.verify) task.before = undefined;
   if (task.mark !== was.mark || (task.mark === "open" && task.human !== was.human)) followMark(state, task);
@@ -75,6 +88,7 @@ function followMark(state: State, task: Task): void {
 /** A person's tick accepts whatever work of that task is in the tree. */
 function claim(state: State, task: Task): void {
   if (task.state === "done") return;
+  dropJob(task);
   if (state.active === task || task.state === "held") state.gate.ungated.push(task);
   if (state.active === task) {
     closeAttempt(state);

@@ -1,10 +1,12 @@
 import type { Handlers } from "../apply.ts";
 import type { State } from "../state.ts";
+import { takeBrief } from "./lifecycle.ts";
 import { revise } from "./transitions.ts";
 
 export const runEvents: Handlers = {
-  "run-started"(state, { path, terms, checks, settings, own }) {
+  "run-started"(state, { path, terms, checks, settings, own, brief }) {
     countCrash(state);
+    if (brief) takeBrief(state, brief);
     state.run = { terms, ended: false, leftBehind: new Set() };
     state.plan.path = path;
     state.plan.settings = settings;
@@ -41,5 +43,6 @@ export const runEvents: Handlers = {
 /** Crashes are counted against whatever was spending money, because each one can lose a call. */
 function countCrash(state: State): void {
   const owner = state.active ?? state.tasks.get(state.talk?.task ?? "") ?? (state.talk && state.gate);
-  if (owner) owner.crashes = state.run.ended ? 0 : owner.crashes + 1;
+  const jobs = [...state.tasks.values()].filter((task) => task !== owner && task.job && !task.job.talk.answer);
+  for (const each of owner ? [owner, ...jobs] : jobs) each.crashes = state.run.ended ? 0 : each.crashes + 1;
 }

@@ -21,14 +21,28 @@ export function closeAttempt(state: State): void {
   state.talk = undefined;
 }
 
-/** Takes the active task's unaccepted work out of the tree. A ref keeps it. */
+export function markStarted(state: State, task: Task): void {
+  state.files.reviewed ??= state.files.tree;
+  setStatus(state, "IN_PROGRESS");
+  if (task.phase !== undefined) setStatus(state, "IN_PROGRESS", task.phase);
+}
+
+/** Takes a task's unaccepted work out of the tree, or out of the queue to land. A ref keeps it. */
 export function shelve(state: State, task: Task): void {
+  dropJob(task);
   if (state.active !== task) return;
+  if (state.files.wanted?.isLanding) state.files.wanted = undefined;
   closeAttempt(state);
   state.active = undefined;
   if (task.base === undefined || task.base === state.files.tree) return;
   task.work = { from: task.base, to: state.files.tree };
   state.files.wanted = { to: task.base, keepAs: `shelved/${task.id}` };
+}
+
+export function dropJob(task: Task): void {
+  const { work } = task.job ?? {};
+  if (work && work.from !== work.to) task.work = work;
+  task.job = undefined;
 }
 
 /** Makes a task pending, with a full allowance of attempts. Only a person's act leads here. */
@@ -42,12 +56,13 @@ export function reopen(state: State, task: Task): void {
   task.granted = task.attempts;
   task.earlierFailures.push(...task.failures.splice(0));
   task.block = task.evidence = task.needs = undefined;
-  task.missedContract = false;
+  task.missedContract = task.conflicted = false;
   task.crashes = task.agentShift = 0;
 }
 
 export function untick(state: State, task: Task): void {
-  if (task.state === "done") state.plan.unwritten.push({ kind: "untick", task: task.id, note: task.note });
+  if (task.state === "done" && !state.plan.isPipeline)
+    state.plan.unwritten.push({ kind: "untick", task: task.id, note: task.note });
   task.note = undefined;
   reopen(state, task);
 }

@@ -24,6 +24,7 @@ export function continueAttempt(state: State): Event | undefined {
 
 function getWorkDone(state: State, { task, by, reply }: Attempt): Event | undefined {
   if (reply || by === "nobody") return undefined;
+  if (task.job) return { type: "merge-started", task: task.id };
   if (by === "command") return { type: "check-started", purpose: "command", tasks: [task.id], since: state.files.tree };
   const answer = answerTo(state, "work", task);
   if (answer?.end !== "failed") return ask(state, "work", task);
@@ -44,12 +45,22 @@ function heedSignal(state: State, attempt: Attempt): Event | undefined {
     };
   }
   if (signal?.kind === "NEEDS") return waitForOther(state, attempt, signal);
-  if (state.files.tree !== task.base || signal?.kind === "UNCHANGED") return undefined;
 
-  const missing = "No file has changed since the task began.";
+  const missing = missingFrom(state, attempt);
+  if (!missing) return undefined;
   if (!task.missedContract) return { type: "contract-missed", task: task.id, missing };
-  const reason = "The agent twice ended its turn without changing a file, or saying why none needs to change.";
+  const reason = task.artifacts
+    ? `The agent twice ended its turn without its files. ${missing}`
+    : "The agent twice ended its turn without changing a file, or saying why none needs to change.";
   return { type: "task-blocked", task: task.id, block: { cause: "contract", reason } };
+}
+
+/** A step owes its files, and any other task a change or the reason why there is none. */
+function missingFrom(state: State, attempt: Attempt): string | undefined {
+  const { task, reply } = attempt;
+  if (task.artifacts) return typeof reply === "object" ? reply.unmet?.join(" ") : undefined;
+  const isIdle = state.files.tree === task.base && signalOf(attempt)?.kind !== "UNCHANGED";
+  return isIdle ? "No file has changed since the task began." : undefined;
 }
 
 function waitForOther(state: State, attempt: Attempt, { text }: Signal): Event {
@@ -95,7 +106,7 @@ function accept(state: State, attempt: Attempt, outcome: CheckOutcome): Event {
 
 function grade(state: State, task: Task, { covered }: CheckOutcome, ranCommand: boolean): Evidence {
   if (task.before?.red) return "proven";
-  if (task.repair?.source === "checks") return "checked";
+  if (task.repair?.source === "checks" || task.artifacts) return "checked";
   if (task.recheck === "parts") {
     const isChecked = (id: string) => ["proven", "checked"].includes(state.tasks.get(id)?.evidence ?? "");
     return task.parts?.every(isChecked) ? "checked" : "unchecked";
@@ -108,6 +119,7 @@ const signalOf = ({ reply }: Attempt) => (typeof reply === "object" ? reply.sign
 
 /** Red on purpose, or after a task that was. A repair has no such excuse. */
 function mayHold(state: State, attempt: Attempt): boolean {
-  if (attempt.task.repair || attempt.by === "nobody" || attempt.reply === undefined) return false;
+  if (attempt.task.repair || attempt.task.artifacts || attempt.by === "nobody" || attempt.reply === undefined)
+    return false;
   return signalOf(attempt)?.kind === "RED" || state.held.length > 0;
 }

@@ -1,6 +1,10 @@
 import type { Event } from "../events.ts";
+import { openDraft } from "../lifecycle.ts";
 import { isSettled, nextTask } from "../schedule.ts";
 import type { CheckOutcome, State } from "../state.ts";
+
+/** The kinds of failure that are the machine's, whatever the code. */
+const SURROUNDINGS = ["connection-refused", "disk-full", "network"];
 
 export function setUp(state: State): Event | undefined {
   const { setup } = state.run.terms;
@@ -11,10 +15,7 @@ export function setUp(state: State): Event | undefined {
 /** Nothing is spent on top of red checks, unless a person says so. */
 export function checkBaseline(state: State): Event | undefined {
   const { baseline } = state.checks;
-  if (!baseline || state.active || state.held.length > 0) return undefined;
-  // Where the tree is known to be red, or may hold a person's half-made fix, the task's own checks come first.
-  const next = nextTask(state);
-  if (!next || next.repair || next.recheck || state.gate.red) return undefined;
+  if (!baseline || !isBaselineDue(state)) return undefined;
   // In the middle of a phase, its gate may rightly be red.
   const tier = state.gate.ungated.length > 0 ? "task" : baseline.tier;
 
@@ -35,6 +36,15 @@ export function checkBaseline(state: State): Event | undefined {
   };
 }
 
+function isBaselineDue(state: State): boolean {
+  if (state.active || state.held.length > 0 || state.plan.isPipeline) return false;
+  // A plan names commands, and none runs before it is approved.
+  if (openDraft(state)) return state.tasks.size === 0;
+  // Where the tree is known to be red, or may hold a person's half-made fix, the task's own checks come first.
+  const next = nextTask(state);
+  return next !== undefined && !next.repair && !next.recheck && !state.gate.red;
+}
+
 /**
  * Finds out whether a failed check is the work's fault, by running it again on the tree where it last passed.
  * That costs a run of the check, so it is done when the error points outward or when `inDoubt`.
@@ -46,10 +56,12 @@ export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean
   const { name: check, diagnosis } = failed;
   const on = lastPassed.get(check);
 
-  if (on === undefined ? diagnosis.kind === "missing-program" : redBefore) {
-    return { type: "environment-broke", check, diagnosis };
-  }
   const pointsOutward = diagnosis.class === "transient" || diagnosis.class === "user-correctable";
+  // With no earlier tree to compare, only the error can tell. A task's own Verify may rightly fail for want of a server.
+  const isProjects = state.checks.list.some(({ name }) => name === check);
+  const isPlainly = diagnosis.kind === "missing-program" || (isProjects && SURROUNDINGS.includes(diagnosis.kind));
+
+  if (on === undefined ? isPlainly : redBefore) return { type: "environment-broke", check, diagnosis };
   if (on === undefined || redBefore !== undefined || !(inDoubt || pointsOutward || broken.has(check))) return undefined;
   const { tier, tasks, since } = request;
   return { type: "check-started", purpose: "blame", tier, tasks, since, suspect: { check, on } };
@@ -58,5 +70,6 @@ export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean
 function hasWork(state: State): boolean {
   const isFinished = [...state.tasks.values()].every(isSettled);
   const { gate, files } = state;
+  if (gate.complaints.length > 0) return true;
   return isFinished ? gate.finalAt !== files.revision : nextTask(state) !== undefined || gate.ungated.length > 0;
 }

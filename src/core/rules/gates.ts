@@ -5,9 +5,9 @@ import type { Event, Repair } from "../events.ts";
 import { describeFindings } from "../replies.ts";
 import { hasPhases, isSettled, nextTask } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
-import { FINAL_GATE, MAX_CRASHES, MAX_HELD } from "../terms.ts";
+import { FINAL_GATE, MAX_HELD, OUTSIDE_GATE } from "../terms.ts";
 import { placeBlame } from "./environment.ts";
-import { answerTo, ask, remindOnce } from "./talk.ts";
+import { consult } from "./talk.ts";
 import { conclude } from "./verdict.ts";
 
 /** Later work would stand on a red gate, so a repair that is blocked ends the run. */
@@ -17,6 +17,14 @@ export function holdAtBlockedGate(state: State): Event | undefined {
   return (
     repair && conclude("BLOCKED", `The repair ${shellWord(repair.id)} is blocked, and nothing can go past its gate.`)
   );
+}
+
+export function repairComplaint(state: State): Event | undefined {
+  const [asked] = state.gate.complaints;
+  const last = asked && isAtRest(state) && [...state.tasks.values()].findLast(({ human }) => !human);
+  if (!last) return undefined;
+  const { title, complaint } = asked;
+  return addRepair(state, last, title, { gate: OUTSIDE_GATE, source: "outside", tier: "phase", complaint });
 }
 
 export function repairHeldTasks(state: State): Event | undefined {
@@ -36,6 +44,8 @@ export function passPhaseGate(state: State): Event | undefined {
   const last = state.gate.ungated.at(-1);
   if (!last || !hasPhases(state) || !isAtRest(state) || state.held.length > 0) return undefined;
   if (nextTask(state)?.phase === last.phase) return undefined;
+  // The lifecycle reviews after the final checks, so a review of the last phase before them would be paid for twice.
+  if (state.lifecycle && [...state.tasks.values()].every(isSettled)) return undefined;
   return passGate(state, `phase ${last.phase}`, "phase", last, state.run.terms.review === "phase");
 }
 
@@ -92,7 +102,7 @@ function verify(state: State, gate: string, tier: Tier, last: Task): Event | und
 }
 
 function review(state: State, gate: string, last: Task): Event | undefined {
-  const { repairDue, blockers, unreviewed, crashes } = state.gate;
+  const { repairDue, blockers, unreviewed } = state.gate;
   if (repairDue) {
     const repair: Repair = {
       gate,
@@ -102,18 +112,18 @@ function review(state: State, gate: string, last: Task): Event | undefined {
     };
     return addRepair(state, last, "Repair what the review found", repair);
   }
-  if (unreviewed.length === 0 && blockers.length === 0) return undefined;
-  if (crashes >= MAX_CRASHES)
-    return { type: "gate-blocked", why: `The review was open at ${crashes} crashes in a row.` };
-  const answer = answerTo(state, "review");
-  if (!answer) return ask(state, "review");
-  if (answer.end === "reviewed") return { type: "review-taken", findings: answer.findings };
-  const reminder = remindOnce(state, answer);
-  if (typeof reminder !== "string") return reminder;
-  return { type: "gate-blocked", why: `The reviewer twice gave no usable review. ${reminder}` };
+  if (unreviewed.length === 0 && blockers.length === 0 && !state.lifecycle?.reviewOwed) return undefined;
+  const next = consult(
+    state,
+    "review",
+    (answer) => answer.end === "reviewed" && { type: "review-taken", findings: answer.findings },
+  );
+  return typeof next === "string" ? { type: "gate-blocked", why: `There is no review. ${next}` } : next;
 }
 
 function addRepair(state: State, last: Task, title: string, repair: Repair): Event {
+  if (state.plan.isPipeline)
+    return { type: "gate-blocked", why: `A later step undid an earlier one. ${repair.complaint}` };
   const { cycles } = state.run.terms;
   if ((state.gate.cycles.get(repair.gate) ?? 0) >= cycles) {
     const reason = `The ${repair.gate} gate is still red, and has used all of its ${cycles} cycles.`;

@@ -1,4 +1,5 @@
 import type { Event } from "../events.ts";
+import { permits } from "../lifecycle.ts";
 import { blockersOf, describeFindings, type Finding } from "../replies.ts";
 import type { Attempt, State } from "../state.ts";
 import { blameWork } from "./failing.ts";
@@ -23,23 +24,23 @@ export function secondOpinion(state: State, attempt: Attempt): Event | undefined
     "refused",
     error,
     next,
-    unallowed(attempt).flatMap(({ paths }) => paths),
+    unallowed(state, attempt).flatMap(({ paths }) => paths),
   );
 }
 
 /** What a second agent is asked about, a sentence each. */
 export function doubtsAbout(state: State, attempt: Attempt): string[] {
   const { task, by, reply } = attempt;
-  const doubts = unallowed(attempt).map(({ detail }) => detail);
+  const doubts = unallowed(state, attempt).map(({ detail }) => detail);
   // A check that went from red to green shows that the work is there, whoever did it.
   if (task.before?.red || task.repair?.source === "checks" || task.recheck === "parts") return doubts;
   if (by === "nobody") return [...doubts, "No agent worked on it this time: is the task done by what is in the tree?"];
-  if (typeof reply !== "object" || state.files.tree !== task.base) return doubts;
+  if (typeof reply !== "object" || state.files.tree !== task.base || task.artifacts) return doubts;
   return [...doubts, `The agent changed nothing, and said: ${reply.signal?.text || "nothing needs doing"}`];
 }
 
-const unallowed = ({ task, suspicions }: Attempt) =>
-  suspicions.filter(({ allowedBy }) => !allowedBy || !task.allow.includes(allowedBy));
+const unallowed = (state: State, { task, suspicions }: Attempt) =>
+  suspicions.filter(({ allowedBy }) => !allowedBy || !permits(state, task, allowedBy));
 
 function describeBlockers(findings: Finding[]): string | undefined {
   const blockers = blockersOf(findings);

@@ -39,6 +39,6 @@ function beginAttempt(state: State, task: Task): Event {
 function workerFor(task: Task): Worker {
   // Green checks say nothing of a person's change, unless it is in the task's files or turns a red check green.
   const canTell = task.recheck !== "unrelated" || task.before?.red || task.repair?.source === "checks";
-  if (task.recheck && canTell) return "nobody";
+  if (task.recheck && canTell && !task.artifacts) return "nobody";
   return task.command && task.failures.length === 0 && task.hints.length === 0 ? "command" : "agent";
 }

@@ -1,6 +1,6 @@
 import type { Answer, Event, Topic } from "../events.ts";
-import type { Health, State, Task } from "../state.ts";
-import { CALLS_PER_OUTAGE, MAX_LIMIT_WAITS } from "../terms.ts";
+import type { Health, State, Talk, Task } from "../state.ts";
+import { CALLS_PER_OUTAGE, MAX_CRASHES, MAX_LIMIT_WAITS } from "../terms.ts";
 import { conclude } from "./verdict.ts";
 
 /** The answer that a talk on this topic has reached, if it has. */
@@ -9,7 +9,7 @@ export function answerTo({ talk }: State, topic: Topic, task?: Task): Answer | u
 }
 
 /** The next step toward an answer: a call, a wait for an agent, or the end of the run. */
-export function ask(state: State, topic: Topic, task?: Task): Event {
+export function ask(state: State, topic: Topic, task?: Task, latest: Talk | undefined = state.talk): Event {
   const { maxCost } = state.run.terms;
   const spent = state.spent.usd ?? 0;
   if (maxCost !== undefined && spent >= maxCost) {
@@ -17,7 +17,7 @@ export function ask(state: State, topic: Topic, task?: Task): Event {
     return conclude("INCOMPLETE", reason, "To go on, give a higher --max-cost.");
   }
 
-  const talk = state.talk?.topic === topic && state.talk.task === task?.id ? state.talk : undefined;
+  const talk = latest?.topic === topic && latest.task === task?.id ? latest : undefined;
   const agents = candidates(state, topic, task);
   // A session is worth more than the order of preference.
   if (talk?.session && agents.includes(talk.agent)) agents.unshift(talk.agent);
@@ -51,6 +51,14 @@ export function ask(state: State, topic: Topic, task?: Task): Event {
   };
 }
 
+/** Asks a read-only role about the whole plan, until `take` accepts its answer. Gives the reason if it never does. */
+export function consult(state: State, topic: Topic, take: (answer: Answer) => Event | false): Event | string {
+  if (state.gate.crashes >= MAX_CRASHES) return `The call was open at ${MAX_CRASHES} crashes of pawl in a row.`;
+  const answer = answerTo(state, topic);
+  const next = answer ? take(answer) || remindOnce(state, answer) : ask(state, topic);
+  return typeof next === "string" ? `The agent twice gave no usable reply. ${next}` : next;
+}
+
 /** A read-only role that gives nothing usable is asked once more. Gives the reason when that has been tried. */
 export function remindOnce(state: State, answer: Answer): Event | string {
   const missing =
@@ -60,7 +68,9 @@ export function remindOnce(state: State, answer: Answer): Event | string {
 
 function candidates(state: State, topic: Topic, task?: Task): string[] {
   const { agents } = state.run.terms;
-  if (topic !== "work" || !task) return [...agents[topic === "split" ? "split" : "review"]];
+  if (topic !== "work" || !task) return [...agents[topic === "opinion" ? "review" : topic]];
+  // A pipeline names a step's agent because it wants that one.
+  if (task.artifacts && task.agent) return [task.agent];
   const all = [...new Set([task.agent ?? [], agents.work].flat())];
   const shift = task.agentShift % all.length;
   return [...all.slice(shift), ...all.slice(0, shift)];

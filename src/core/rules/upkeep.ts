@@ -1,10 +1,12 @@
 import type { Event } from "../events.ts";
 import type { State } from "../state.ts";
 import { commitWork } from "./gates.ts";
+import { sweepWorktrees } from "./jobs.ts";
 import { conclude } from "./verdict.ts";
 
 export function restoreTree({ files }: State): Event | undefined {
-  return files.wanted && { type: "restore-started", ...files.wanted };
+  const { to, paths, keepAs = "" } = files.wanted ?? {};
+  return to === undefined ? undefined : { type: "restore-started", to, paths, keepAs };
 }
 
 export function writePlan({ plan }: State): Event | undefined {
@@ -20,7 +22,8 @@ export function endRun(state: State): Event | undefined {
   const { conclusion, terms, setback } = state.run;
   if (!conclusion) return undefined;
   const commit = conclusion.verdict === "INTERRUPTED" || setback ? undefined : commitWork(state);
-  if (commit) return commit;
+  const owed = commit ?? sweepWorktrees(state);
+  if (owed) return owed;
   if (terms.teardown && !state.run.tornDown && (!terms.setup || state.checks.setUp !== undefined)) {
     return { type: "check-started", purpose: "teardown", tasks: [], since: state.files.tree };
   }

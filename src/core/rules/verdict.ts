@@ -9,7 +9,7 @@ export const conclude = (verdict: Ending, reason: string, ...hints: string[]): E
 
 /** When no rule has anything left to do. */
 export function giveVerdict(state: State): Event {
-  if (isComplete(state)) return conclude("COMPLETED", "Every required task is done, and the final gate passed.");
+  if (isVerified(state)) return conclude("COMPLETED", "Every required task is done, and the final gate passed.");
   const tasks = [...state.tasks.values()];
   const blocked = tasks.filter(({ block }) => block).map(({ id }) => id);
   if (blocked.length === 0) {
@@ -25,8 +25,9 @@ export function giveVerdict(state: State): Event {
 }
 
 /** Every required task done, no blocker, and a final gate that passed after the last edit. */
-export function isComplete({ tasks, gate, files }: State): boolean {
-  return gate.finalAt === files.revision && !gate.blocked && !gate.rejection && [...tasks.values()].every(isSettled);
+export function isVerified({ tasks, gate, files }: State): boolean {
+  const isClear = !gate.blocked && !gate.rejection && gate.complaints.length === 0;
+  return gate.finalAt === files.revision && isClear && [...tasks.values()].every(isSettled);
 }
 
 const some = (ids: string[]) =>

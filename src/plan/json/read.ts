@@ -100,7 +100,9 @@ function readStory(node: Node, line: number, dialect: JsonDialect, warn: Warn): 
     tags: [],
     depends: [],
   };
-  const declared = listIn(item.dependencies ?? item.dependsOn).map(textIn);
+  const listed = item.dependencies ?? item.dependsOn;
+  if (Array.isArray(listed)) task.dependsStated = true;
+  const declared = listIn(listed).map(textIn);
   return { node, item, task, label: textIn(item.id) || undefined, needs: [...declared, ...needs] };
 }
 

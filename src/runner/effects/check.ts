@@ -11,6 +11,7 @@ import { compareTestLists } from "../test-lists.ts";
 
 export const check: Effect<"check-started"> = async (session, intent) => {
   const changed = await workSince(session, intent.since);
+  if (intent.purpose === "task") await joinNewChecks(session, changed);
   const round = new CheckRound(session, intent, changed);
   if (intent.suspect) return runOnEarlierTree(session, intent, round, intent.suspect.on);
 
@@ -20,7 +21,6 @@ export const check: Effect<"check-started"> = async (session, intent) => {
   const ended = { type: "check-ended", intent: intent.seq, ...aftermath } as const;
   if (!runs) return ended;
 
-  if (isCommand) await joinNewChecks(session, await workSince(session, intent.since, aftermath.tree));
   return {
     ...ended,
     results: [...runs.map(({ result }) => result), ...(await inspect(session, intent, aftermath.tree, changed))],

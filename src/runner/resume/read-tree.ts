@@ -5,6 +5,7 @@ import { acceptedTasks } from "../../core/decisions.ts";
 import type { EventOf, PersonsChanges } from "../../core/events.ts";
 import type { Task } from "../../core/state.ts";
 import { capture, isWhole, pathsBetween } from "../aftermath.ts";
+import { unmetArtifacts } from "../artifacts.ts";
 import type { Session } from "../session.ts";
 import { forgetTestLists } from "../test-lists.ts";
 
@@ -71,6 +72,10 @@ async function revertedTasks(session: Session, tree: Tree, paths: string[]): Pro
   const changed = new Set(paths);
   const reverted: string[] = [];
   for (const task of paths.length > 0 ? acceptedTasks(session.state) : []) {
+    if (task.artifacts) {
+      if (unmetArtifacts(session.places.root, task.artifacts).length > 0) reverted.push(task.id);
+      continue;
+    }
     const work = await workOf(session, task);
     if (!task.work || !work.some((path) => changed.has(path))) continue;
     const remaining = new Set(await pathsBetween(session, task.work.from, tree));

@@ -5,6 +5,8 @@ import type { Aftermath, Result } from "../../core/events.ts";
 import type { State } from "../../core/state.ts";
 import { ALL_WORK, byproductsAfter, capture, type IsWork, NO_WORK } from "../aftermath.ts";
 import { findLanding } from "../effects/commit.ts";
+import { settleJobs } from "../effects/jobs.ts";
+import { save } from "../effects/save.ts";
 import { targetOf } from "../effects/upkeep.ts";
 import type { Session } from "../session.ts";
 import { crashTimeAfter } from "./crash-times.ts";
@@ -36,6 +38,10 @@ async function settle(session: Session, intent: NonNullable<State["intent"]>): P
       const files = await keepWrites(session, NO_WORK);
       return { type: "commit-ended", intent: seq, landing, position: await workspace.position(), ...files };
     }
+    case "jobs-started":
+      return settleJobs(session, intent);
+    case "save-started":
+      return save(session, intent);
     case "restore-started":
       if (!(await workspace.has(intent.to)) || !(await workspace.has(tree))) break;
       await workspace.keep(intent.keepAs, tree);

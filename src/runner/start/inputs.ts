@@ -4,8 +4,10 @@ import type { Check } from "../../core/checks.ts";
 import { shellWord } from "../../core/critic.ts";
 import { PawlError } from "../../core/errors.ts";
 import type { State } from "../../core/state.ts";
+import { resumeCommand } from "../../core/status.ts";
 import { draftOf, readIfPresent, writeDurably } from "../../ledger/disk.ts";
 import { fold, type History, readHistory } from "../../ledger/read.ts";
+import { isPipeline } from "../../plan/document.ts";
 import { withoutForgeToken } from "../../process/environment.ts";
 import { type Mask, secretMask } from "../../process/secrets.ts";
 import type { Environment } from "../../process/supervisor-types.ts";
@@ -13,6 +15,7 @@ import { detectChecks } from "../../profiles/detect.ts";
 import { readSettings } from "../../settings/read.ts";
 import { configuredChecks } from "../../settings/resolve.ts";
 import type { Settings } from "../../settings/schema.ts";
+import { assertArtifacts } from "../artifacts.ts";
 import { type FoundPlan, findPlanChanges, wasExposed } from "../find-plan.ts";
 import { newcomers } from "../judges.ts";
 import { digest, pinnedPlan, readPin } from "../pins.ts";
@@ -42,16 +45,24 @@ export async function readInputs(places: Places, options: WorkOptions): Promise<
   const env = withoutForgeToken(given);
   const history = readHistory(places);
   const state = fold(history.entries);
-  const found = findPlanChanges(places, state);
+  const found = findPlanChanges(places, state, !!(options.feature || state.lifecycle?.feature));
+  assertArtifacts(places, found.document.plan);
   const settingsText = readIfPresent(places.settings);
   if (wasExposed(state) && !options.acceptChanges) refuseEdits(places, state, found, settingsText);
-  const settings = readSettings(settingsText);
+  const settings = settingsFor(readSettings(settingsText), places, state, options);
   if (options.from !== undefined) assertTask(found, options.from);
 
   const rules = await loadRules({ root: places.root, paths: settings.rules ?? [] });
   const checks = await checksOf(places, env, settings, state);
   const own = ownPaths(places, state, options);
   return { places, env, mask: secretMask(given), history, state, found, settingsText, settings, checks, rules, own };
+}
+
+function settingsFor(settings: Settings, { planPath }: Places, state: State, options: WorkOptions): Settings {
+  // A pipeline's steps are judged by their files and their own checks.
+  if (isPipeline(planPath)) return { ...settings, checks: null, review: "never", commit: "never" };
+  const mustReview = settings.review === "never" && (state.lifecycle || options.feature !== undefined);
+  return { ...settings, review: mustReview ? "final" : settings.review, commit: options.commit ?? settings.commit };
 }
 
 async function checksOf({ root }: Places, env: Environment, settings: Settings, state: State): Promise<Check[]> {
@@ -86,12 +97,13 @@ function refuseEdits(places: Places, state: State, found: FoundPlan, settingsTex
   const ways = edited.map(([name, before], index) => {
     const copy = places.log(state.seq, `before-crash-${index + 1}`);
     writeDurably(copy, before);
-    return `To undo it: cp ${shellWord(copy)} ${shellWord(`${places.root}/${name}`)}`;
+    const file = shellWord(`${places.root}/${name}`);
+    return `To undo it: ${before ? `cp ${shellWord(copy)}` : "rm"} ${file}`;
   });
   throw new PawlError(
     "waiting",
     `The last run died while an agent was at work, and ${edited.map(([name]) => name).join(" and ")} changed since that work began.`,
-    `If the edit is yours: pawl work ${shellWord(places.planPath)} --accept-changes`,
+    `If the edit is yours: ${resumeCommand(state)} --accept-changes`,
     ...ways,
   );
 }

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { PawlError } from "../../core/errors.ts";
+import type { Entry } from "../../ledger/entry.ts";
 import { Ledger } from "../../ledger/ledger.ts";
 import { missingFromProgress, toProgress } from "../../ledger/progress.ts";
 import { acquireLock } from "../../process/lock.ts";
 import { openSupervisor } from "../../process/supervisor.ts";
 import type { Supervisor } from "../../process/supervisor-types.ts";
 import { openWorkspace } from "../../workspace/git-workspace.ts";
+import { artifactsOf } from "../artifacts.ts";
 import { rememberPlan } from "../locate.ts";
 import { OwnFiles } from "../own-files.ts";
 import type { Places } from "../places.ts";
@@ -50,9 +52,11 @@ export async function withSession<Value>(held: Held, options: WorkOptions, act: 
   const { places, env, mask, settings, history, found, checks, rules } = inputs;
   const { repository, slug, store } = places;
   rememberPlan(places);
-  const workspace = await openWorkspace({ repository, env, slug, dir: store, own: inputs.own, supervisor, afterCrash });
+  const captured = { own: inputs.own, artifacts: artifactsOf(found.document.plan) };
+  const workspace = await openWorkspace({ repository, env, slug, dir: store, supervisor, afterCrash, ...captured });
   const own = new OwnFiles(places, found.document);
   const ledger = new Ledger(places.ledger, history);
+  const unannounced: Entry[] = [];
   try {
     own.replacePlan(found.document);
     own.append(places.progress, missingFromProgress(own.textOf(places.progress) ?? "", history.entries));
@@ -62,13 +66,19 @@ export async function withSession<Value>(held: Held, options: WorkOptions, act: 
       agents: roster.agents,
       routeOf: roster.routeOf,
       remedies: new Set(),
+      benches: new Map(),
       signal: options.signal ?? new AbortController().signal,
       record(event) {
         const entry = ledger.append(event, Date.now());
         own.append(places.progress, toProgress(entry));
         options.onEvent?.(entry);
+        if (options.afterEvent) unannounced.push(entry);
       },
-      showActivity: (text) => options.onActivity?.(text),
+      async announce() {
+        for (const entry of unannounced.splice(0)) await options.afterEvent?.(entry);
+      },
+      showActivity: (text, task) => options.onActivity?.(text, task),
+      showCheck: (name, result) => options.onCheck?.(name, result),
     });
   } finally {
     ledger.close();

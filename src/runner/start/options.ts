@@ -1,12 +1,34 @@
 import type { Agent } from "../../agents/agent.ts";
+import type { CheckResult } from "../../core/checks.ts";
+import type { Status } from "../../core/status.ts";
+import type { Terms } from "../../core/terms.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import type { PlanAddress } from "../locate.ts";
+import type { Places } from "../places.ts";
 import type { Overview } from "./overview.ts";
 
 /** The flags of `pawl work`, and the ways to watch a run. */
 export interface WorkOptions extends PlanAddress {
   /** A built-in agent's name, or several with commas between, in fallback order. */
   agent?: string;
+  /** What to build: runs the full lifecycle. The path of a plan does too, without discovery or planning. */
+  feature?: string;
+  /** The name of the feature's folder under `.claude/plans/`. Default: from its first words. */
+  slug?: string;
+  /** Where the full lifecycle works. Default: `feature/{slug}`. With `false`, on the present branch. */
+  branch?: string | false;
+  /** Passes the lifecycle's gates. */
+  yes?: boolean;
+  /** Replaces the setting of that name. */
+  commit?: Terms["commit"];
+  /** How many tasks may run side by side. */
+  jobs?: number;
+  /** Runs the whole plan in a worktree of its own. */
+  worktree?: boolean;
+  /** Starts a pipeline over, if none of its steps is left to run. */
+  again?: boolean;
+  /** The command that messages give for resuming this run. */
+  resume?: string;
   from?: string;
   skipBlockers?: boolean;
   allowRed?: boolean;
@@ -25,9 +47,13 @@ export interface WorkOptions extends PlanAddress {
   /** Asked before each attempt by an agent. A no ends the run there, as `INCOMPLETE`. */
   mayStart?(task: string): boolean;
   /** Called once, before anything is spent. */
-  onStart?(overview: Overview): void;
+  onStart?(overview: Overview, run: { places: Places; status(): Status }): void;
   /** Called with each event, once it is on disk. */
   onEvent?(entry: Entry): void;
-  /** Called with a short line on what an agent or a check is doing now. */
-  onActivity?(text: string): void;
+  /** Awaited for each event in turn, before the next step is decided. */
+  afterEvent?(entry: Entry): Promise<void>;
+  /** Called with a short line on what an agent or a check is doing now. `task` tells jobs apart. */
+  onActivity?(text: string, task?: string): void;
+  /** Called before each check, and again with its result. */
+  onCheck?(name: string, result?: CheckResult): void;
 }

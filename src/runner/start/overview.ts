@@ -1,9 +1,11 @@
 import type { Tier } from "../../core/checks.ts";
+import { openDraft } from "../../core/lifecycle.ts";
 import { isBlocker, isSettled, nextTask } from "../../core/schedule.ts";
 import type { State } from "../../core/state.ts";
 import type { Terms } from "../../core/terms.ts";
 import { count } from "../../ledger/narrate.ts";
 import { limitsOf } from "../../settings/resolve.ts";
+import { worktreeOf } from "../away.ts";
 import { tierOf } from "../judges.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Roster } from "./roster.ts";
@@ -15,6 +17,8 @@ export interface Overview {
   tasks: { open: number; total: number };
   /** Null when HEAD is detached. */
   branch: string | null;
+  /** Where the plan runs, if that is not the checkout. */
+  worktree?: string;
   agents: { id: string; roles: string[]; version?: string; billing?: string }[];
   checks: { name: string; tier: Tier; run: string }[];
   terms: Terms;
@@ -36,9 +40,10 @@ export function overviewOf(inputs: Inputs, roster: Roster, state: State, branch:
   ];
   return {
     plan: places.planPath,
-    title: state.plan.title,
+    title: state.plan.title || (state.lifecycle?.feature?.split("\n", 1).join().slice(0, 80) ?? ""),
     tasks: { open: tasks.filter((task) => !isSettled(task)).length, total: tasks.length },
     branch,
+    worktree: worktreeOf(places),
     agents: [...roster.reports].flatMap(([id, report]) => {
       const roles = Object.entries(roster.roles).flatMap(([role, ids]) => (ids.includes(id) ? role : []));
       return report.installed ? { id, roles, version: report.version, billing: report.billing } : [];
@@ -50,7 +55,7 @@ export function overviewOf(inputs: Inputs, roster: Roster, state: State, branch:
     warnings: [
       ...found.document.plan.warnings.map(({ line, message }) => `${places.planPath}:${line}: ${mask(message)}`),
       ...agentWarnings(roster, state.run.terms),
-      ...(checks.length === 0 ? [NO_CHECKS] : []),
+      ...(checks.length === 0 && !state.plan.isPipeline ? [NO_CHECKS] : []),
       ...leftBehind(state),
     ],
   };
@@ -62,16 +67,16 @@ function whatWasFound({ state: before, found }: Inputs, state: State, branch: st
   const tasks = [...state.tasks.values()];
   const done = tasks.filter((task) => task.state === "done").length;
   const blocked = tasks.filter(isBlocker).map(({ id }) => id);
-  const next = nextTask(state);
+  const next = openDraft(state) ? undefined : nextTask(state);
   const wasOn = before.files.position?.branch;
   const ending = before.run.ended ? `ended ${before.run.conclusion?.verdict}` : "was cut short";
   const partial = next && next === state.active && next.base !== state.files.tree ? ", on its partial work" : "";
   return [
-    `The last run ${ending}. ${done} of ${count(tasks.length, "task")} done.`,
+    `The last run ${ending}.${tasks.length > 0 ? ` ${done} of ${count(tasks.length, "task")} done.` : ""}`,
     blocked.length > 0 && `Still blocked: ${blocked.join(", ")}.`,
     wasOn && wasOn !== branch && `It ran on the branch ${wasOn}.`,
     found.unearned.length > 0 && `Ticks that were not earned are removed: ${found.unearned.join(", ")}.`,
-    found.isEdited && "Your edits to the plan are taken in.",
+    found.isEdited && tasks.length > 0 && "Your edits to the plan are taken in.",
     next && `Continuing with ${next.id}${partial}.`,
   ].filter((line) => typeof line === "string" && line !== "") as string[];
 }

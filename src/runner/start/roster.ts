@@ -20,8 +20,11 @@ export interface Roster {
   routeOf: Session["routeOf"];
 }
 
+const HELPERS = ["review", "split"] as const;
+const LIFECYCLE = ["discover", "plan", "compound"] as const;
+
 export async function openRoster(
-  inputs: Pick<Inputs, "places" | "env" | "settings">,
+  inputs: Pick<Inputs, "places" | "env" | "settings"> & Partial<Pick<Inputs, "state" | "found">>,
   supervisor: Supervisor,
   options: WorkOptions,
 ): Promise<Roster> {
@@ -53,7 +56,12 @@ export async function openRoster(
   }
 
   const work = options.worker ? [await add(options.worker)] : await enlist(cast.work);
-  const roles = { work, review: await enlist(cast.review), split: await enlist(cast.split) };
+  const roles: Roster["roles"] = { work, review: [], split: [], discover: [], plan: [], compound: [] };
+  const hasLifecycle = options.feature !== undefined || inputs.state?.lifecycle;
+  for (const role of hasLifecycle ? [...HELPERS, ...LIFECYCLE] : HELPERS) roles[role] = await enlist(cast[role]);
+  // --agent speaks for every step of a pipeline.
+  const steps = options.worker || options.agent ? undefined : inputs.found?.document.agents;
+  for (const spec of steps?.values() ?? []) await enlist([spec]);
   const specOf = ({ agent = cast.work[0], model }: Pick<Route, "agent" | "model">) =>
     agent && { ...agent, model: model ?? agent.model };
   const routes = settings.routes ?? {};
@@ -61,6 +69,9 @@ export async function openRoster(
     if (route.agent || route.model) await enlist([specOf(route) ?? []].flat());
   }
   const routeOf = (task: PlanTask) => {
+    const own = steps?.get(task.id);
+    if (task.artifacts)
+      return own && { name: task.id, brief: "", checklist: [], verify: [], agentId: ids.get(keyOf(own)) };
     const route = routeTask(task, { root: places.root, routes });
     const spec = route && !options.worker && (route.agent || route.model) ? specOf(route) : undefined;
     return route && { ...route, agentId: spec && ids.get(keyOf(spec)) };
@@ -69,12 +80,19 @@ export async function openRoster(
 }
 
 /** A role with no installed agent would stop the run only when its turn came, perhaps hours later. */
-export function assertInstalled({ roles, reports }: Roster, { settings }: Inputs, options: WorkOptions): void {
-  const needed = options.worker ? [] : [roles.work, settings.review === "never" ? [] : roles.review];
+export function assertInstalled(
+  { roles, reports, routeOf }: Roster,
+  { settings, found }: Inputs,
+  options: WorkOptions,
+): void {
+  const steps = found.document.plan.tasks.filter(({ artifacts }) => artifacts).map((step) => routeOf(step)?.agentId);
+  const workers = steps.length > 0 ? steps.map((id) => (id ? [id] : roles.work)) : [roles.work];
+  const others = [settings.review === "never" ? [] : roles.review, ...LIFECYCLE.map((role) => roles[role])];
+  const needed = options.worker ? [] : [...workers, ...others];
   for (const [id = ""] of needed) {
     const report = reports.get(id);
     if (!report || report.installed) continue;
-    if (settings.agent || settings.roles || options.agent) {
+    if (settings.agent || settings.roles || options.agent || steps.includes(id)) {
       throw new PawlError("waiting", `The agent ${id} is not installed.`, report.fix);
     }
     throw new PawlError(

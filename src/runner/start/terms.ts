@@ -2,20 +2,25 @@ import { PawlError } from "../../core/errors.ts";
 import type { EventOf } from "../../core/events.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import { digest } from "../pins.ts";
+import { briefOf } from "./feature.ts";
 import type { Inputs } from "./inputs.ts";
 import type { WorkOptions } from "./options.ts";
 import type { Roster } from "./roster.ts";
+
+const LIFECYCLE_RETRIES = 3;
 
 /** The event that opens a run, with the settings and flags that it goes by. */
 export function runStarted(inputs: Inputs, { roles }: Roster, options: WorkOptions): EventOf<"run-started"> {
   const { places, settings, settingsText, state, mask, own } = inputs;
   const limits = limitsOf(settings);
+  const brief = briefOf(inputs, options);
+  const usualRetries = brief || state.lifecycle ? LIFECYCLE_RETRIES : limits.retries;
   return {
     type: "run-started",
     path: places.planPath,
     terms: {
       agents: roles,
-      retries: options.maxRetries ?? limits.retries,
+      retries: options.maxRetries ?? settings.limits?.retries ?? usualRetries,
       blockers: options.maxBlockers ?? limits.blockers,
       cycles: options.maxCycles ?? limits.cycles,
       backoffMs: limits.backoff,
@@ -28,19 +33,25 @@ export function runStarted(inputs: Inputs, { roles }: Roster, options: WorkOptio
       from: options.from,
       allowRed: options.allowRed ?? false,
       skipBlockers: options.skipBlockers ?? false,
+      yes: options.yes,
+      jobs: options.jobs,
+      again: options.again,
+      resume: options.resume ?? state.run.terms.resume,
     },
     checks: inputs.checks.map((check) => ({ ...check, run: mask(check.run), fix: check.fix && mask(check.fix) })),
     settings: settingsText === undefined ? null : digest(settingsText),
     own,
+    brief,
   };
 }
 
 /** A malformed limit must never read as no limit. */
-export function assertLimits({ maxRetries, maxBlockers, maxCycles, maxCost }: WorkOptions): void {
+export function assertLimits({ maxRetries, maxBlockers, maxCycles, maxCost, jobs }: WorkOptions): void {
   const counts = [
     ["--max-retries", maxRetries, 0],
     ["--max-blockers", maxBlockers, 1],
     ["--max-cycles", maxCycles, 0],
+    ["--jobs", jobs, 1],
   ] as const;
   for (const [flag, value, least] of counts) {
     if (value === undefined || (Number.isSafeInteger(value) && value >= least)) continue;

@@ -1,0 +1,44 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PawlError } from "../core/errors.ts";
+import { readIfPresent, writeDurably } from "../ledger/disk.ts";
+import type { Environment } from "../process/supervisor-types.ts";
+import { commitAt, gitOf } from "../workspace/repository.ts";
+import { addWorktree, copyIgnored, findWorktree, worktreeHome } from "../workspace/worktrees.ts";
+import { type Places, placesOf } from "./places.ts";
+
+/** In the checkout's store, where the plan went. In the worktree's, that pawl made it. */
+const pointerOf = ({ store }: Places) => join(store, "worktree");
+
+/** A plan that was sent to a worktree is found there, with its ledger, for as long as that exists. */
+export function followPointer(places: Places): Places {
+  const path = readIfPresent(pointerOf(places));
+  const worktree = path && findWorktree(places.repository, path);
+  return worktree ? placesOf(worktree, places.planPath) : places;
+}
+
+export const worktreeOf = (places: Places): string | undefined =>
+  readIfPresent(pointerOf(places)) === places.root ? places.root : undefined;
+
+/** Makes a worktree at HEAD for the whole plan. The plan and the settings go along as they are, committed or not. */
+export async function sendAway(places: Places, env: Environment, copy: readonly string[]): Promise<Places> {
+  const { repository, root, slug, planPath } = places;
+  if (existsSync(places.ledger)) {
+    const message = `${planPath} has already run in this checkout, and its work is here.`;
+    throw new PawlError("usage", message, "Go on without --worktree.");
+  }
+  if (planPath.startsWith("../")) {
+    throw new PawlError("usage", "--worktree needs a plan that is inside the repository.", "Copy the plan into it.");
+  }
+  if (!(await commitAt(gitOf(repository, env), "HEAD"))) {
+    throw new PawlError("usage", "--worktree needs a commit to start from.", "Commit something first.");
+  }
+  const worktree = await addWorktree(repository, env, join(worktreeHome(repository, env), slug), ["--detach", "HEAD"]);
+  const away = placesOf(worktree, planPath);
+  for (const file of ["plan", "settings", "scratchpad"] as const) {
+    if (existsSync(places[file])) writeDurably(away[file], readFileSync(places[file]));
+  }
+  await copyIgnored(root, away.root, copy, env);
+  for (const each of [away, places]) writeDurably(pointerOf(each), away.root);
+  return away;
+}

@@ -1,0 +1,33 @@
+import { historyOf } from "../core/critic.ts";
+import type { Drafted } from "../core/lifecycle.ts";
+import { findSolutions } from "../knowledge/solutions.ts";
+import { compoundPrompt, type DraftBrief, discoverPrompt, planPrompt } from "../prompts/lifecycle.ts";
+import type { Background } from "../prompts/plan.ts";
+import type { Session } from "./session.ts";
+
+export function draftPrompt({ state, own, places }: Session, draft: Drafted): string {
+  const { feature = "" } = state.lifecycle ?? {};
+  const comments = state.lifecycle?.[draft].comments ?? [];
+  const discovery = own.textOf(places.discovery) ?? "";
+  const brief: DraftBrief = {
+    feature,
+    solutions: findSolutions(places.root, feature),
+    checks: state.checks.list,
+    rejected: comments.length > 0 ? { comments, text: draft === "plan" ? own.document.text() : discovery } : undefined,
+  };
+  return draft === "plan" ? planPrompt(brief, discovery) : discoverPrompt(brief);
+}
+
+/** A lesson lies in what went wrong, so that is what the agent is shown. */
+export function lessonPrompt({ state, places }: Session, background: Background): string {
+  const story = [...state.tasks.values()].map((task) =>
+    [
+      `${task.id} ${task.title}`,
+      ...(task.repair ? [`A repair of: ${task.repair.complaint}`] : []),
+      ...historyOf(task).map(({ diagnosis }) => `Failed: ${diagnosis.error}`),
+      ...(task.note ? [`Done: ${task.note}`] : []),
+    ].join("\n"),
+  );
+  const known = findSolutions(places.root, story.join("\n"), 10).map(({ path }) => path);
+  return compoundPrompt(background, story, known);
+}

@@ -1,0 +1,71 @@
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import type * as z from "zod";
+import { PawlError } from "../core/errors.ts";
+
+const MAX_LENGTH = 1_000_000;
+
+type Issue = z.core.$ZodIssue;
+
+/** A YAML file held to a schema. A fault is reported with its line, and with `reference` on where to read more. */
+export function readYaml<Schema extends z.ZodType>(
+  text: string,
+  { name, schema, reference }: { name: string; schema: Schema; reference: string },
+): { value: z.output<Schema>; lineOf(...path: string[]): number } {
+  if (text.length > MAX_LENGTH) throw new PawlError("usage", `${name} is over the limit of 1 MB.`, reference);
+  if (text.includes("\0")) throw new PawlError("usage", `${name} is not UTF-8 text.`, "Save it as UTF-8.");
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const at = (offset: number) => `${name}:${lineCounter.linePos(offset).line}`;
+
+  // An unquoted command that starts with `!` is only a warning to YAML, which then drops its first word.
+  const [problem] = [...document.errors, ...document.warnings];
+  if (problem) {
+    const hint =
+      problem.code === "TAB_AS_INDENT"
+        ? "Indent with spaces."
+        : "Check the indentation, and put quotes around a value that holds { } [ ] : # * or !";
+    throw new PawlError("usage", `${at(problem.pos[0])}: ${problem.message}`, hint);
+  }
+  const parsed = schema.safeParse(plainValue(document, name) ?? {});
+  if (parsed.success)
+    return { value: parsed.data, lineOf: (...path) => lineCounter.linePos(offsetOf(document, path)).line };
+
+  const issue = closest(parsed.error.issues);
+  const unknown = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+  const path = [...issue.path, ...unknown].map(String);
+  const message =
+    unknown.length > 0 ? `unknown key "${path.join(".")}"` : [path.join("."), issue.message].filter(Boolean).join(": ");
+  const fix = unknown.length > 0 ? ["Correct its spelling or its indentation, or remove it."] : [];
+  throw new PawlError("usage", `${at(offsetOf(document, path))}: ${message}`, ...fix, reference);
+}
+
+function plainValue(document: Document, name: string): unknown {
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw new PawlError(
+      "usage",
+      `${name}: ${(error as Error).message}`,
+      "Put quotes around a value that starts with *",
+    );
+  }
+}
+
+/** Of a union's complaints, the one about the form that the user came nearest to. */
+function closest(issues: readonly Issue[]): Issue {
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
+  if (issue.code !== "invalid_union") return issue;
+  const [nearest] = issue.errors
+    .map((branch) => ({ inner: closest(branch), faults: branch.length }))
+    .filter(({ inner }) => inner.path.length > 0 || inner.code === "unrecognized_keys")
+    .sort((one, other) => one.faults - other.faults || other.inner.path.length - one.inner.path.length);
+  return nearest ? { ...nearest.inner, path: [...issue.path, ...nearest.inner.path] } : issue;
+}
+
+/** Where the key at `path` stands, or failing that the nearest one above it. */
+function offsetOf(document: Document, path: string[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const key = isMap(parent) && parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key;
+  return (isNode(key) ? key.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,121 @@
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { bad, checklist, fail, good, hang, project, until } from "../support/project.ts";
+
+const side = (...titles) => checklist(...titles.map((title) => `[P] ${title}`));
+/** Ends only if that many agents are at work at once. */
+const meet = (count) =>
+  `pwd > "$BOX/at-$PAWL_TASK"; until [ "$(ls "$BOX"/at-* | wc -l)" -ge ${count} ]; do sleep 0.05; done`;
+const wavesOf = async (p) =>
+  (await p.events()).flatMap(({ type, data }) =>
+    type === "jobs-started" ? data.jobs.map(({ task }) => task).join() : [],
+  );
+
+describe("--jobs", () => {
+  test("tasks run side by side in worktrees that are set up once, reused and removed", async () => {
+    const p = project({
+      plan: side("A", "B", "C", "D"),
+      files: { ".gitignore": ".env\nbuilt\nsecret\n" },
+      settings: {
+        setup: 'pwd >> "$BOX/setups"; touch built',
+        teardown: 'pwd >> "$BOX/teardowns"',
+        worktree: { copy: ".env" },
+      },
+      agent: {
+        work: `${meet(2)}; ${good}; ls -A . >> "$PAWL_TASK.txt"; git status --porcelain -- '*.txt' > "$BOX/saw-$PAWL_TASK"`,
+      },
+    });
+    p.write({ ".env": "KEY=1", secret: "", "mine.md": "Uncommitted." });
+    expect([(await p.work("--jobs", "2")).code, await wavesOf(p)]).toEqual([0, ["T1,T2", "T3,T4"]]);
+
+    expect(p.read("T3.txt").split("\n")).toEqual(
+      expect.arrayContaining([".env", "built", "mine.md", "T1.txt", "T2.txt"]),
+    );
+    expect([p.read("T3.txt"), p.fromBox("saw-T3")]).toEqual([expect.not.stringContaining("secret"), "?? T3.txt\n"]);
+    expect([p.fromBox("at-T3"), existsSync(p.fromBox("at-T3").trim())]).toEqual([p.fromBox("at-T1"), false]);
+    for (const log of ["setups", "teardowns"]) expect(p.fromBox(log).trim().split("\n")).toHaveLength(3);
+    expect([p.commits(), p.git("worktree", "list").split("\n").length]).toEqual([["A", "B", "C", "D"], 1]);
+    expect(p.git("status", "--porcelain")).toBe("?? .claude/\n?? mine.md");
+  });
+
+  test("right blame: a conflict runs again alone at no charge, and a red landing is retried in the checkout", async () => {
+    const p = project({
+      plan: side("A", "B", "C"),
+      files: { shared: "start\n" },
+      agent: { work: 'echo "$PAWL_TASK" >> shared', T3: [bad(), good] },
+    });
+    expect((await p.work("--jobs", "3")).code).toBe(0);
+    expect([p.read("shared"), p.calls().slice(3)]).toEqual(["start\nT1\nT2\n", ["work T2", "work T3"]]);
+    expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "done 1 checked", T3: "done 2 checked" });
+    expect(await p.sh("git show $(git for-each-ref --format='%(refname)' 'refs/pawl/*/jobs/2'):shared")).toContain(
+      "T2",
+    );
+  });
+
+  test("right blame: jobs that meet one outage count as one call, and go on from their partial work", async () => {
+    const outage = `echo half > "$PAWL_TASK.part"\n${fail("API Error: 529")}`;
+    const steps = [outage, outage, `test -e "$PAWL_TASK.part" && ${good}`];
+    const p = project({ plan: side("A", "B", "C"), agent: { T1: steps, T2: steps, T3: steps } });
+    expect([(await p.work("--jobs", "3")).code, p.calls().length]).toEqual([0, 9]);
+    expect(Object.values(await p.tasks())).toEqual(Array(3).fill("done 1 checked"));
+  });
+
+  test("a usage limit moves every job on that agent to the next", async () => {
+    const p = project({
+      plan: side("A", "B", "C", "D"),
+      settings: (command) => ({ agent: [command("first "), command("second ")] }),
+      agent: { work: `if [ "$AGENT" = "first " ]; then\n${fail("You have hit your usage limit")}\nfi; ${good}` },
+    });
+    expect((await p.work("--jobs", "2")).code).toBe(0);
+    expect(p.calls().map((call) => call.split(" ")[0])).toEqual(["first", "first", ...Array(4).fill("second")]);
+  });
+
+  test("nothing lost: a kill keeps each job's work, and what a person did in the checkout meanwhile", async () => {
+    const p = project({
+      plan: side("A", "B"),
+      agent: { T2: [`echo half > T2.part; ${hang}`, `test -e T2.part && ${good}`] },
+    });
+    const run = await p.startUntilHanging("--jobs", "2");
+    await until(async () => (await p.events()).some(({ type }) => type === "job-ended"), run);
+    expect(Object.values(await p.tasks())).toEqual(["running 0", "running 0"]);
+    p.write({ "mine.md": "Mine." });
+    await run.kill();
+
+    expect([(await p.work()).code, p.calls().sort()]).toEqual([0, ["work T1", "work T2", "work T2"]]);
+    expect([p.git("status", "--porcelain"), p.read("T2.part")]).toEqual(["?? .claude/\n?? mine.md", "half\n"]);
+    expect(p.git("worktree", "list").split("\n")).toHaveLength(1);
+  });
+
+  test("a setup that fails in a worktree asks for a person, with no call", async () => {
+    const p = project({ plan: side("A", "B"), files: { ".gitignore": ".env\n" }, settings: { setup: "cat .env" } });
+    p.write({ ".env": "" });
+    const run = await p.work("--jobs", "2");
+    expect([run.code, p.calls(), run.output]).toEqual([5, [], expect.stringContaining("worktree: { copy")]);
+  });
+});
+
+describe("--worktree", () => {
+  test("runs the whole plan on a branch, away from the checkout, where every command finds it", async () => {
+    const p = project({ plan: checklist("A", "B"), agent: { T2: [`echo "PAWL: BLOCKED which?"`, good] } });
+    p.write({ "mine.md": "Mine." });
+    expect((await p.work("--worktree")).code).toBe(3);
+    await p.pawl("retry", "T2", "this one");
+    expect((await p.pawl("work")).code).toBe(0);
+
+    const { worktree, verdict } = await p.status();
+    expect([verdict, p.git("status", "--porcelain"), p.commits()]).toEqual(["COMPLETED", "?? mine.md", []]);
+    const branch = p.git("-C", worktree, "branch", "--show-current");
+    p.git("merge", branch);
+    expect([branch, p.commits(), p.read("T2.txt")]).toEqual([
+      expect.stringMatching(/^pawl\//),
+      ["A", "B"],
+      "T2 works\n",
+    ]);
+  });
+
+  test("is refused for a plan whose work is in the checkout", async () => {
+    const p = project();
+    await p.work();
+    expect((await p.work("--worktree")).code).toBe(2);
+  });
+});
