@@ -3,7 +3,7 @@ import { Octokit } from "@octokit/core";
 import { paginateRest } from "@octokit/plugin-paginate-rest";
 import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
-import Bottleneck from "bottleneck";
+import Bottleneck from "bottleneck/light.js";
 import { PawlError } from "../core/errors.ts";
 import type { ForgeAddress } from "./address.ts";
 import { ForgeDown } from "./forge.ts";

@@ -18,7 +18,7 @@ const LIVE = [
 export const inert = (text: string): string => LIVE.reduce((safe, live) => safe.replace(live, `$&${BREAK}`), text);
 
 /** `body`, cut to the limit if need be. `where` then says where the rest is. */
-export function fit(body: string, where: string): string {
+export function withinLimit(body: string, where: string): string {
   if (body.length <= COMMENT_LIMIT) return body;
   const pointer = `\n\n*Cut to fit. ${where}*`;
   const room = COMMENT_LIMIT - pointer.length - 100;

@@ -33,11 +33,13 @@ export function forward(port, { method, url, headers: { "transfer-encoding": _, 
 /** What a request writes, as in "POST /issues/N/comments" or "push refs/heads/main". A read has no such name. */
 export function writeOf({ method, url, body }) {
   if (url.endsWith("/git-receive-pack")) {
-    const refs = body
-      .toString("latin1")
-      .split("PACK")[0]
-      .match(/refs\/[\w./-]+?(?=\0|[\da-f]{84} |0000$)/g);
-    return refs ? `push ${refs.sort().join(" ")}` : undefined;
+    const refs = [];
+    // Each command is a line with its length in front, up to one of length 0.
+    const sizeAt = (at) => Number.parseInt(body.toString("latin1", at, at + 4), 16);
+    for (let at = 0; sizeAt(at) > 0; at += sizeAt(at)) {
+      refs.push(...(/refs\/[^\0\s]+/.exec(body.toString("latin1", at, at + sizeAt(at))) ?? []));
+    }
+    return refs.length > 0 ? `push ${refs.sort().join(" ")}` : undefined;
   }
   const path = /\/repos\/[^/]+\/[^/]+(.*)/.exec(url)?.[1];
   return method === "GET" || path === undefined ? undefined : `${method} ${path.replace(/\/\d+/g, "/N")}`;

@@ -13,8 +13,10 @@ export interface Fence {
   push(updates: RefUpdate[]): Promise<Record<string, string>>;
 }
 
+type Fixed = "plan" | "feature" | "slug" | "commit" | "from" | "worktree" | "again" | "afterEvent";
+
 /** `cwd` is the working tree to use. It is switched to the issue's branch. */
-export interface IssueOptions extends Omit<WorkOptions, "plan" | "from"> {
+export interface IssueOptions extends Omit<WorkOptions, Fixed> {
   issue: number;
   connection: Connection;
   /** The caller takes it and releases it. */
@@ -23,7 +25,6 @@ export interface IssueOptions extends Omit<WorkOptions, "plan" | "from"> {
   base?: string;
   /** For an issue that pawl has not begun. Default: named from its labels and title. */
   branch?: string;
-  yes?: boolean;
   /** Gives the blocked tasks fresh attempts, once for each distinct text. */
   retry?: string;
   /** Called with a line on what was recovered, or done at the forge. */

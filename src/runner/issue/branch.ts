@@ -1,0 +1,59 @@
+import { PawlError } from "../../core/errors.ts";
+import { withoutForgeToken } from "../../process/environment.ts";
+import { DURABLE, type Git, gitIn } from "../../workspace/git.ts";
+import { commitAt, switchBranch } from "../../workspace/repository.ts";
+import type { Story } from "./story.ts";
+
+export const headRef = (branch: string): string => `refs/heads/${branch}`;
+
+/** False too if the commit is not in this clone. */
+export const contains = async (git: Git, tip: string, commit: string): Promise<boolean> =>
+  (await git.attempt(["merge-base", "--is-ancestor", commit, tip])).code === 0;
+
+/** Switches to the branch, which is made at `start` if it is not here. */
+export async function enterBranch({ git, places, env }: Story, branch: string, start: string): Promise<void> {
+  const tip = await commitAt(git, headRef(branch));
+  const hasSettings = async (commit: string) => (await commitAt(git, `${commit}:pawl.yaml`)) !== null;
+  if ((await hasSettings("HEAD")) && !(await hasSettings(tip ?? start))) {
+    const fix = `Push it, and merge it into ${branch} if that exists.`;
+    throw new PawlError("waiting", `pawl.yaml is committed here, but the branch ${branch} would not have it.`, fix);
+  }
+  if (!tip) await git.text(["update-ref", headRef(branch), start, ""]);
+  await switchBranch(places.repository, withoutForgeToken(env), branch);
+}
+
+/** Moves the present branch to origin's tip. A ref keeps the commits that this leaves behind. */
+export async function follow(story: Story, local: string, pushed: string): Promise<void> {
+  const { git, places, note } = story;
+  if (!(await contains(git, pushed, local))) {
+    const ref = `refs/pawl/superseded/${places.slug}/${local.slice(0, 12)}`;
+    await git.text(["update-ref", ref, local]);
+    note(`Commits that origin's branch does not have are kept on ${ref}`);
+  }
+  await porcelain(story, ["reset", "--keep", pushed], "Commit or stash the changes that git names");
+}
+
+/** Someone pushed while pawl was committing. Both stay. */
+export async function mergeIn(story: Story, branch: string): Promise<void> {
+  const theirs = `origin/${branch}`;
+  await porcelain(story, ["merge", "--no-edit", "--ff", theirs], `Merge ${theirs} yourself`).catch(async (error) => {
+    await story.git.attempt(["merge", "--abort"]);
+    throw error;
+  });
+}
+
+/** Stashes what a run that was overtaken left half done. The user's own uncommitted paths stay. */
+export async function stashLeftovers(story: Story, spared: string[]): Promise<void> {
+  const paths = [".", ...spared.map((path) => `:(exclude,literal)${path}`)];
+  if (!(await story.git.text(["status", "--porcelain", "--untracked-files=all", "--", ...paths]))) return;
+  const message = `pawl: unfinished work on issue ${story.number}`;
+  await porcelain(story, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
+  story.note(`Unfinished work of the earlier run is in \`git stash\`, as "${message}".`);
+}
+
+async function porcelain({ places, env }: Story, args: string[], fix: string): Promise<void> {
+  const { code, stdout, stderr } = await gitIn(places.root, withoutForgeToken(env), DURABLE).attempt(args);
+  if (code === 0) return;
+  const said = `${stdout}${stderr}`.trim();
+  throw new PawlError("waiting", `git ${args[0]} failed: ${said}`, `${fix}, then run the same command.`);
+}

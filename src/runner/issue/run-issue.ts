@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import { PawlError } from "../../core/errors.ts";
+import type { Ending } from "../../core/events.ts";
+import type { Status } from "../../core/status.ts";
+import { ForgeDown } from "../../forge/forge.ts";
+import { withoutForgeToken } from "../../process/environment.ts";
+import { acquireLock, lockHolder } from "../../process/lock.ts";
+import { secretMask } from "../../process/secrets.ts";
+import { findRepository, gitOf } from "../../workspace/repository.ts";
+import { placesOf } from "../places.ts";
+import { runPlan } from "../work.ts";
+import { awaitApproval, featureOf } from "./approval.ts";
+import { deliver, postSummary } from "./deliver.ts";
+import type { IssueOptions, IssueOutcome } from "./options.ts";
+import { BranchMoved, Publisher } from "./publisher.ts";
+import { retryBlocked, takeReplies } from "./questions.ts";
+import { reconcile } from "./reconcile.ts";
+import { ignoreFolder, removeIssueState } from "./state-file.ts";
+import { patiently, type Stop, type Story, slugFor, stop } from "./story.ts";
+import { survey } from "./survey.ts";
+
+/** What is known so far, for the outcome to tell however the work ends. */
+type Progress = Omit<IssueOutcome, keyof Stop>;
+
+/** Takes an issue to a pull request that has passed. Starting and resuming, on any machine, are the same path. */
+export async function runIssue(options: IssueOptions): Promise<IssueOutcome> {
+  const story = await openStory(options);
+  const { places } = story;
+  const progress: Progress = { branch: options.branch ?? "" };
+  // A run holds the working tree only while it runs, and the branch must stay put between runs too.
+  const lock = await acquireLock(lockHolder(places.lock) ? places.lock : join(places.lock, "issue"), {
+    plan: places.planPath,
+  });
+  try {
+    let ending: Stop | undefined;
+    for (let isFirst = true; !ending; isFirst = false) ending = await round(story, options, progress, isFirst);
+    if (ending.verdict === "COMPLETED") removeIssueState(places);
+    return { ...progress, ...ending };
+  } catch (error) {
+    return { ...progress, ...cutShort(error, options) };
+  } finally {
+    lock.release();
+  }
+}
+
+/** One run of the plan, and what comes of it. It gives no ending if the forge has given the plan more to do. */
+async function round(
+  story: Story,
+  options: IssueOptions,
+  progress: Progress,
+  isFirst: boolean,
+): Promise<Stop | undefined> {
+  const { forge, places } = story;
+  const { issue, origin, pull, over } = await patiently(story, () => survey(story, options));
+  Object.assign(progress, { branch: origin.branch, pull });
+  if (over) return over;
+  const unapproved = await patiently(story, () => awaitApproval(forge, issue));
+  if (unapproved) return stop("WAITING", unapproved);
+
+  ignoreFolder(places);
+  await reconcile(story, origin, isFirst);
+  const publisher = new Publisher(story, origin);
+  await patiently(story, () => takeReplies(story));
+  if (isFirst && options.retry !== undefined) retryBlocked(places, options.retry);
+
+  const status = await runPlan({
+    ...options,
+    ...{ cwd: places.root, env: story.env, signal: story.signal, skipBlockers: isFirst && options.skipBlockers },
+    ...{ slug: places.slug, branch: false, commit: "task", resume: `pawl issue ${story.number}` },
+    feature: await patiently(story, () => featureOf(forge, issue)),
+    afterEvent: (entry) => publisher.afterEvent(entry),
+  });
+  progress.status = status;
+  try {
+    await patiently(story, () => publisher.publish());
+    story.signal.throwIfAborted();
+    const ending = await (status.verdict === "COMPLETED"
+      ? deliver(story, { issue, origin, publisher, status }, progress)
+      : stopShort(story, status, issue.url));
+    if (ending && !status.gate) await patiently(story, () => postSummary(publisher, { ...status, ...ending }));
+    return ending;
+  } catch (error) {
+    if (!(error instanceof BranchMoved)) throw error;
+    const { verdict, reason = "", hints } = status;
+    return verdict === "COMPLETED" || verdict === "BLOCKED" ? undefined : stop(verdict as Ending, reason, ...hints);
+  }
+}
+
+/** A maintainer may have answered while other tasks ran. */
+async function stopShort(story: Story, { verdict, reason = "", hints, gate }: Status, url: string) {
+  const hasAsked = verdict === "BLOCKED" || gate !== undefined;
+  if (hasAsked && (await patiently(story, () => takeReplies(story)))) return undefined;
+  return stop(verdict as Ending, reason, ...hints, ...(hasAsked ? [`A maintainer can reply at ${url}`] : []));
+}
+
+function cutShort(error: unknown, { signal, claim }: IssueOptions): Stop {
+  if (signal?.aborted) return stop("INTERRUPTED", "Interrupted, with the state saved.");
+  const cause = claim.signal.aborted ? claim.signal.reason : error;
+  if (cause instanceof ForgeDown) return stop("INCOMPLETE", cause.message, ...cause.hints);
+  if (!claim.signal.aborted) throw error;
+  const reason = cause instanceof PawlError ? cause.message : "The claim is lost.";
+  return stop("INCOMPLETE", reason, "Nothing more was pushed. The same command goes on from what the forge has.");
+}
+
+async function openStory(options: IssueOptions): Promise<Story> {
+  const { issue: number, connection, claim, cwd = connection.repository.root, signal, onNote } = options;
+  const { PAWL_FORGE_TOKEN } = connection.env;
+  const env = { ...(options.env ?? connection.env), PAWL_FORGE_TOKEN, PAWL_ISSUE: String(number) };
+  const repository = await findRepository(cwd, withoutForgeToken(env));
+  const { forge, remote, timing } = connection;
+  const mask = secretMask(env);
+  return {
+    ...{ number, forge, remote, timing, claim, env, mask },
+    places: placesOf(repository, `.claude/plans/${slugFor(number)}/plan.md`),
+    git: gitOf(repository, withoutForgeToken(env)),
+    signal: AbortSignal.any([claim.signal, ...(signal ? [signal] : [])]),
+    note: (text) => onNote?.(mask(text)),
+  };
+}
