@@ -13,12 +13,23 @@ const root = realpathSync(mkdtempSync(join(tmpdir(), "pawl-bench-")));
 const env = { HOME: root, PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
 const CONTEXT = ".git/pawl/hooks/context.json";
 const elixir = (...lines) => `defmodule Shop do\n${lines.map((line) => `  ${line}\n`).join("")}end\n`;
+const liveView = (events) =>
+  elixir(
+    "use ShopWeb, :live_view",
+    "def mount(_, _, socket) do",
+    "  if connected?(socket), do: Orders.subscribe()",
+    "  {:ok, socket |> assign(:title, ~s(Orders)) |> stream(:orders, Orders.list_orders())}",
+    "end",
+    ...Array(events).fill(
+      'def handle_event("drop", id, socket), do: Orders.delete_order(socket.assigns.current_scope, id)',
+    ),
+  );
 const files = {
   ".gitconfig": "[user]\nname = Bench\nemail = bench@example.test\n",
   "plan.md": "- [ ] Be timed\n",
   "rule.yml": "id: no-eval\nlanguage: js\nseverity: error\nrule: { pattern: eval($A) }\n",
   "pawl.yaml": JSON.stringify({
-    agent: { command: ["sh", "-c", `cp ${CONTEXT} context.json`] },
+    agent: { command: ["sh", "-c", `cp ${CONTEXT} .git/context.json; echo PAWL: BLOCKED Stay open.`] },
     checks: { task: { test: "true" } },
     review: "never",
     rules: "rule.yml",
@@ -28,14 +39,8 @@ const files = {
   "a.ex": elixir("def a(x), do: x"),
   "query.ex": elixir("def a(x), do: Repo.all(from o in Order, where: o.id == ^x)"),
   "atom.ex": elixir("def a(x), do: String.to_atom(x)"),
-  "live.ex": elixir(
-    "use ShopWeb, :live_view",
-    "def mount(_, _, socket) do",
-    "  if connected?(socket), do: Orders.subscribe()",
-    "  {:ok, socket |> assign(:title, ~s(Orders)) |> stream(:orders, Orders.list_orders())}",
-    "end",
-    'def handle_event("drop", %{"id" => id}, socket), do: Orders.delete_order(socket.assigns.current_scope, id)',
-  ),
+  "live.ex": liveView(1),
+  "long.ex": liveView(400),
 };
 
 const bash = (command) => ({ tool_name: "Bash", tool_input: { command } });
@@ -73,28 +78,32 @@ function time(args, input, expected) {
 function prepare() {
   for (const [path, text] of Object.entries(files)) writeFileSync(join(root, path), text);
   execFileSync("git", ["init", "--quiet"], { cwd: root, env });
-  execFileSync(process.execPath, [join(dist, "pawl.js"), "work", "plan.md"], { cwd: root, env });
-  const context = JSON.parse(readFileSync(join(root, "context.json"), "utf8"));
+  spawnSync(process.execPath, [join(dist, "pawl.js"), "work", "plan.md"], { cwd: root, env });
+  const context = JSON.parse(readFileSync(join(root, ".git/context.json"), "utf8"));
   writeFileSync(join(root, CONTEXT), JSON.stringify({ ...context, pid: process.pid }));
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+function measure([name, event, fields, expected]) {
+  const input = JSON.stringify({ session_id: name, cwd: root, ...fields });
+  const call = (prints) => time([join(dist, "hook.js"), event], input, prints);
+  call(/^/);
+  // Taken in pairs, so that a busy machine slows both sides alike.
+  const pairs = Array.from({ length: ROUNDS }, () => [time(["-e", "0"], "", /^$/), call(expected)]);
+  const [cpu, wall] = ["cpu", "wall"].map((clock) => median(pairs.map(([bare, hook]) => hook[clock] / bare[clock])));
+  console.log(`${name.padEnd(46)}CPU ${cpu.toFixed(2)}x  wall ${wall.toFixed(2)}x${cpu > BAR ? "  over the bar" : ""}`);
+  return cpu;
+}
+
 try {
   prepare();
   console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0]?.model}. Medians of ${ROUNDS} pairs.`);
-  for (const [name, event, fields, expected] of CASES) {
-    const input = JSON.stringify({ session_id: name, cwd: root, ...fields });
-    const call = (prints) => time([join(dist, "hook.js"), event], input, prints);
-    call(/^/);
-    // Taken in pairs, so that a busy machine slows both sides alike.
-    const pairs = Array.from({ length: ROUNDS }, () => [time(["-e", "0"], "", /^$/), call(expected)]);
-    const [cpu, wall] = ["cpu", "wall"].map((clock) => median(pairs.map(([bare, hook]) => hook[clock] / bare[clock])));
-    console.log(
-      `${name.padEnd(46)}CPU ${cpu.toFixed(2)}x  wall ${wall.toFixed(2)}x${cpu > BAR ? "  over the bar" : ""}`,
-    );
-    if (cpu > BAR) process.exitCode = 1;
-  }
+  if (CASES.map(measure).some((ratio) => ratio > BAR)) process.exitCode = 1;
+  console.log("\nThese grow with what they read, and are not held to the bar.");
+  measure(["After an edit to 400 event handlers, parsed", "PostToolUse", edit("long.ex"), /^$/]);
+  rmSync(join(root, CONTEXT));
+  measure(["Session start outside a run, from the ledger", "SessionStart", {}, /plan\.md/]);
 } finally {
   rmSync(root, { recursive: true, force: true });
 }

@@ -3,7 +3,6 @@ import manifest from "../../package.json" with { type: "json" };
 import { agentCommands } from "./usage/agents.ts";
 import { decideCommands } from "./usage/decide.ts";
 import type { Define } from "./usage/define.ts";
-import { epicCommand } from "./usage/epic.ts";
 import { forgeCommands } from "./usage/forge.ts";
 import { lookCommands } from "./usage/look.ts";
 import { runCommands } from "./usage/run.ts";
@@ -12,7 +11,7 @@ import { uiCommand } from "./usage/ui.ts";
 import { upkeepCommands } from "./usage/upkeep.ts";
 
 const GROUPS = {
-  "Run:": [runCommands, forgeCommands, epicCommand],
+  "Run:": [runCommands, forgeCommands],
   "Look:": [lookCommands, uiCommand],
   "Decide:": [decideCommands],
   "Set up:": [setupCommands, upkeepCommands],

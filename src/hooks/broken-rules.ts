@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findBreaches } from "../checks/rules/breaches.ts";
@@ -31,5 +30,6 @@ export async function brokenRules(paths: string[], root: string, rules: readonly
 }
 
 function committed(root: string, path: string): string {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   return spawnSync("git", ["cat-file", "blob", `HEAD:${path}`], { cwd: root, encoding: "utf8" }).stdout ?? "";
 }

@@ -38,10 +38,10 @@ function checksText(checks: readonly Check[]): string {
   const tiers = (["task", "phase", "final"] as const).flatMap((tier) => {
     // A detected suite runs after each task only while it is quick. Written down, it stays where it is put.
     const own = checks.filter((check) => (check.suite ? "phase" : check.tier) === tier);
-    const entries = own.map(({ name, run, fix, when, covers, dir, suite }) => [
-      suite ? `${name}-suite` : name,
-      fix || when || covers || dir ? { run, fix, when, covers: covers?.length === 0 ? NO_FILES : covers, dir } : run,
-    ]);
+    const entries = own.map(({ name, run, fix, when, covers, dir, changesOnly, suite }) => {
+      const more = { fix, when, covers: covers?.length === 0 ? NO_FILES : covers, dir, changesOnly };
+      return [suite ? `${name}-suite` : name, Object.values(more).some(Boolean) ? { run, ...more } : run];
+    });
     return own.length > 0 ? [[tier, Object.fromEntries(entries)]] : [];
   });
   return stringify({ checks: Object.fromEntries(tiers) }, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();

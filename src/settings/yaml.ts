@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { PawlError } from "../core/errors.ts";
 
@@ -14,7 +14,12 @@ export function readYaml<Schema extends z.ZodType>(
   if (text.length > MAX_LENGTH) throw new PawlError("usage", `${name} is over the limit of 1 MB.`, reference);
   if (text.includes("\0")) throw new PawlError("usage", `${name} is not UTF-8 text.`, "Save it as UTF-8.");
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseDocument(cleaned(text, name), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: "error",
+  });
   const at = (offset: number) => `${name}:${lineCounter.linePos(offset).line}`;
 
   // An unquoted command that starts with `!` is only a warning to YAML, which then drops its first word.
@@ -37,6 +42,34 @@ export function readYaml<Schema extends z.ZodType>(
     unknown.length > 0 ? `unknown key "${path.join(".")}"` : [path.join("."), issue.message].filter(Boolean).join(": ");
   const fix = unknown.length > 0 ? ["Correct its spelling or its indentation, or remove it."] : [];
   throw new PawlError("usage", `${at(offsetOf(document, path))}: ${message}`, ...fix, reference);
+}
+
+/** What comes along from a web page or a chat, and for which YAML's own complaint would not name the cause. */
+const PASTED = [
+  { mark: /^```/, what: "a Markdown fence", fix: "Remove the lines of ``` around the text." },
+  {
+    mark: /^[^#]*[\u00a0\u202f\u200b]/,
+    what: "a no-break or zero-width space",
+    fix: 'Type the spaces on that line again. If one is meant, write it as "\\u00a0", in double quotes.',
+  },
+];
+
+/** Mends or refuses what the parser would misread in silence, or refuse without the cause. */
+function cleaned(text: string, name: string): string {
+  // The parser takes a lone CR for part of the line, so a first comment would swallow the whole file.
+  const lines = text.split(/\r\n?|\n/);
+  const refuse = (line: number, what: string, fix: string) =>
+    new PawlError("usage", `${name}:${line}: this line holds ${what}.`, fix);
+  for (const { mark, what, fix } of PASTED) {
+    const at = lines.findIndex((line) => mark.test(line));
+    if (at >= 0) throw refuse(at + 1, what, fix);
+  }
+  const clean = lines.join("\n");
+  const tokens = [...new Lexer().lex(clean)];
+  const not = tokens.indexOf("!");
+  if (not < 0) return clean;
+  const line = tokens.slice(0, not).join("").split("\n").length;
+  throw refuse(line, "a bare !, which YAML would drop from the command", "Put quotes around the whole command.");
 }
 
 function plainValue(document: Document, name: string): unknown {

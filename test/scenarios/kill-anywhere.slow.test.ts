@@ -1,9 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { bad, CHECK, good, hang, phases, project, startPawl, until } from "../support/project.ts";
+import { outcomeOf, runThroughKills, strays } from "../support/kills.ts";
+import { bad, CHECK, good, hang, phases, project, until } from "../support/project.ts";
 
-const KILLER = fileURLToPath(new URL("../support/kill-at.mjs", import.meta.url));
 const EFFECTS = ["call", "check", "restore", "plan-edit", "repair", "dead-end", "commit", "wait"];
 
 /** It lasts until it is in the ledger. A kill can lose a call's result, and then no wait would follow. */
@@ -26,33 +24,11 @@ const eventful = () =>
     },
   });
 
-async function outcomeOf(p) {
-  return {
-    files: await p.sh("git ls-files -co -- . ':!.claude' ':!pawl.yaml' | xargs tail -n+1"),
-    status: p.git("status", "--porcelain"),
-    commits: p.git("log", "--format=%s%n%b", "--stat", "--", ".", ":!pawl.yaml").replace(/^Pawl-Intent: .*/gm, ""),
-    tasks: await p.tasks(),
-    deadEnds: (await p.sh("cat .claude/plans/*/scratchpad.md")).match(/DEAD-END/g),
-  };
-}
-
 let unbroken;
 async function unbrokenOutcome() {
   const p = eventful();
   expect((await p.work()).code).toBe(3);
   return outcomeOf(p);
-}
-
-/** Every process of the run has the test's own folder in its environment. */
-function strays({ box }) {
-  if (process.platform !== "linux") return [];
-  return readdirSync("/proc").filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, "utf8").includes(`BOX=${box}`);
-    } catch {
-      return false;
-    }
-  });
 }
 
 test.each([
@@ -65,10 +41,7 @@ test.each([
   async (moment, suffix) => {
     unbroken ??= await unbrokenOutcome();
     const p = eventful();
-    const killed = { root: p.root, env: { ...p.env, KILL_AT: moment }, nodeArgs: ["--import", KILLER] };
-    let run;
-    do run = await startPawl(["work", "plan.md"], killed).ended;
-    while (run.signal === "SIGKILL");
+    const run = await runThroughKills(p, moment, ["work", "plan.md"]);
 
     expect(run.code, run.output).toBe(3);
     expect(await outcomeOf(p)).toEqual(unbroken);

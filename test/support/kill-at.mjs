@@ -8,8 +8,9 @@ const done = `${BOX}/kills`;
 
 fs.appendFileSync = (file, text, ...rest) => {
   if (typeof file !== "number" || !String(text).startsWith('{"v":')) return appendFileSync(file, text, ...rest);
-  const { type, task, task_attempt, data } = JSON.parse(text);
-  const point = `${[type, data.purpose ?? data.topic, data.tier, task, task_attempt, data.tasks].join(" ")}\n`;
+  const { type, phase, task, task_attempt, data } = JSON.parse(text);
+  const about = [data.purpose ?? data.topic ?? data.paper, data.tier, task, task_attempt, data.tasks];
+  const point = `${[type, ...about, phase].join(" ")}\n`;
   const isIntent = type.endsWith("-started") && type !== "run-started" && type !== "attempt-started";
   const moment = isIntent ? "before an effect" : "intent" in data ? "after an effect" : "between effects";
   if (moment !== KILL_AT || (fs.existsSync(done) && fs.readFileSync(done, "utf8").includes(point))) {

@@ -1,14 +1,16 @@
-import picomatch from "picomatch";
+import { createRequire } from "node:module";
 import { languageOf } from "./languages.ts";
 import type { RuleDefinition } from "./rule.ts";
 
+// Required, not imported, for the reason given in syntax.ts.
+const picomatch: typeof import("picomatch") = createRequire(import.meta.url)("picomatch");
 const compiled = new Map<string, (path: string) => boolean>();
 
 /** Whether the rule applies to the file at this path. */
-export const covers = ({ severity, language, files = ["**"], ignores = [] }: RuleDefinition, path: string): boolean =>
+export const covers = ({ severity, language, files, ignores = [] }: RuleDefinition, path: string): boolean =>
   severity !== "off" &&
   languageOf(path) === language &&
-  files.some((glob) => isMatch(glob, path)) &&
+  (files?.some((glob) => isMatch(glob, path)) ?? true) &&
   !ignores.some((glob) => isMatch(glob, path));
 
 function isMatch(glob: string, path: string): boolean {

@@ -51,7 +51,7 @@ function sourceFile(path: string, text: string) {
 function treesOf(path: string, text: string, { language }: RuleDefinition): SgNode[] {
   if (path.endsWith("eex")) return [parseCode(language, codeInTemplate(text, path.endsWith(".heex")))];
   const tree = parseCode(language, text);
-  const embedded = language === "elixir" && codeInSigils(tree);
+  const embedded = language === "elixir" && /~[HLE]/.test(text) && codeInSigils(tree);
   return embedded ? [tree, parseCode(language, embedded)] : [tree];
 }
 

@@ -1,9 +1,11 @@
 import { createRequire } from "node:module";
-import { parse, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
+import type { SgNode } from "@ast-grep/napi";
 import { LANGUAGES, type Language } from "./languages.ts";
 import type { RuleDefinition } from "./rule.ts";
 
 const require = createRequire(import.meta.url);
+// Importing a CommonJS package makes Node load a lexer for it first, which hooks would wait for.
+const { parse, registerDynamicLanguage }: typeof import("@ast-grep/napi") = require("@ast-grep/napi");
 let missing: Map<string, string> | undefined;
 
 export function parseCode(language: Language, text: string): SgNode {

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "commander";
 import { type Define, withRunFlags } from "./define.ts";
 
-export function issueNumber(text: string): number {
+function issueNumber(text: string): number {
   const digits = /^#?([1-9]\d{0,8})$/.exec(text.trim())?.[1];
   if (!digits) throw new InvalidArgumentError("Give the issue's number, such as 42.");
   return Number(digits);
@@ -14,4 +14,10 @@ export function forgeCommands(command: Define): void {
     .argument("<number>", "the issue; the same command resumes it, from any clone", issueNumber)
     .option("--base <branch>", "the branch to start from and merge into (default: the repository's default)")
     .action(async (issue, flags) => (await import("../commands/issue.ts")).issue({ ...flags, issue }));
+  withRunFlags(
+    command("epic", "take an epic's stories to pull requests", "epic 40 --yes", "epic 40 --yes --jobs 3 --merge"),
+  )
+    .argument("<number>", "the epic's issue; the same command resumes it, from any clone", issueNumber)
+    .option("--merge", "merge each pull request that has passed review and CI")
+    .action(async (epic, flags) => (await import("../commands/epic.ts")).epic({ ...flags, epic }));
 }

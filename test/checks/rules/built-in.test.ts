@@ -15,6 +15,7 @@ const CASES = {
   money: `
     field :price, :float # ! no-float-money
     field(:unit_price, :float, default: 0.0) # ! no-float-money
+    field :café_price, :float # ! no-float-money
     field :amount_due, :float # ! no-float-money
     field :total, :float # ! no-float-money
     field :white_balance, :float # ? possible-float-money

@@ -1,3 +1,0 @@
-import type { Define } from "./define.ts";
-
-export function epicCommand(_command: Define): void {}

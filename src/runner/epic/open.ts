@@ -1,0 +1,56 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Graph } from "../../core/epic/graph.ts";
+import { recordOf } from "../../core/epic/states.ts";
+import { PawlError } from "../../core/errors.ts";
+import type { Connection } from "../../forge/connect.ts";
+import type { Issue } from "../../forge/forge.ts";
+import { awaitApproval } from "../issue/approval.ts";
+import { exclusively } from "./exclusively.ts";
+import { buildGraph, storedGraph, storeGraph } from "./graph.ts";
+import { EpicReader } from "./reader.ts";
+
+export interface OpenEpic {
+  issue: Issue;
+  reader: EpicReader;
+}
+
+/** Sees to it that the epic has its graph and its state marker, with the limit if one is given. */
+export async function openEpic(
+  connection: Connection,
+  epic: number,
+  { maxCost, signal }: { maxCost?: number; signal?: AbortSignal },
+): Promise<OpenEpic> {
+  const { forge } = connection;
+  const issue = await forge.issue(epic);
+  if (!issue || issue.isPull) throw new PawlError("usage", `${forge.repo} has no issue #${epic}.`, "Check the number.");
+  const trunk = await forge.defaultBranch();
+  const stored = await storedGraph(forge, epic);
+  const graph = stored ?? (await firstGraph(connection, issue));
+  let reader = new EpicReader(connection, { epic, trunk, graph });
+
+  const create = async () => {
+    const theirs = await storedGraph(forge, epic);
+    if (theirs) reader = new EpicReader(connection, { epic, trunk, graph: theirs });
+    else await storeGraph(forge, epic, graph);
+    const view = await reader.read();
+    if (!view.record) await reader.write(recordOf(view, maxCost));
+  };
+  if (!stored || !(await reader.read()).record) {
+    while (!(await exclusively(connection, epic, create))) {
+      await delay(Math.min(connection.timing.poll, 2000));
+      if (signal?.aborted) throw new PawlError("locked", `Another pawl is setting up #${epic}.`);
+    }
+  }
+  const record = maxCost === undefined ? undefined : (await reader.read()).record;
+  if (record && record.maxCost !== maxCost) await reader.write({ ...record, maxCost });
+  return { issue, reader };
+}
+
+/** The epic's text chooses what is worked on and merged, so it needs the same trust as a story's. */
+async function firstGraph({ forge }: Connection, issue: Issue): Promise<Graph> {
+  if (!issue.isOpen) throw new PawlError("usage", `#${issue.number} is closed.`, "Reopen it to have it worked on.");
+  const graph = await buildGraph(forge, issue);
+  const wait = await awaitApproval(forge, issue);
+  if (wait) throw new PawlError("waiting", wait, `Then run: pawl epic ${issue.number}`);
+  return graph;
+}

@@ -1,0 +1,25 @@
+import type { EpicStatus } from "../../core/epic/status.ts";
+import type { StoryState } from "../../core/epic/view.ts";
+import type { IssueOptions, IssueOutcome } from "../issue/options.ts";
+
+/** What is passed on to each story. `maxCost` is for the whole epic. */
+export type StoryOptions = Omit<
+  IssueOptions,
+  "issue" | "connection" | "claim" | "base" | "branch" | "retry" | "onNote"
+>;
+
+export interface EpicOptions extends StoryOptions {
+  epic: number;
+  /** How many stories may be worked on at once. */
+  jobs?: number;
+  /** Merges each pull request that has passed. */
+  merge?: boolean;
+  /** Takes the place of `runIssue`, for a caller that wraps it to show each story. */
+  runStory?(options: IssueOptions): Promise<IssueOutcome>;
+  onEpicEvent?(event: EpicEvent): void;
+}
+
+export type EpicEvent =
+  | { type: "epic-started"; status: EpicStatus }
+  | { type: "story-changed"; issue: number; state: StoryState; message: string }
+  | { type: "epic-note"; issue?: number; message: string };

@@ -1,0 +1,29 @@
+import { formatMarker, readMarker } from "../../src/forge/markers.ts";
+
+/** A story's work is one file, named for its issue. */
+export const writeStory = 'echo "$PAWL_ISSUE works" > "story-$PAWL_ISSUE.txt"';
+
+/** In a new repository, the stories are #1 and up in the order given, and the epic follows them. */
+export async function newEpic(hub, bodies, text = bodies.map((_, index) => `- [ ] #${index + 1}`).join("\n")) {
+  for (const [index, body] of bodies.entries()) await hub.newIssue(`Story ${index + 1}`, body);
+  return hub.newIssue("The epic", text);
+}
+
+export const markerOn = async (hub, issue, kind) => readMarker(await hub.comments(issue), kind, issue);
+
+export const postMarker = (hub, issue, kind, payload, as) => hub.say(issue, formatMarker(kind, payload), as);
+
+export const labelsOn = (hub, ...issues) => Promise.all(issues.map(async (issue) => (await hub.issue(issue)).labels));
+
+/** The first line of each comment, which tells its kind. */
+export const commentsOn = async (hub, issue) => (await hub.comments(issue)).map(({ body }) => body.split("\n")[0]);
+
+export const pullOf = async (hub, story) => (await hub.pulls()).find(({ title }) => title.includes(`Story ${story}`));
+
+/** The stories that have a worktree in this clone, with its path. */
+export const worktreesOf = (clone) =>
+  Object.fromEntries(
+    [...clone.git("worktree", "list", "--porcelain").matchAll(/^worktree (.*story-(\d+).*)$/gm)].map(
+      ([, path, story]) => [story, path],
+    ),
+  );

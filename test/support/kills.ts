@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { startPawl } from "./project.ts";
+
+const KILLER = fileURLToPath(new URL("kill-at.mjs", import.meta.url));
+
+/** Repeats a command until it ends by itself. Each run is killed at the first event of its `moment` that none was yet. */
+export async function runThroughKills(p, moment, args) {
+  const killed = { root: p.root, env: { ...p.env, KILL_AT: moment }, nodeArgs: ["--import", KILLER] };
+  let run;
+  do run = await startPawl(args, killed).ended;
+  while (run.signal === "SIGKILL");
+  return run;
+}
+
+/** What must be the same, whether or not the run was killed. */
+export async function outcomeOf(p) {
+  return {
+    files: await p.sh("git ls-files -co -- . ':!.claude' ':!pawl.yaml' | xargs tail -n+1"),
+    status: p.git("status", "--porcelain", "--branch"),
+    commits: p.git("log", "--format=%s%n%b", "--stat", "--", ".", ":!pawl.yaml").replace(/^Pawl-Intent: .*/gm, ""),
+    tasks: (await p.status()).tasks.map(({ id, state, attempts, evidence }) => [id, state, attempts, evidence]),
+    deadEnds: (await p.sh("cat .claude/plans/*/scratchpad.md; true")).match(/DEAD-END/g),
+  };
+}
+
+/** Every process of the run has the test's own folder in its environment. */
+export function strays({ box }) {
+  if (process.platform !== "linux") return [];
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, "utf8").includes(`BOX=${box}`);
+    } catch {
+      return false;
+    }
+  });
+}

@@ -1,0 +1,74 @@
+import { describe, expect, test } from "vitest";
+import { lacks } from "../support/programs.ts";
+import { bad, CHECK, checklist, fail, good, pause, project, until } from "../support/project.ts";
+import { terminal } from "./tmux.ts";
+
+const BAR = /[━─]{4,}/g;
+const times = (text, pattern) => text.match(pattern)?.length ?? 0;
+
+describe.skipIf(lacks("tmux"))("the live view", () => {
+  test("follows a run, survives a resize and Ctrl-Z, and leaves only the log and the verdict", async () => {
+    const slow =
+      'if [ -e "$BOX/released" ] && [ -e T2.txt ]; then until [ -e "$BOX/checked" ]; do sleep 0.05; done; fi';
+    const p = project({
+      plan: checklist(
+        "First",
+        "Second \x1b]0;owned\x07\x1b[2Jpart, 日本語の題名, with a title that is too long for a narrow window",
+        "Third",
+      ),
+      agent: { T2: [bad(), `${pause}; ${good}`] },
+      settings: { checks: { task: { lint: CHECK, suite: slow } } },
+    });
+    const t = terminal(p);
+    t.run("pawl work plan.md");
+    const working = await t.shows(/T2 Second part, .* attempt 2 · 0:\d\d\n {2}.* at work$/);
+    expect(working).toMatch(/\n━+─+ {2}1 of 3 done · 0:\d\d so far · (under|about) .* left\n/);
+    expect(working).toContain("✓ T1 done");
+    expect(t.text("-e")).toContain("\x1b[32m━");
+
+    t.resize(36);
+    const narrow = await t.shows(
+      /\n━+─+ {2}1 of 3 done\n.*so far.*\n. T2 Second part, 日本語の題名, .*…\n {2}attempt 2 · 0:\d\d\n.*$/,
+    );
+    expect(times(narrow, BAR)).toBe(1);
+    t.resize(100);
+    await t.shows(/1 of 3 done · /);
+
+    t.press("C-z");
+    await t.shows(/Stopped.*\n(.*\n)*\$$/);
+    t.run("fg");
+    p.release();
+    await t.shows(/\n {2}✓ lint \d+m?s {2}. suite$/);
+    await p.sh('touch "$BOX/checked"');
+    const ended = await t.shows(/\nexit 0\n\$$/);
+    // The one frame that stays is the one that Ctrl-Z left to the shell.
+    expect(ended.slice(ended.indexOf("Stopped"))).toMatch(/^Stopped[^━─]*\$ fg[^━─]*$/);
+    expect(ended).toMatch(/\n\nCOMPLETED: 3 of 3 done\..*\nNext: pawl report plan.md\nexit 0/);
+    expect(ended).toMatch(/^\$ pawl work plan.md/);
+  });
+
+  test("counts down a wait, without colour under NO_COLOR, and ends on Ctrl-C with the next command", async () => {
+    const p = project({ agent: { work: fail("API Error: 529 overloaded") }, settings: { limits: { backoff: "50m" } } });
+    const t = terminal(p, { more: { NO_COLOR: "1" } });
+    t.run("pawl work plan.md");
+    const [, left] = /Resuming in (\d+:\d\d) · .* is out of reach$/.exec(await t.shows(/Resuming in/));
+    const later = await t.shows(new RegExp(`Resuming in (?!${left})`));
+    expect(/Resuming in (\S+)/.exec(later)[1] < left).toBe(true);
+    expect(t.text("-e")).not.toContain("\x1b");
+
+    t.press("C-c");
+    const ended = await t.shows(/\nINTERRUPTED: 0 of 1 done.*\nNext: pawl work plan.md\nexit 130/);
+    expect(ended).not.toMatch(/Resuming in|so far/);
+  });
+
+  test("gives way to plain lines in CI and in a pipe", async () => {
+    for (const command of ["CI=true pawl work plan.md", "pawl work plan.md | cat"]) {
+      const p = project({ agent: { work: `${pause}; ${good}` } });
+      const t = terminal(p);
+      t.run(command);
+      await until(() => p.fromBox("hanging"));
+      await t.shows(/▸ T1 Write it$/);
+      expect(t.text()).not.toMatch(BAR);
+    }
+  });
+});
