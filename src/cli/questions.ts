@@ -26,6 +26,10 @@ export async function askToAddBoxes(problem: string): Promise<boolean> {
   return answered<boolean>(await confirm({ message: plain(`${problem} Add a box to each step?`) })) ?? false;
 }
 
+export async function askToRemove(): Promise<boolean> {
+  return answered<boolean>(await confirm({ message: "Remove it?", initialValue: false })) ?? false;
+}
+
 export async function askAboutBlocker({ id, title, artifacts }: TaskStatus): Promise<Decision | undefined> {
   const options = [
     { value: "retry", label: "Retry it, narrower or with a hint" },

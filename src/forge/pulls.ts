@@ -13,8 +13,8 @@ const VERDICTS: Record<string, Review["verdict"]> = {
   COMMENTED: "comment",
   COMMENT: "comment",
 };
-/** Both forges say so while they work out whether a pull request can be merged. */
-const NOT_YET = /try again later|try the merge again/i;
+/** The forge is still working out whether it can be merged, or another merge has just moved the base. */
+const NOT_YET = /try again later|try the merge again|cannot lock ref|push out of date/i;
 const MERGE_PAUSES_MS = [250, 500, 1000, 2000, 4000, 8000, 16_000];
 
 export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pulls {

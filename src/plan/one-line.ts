@@ -1,10 +1,11 @@
+import { stripVTControlCharacters } from "node:util";
+
 const MAX_LENGTH = 400;
 
 /** An agent's words as one line, with nothing in it that a terminal would act on. */
 export function oneLine(text: string): string {
   const characters = [
-    ...text
-      .slice(0, MAX_LENGTH * 4)
+    ...stripVTControlCharacters(text.slice(0, MAX_LENGTH * 4))
       .replace(/[\s\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]+/gu, " ")
       .trim(),
   ];

@@ -17,6 +17,11 @@ export function roughly(ms: number): string {
 
 export const dollars = (usd: number): string => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
 
+export function size(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 3);
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["bytes", "kB", "MB", "GB"][power]}`;
+}
+
 /** Empty when no agent reported any. */
 export function spending({ input, cached, output, usd }: Usage): string {
   const tokens = input + cached + output;

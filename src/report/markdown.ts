@@ -48,7 +48,7 @@ const inert = (text: string) =>
   text
     .replace(/\s+/g, " ")
     .trim()
-    .replace(/[\\`*<>[\]|~&]|(?<![a-z\d])_|_(?![a-z\d])|^[#+-]|(?<=^\d+)[.)](?= |$)|(?<= )#+$/gi, "\\$&")
+    .replace(/[\\`*<>[\]|~&]|(?<![a-z\d])_|_(?![a-z\d])|^#|^[+-](?!\d)|(?<=^\d+)[.)](?= |$)|(?<= )#+$/gi, "\\$&")
     .replace(/[@#](?=\w)/g, (sign, at, all) =>
       sign === "@" && /\w/.test(all.charAt(at - 1)) ? sign : `${sign}\u2060`,
     );

@@ -8,7 +8,7 @@ import { addWorktree, copyIgnored, findWorktree, worktreeHome } from "../workspa
 import { type Places, placesOf } from "./places.ts";
 
 /** In the checkout's store, where the plan went. In the worktree's, that pawl made it. */
-const pointerOf = ({ store }: Places) => join(store, "worktree");
+export const pointerOf = ({ store }: Places): string => join(store, "worktree");
 
 /** A plan that was sent to a worktree is found there, with its ledger, for as long as that exists. */
 export function followPointer(places: Places): Places {

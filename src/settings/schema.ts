@@ -31,7 +31,7 @@ const check = z.union(
       fix: command.optional().describe("Runs when the check fails, at no charge."),
       when: texts.optional().describe("Globs: the check runs when a changed path matches."),
       covers: z
-        .union([texts, z.tuple([])], "expected text, or a list of texts")
+        .union([texts, z.array(z.string()).max(0)], "expected text, or a list of texts")
         .optional()
         .describe("Globs: the files that a pass says something about."),
       changesOnly: z

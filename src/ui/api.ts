@@ -1,11 +1,18 @@
 // What the server sends and the page reads. Both compile against it, so it imports only the core.
 import type { Usage } from "../core/agent.ts";
+import type { EpicStatus } from "../core/epic/status.ts";
 import type { Status, Verdict } from "../core/status.ts";
 
 export interface Listing {
   repository: string;
   /** The one that ran last comes first. */
   plans: PlanSummary[];
+  epics: EpicSummary[];
+}
+
+export interface EpicSummary extends EpicStatus {
+  /** For each story whose plan is in this clone, that plan's id. */
+  plans: Record<number, string>;
 }
 
 export interface PlanSummary {

@@ -4,6 +4,8 @@ import { basename } from "node:path";
 import { PawlError } from "../core/errors.ts";
 import { findPlans } from "../plan/locate.ts";
 import type { Environment } from "../process/supervisor-types.ts";
+import { knownEpics } from "../runner/epic/cache.ts";
+import { slugFor } from "../runner/issue/story.ts";
 import { startedPlans } from "../runner/locate.ts";
 import { type Places, placesOf } from "../runner/places.ts";
 import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
@@ -27,7 +29,12 @@ export class Catalogue {
   async list(): Promise<Listing> {
     await this.#discover();
     const plans = [...this.#plans].map(([id, places]) => this.#summarize(id, places));
-    return { repository: basename(this.#home.root), plans };
+    const ids = new Map([...this.#plans].map(([id, { slug }]) => [slug, id]));
+    const epics = knownEpics(this.#home).map((epic) => ({
+      ...epic,
+      plans: Object.fromEntries(epic.stories.map(({ issue }) => [issue, ids.get(slugFor(issue)) ?? ""])),
+    }));
+    return { repository: basename(this.#home.root), plans, epics };
   }
 
   async find(id: string): Promise<Places> {

@@ -11,7 +11,7 @@ const page = readFileSync(new URL("../../docs/agents.md", import.meta.url), "utf
 const [[, ...COLUMNS], ...ROWS] = page
   .split("\n## ")
   .find((section) => section.startsWith("What each supports"))
-  .match(/^\| .*/gm)
+  .match(/^\| (?!-).*/gm)
   .map((row) =>
     row
       .split("|")

@@ -14,7 +14,10 @@ const SCHEMA = jsonSchema();
 const accepts = new Ajv({ strict: false, validateFormats: false }).compile(JSON.parse(SCHEMA));
 
 test("init writes what is detected, with a schema that accepts it, and never overwrites", async () => {
-  const repo = gitRepo({ "package.json": JSON.stringify({ scripts: { test: "node --test", lint: "node lint.js" } }) });
+  const repo = gitRepo({
+    "package.json": JSON.stringify({ scripts: { test: "node --test", lint: "node lint.js" } }),
+    "a.test.js": "",
+  });
   const pawl = (...args) => startPawl(args, repo).ended;
   const read = (path) => repo.git("grep", "--no-index", "-h", "", "--", path);
 

@@ -3,6 +3,10 @@ import { formatMarker, readMarker } from "../../src/forge/markers.ts";
 /** A story's work is one file, named for its issue. */
 export const writeStory = 'echo "$PAWL_ISSUE works" > "story-$PAWL_ISSUE.txt"';
 
+export const breaks = (story) => `${writeStory}\n[ "$PAWL_ISSUE" != ${story} ] || echo BROKEN > story-${story}.txt`;
+
+export const needs = (...deps) => `Depends on ${deps.map((dep) => `#${dep}`).join(" and ")}.`;
+
 /** In a new repository, the stories are #1 and up in the order given, and the epic follows them. */
 export async function newEpic(hub, bodies, text = bodies.map((_, index) => `- [ ] #${index + 1}`).join("\n")) {
   for (const [index, body] of bodies.entries()) await hub.newIssue(`Story ${index + 1}`, body);
@@ -18,12 +22,11 @@ export const labelsOn = (hub, ...issues) => Promise.all(issues.map(async (issue)
 /** The first line of each comment, which tells its kind. */
 export const commentsOn = async (hub, issue) => (await hub.comments(issue)).map(({ body }) => body.split("\n")[0]);
 
-export const pullOf = async (hub, story) => (await hub.pulls()).find(({ title }) => title.includes(`Story ${story}`));
+export const pullOf = async (hub, story) => (await hub.pulls()).find(({ title }) => title === `Story ${story}`);
 
-/** The stories that have a worktree in this clone, with its path. */
+/** The stories whose work is on the default branch. */
+export const mergedOn = (hub) => (hub.git("ls-tree", "--name-only", "main").match(/(?<=story-)\d+/g) ?? []).map(Number);
+
+/** The stories that have a worktree in this clone. */
 export const worktreesOf = (clone) =>
-  Object.fromEntries(
-    [...clone.git("worktree", "list", "--porcelain").matchAll(/^worktree (.*story-(\d+).*)$/gm)].map(
-      ([, path, story]) => [story, path],
-    ),
-  );
+  (clone.git("worktree", "list", "--porcelain").match(/(?<=^worktree .*story-)\d+$/gm) ?? []).map(Number).sort();

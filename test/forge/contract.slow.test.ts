@@ -114,7 +114,8 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
     await expect(remote.list()).rejects.toBeInstanceOf(ForgeDown);
   });
 
-  describe.runIf(kind === "github")("what only GitHub does", () => {
+  if (kind !== "github") return;
+  describe("what only GitHub does", () => {
     test("a comment is found on a later page, and a reply that breaks off is no empty list", async () => {
       const { hub, forge } = await open();
       const number = await hub.newIssue("Busy");

@@ -16,6 +16,9 @@ import { startGithub } from "./github.ts";
 /** For `describe.each(FORGES)`. A forge that is not installed is left out, with a message. */
 export const FORGES = [lacks(DESCRIPTION) ? [] : "github", lacks(GITEA) ? [] : "gitea"].flat();
 
+/** For what is the same on every forge, because git alone decides it. */
+export const ONE_FORGE = FORGES.slice(0, 1);
+
 const START = { github: startGithub, gitea: startGitea };
 /** The owner, pawl's account, which has write permission, and someone with none. */
 const USERS = ["owner", "robot", "stranger"];

@@ -14,7 +14,7 @@ async function night() {
     files: { "old.txt": "one\ntwo\nthree\n" },
     agent: {
       T1: [bad(), `${good}; echo one > old.txt; printf '\\0' > logo.bin; ${say("PAWL: DONE with *care*")}`],
-      T3: bad("``` </pre><script>document.title=1</script>"),
+      T3: "echo 'BROKEN: ``` </pre><script>document.title=1</script>' > T3.txt",
     },
   });
   expect((await p.work("--max-retries", "1")).code).toBe(3);

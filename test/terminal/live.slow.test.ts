@@ -24,7 +24,7 @@ describe.skipIf(lacks("tmux"))("the live view", () => {
     const working = await t.shows(/T2 Second part, .* attempt 2 · 0:\d\d\n {2}.* at work$/);
     expect(working).toMatch(/\n━+─+ {2}1 of 3 done · 0:\d\d so far · (under|about) .* left\n/);
     expect(working).toContain("✓ T1 done");
-    expect(t.text("-e")).toContain("\x1b[32m━");
+    expect(t.text("-e")).toMatch(/\[32m(.\[49m)?━/);
 
     t.resize(36);
     const narrow = await t.shows(

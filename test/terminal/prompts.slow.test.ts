@@ -44,7 +44,7 @@ describe.skipIf(lacks("tmux"))("in a terminal, pawl asks", () => {
     const p = feature({ env: { EDITOR: "sed -i.old s/Write.the.greeting/Greet/" } });
     const t = terminal(p);
     const choose = async (gate, times, ups) => {
-      await t.shows(new RegExp(`(The ${gate} is ready[^]*){${times}}● Decide later`));
+      await t.shows(new RegExp(`(The ${gate} is ready[\\s\\S]*){${times}}● Decide later`));
       t.press(...Array(ups).fill("Up"), "Enter");
     };
     t.run(`pawl full "${FEATURE}"`);

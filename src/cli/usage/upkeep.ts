@@ -2,6 +2,10 @@ import { Argument, type Command } from "commander";
 import type { Define } from "./define.ts";
 
 export function upkeepCommands(command: Define): void {
+  command("clean", "remove the logs, refs and worktrees of finished plans", "clean", "clean --dry-run", "clean --yes")
+    .option("--dry-run", "say what it would free, and remove nothing")
+    .option("--yes", "do not ask")
+    .action(async (flags) => (await import("../commands/clean.ts")).clean(flags));
   command(
     "completions",
     "print the script that completes pawl's commands in a shell",

@@ -21,7 +21,14 @@ export interface StoryView {
   /** `live`: an instance is at work on it. `stale`: that instance died, or its lease ran out. */
   claim?: { state: "live" | "stale"; isThisClone: boolean };
   branch?: string;
-  pull?: { number: number; url: string; state: "open" | "merged" | "closed"; head: string; base: string };
+  pull?: {
+    number: number;
+    url: string;
+    state: "open" | "merged" | "closed";
+    head: string;
+    base: string;
+    mergeCommit?: string;
+  };
   /** The commit at which checks, review and CI last passed. */
   verified?: string;
   /** US dollars so far. */

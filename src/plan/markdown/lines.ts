@@ -24,8 +24,9 @@ export interface Line {
 
 export const BULLET = /^\s*(?:[-*+•–]|\d{1,9}[.)])(?=\s|\[)/;
 export const HASHES = /^\s*(#{1,6})(?=\s)/;
-/** What a paste from a terminal or a web page leaves behind: colour codes, controls and marks with no width. */
-export const INVISIBLE = /(?!\t)\p{Cc}\[[\d;]{0,30}m|(?!\t)[\p{Cc}\u200b\u200e\u200f\u2028\u2029\ufeff]/gu;
+/** What a paste from a terminal or a web page leaves behind: escape sequences, controls and marks with no width. */
+export const INVISIBLE =
+  /(?!\t)\p{Cc}(?:\[m|\[[\d;]{1,30}[A-Za-z]|\]\d+;\P{Cc}{0,200}\p{Cc}\\?)?|[\u200b\u200e\u200f\u2028\u2029\ufeff]/gu;
 const FENCE = /^\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})(.*)$/s;
 
 export const joinLines = (lines: Line[]): string => lines.map(({ raw, ending }) => raw + ending).join("");

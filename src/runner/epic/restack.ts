@@ -43,6 +43,23 @@ export async function restack(
   return { commit: await commit(git, result.tree, [ours, joined], `Merge ${base} into ${branch}\n`) };
 }
 
+/** The merged dependencies whose work a stacked story would lack, because the branch below it was made before them. */
+export async function missingBelow(
+  { git, remote }: Connection,
+  view: EpicView,
+  { base, merged }: Footing,
+): Promise<number[]> {
+  const tip = base === view.trunk ? undefined : (await remote.fetch(headRef(base)))[headRef(base)];
+  const missing: number[] = [];
+  for (const dep of merged) {
+    const { state, head = "", mergeCommit = head } = storyIn(view, dep).pull ?? {};
+    if (tip && state === "merged" && !(await contains(git, tip, head)) && !(await contains(git, tip, mergeCommit))) {
+      missing.push(dep);
+    }
+  }
+  return missing;
+}
+
 const commit = (git: Git, tree: string, parents: string[], input: string) =>
   git.text(["commit-tree", ...parents.flatMap((parent) => ["-p", parent]), tree], { input });
 

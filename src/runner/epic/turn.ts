@@ -1,3 +1,4 @@
+import { named } from "../../core/epic/graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "../../core/epic/labels.ts";
 import { storyIn } from "../../core/epic/states.ts";
 import type { EpicAction, EpicEnding, EpicView, Turn } from "../../core/epic/view.ts";
@@ -9,7 +10,7 @@ import { headRef } from "../issue/branch.ts";
 import type { IssueOptions, IssueOutcome } from "../issue/options.ts";
 import { eject, lastEjection } from "./blocks.ts";
 import type { StoryOptions } from "./options.ts";
-import { conflictsWith, restack } from "./restack.ts";
+import { conflictsWith, missingBelow, restack } from "./restack.ts";
 import { prepareWorktree } from "./worktrees.ts";
 
 export type Start = Extract<EpicAction, { type: "start" }>;
@@ -78,6 +79,11 @@ async function work(job: Job): Promise<Passed | undefined> {
   if (!issue?.isOpen || issue.labels.includes(NEEDS_HUMAN) || blockersIn(issue.labels).length > 0) return undefined;
 
   let { branch, pull: known, verified } = storyIn(view, story);
+  const missing = branch ? [] : await missingBelow(connection, view, footing);
+  if (missing.length > 0) {
+    const reason = `It would be stacked on ${footing.base}, which lacks the merged work of ${named(missing)}.`;
+    return { verdict: "WAITING", reason, hints: [`Merge ${footing.base}, or merge ${view.trunk} into it.`] };
+  }
   let pull = known && (await forge.pull(known.number));
   if (pull?.labels.includes(NEEDS_HUMAN)) await forge.removeLabel(pull.number, NEEDS_HUMAN);
   const retry = await lastEjection(forge, story);

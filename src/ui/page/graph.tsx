@@ -9,6 +9,7 @@ import { useTaskLink } from "./place.ts";
 import { useFocusOf } from "./task-list.tsx";
 
 export function Graph({ view: { status } }: { view: PlanView }) {
+  const linkOf = useTaskLink();
   const needed = new Set(status.tasks.flatMap(({ depends }) => depends));
   const joined = status.tasks.filter(({ id, depends }) => depends.length > 0 || needed.has(id));
   const [shown, pager] = usePages(joined, 50, "tasks", useFocusOf(joined));
@@ -23,13 +24,18 @@ export function Graph({ view: { status } }: { view: PlanView }) {
         </p>
         {pager}
       </div>
-      <Drawn tasks={shown} heldUp={heldUpBy(blockers, joined)} />
+      <Drawn tasks={shown} heldUp={heldUpBy(blockers, joined)} linkOf={linkOf} />
     </section>
   );
 }
 
-function Drawn({ tasks, heldUp }: { tasks: TaskStatus[]; heldUp: Set<string> }) {
-  const linkOf = useTaskLink();
+interface Nodes {
+  tasks: Pick<TaskStatus, "id" | "title" | "state" | "depends">[];
+  heldUp: Set<string>;
+  linkOf(id: string): object;
+}
+
+export function Drawn({ tasks, heldUp, linkOf }: Nodes) {
   const shape = JSON.stringify(tasks.map(({ id, depends }) => ({ id, depends })));
   const { width, height, corners, arrows } = useMemo(() => draw(JSON.parse(shape)), [shape]);
   const isStuck = (id: string) => heldUp.has(id) || tasks.some((task) => task.id === id && task.state === "blocked");

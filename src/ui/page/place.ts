@@ -4,6 +4,7 @@ import { useContext, useEffect, useState } from "preact/hooks";
 /** What is on show. It is kept in the address, so that Back and a reload work. */
 export interface Place {
   plan?: string;
+  epic?: string;
   view?: string;
   task?: string;
 }

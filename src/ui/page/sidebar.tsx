@@ -1,5 +1,5 @@
 import { useContext, useEffect, useState } from "preact/hooks";
-import type { Listing, PlanSummary } from "../api.ts";
+import type { EpicSummary, Listing, PlanSummary } from "../api.ts";
 import { LOGO } from "../logo.ts";
 import { Mark, VERDICTS } from "./marks.tsx";
 import { usePages } from "./pages.tsx";
@@ -9,8 +9,9 @@ import { Here, linkTo } from "./place.ts";
 export function Sidebar({ listing }: { listing?: Listing }) {
   const here = useContext(Here);
   const [isOpen, setOpen] = useState(false);
-  useEffect(() => setOpen(false), [here.plan]);
+  useEffect(() => setOpen(false), [here.plan, here.epic]);
   const [plans, pager] = usePages(listing?.plans ?? [], 30, "plans");
+  const epics = listing?.epics ?? [];
   return (
     <nav class="sidebar" aria-label="Plans">
       <header>
@@ -24,6 +25,10 @@ export function Sidebar({ listing }: { listing?: Listing }) {
         </button>
       </header>
       <div class={isOpen ? "lists open" : "lists"}>
+        {epics.length > 0 && <h2>Epics</h2>}
+        {epics.map((epic) => (
+          <EpicLink key={epic.epic} epic={epic} isCurrent={String(epic.epic) === here.epic} />
+        ))}
         {plans.length > 0 && <h2>Plans</h2>}
         {plans.map((plan) => (
           <PlanLink key={plan.id} plan={plan} isCurrent={plan.id === here.plan} />
@@ -31,6 +36,19 @@ export function Sidebar({ listing }: { listing?: Listing }) {
         {pager}
       </div>
     </nav>
+  );
+}
+
+function EpicLink({ epic: { epic, title, verdict, stories }, isCurrent }: { epic: EpicSummary; isCurrent: boolean }) {
+  const { look, name } = VERDICTS[verdict];
+  return (
+    <a href={linkTo({ epic: String(epic) })} aria-current={isCurrent && "page"}>
+      <Mark look={look} label={name} />
+      <span class="clipped">{title}</span>
+      <small class="faint clipped">
+        {name} · {stories.filter(({ state }) => state === "merged").length}/{stories.length} · #{epic}
+      </small>
+    </a>
   );
 }
 

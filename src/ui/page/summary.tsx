@@ -1,18 +1,18 @@
+import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
-import type { TaskStatus } from "../../core/status.ts";
+import type { Status, TaskStatus, Verdict } from "../../core/status.ts";
 import { duration, spending } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
 import { counted } from "../counted.ts";
 import { dayAndTime, useClock } from "./clock.ts";
 import { Announce, Stop } from "./decisions.tsx";
-import { count, EVIDENCE, Mark, Output, Prose, VERDICTS } from "./marks.tsx";
+import { count, EVIDENCE, type Look, Mark, Output, Prose, VERDICTS } from "./marks.tsx";
 
 const BAR_ORDER = ["done", "held", "running", "blocked", "skipped", "pending"] as const;
 
 /** The verdict, and the few figures that say how far to trust it. */
 export function Summary({ view }: { view: PlanView }) {
-  const { verdict, title, plan, tasks, reason, error, usage, commits } = view.status;
-  const { look, name } = VERDICTS[verdict];
+  const { verdict, title, plan, tasks, usage, commits } = view.status;
   const clock = useClock(view);
   const all = counted(tasks);
   const those = (test: (task: TaskStatus) => boolean) => all.filter(test).length;
@@ -23,23 +23,11 @@ export function Summary({ view }: { view: PlanView }) {
   const open = view.timeline.spans.findLast(({ end }) => end === "open");
   return (
     <header class="summary">
-      <div class="heading">
-        <h1>
-          <Prose text={title || plan} />
-        </h1>
-        <span class={`verdict ${look}`} aria-live="polite">
-          <Mark look={look} label="" />
-          {name}
-        </span>
+      <Heading title={title || plan} verdict={verdict}>
         {verdict === "RUNNING" && <Stop />}
-      </div>
+      </Heading>
       <p class="faint">{[plan, runs.length > 0 && dayAndTime(last.at)].filter(Boolean).join(" · ")}</p>
-      <div class="bar" aria-hidden="true">
-        {BAR_ORDER.map((state) => {
-          const share = those((task) => task.state === state);
-          return share > 0 && <span key={state} class={state} style={{ flexGrow: share }} />;
-        })}
-      </div>
+      <Bar looks={all.map(({ state }) => state)} />
       <dl class="figures">
         <Figure
           name="Done"
@@ -58,23 +46,64 @@ export function Summary({ view }: { view: PlanView }) {
           </span>
         </p>
       )}
-      {reason && verdict !== "COMPLETED" && (
-        <p>
-          <Prose text={reason} />
-        </p>
-      )}
-      {error && <Output text={error} />}
-      {view.status.hints.map((hint) => (
-        <p class="faint">
-          <Prose text={hint} />
-        </p>
-      ))}
-      {verdict !== "RUNNING" && verdict !== "COMPLETED" && <Next command={view.next} />}
+      <Outcome {...view.status} next={view.next} />
     </header>
   );
 }
 
-const Figure = ({ name, value, note }: Record<"name" | "value" | "note", string>) => (
+export function Heading({
+  title,
+  verdict,
+  children,
+}: {
+  title: string;
+  verdict: Verdict;
+  children?: ComponentChildren;
+}) {
+  const { look, name } = VERDICTS[verdict];
+  return (
+    <div class="heading">
+      <h1>
+        <Prose text={title} />
+      </h1>
+      <span class={`verdict ${look}`} aria-live="polite">
+        <Mark look={look} label="" />
+        {name}
+      </span>
+      {children}
+    </div>
+  );
+}
+
+export const Bar = ({ looks }: { looks: Look[] }) => (
+  <div class="bar" aria-hidden="true">
+    {BAR_ORDER.map((look) => {
+      const share = looks.filter((each) => each === look).length;
+      return share > 0 && <span key={look} class={look} style={{ flexGrow: share }} />;
+    })}
+  </div>
+);
+
+type Ending = Pick<Status, "verdict" | "reason" | "error" | "hints"> & { next: string };
+
+export const Outcome = ({ verdict, reason, error, hints, next }: Ending) => (
+  <>
+    {reason && verdict !== "COMPLETED" && (
+      <p>
+        <Prose text={reason} />
+      </p>
+    )}
+    {error && <Output text={error} />}
+    {hints.map((hint) => (
+      <p class="faint">
+        <Prose text={hint} />
+      </p>
+    ))}
+    {verdict !== "RUNNING" && verdict !== "COMPLETED" && <Next command={next} />}
+  </>
+);
+
+export const Figure = ({ name, value, note }: Record<"name" | "value" | "note", string>) => (
   <div>
     <dt>{name}</dt>
     <dd class="value">{value}</dd>

@@ -1,0 +1,111 @@
+import { existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { PawlError } from "../../core/errors.ts";
+import type { State } from "../../core/state.ts";
+import { describe } from "../../core/status.ts";
+import type { Environment } from "../../process/supervisor-types.ts";
+import type { Git } from "../../workspace/git.ts";
+import { refName } from "../../workspace/refs.ts";
+import { findRepository, gitOf, type Repository } from "../../workspace/repository.ts";
+import { worktreeOf } from "../away.ts";
+import { knownEpics } from "../epic/cache.ts";
+import { type PlanAddress, startedPlans } from "../locate.ts";
+import { type Places, placesOf } from "../places.ts";
+import { currentState } from "../status.ts";
+import { bringHome, whyStayAway } from "./homecoming.ts";
+import { isMerged, isOnABranch } from "./landed.ts";
+
+/** Something that a run left behind. It can be removed, or there is a reason to keep it. */
+type Item = { what: string } & ({ bytes: number; remove(): Promise<void> } | { why: string });
+
+export type Leftover = Item & { owner: string };
+
+/** What the plans and epics of this working tree have left. It changes nothing. */
+export async function findLeftovers({ cwd = process.cwd(), env = process.env }: PlanAddress = {}): Promise<Leftover[]> {
+  const home = await findRepository(cwd, env);
+  const git = gitOf(home, env);
+  const found: Leftover[] = [];
+  for (const places of startedPlans(home)) {
+    const items = await ofPlan(places, home, env).catch((error): Item[] => {
+      if (!(error instanceof PawlError)) throw error;
+      return [{ what: "everything", why: error.message }];
+    });
+    found.push(...items.map((item) => ({ ...item, owner: places.planPath })));
+  }
+  for (const { epic, stories } of knownEpics(home)) {
+    const merged = stories.filter(({ state }) => state === "merged");
+    const patterns = merged.flatMap(({ issue }) => [`refs/pawl/issue-${issue}/`, `refs/pawl/worktrees/${issue}`]);
+    const items = await removableRefs(git, await refsUnder(git, ...patterns));
+    found.push(...items.map((item) => ({ ...item, owner: `epic #${epic}` })));
+  }
+  return found;
+}
+
+async function ofPlan(places: Places, home: Repository, env: Environment): Promise<Item[]> {
+  const { state, isLive } = currentState(places);
+  const { verdict } = describe(state, isLive);
+  if (verdict !== "COMPLETED") return [{ what: "everything", why: `It is ${verdict}.` }];
+
+  const logs = join(places.store, "logs");
+  const items = existsSync(logs)
+    ? [folder("logs", logs, async () => rmSync(logs, { recursive: true, force: true }))]
+    : [];
+  items.push(...(await refsOfPlan(gitOf(home, env), places, state)));
+  const worktree = worktreeOf(places);
+  if (!worktree) return items;
+  const what = `the worktree ${worktree}`;
+  const atHome = placesOf(home, places.planPath);
+  const why = await whyStayAway(places, atHome, env);
+  return [...items, why ? { what, why } : folder(what, worktree, async () => bringHome(places, atHome))];
+}
+
+async function refsOfPlan(git: Git, { slug }: Places, { tasks, files, gate }: State): Promise<Item[]> {
+  const prefix = `refs/pawl/${refName(slug)}/`;
+  const refs = await refsUnder(git, prefix);
+  if (refs.length === 0) return [];
+  const last = files.commits.at(-1)?.commit;
+  if (gate.uncommitted.length > 0 || files.withheld.size > 0) {
+    return [{ what: "its refs", why: "pawl left some of its work uncommitted." }];
+  }
+  if (last && !(await isOnABranch(git, last)) && !(await isMerged(git, last))) {
+    return [{ what: "its refs", why: "Its commits are on no branch." }];
+  }
+  // A failed attempt is superseded once its task is done. Whatever else was set aside never landed.
+  const done = [...tasks.values()].filter(({ state }) => state === "done").map(({ id }) => refName(id));
+  const spent = new Set(["snapshots", "staged", ...done.flatMap((id) => [`shelved/${id}`, `refused/${id}`])]);
+  const isSpent = ({ name }: Ref) => name.startsWith(`${prefix}jobs/`) || spent.has(name.slice(prefix.length));
+  return [
+    ...(await removableRefs(git, refs.filter(isSpent))),
+    ...refs
+      .filter((ref) => !isSpent(ref))
+      .map(({ name }) => ({ what: name, why: "It holds work that was set aside." })),
+  ];
+}
+
+type Ref = { name: string; commit: string };
+
+async function refsUnder(git: Git, ...patterns: string[]): Promise<Ref[]> {
+  const listed =
+    patterns.length > 0 ? await git.text(["for-each-ref", "--format=%(objectname) %(refname)", ...patterns]) : "";
+  return [...listed.matchAll(/^(\w+) (.+)$/gm)].map(([, commit = "", name = ""]) => ({ name, commit }));
+}
+
+async function removableRefs(git: Git, refs: Ref[]): Promise<Item[]> {
+  if (refs.length === 0) return [];
+  const onlyTheirs = ["rev-list", "--disk-usage", "--objects", "--stdin", "--not", "--branches", "--tags", "--remotes"];
+  const bytes = Number(await git.text(onlyTheirs, { input: refs.map(({ commit }) => `${commit}\n`).join("") }));
+  const input = refs.map(({ name, commit }) => `delete ${name} ${commit}\n`).join("");
+  const remove = async () => void (await git.bytes(["update-ref", "--stdin"], { input }));
+  return [{ what: refs.length === 1 ? "1 ref" : `${refs.length} refs`, bytes, remove }];
+}
+
+const folder = (what: string, path: string, remove: () => Promise<void>): Item => ({
+  what,
+  bytes: sizeOf(path),
+  remove,
+});
+
+function sizeOf(path: string): number {
+  const stats = lstatSync(path);
+  return stats.isDirectory() ? readdirSync(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0) : stats.size;
+}

@@ -1,0 +1,108 @@
+import { describe, expect, test } from "vitest";
+import { markerTime } from "../../src/forge/markers.ts";
+import { FORGES, ONE_FORGE, useForge } from "../forge/forges.ts";
+import { runThroughWriteKills } from "../forge/kills.ts";
+import { exited } from "../issue/support.ts";
+import { hang, until } from "../support/project.ts";
+import {
+  breaks,
+  commentsOn,
+  labelsOn,
+  markerOn,
+  mergedOn,
+  needs,
+  newEpic,
+  postMarker,
+  pullOf,
+  worktreesOf,
+  writeStory,
+} from "./support.ts";
+
+const FLAGS = ["--yes", "--merge", "--max-retries", "0"];
+const POLL = { settings: { forge: { poll: "1s" } } };
+
+describe.each(FORGES)("re-entering an epic on %s", (kind) => {
+  const newHub = useForge(kind);
+
+  test("kill anywhere: at each kind of write, then a person's retry ends it", { timeout: 600_000 }, async () => {
+    const hub = await newHub(POLL);
+    const epic = await newEpic(hub, ["", "", needs(2)]);
+    const clone = hub.clone({ agent: { work: breaks(2) } });
+    // The writes of a story by itself are covered with `pawl issue`.
+    const isEpics = /maverick-(dag|state|bprop)|pawl:(ejected|blocked-by)|merge|labels$|DELETE .*comments/;
+    const { code, output, killed } = await runThroughWriteKills(hub, clone, ["epic", String(epic), ...FLAGS], isEpics);
+    expect(code, output).toBe(3);
+    for (const write of ["maverick-dag", "maverick-bprop", "pawl:ejected", "/merge"]) expect(killed).toContain(write);
+    for (const issue of [1, 2, 3, epic]) {
+      const comments = await commentsOn(hub, issue);
+      expect(comments).toEqual([...new Set(comments)]);
+    }
+    expect(await labelsOn(hub, 1, 2, 3)).toEqual([[], ["needs-human"], ["blocked-by:#2"]]);
+    expect([mergedOn(hub), (await hub.pulls()).length, await markerOn(hub, epic, "bprop")]).toEqual([
+      [1],
+      1,
+      undefined,
+    ]);
+
+    await hub.unlabel(2, "needs-human");
+    clone.script({ work: writeStory });
+    expect(await clone.pawl("epic", String(epic), ...FLAGS)).toMatchObject(exited(0, "3 of 3 merged"));
+    expect([await labelsOn(hub, 2, 3), worktreesOf(clone)]).toEqual([[[], []], []]);
+  });
+
+  test("one that maverick began keeps its graph, has its walk finished, and loses a stale claim", async () => {
+    const hub = await newHub(POLL);
+    const epic = await newEpic(hub, ["", "", "", ""], "The table is gone.");
+    const deps = { 1: [], 2: ["1"], 3: ["2"], 4: [] };
+    const stories = Object.fromEntries(Object.entries(deps).map(([id, each]) => [id, { deps: each, files: [] }]));
+    await postMarker(hub, epic, "dag", { epic, stories });
+    await postMarker(hub, epic, "state", {
+      epic,
+      stories: { 1: "ejected", 2: "blocked", 3: "pending", 4: "in_flight" },
+    });
+    await postMarker(hub, epic, "bprop", { ejected: "1", descendants: ["2", "3"], labelled: ["2"] });
+    await postMarker(hub, 4, "lease", { instance_id: "gone", expires_at: markerTime(Date.now() - 1000) });
+    for (const label of [
+      [1, "needs-human"],
+      [2, "blocked-by:#1"],
+      [4, "claude-in-progress"],
+    ])
+      await hub.label(...label);
+    await postMarker(hub, epic, "dag", { epic, stories: { 3: { deps: [], files: [] } } }, "stranger");
+
+    const clone = hub.clone({ agent: { work: writeStory } });
+    expect(await clone.pawl("epic", String(epic), ...FLAGS)).toMatchObject(exited(3, "#1 needs a person"));
+    expect(await labelsOn(hub, 2, 3, 4)).toEqual([["blocked-by:#1"], ["blocked-by:#1"], []]);
+    expect([mergedOn(hub), await markerOn(hub, epic, "bprop")]).toEqual([[4], undefined]);
+  });
+});
+
+describe.each(ONE_FORGE)("the branches and worktrees of an epic on %s", (kind) => {
+  const newHub = useForge(kind);
+
+  test("a story is not stacked on a branch that lacks a merged dependency", async () => {
+    const hub = await newHub(POLL);
+    const args = ["epic", String(await newEpic(hub, ["", "", needs(1, 2)])), "--yes", "--jobs", "2"];
+    const clone = hub.clone({ agent: { work: `ls story-* > "$BOX/saw-$PAWL_ISSUE"; ${writeStory}` } });
+    expect(await clone.pawl(...args)).toMatchObject(exited(5, "on separate branches"));
+    await hub.merge((await pullOf(hub, 1)).number);
+    expect(await clone.pawl(...args)).toMatchObject(exited(5, "lacks the merged work of #1"));
+    expect((await clone.pawl(...args, "--merge")).code).toBe(0);
+    expect(clone.fromBox("saw-3")).toBe("story-1.txt\nstory-2.txt\n");
+  });
+
+  test("nothing lost: a worktree whose story another clone has finished goes to a ref", async () => {
+    const hub = await newHub(POLL);
+    const args = ["epic", String(await newEpic(hub, [""])), ...FLAGS];
+    const first = hub.clone({ agent: { work: `echo half > half.md; ${hang}` } });
+    const run = first.start(...args);
+    await until(() => first.fromBox("hanging"), run);
+    await run.kill();
+
+    const second = hub.clone({ agent: { work: writeStory } });
+    expect(await second.pawl(...args)).toMatchObject(exited(0, "Took over the claim"));
+    expect(second.calls()[0]).toBe("work T1");
+    expect([(await first.pawl(...args)).code, worktreesOf(first)]).toEqual([0, []]);
+    expect(first.git("show", "refs/pawl/worktrees/1:half.md")).toBe("half");
+  });
+});
