@@ -14,6 +14,7 @@ export default defineConfig([
     fixedExtension: false,
     dts: true,
     logLevel: "warn",
+    checks: { pluginTimings: false },
     plugins: [licences()],
   },
   {
@@ -24,6 +25,7 @@ export default defineConfig([
     dts: false,
     minify: true,
     logLevel: "warn",
+    checks: { pluginTimings: false },
     plugins: [licences(), stylesheet()],
   },
 ]);

@@ -18,8 +18,8 @@ const { pawl, out } = parseArgs({
 }).values;
 
 const COLUMNS = 100;
-/** The last task's checks: one has passed, and the next is running. */
-const MOMENT = /P2-T1.* attempt 1 .*\n.*✓.* [⠀-⣿]/;
+/** The retry's checks are running. */
+const MOMENT = /P1-T2.*attempt 2 .*\n.*[⠀-⣿]/;
 const STYLES = {
   1: "font-weight:700",
   2: "opacity:.6",
@@ -56,7 +56,7 @@ async function captureDemo() {
       if (MOMENT.test(screen.trimEnd().split("\n").slice(-2).join("\n"))) chosen ??= screen;
     }
     if (!chosen) throw new Error(`The demo never showed the moment:\n${screen}`);
-    return chosen.trimEnd();
+    return chosen.slice(chosen.lastIndexOf("\n", chosen.indexOf("Plan ")) + 1).trimEnd();
   } finally {
     tmux("kill-server");
     rmSync(dir, { recursive: true, force: true });

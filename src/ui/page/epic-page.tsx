@@ -54,17 +54,21 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
         <Outcome {...epic} next={`pawl epic ${epic.epic}`} />
       </header>
       <section aria-label="Stories">
+        <h2 class="phase">Stories</h2>
         {pager}
         {shown.map((story) => (
           <Row key={story.issue} story={story} link={links.get(idOf(story.issue))} />
         ))}
       </section>
       {stories.some(({ depends }) => depends.length > 0) && (
-        <Drawn
-          tasks={nodes}
-          heldUp={new Set(those("blocked").map(({ issue }) => idOf(issue)))}
-          linkOf={(id) => links.get(id) ?? {}}
-        />
+        <section aria-label="Dependencies">
+          <h2 class="phase">Dependencies</h2>
+          <Drawn
+            tasks={nodes}
+            heldUp={new Set(those("blocked").map(({ issue }) => idOf(issue)))}
+            linkOf={(id) => links.get(id) ?? {}}
+          />
+        </section>
       )}
     </main>
   );
