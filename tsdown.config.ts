@@ -2,13 +2,14 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { defineConfig, type Rolldown } from "tsdown";
 
+const WORKFLOW = "src/entries/fleet-workflow.ts";
 const STYLES = "src/ui/page/styles";
 const read = (path: string) => readFileSync(path, "utf8");
 
 // The output is flat: `distFile` finds one entry from another by name.
 export default defineConfig([
   {
-    entry: ["src/entries/*.ts"],
+    entry: ["src/entries/*.ts", `!${WORKFLOW}`],
     platform: "node",
     target: "node20",
     fixedExtension: false,
@@ -17,6 +18,8 @@ export default defineConfig([
     checks: { pluginTimings: false },
     plugins: [licences()],
   },
+  // By itself, because Temporal's sandbox refuses a shared chunk that imports anything of Node's.
+  { entry: WORKFLOW, platform: "node", target: "node20", fixedExtension: false, dts: false, logLevel: "warn" },
   {
     entry: { "ui-page": "src/ui/page/main.tsx" },
     tsconfig: "src/ui/page/tsconfig.json",

@@ -11,6 +11,7 @@ export function showOverview(printer: Printer, overview: Overview, label?: strin
       `${label ? `${label}: ` : ""}${plan}${title ? ` (${title})` : ""}: ${tasks.total > 0 ? `${tasks.open} of ${count(tasks.total, "task")} open` : "no tasks yet"}`,
     ],
     Branch: [branch ?? "none: HEAD is detached"],
+    Folder: overview.worktree ? [overview.worktree] : [],
     Agent: agents.map(({ id, version, billing, roles }) => {
       const parts = agents.length > 1 ? ` (${roles.join(", ") || "a route"})` : "";
       return `${id}${version ? ` ${version}` : ""}${parts}${billing ? `, billed to ${billing}` : ""}`;

@@ -39,3 +39,6 @@ export type CheckResult = {
     }
   | { status: "failed"; diagnosis: Diagnosis }
 );
+
+/** The name of a task's own check. */
+export const verifyName = (task: string): string => `Verify of ${task}`;

@@ -1,5 +1,6 @@
 import type { Failure, Pivot } from "./events.ts";
 import type { Task } from "./state.ts";
+import type { Terms } from "./terms.ts";
 
 const TOO_BIG = ["out-of-time", "out-of-turns", "out-of-context"];
 
@@ -18,10 +19,12 @@ export const repeats = (earlier: readonly Failure[], failure: Failure): boolean 
 export const historyOf = (task: Task): Failure[] => [...task.earlierFailures, ...task.failures];
 
 /** What a person might do about a blocked task. */
-export function suggestions(task: Task): string[] {
+export function suggestions(task: Task, terms: Terms): string[] {
   if (task.block?.cause === "person") return ["Do it, and tick its box."];
-  const id = shellWord(task.id);
-  const steps = new Set(task.failures.map(({ diagnosis }) => diagnosis.next));
+  const id = shellWord(task.id) + planFlag(terms);
+  const steps = new Set(
+    task.failures.map(({ check, diagnosis: { next } }) => (check ? `The check "${check}": ${next}` : next)),
+  );
   return [
     ...steps,
     task.block?.cause === "asked"
@@ -31,6 +34,8 @@ export function suggestions(task: Task): string[] {
     ...(task.state === "blocked" ? [`Go on without it: pawl skip ${id}`] : []),
   ];
 }
+
+export const planFlag = ({ slug }: Terms): string => (slug ? ` --plan ${shellWord(slug)}` : "");
 
 /** A word of a command that a person is meant to paste. */
 export const shellWord = (text: string): string =>

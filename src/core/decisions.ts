@@ -25,10 +25,18 @@ export function objection(state: State, decision: Decision): string | undefined 
   if (isAccepted) return `${id} is ${task.state}. To do it again, untick it or run \`pawl rewind ${id}\`.`;
   if (task.human && kind !== "skip") return `The plan gives ${id} to a person. Tick its box when it is done.`;
   if (kind === "restore" && (!task.work || state.active === task)) return `No work on ${id} has been set aside.`;
+  const restored = restoredTask(state);
+  if (kind === "restore" && restored && !restored.isRewound) {
+    return `The restored work on ${restored.id} has not been checked yet. Run the plan first.`;
+  }
   if (kind === "split" && task.artifacts) return `${id} is a step of a pipeline. Divide it in the pipeline's file.`;
   if (kind === "split" && task.parts) return `${id} is already split into ${task.parts.join(", ")}.`;
   return undefined;
 }
+
+/** The task whose work a person has brought back, while nothing has judged it or added to it. */
+export const restoredTask = ({ active }: State): Task | undefined =>
+  active?.recheck === "related" ? active : undefined;
 
 export const isRepeat = ({ gate }: State, decision: Decision): boolean =>
   decision.kind === "repair" && gate.complaintKeys.has(decision.key);

@@ -107,6 +107,10 @@ export interface Task extends TaskOutline {
   crashes: number;
   /** Set until the block is cleared, which a skip does not do. */
   block?: Block;
+  /** Its last block, until work gets past it. A retry lifts that, and a skip brings it back. */
+  lastBlock?: Block;
+  /** A person took its accepted work out again. */
+  isRewound?: boolean;
   evidence?: Evidence;
   note?: string;
   /** What passed on a second opinion. */
@@ -125,8 +129,8 @@ export interface Task extends TaskOutline {
   work?: { from: Tree; to: Tree };
   /** The sequence number at which its work was accepted. */
   acceptedAt: number;
-  /** Its own `Verify:`, run before the work. */
-  before?: { tree: Tree; red: boolean };
+  /** Its own `Verify:`, run before the work, with the fingerprint of its error. */
+  before?: { tree: Tree; red: boolean; error?: string };
   /** The tree may already hold its work: `related` if a person changed its own files. */
   recheck?: "related" | "unrelated" | "parts";
   missedContract: boolean;

@@ -1,5 +1,5 @@
 import type { Usage } from "./agent.ts";
-import { historyOf, shellWord, suggestions } from "./critic.ts";
+import { historyOf, planFlag, shellWord, suggestions } from "./critic.ts";
 import type { Block, Ending, Evidence } from "./events.ts";
 import { gateLines, type Lifecycle, waitingDraft } from "./lifecycle.ts";
 import type { Plan } from "./plan.ts";
@@ -18,7 +18,7 @@ export interface Status {
   /** The command that goes on from here. */
   resume: string;
   /** What awaits approval: its file, and the lines of it that matter most. */
-  gate?: { stage: "discovery" | "plan"; path: string; lines: string[] };
+  gate?: { stage: "discovery" | "plan"; path: string; lines: string[]; approve: string };
   /** What the full lifecycle's last stage came to. */
   lesson?: Lifecycle["lesson"];
   /** Where the plan runs, if that is not the checkout. */
@@ -63,7 +63,9 @@ export interface TaskStatus {
 export function describe(state: State, isLive: boolean): Status {
   const { plan, files, run } = state;
   const verdict = verdictOf(state, isLive);
-  const conclusion = run.conclusion?.verdict === verdict ? run.conclusion : undefined;
+  // A block outranks a stop, but the stop is still why the run ended.
+  const isOutranked = verdict === "BLOCKED" && run.conclusion?.verdict === "INCOMPLETE";
+  const conclusion = isOutranked || run.conclusion?.verdict === verdict ? run.conclusion : undefined;
   return {
     verdict,
     plan: plan.path,
@@ -87,15 +89,18 @@ export function describe(state: State, isLive: boolean): Status {
 }
 
 export const resumeCommand = ({ run, plan }: State, path = plan.path): string =>
-  run.terms.resume ?? `pawl ${plan.isPipeline ? "team" : "work"} ${shellWord(path)}`;
+  [run.terms.resume ?? `pawl ${plan.isPipeline ? "team" : "work"} ${shellWord(path)}`, run.terms.flags]
+    .filter(Boolean)
+    .join(" ");
 
 function describeGate(state: State): Status["gate"] {
   const draft = waitingDraft(state);
   if (!draft) return undefined;
   const lines = gateLines(state, draft);
   const { path } = state.plan;
-  if (draft === "plan") return { stage: "plan", path, lines };
-  return { stage: "discovery", path: path.replace(/[^/]+$/, "discovery.md"), lines };
+  const approve = `pawl approve${planFlag(state.run.terms)}`;
+  if (draft === "plan") return { stage: "plan", path, lines, approve };
+  return { stage: "discovery", path: path.replace(/[^/]+$/, "discovery.md"), lines, approve };
 }
 
 function verdictOf(state: State, isLive: boolean): Verdict {
@@ -125,7 +130,7 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
     artifacts: task.artifacts,
     depends: [...task.depends, ...(task.parts ?? []), ...(task.needs ? [task.needs] : [])],
     waitsFor: task.state === "pending" ? waitsFor(state, task).map(({ id }) => id) : [],
-    block: task.block && { ...task.block, errors, suggestions: suggestions(task) },
+    block: task.block && { ...task.block, errors, suggestions: suggestions(task, state.run.terms) },
     secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],
     usage: task.spent,
     agentMs: task.ms,

@@ -23,6 +23,12 @@ export interface Terms {
   jobs?: number;
   /** A pipeline that is finished starts over. */
   again?: boolean;
+  /** Whose logins the agents use, where a plan moves between machines. */
+  seat?: string;
+  /** Set where other plans run beside this one, so that a decision must name it. */
+  slug?: string;
+  /** The limits that were given as flags, as they were typed. */
+  flags?: string;
   /** The command that resumes this run, if it is not `pawl work`. */
   resume?: string;
 }

@@ -33,6 +33,10 @@ export function forgeAddress(settings: ForgeSettings, origin: string): ForgeAddr
   return { kind, api: settings.url ? root : `${root}/api/v3`, host: host.replace(/^api\./, ""), repo };
 }
 
+/** Only GitHub's own service asks for writes to be spaced out. */
+export const limitsWrites = ({ kind, api }: ForgeAddress): boolean =>
+  kind === "github" && new URL(api).hostname.startsWith("api.");
+
 function readOrigin(origin: string): { root: string; repo: string } | undefined {
   const spelledOut = origin.replace(/^((?:[^/@]+@)?[^/:]+):(?!\/\/)\/?/, "ssh://$1/");
   if (!URL.canParse(spelledOut)) return undefined;

@@ -5,7 +5,7 @@ import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import Bottleneck from "bottleneck/light.js";
 import { PawlError } from "../core/errors.ts";
-import type { ForgeAddress } from "./address.ts";
+import { type ForgeAddress, limitsWrites } from "./address.ts";
 import { ForgeDown } from "./forge.ts";
 
 const RETRIES = 2;
@@ -39,12 +39,12 @@ export const unless =
 export type Api = ReturnType<typeof openApi>;
 
 /** In a route, `~` stands for the repository. */
-export function openApi({ kind, api, repo }: ForgeAddress, token: string, backoffMs: number) {
+export function openApi(address: ForgeAddress, token: string, backoffMs: number, onWrite = () => {}) {
+  const { kind, api, repo } = address;
   const waitsOut = (seconds: number, _: unknown, __: unknown, tries: number) =>
     seconds <= LONGEST_LIMIT_S && tries < RETRIES;
-  // Only GitHub's own service asks for writes to be spaced out.
   const unpaced = { write: new Bottleneck.Group(), notifications: new Bottleneck.Group() };
-  const pacing = new URL(api).hostname.startsWith("api.") ? {} : unpaced;
+  const pacing = limitsWrites(address) ? {} : unpaced;
   const octokit = new (Octokit.plugin(paginateRest, retry, throttling))({
     baseUrl: api,
     auth: token,
@@ -57,6 +57,7 @@ export function openApi({ kind, api, repo }: ForgeAddress, token: string, backof
   const full = (route: string) => route.replace("~", `/repos/${repo}`);
 
   function send<Reply>(route: string, parameters: Parameters = {}): Promise<Reply> {
+    if (!route.startsWith("GET")) onWrite();
     return octokit.request(full(route), parameters).then(({ data }) => data, explain);
   }
 

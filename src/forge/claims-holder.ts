@@ -52,13 +52,15 @@ export function newHolder({ repository, timing }: Claimant): Holder {
   return { ...whoAmI(repository), ...identify(process.pid), nonce: randomUUID(), expires: Date.now() + timing.lease };
 }
 
-function whoAmI({ commonDir }: Repository): Pick<Holder, "instance" | "host" | "system"> {
-  const { boot, namespace } = thisPlace(commonDir);
+function whoAmI(repository: Repository): Pick<Holder, "instance" | "host" | "system"> {
+  const { boot, namespace } = thisPlace(repository.commonDir);
   const system = createHash("sha256").update(`${boot} ${namespace}`).digest("hex").slice(0, 16);
-  return { instance: instanceId(join(commonDir, "pawl")), host: hostname(), system };
+  return { instance: instanceId(repository), host: hostname(), system };
 }
 
-function instanceId(folder: string): string {
+/** Names the clone. */
+export function instanceId({ commonDir }: Repository): string {
+  const folder = join(commonDir, "pawl");
   const path = join(folder, "instance");
   if (!existsSync(path)) {
     const id = randomBytes(5).toString("hex");

@@ -19,6 +19,8 @@ export interface Claim {
 }
 
 const BEATS_PER_LEASE = 5;
+/** The lease comment is only a mirror, and edits count against GitHub's limits. So it is written for several leases. */
+export const LEASES_PER_MIRROR = 3;
 
 /** Takes an issue. The ref is the claim, and the label and markers mirror it for people and for maverick. */
 export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: number): Promise<Claim> {
@@ -28,14 +30,17 @@ export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: nu
   const tenure = await Tenure.take(claimant, issue);
   const { holder, tookOverFrom } = tenure;
   const signed = { instance_id: holder.instance, nonce: holder.nonce };
-  const putLease = () =>
-    putMarker(forge, issue, "lease", {
-      ...signed,
-      heartbeat_at: markerTime(Date.now()),
-      expires_at: markerTime(holder.expires),
-    });
+  const { lease } = claimant.timing;
+  let mirrorDue = Number.POSITIVE_INFINITY;
+  async function putLease(): Promise<void> {
+    const due = Date.now() + LEASES_PER_MIRROR * lease;
+    const times = { heartbeat_at: markerTime(Date.now()), expires_at: markerTime(due + lease) };
+    await putMarker(forge, issue, "lease", { ...signed, ...times });
+    mirrorDue = due;
+  }
 
-  const stopBeating = keepAlive(tenure, claimant.timing.lease, async () => {
+  const stopBeating = keepAlive(tenure, lease, async () => {
+    if (Date.now() < mirrorDue) return;
     const usurper = await maverickOn(forge, issue);
     if (usurper) tenure.lose(`maverick (instance ${usurper}) took it over.`);
     else await putLease();

@@ -9,6 +9,7 @@ import type { Environment } from "../process/supervisor-types.ts";
 import { readSettings } from "../settings/read.ts";
 import type { Git } from "../workspace/git.ts";
 import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
+import { worktreeHome } from "../workspace/worktrees.ts";
 import { type ForgeAddress, forgeAddress } from "./address.ts";
 import type { Forge } from "./forge.ts";
 import { openForge } from "./open-forge.ts";
@@ -18,6 +19,10 @@ export interface Connection {
   forge: Forge;
   remote: Remote;
   repository: Repository;
+  /** The folder that has the user's settings and ignored files. */
+  checkout: string;
+  /** Where the stories' worktrees go. */
+  worktrees: string;
   /** For local work. It has no token. */
   git: Git;
   /** With the token in it, so that a run masks it. A run keeps it from agents and checks. */
@@ -26,26 +31,37 @@ export interface Connection {
   timing: { lease: number; poll: number; ci: number };
 }
 
-/** Finds the forge and the token. It sends no request. */
-export async function connect({
-  cwd = process.cwd(),
-  env: given = process.env as Environment,
-} = {}): Promise<Connection> {
-  const repository = await findRepository(cwd, given);
-  const settings = readSettings(readIfPresent(join(repository.root, "pawl.yaml")));
-  const { account, lease = 600_000, poll = 15_000, ci = 3_600_000 } = settings.forge ?? {};
-  const git = gitOf(repository, withoutForgeToken(given));
-  const origin = await git.lookUp(["config", "remote.origin.url"]);
+interface Whereabouts {
+  cwd?: string;
+  env?: Environment;
+}
+
+/** Finds the checkout, its settings and its forge. It needs no token. */
+export async function findForge({ cwd = process.cwd(), env = process.env }: Whereabouts = {}) {
+  const checkout = await findRepository(cwd, env);
+  const settings = readSettings(readIfPresent(join(checkout.root, "pawl.yaml")));
+  const origin = await gitOf(checkout, env).lookUp(["config", "remote.origin.url"]);
   if (origin === null) {
     throw new PawlError("usage", "This repository has no origin remote.", "Add it: git remote add origin URL");
   }
-  const address = forgeAddress(settings.forge ?? {}, origin);
+  return { checkout, settings, origin, address: forgeAddress(settings.forge ?? {}, origin) };
+}
+
+/** Finds the forge and the token. It sends no request. With `own`, the work is done there and not in the checkout. */
+export async function connect(
+  options: Whereabouts & { own?: Pick<Connection, "repository" | "worktrees">; onWrite?(): void } = {},
+): Promise<Connection> {
+  const { env: given = process.env, own, onWrite } = options;
+  const { checkout, settings, origin, address } = await findForge(options);
+  const { account, lease = 600_000, poll = 15_000, ci = 3_600_000 } = settings.forge ?? {};
+  const { repository = checkout, worktrees = worktreeHome(checkout, given) } = own ?? {};
+  const git = gitOf(repository, withoutForgeToken(given));
   const token = await tokenFor(address, given);
   const env = { ...given, PAWL_FORGE_TOKEN: token };
   return {
-    forge: openForge(address, { token, account, backoffMs: settings.limits?.backoff ?? 2000 }),
+    forge: openForge(address, { token, account, backoffMs: settings.limits?.backoff ?? 2000, onWrite }),
     remote: openRemote(git.with(transportOf(origin, address, token, given)), secretMask(env)),
-    ...{ repository, git, env },
+    ...{ repository, checkout: checkout.root, worktrees, git, env },
     timing: { lease, poll, ci },
   };
 }

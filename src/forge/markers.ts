@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { PawlError } from "../core/errors.ts";
 import type { Comment, Forge } from "./forge.ts";
+import { COMMENT_LIMIT } from "./text.ts";
 
 const id = z.string().regex(/^[1-9]\d{0,14}$/, "expected an issue number");
 const ids = z.array(id);
@@ -52,8 +53,17 @@ const PREAMBLES: Record<MarkerKind, string> = {
 export const markerTime = (epochMs: number): string => new Date(epochMs).toISOString().replace(/\.\d+Z$/, "Z");
 
 export function formatMarker<Kind extends MarkerKind>(kind: Kind, payload: Marker<Kind>): string {
-  const json = JSON.stringify(payload, sortKeys, 2).replaceAll("`", "\\u0060");
-  return `${PREAMBLES[kind]}\n\n\`\`\`maverick-${kind}\n${json}\n\`\`\``;
+  const bodies = [2, 0].map((indent) => {
+    const json = JSON.stringify(payload, sortKeys, indent).replaceAll("`", "\\u0060");
+    return `${PREAMBLES[kind]}\n\n\`\`\`maverick-${kind}\n${json}\n\`\`\``;
+  });
+  const body = bodies.find(({ length }) => length <= COMMENT_LIMIT);
+  if (body) return body;
+  throw new PawlError(
+    "usage",
+    `The maverick-${kind} marker does not fit in a comment.`,
+    "Split the epic into several.",
+  );
 }
 
 function sortKeys(_key: string, value: unknown): unknown {

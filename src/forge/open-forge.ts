@@ -11,11 +11,13 @@ export interface Access {
   token: string;
   account?: string;
   backoffMs: number;
+  /** Called for each request that is no read. */
+  onWrite?(): void;
 }
 
-export function openForge(address: ForgeAddress, { token, account, backoffMs }: Access): Forge {
+export function openForge(address: ForgeAddress, { token, account, backoffMs, onWrite }: Access): Forge {
   const { kind, repo } = address;
-  const api = openApi(address, token, backoffMs);
+  const api = openApi(address, token, backoffMs, onWrite);
   const dialect = kind === "gitea" ? gitea(api, repo) : github(api, repo, account);
   const { subIssues, blockedBy, addLabel, removeLabel } = dialect;
 

@@ -60,7 +60,7 @@ const NARRATORS: Narrators = {
   "job-ended": ({ task, answer }, state) => uncharged(answer, taskOf(state, task).job?.talk),
   "merge-ended": (merged, { attempt }) => [
     "conflicts" in merged &&
-      `The work on ${attempt?.task.id} ${merged.conflicts.length > 0 ? `conflicts in ${merged.conflicts.slice(0, 5).join(", ")}` : "is not in this clone"}, so it runs again alone. Not charged.`,
+      `The work on ${attempt?.task.id} ${merged.conflicts.length > 0 ? `conflicts in ${merged.conflicts.slice(0, 5).join(", ")}` : "cannot be merged whole"}, so it runs again alone. Not charged.`,
   ],
 
   "save-ended": ({ path }, { intent }) => [
@@ -151,8 +151,9 @@ function describeBlock(state: State, task: Task): Lines {
     task.block?.reason,
     ...(history.length > 0 ? ["Error history:", ...history] : []),
     "Suggested actions:",
-    ...suggestions(task).map((action) => `- ${action}`),
-    `Resume: ${resumeCommand(state)} --from ${shellWord(task.id)}`,
+    ...suggestions(task, state.run.terms).map((action) => `- ${action}`),
+    // An issue has no --from.
+    `Resume: ${resumeCommand(state)}${state.run.terms.slug ? "" : ` --from ${shellWord(task.id)}`}`,
   ];
 }
 

@@ -1,4 +1,5 @@
 import { shellWord } from "../core/critic.ts";
+import type { EpicStatus } from "../core/epic/status.ts";
 import type { Status } from "../core/status.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { nextCommand, summary } from "../report/attention.ts";
@@ -62,7 +63,7 @@ export function noticeOfEnd(status: Status, progress: string): Notice | undefine
   if (verdict === "INTERRUPTED") return undefined;
   return {
     key: `${progress} ${verdict} ${reason}`,
-    event: verdict === "WAITING" ? "waiting" : verdict === "BLOCKED" ? "blocked" : "ended",
+    event: eventOf(verdict),
     verdict,
     title: `${nameOf(status)}: ${verdict}`,
     message: `${summary(status)}\nNext: ${nextCommand(status)}`,
@@ -76,4 +77,22 @@ export const noticeOfError = (status: Status, progress: string, message: string)
   message,
 });
 
-const nameOf = ({ title, plan }: Status) => (title || plan).slice(0, 80);
+function nameOf({ title, plan }: Status): string {
+  const issue = /\/issue-(\d+)\/plan\.md$/.exec(plan)?.[1];
+  return `${issue ? `#${issue} ` : ""}${(title || plan).slice(0, 80)}`;
+}
+
+/** An epic's own end. Each story has told of its own. */
+export function noticeOfEpic({ epic, title, verdict, reason = "", stories }: EpicStatus): Notice | undefined {
+  if (verdict === "INTERRUPTED" || verdict === "RUNNING") return undefined;
+  const key = [verdict, ...stories.map(({ state }) => state)].join(" ");
+  return {
+    key,
+    event: eventOf(verdict),
+    verdict,
+    title: `Epic #${epic} ${title.slice(0, 80)}: ${verdict}`,
+    message: reason,
+  };
+}
+
+const eventOf = (verdict: string) => (verdict === "WAITING" ? "waiting" : verdict === "BLOCKED" ? "blocked" : "ended");

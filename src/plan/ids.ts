@@ -52,7 +52,7 @@ function isAlike(one: string, other: string): boolean {
   if (one.startsWith(other) || other.startsWith(one)) return true;
   const wordsOf = (title: string) => new Set(title.slice(0, 500).toLowerCase().split(" "));
   const [ours, theirs] = [wordsOf(one), wordsOf(other)];
-  return [...ours].filter((word) => theirs.has(word)).length * 2 > Math.max(ours.size, theirs.size);
+  return [...ours].filter((word) => theirs.has(word)).length * 3 > Math.max(ours.size, theirs.size) * 2;
 }
 
 /** Hands out `name`, then `name#2`, and so on. */

@@ -34,7 +34,7 @@ function readBytes(path: string): Buffer {
       throw new PawlError(
         "usage",
         `There is no plan at ${path}.`,
-        "Check the path, or leave it out and pawl will look.",
+        "Check the path. With none, `pawl work` looks in the usual places.",
       );
     }
     throw new PawlError(

@@ -22,7 +22,13 @@ export function attentionFor(status: Status): Attention[] {
   const blocked = new Set(tasks.filter(({ block }) => block).map(({ id }) => id));
   return [
     ...(gate
-      ? [{ heading: `The ${gate.stage} waits for your approval`, items: [gate.path, ...gate.lines], isWhole: true }]
+      ? [
+          {
+            heading: `The ${gate.stage} waits for your approval`,
+            items: [[status.worktree, gate.path].filter(Boolean).join("/"), ...gate.lines],
+            isWhole: true,
+          },
+        ]
       : []),
     ...tasks.flatMap((task) => {
       const { block, state } = task;
@@ -52,8 +58,8 @@ export function attentionFor(status: Status): Attention[] {
 /** The command to type next. */
 export function nextCommand({ verdict, plan, gate, resume }: Status): string {
   if (verdict === "RUNNING") return "pawl log";
-  if (verdict === "COMPLETED") return `pawl report ${shellWord(plan)}`;
-  return gate ? "pawl approve" : (resume ?? `pawl work ${shellWord(plan)}`);
+  if (verdict === "COMPLETED") return plan ? `pawl report ${shellWord(plan)}` : "git pull";
+  return gate?.approve ?? resume;
 }
 
 /** What follows the verdict, wherever that is shown. */

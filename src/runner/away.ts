@@ -5,6 +5,7 @@ import { readIfPresent, writeDurably } from "../ledger/disk.ts";
 import type { Environment } from "../process/supervisor-types.ts";
 import { commitAt, gitOf } from "../workspace/repository.ts";
 import { addWorktree, copyIgnored, findWorktree, worktreeHome } from "../workspace/worktrees.ts";
+import { digest } from "./pins.ts";
 import { type Places, placesOf } from "./places.ts";
 
 /** In the checkout's store, where the plan went. In the worktree's, that pawl made it. */
@@ -39,6 +40,23 @@ export async function sendAway(places: Places, env: Environment, copy: readonly 
     if (existsSync(places[file])) writeDurably(away[file], readFileSync(places[file]));
   }
   await copyIgnored(root, away.root, copy, env);
-  for (const each of [away, places]) writeDurably(pointerOf(each), away.root);
+  const sent = [places.plan, places.settings].map((path) => [path, digestOf(path)]);
+  writeDurably(sentOf(away), JSON.stringify(sent));
+  pointTo(places, away);
   return away;
+}
+
+/** From now on the commands find, from the checkout, a plan that runs in a worktree. */
+export function pointTo(home: Places, away: Places): void {
+  for (const each of [away, home]) writeDurably(pointerOf(each), away.root);
+}
+
+const sentOf = ({ store }: Places) => join(store, "sent.json");
+const digestOf = (path: string) => digest(readIfPresent(path) ?? "");
+
+/** The checkout's plan and settings, if they have been edited since they were copied to the worktree. */
+export function editedAtHome(away: Places): string[] {
+  const sent: [string, string][] = worktreeOf(away) ? JSON.parse(readIfPresent(sentOf(away)) ?? "[]") : [];
+  const there = [away.plan, away.settings].map(digestOf);
+  return sent.flatMap(([path, was], at) => ([was, there[at]].includes(digestOf(path)) ? [] : path));
 }

@@ -1,4 +1,4 @@
-import type { Check, Tier } from "../core/checks.ts";
+import { type Check, type Tier, verifyName } from "../core/checks.ts";
 import type { CheckRequest } from "../core/events.ts";
 import type { State } from "../core/state.ts";
 import { affectsDetection, detectChecks } from "../profiles/detect.ts";
@@ -82,7 +82,7 @@ function tiered({ state, checks }: Session, tier: Tier, testsAtOnce: boolean): C
   );
 }
 
-const verifyOf = ({ own }: Session, id: string) => adHoc(`Verify of ${id}`, own.task(id)?.verify ?? []);
+const verifyOf = ({ own }: Session, id: string) => adHoc(verifyName(id), own.task(id)?.verify ?? []);
 
 const commandOf = ({ own }: Session, id: string) => adHoc(`command of ${id}`, [own.task(id)?.command ?? []].flat());
 

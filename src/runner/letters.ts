@@ -1,5 +1,5 @@
 import type { Tree } from "../core/changes.ts";
-import { movesFor, objection } from "../core/decisions.ts";
+import { movesFor, objection, restoredTask } from "../core/decisions.ts";
 import { PawlError } from "../core/errors.ts";
 import type { Event } from "../core/events.ts";
 import { taskOf } from "../core/schedule.ts";
@@ -43,7 +43,8 @@ async function answer(session: Session, { id, decision, edit }: Letter): Promise
 
 async function destination(session: Session, kind: "restore" | "rewind", id: string): Promise<Tree> {
   const { state, workspace, places } = session;
-  let tree = state.active?.base ?? state.files.tree;
+  const staysBelow = kind === "restore" && restoredTask(state);
+  let tree = staysBelow ? state.files.tree : (state.active?.base ?? state.files.tree);
   for (const move of movesFor(state, kind, taskOf(state, id))) {
     if (!(await isWhole(session, move))) throw new PawlError("usage", `This clone has no snapshot of ${id}.`);
     const merged = await workspace.merge(tree, move.from, move.to);

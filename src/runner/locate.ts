@@ -68,13 +68,15 @@ export function rememberPlan({ store, planPath }: Places): void {
 
 const pathFileOf = (store: string) => join(store, "path");
 
-function resolvePlan({ root }: Repository, cwd: string, plan: string): string {
+function resolvePlan(repository: Repository, cwd: string, plan: string): string {
+  const { root } = repository;
+  const hasBegun = (path: string) => existsSync(followPointer(placesOf(repository, relative(root, path))).progress);
   const given = resolve(cwd, plan);
   const meant = [given, join(given, "plan.md"), join(given, "tasks.md"), join(root, ".claude/plans", plan, "plan.md")];
   // A feature has its folder before it has its plan.
   const path =
     meant.find((each) => existsSync(each) && statSync(each).isFile()) ??
-    meant.find((each) => each.endsWith("/plan.md") && existsSync(join(each, "../progress.md"))) ??
+    meant.find((each) => each.endsWith("/plan.md") && hasBegun(each)) ??
     given;
   if (existsSync(path)) return realpathSync(path);
   return existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path;
@@ -87,16 +89,16 @@ export function startedPlans(repository: Repository): Places[] {
   return (existsSync(stores) ? readdirSync(stores) : [])
     .flatMap((slug) => readIfPresent(pathFileOf(join(stores, slug))) ?? [])
     .map((path) => followPointer(placesOf(repository, path)))
-    .filter((places) => existsSync(places.plan) || wasCutShort(places))
+    .filter((places) => existsSync(places.plan) || isKnownWithout(places))
     .sort((one, other) => ranAt(other) - ranAt(one));
 }
 
 const isUnfinished = (places: Places) => statusAt(places).verdict !== "COMPLETED";
 
-/** An agent may have removed the plan just before a crash, and then pawl's own copy stands in for it. */
-function wasCutShort(places: Places): boolean {
+/** pawl's own copy stands in for a plan that is on a feature's branch, or that an agent removed just before a crash. */
+function isKnownWithout(places: Places): boolean {
   try {
-    return isUnfinished(places);
+    return Boolean(statusAt(places));
   } catch {
     return false;
   }

@@ -1,16 +1,19 @@
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import type { EpicStatus } from "../core/epic/status.ts";
 import type { Status } from "../core/status.ts";
-import { makeFolder, syncFolder } from "../ledger/disk.ts";
+import { makeFolder, readIfPresent, syncFolder } from "../ledger/disk.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { readHistory } from "../ledger/read.ts";
 import { type Channel, channelsOf } from "../notify/channels.ts";
-import { isProgress, type Notice, noticeOfEnd, noticeOfError, noticeOfEvent } from "../notify/notice.ts";
+import { isProgress, type Notice, noticeOfEnd, noticeOfEpic, noticeOfError, noticeOfEvent } from "../notify/notice.ts";
 import { withoutForgeToken } from "../process/environment.ts";
 import { type Mask, secretMask } from "../process/secrets.ts";
 import type { Environment } from "../process/supervisor-types.ts";
 import { readSettings } from "../settings/read.ts";
+import { findRepository } from "../workspace/repository.ts";
+import { epicFolder } from "./epic/cache.ts";
 import { digest, readPin } from "./pins.ts";
 import type { Places } from "./places.ts";
 
@@ -44,9 +47,7 @@ export class Notifier {
     this.#run = run;
     this.#guard(() => {
       const pin = settingsOf(started) ?? null;
-      const settings = readSettings(readPin(run.places, pin)).notify ?? {};
-      this.#channels = channelsOf(settings, { env: this.#env, mask: this.#mask, timeoutMs: TIMEOUT_MS });
-      this.#occasions = settings.on;
+      this.#configure(readPin(run.places, pin));
       if (this.#channels.length > 0) this.#catchUp(readHistory(run.places).entries, pin);
     });
   }
@@ -63,6 +64,29 @@ export class Notifier {
       outcome instanceof Error ? noticeOfError(status(), progress, outcome.message) : noticeOfEnd(outcome, progress),
     );
     return this.#queue;
+  }
+
+  /** Tells of an epic's end, by the settings of the checkout. */
+  async endEpic(status: EpicStatus): Promise<void> {
+    try {
+      const checkout = await findRepository(process.cwd(), this.#env);
+      this.#configure(readIfPresent(join(checkout.root, "pawl.yaml")));
+      const notice = noticeOfEpic(status);
+      if (!notice || this.#channels.length === 0 || this.#occasions?.includes(notice.event) === false) return;
+      await this.#send(
+        { store: epicFolder(checkout, status.epic), planPath: status.url, root: checkout.root },
+        this.#channels,
+        notice,
+      );
+    } catch (error) {
+      this.#complain("A", error);
+    }
+  }
+
+  #configure(settingsText: string | undefined): void {
+    const settings = readSettings(settingsText).notify ?? {};
+    this.#channels = channelsOf(settings, { env: this.#env, mask: this.#mask, timeoutMs: TIMEOUT_MS });
+    this.#occasions = settings.on;
   }
 
   /** A crash may have come between a block and its notice. What came before these settings is not news. */
@@ -88,7 +112,11 @@ export class Notifier {
     });
   }
 
-  async #send({ store, planPath, root }: Places, channels: Channel[], { key, ...notice }: Notice): Promise<void> {
+  async #send(
+    { store, planPath, root }: Pick<Places, "store" | "planPath" | "root">,
+    channels: Channel[],
+    { key, ...notice }: Notice,
+  ): Promise<void> {
     if (!claim(join(store, "notified"), digest(key))) return;
     const clean = (text: string) =>
       this.#mask(stripVTControlCharacters(text).replace(/[^\P{Cc}\n]/gu, " ")).slice(0, MAX_LENGTH);

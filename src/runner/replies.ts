@@ -74,9 +74,7 @@ function document(read: (text: string, session: Session) => Answer): Reader {
 
 function sizeOf(discovery: string): Size {
   const stated = /complexity\W{1,8}(\d+|low|medium|high|critical)\b/i.exec(discovery)?.[1]?.toUpperCase();
-  const [, level = "CRITICAL", usual = "deep"] =
-    LEVELS.find(([most, name]) => Number(stated) <= most || stated === name) ?? [];
+  const [, , usual = "deep"] = LEVELS.find(([most, name]) => Number(stated) <= most || stated === name) ?? [];
   const depth = /depth\W{1,8}(quick|standard|deep)\b/i.exec(discovery)?.[1]?.toLowerCase();
-  const complexity = stated === level ? level : `${stated} (${level})`;
-  return { complexity: stated ? complexity : "not stated", depth: depth ?? (stated ? usual : "standard") };
+  return { complexity: stated ?? "not stated", depth: depth ?? (stated ? usual : "standard") };
 }

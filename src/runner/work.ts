@@ -9,7 +9,8 @@ import { fold } from "../ledger/read.ts";
 import { keepAwake } from "../process/keep-awake.ts";
 import { acquireLock, lockHolder } from "../process/lock.ts";
 import { openSupervisor } from "../process/supervisor.ts";
-import { assertReady, currentBranch, switchBranch } from "../workspace/repository.ts";
+import { isMerged } from "../workspace/landed.ts";
+import { assertReady, currentBranch, gitOf, switchBranch } from "../workspace/repository.ts";
 import { followPointer, sendAway, worktreeOf } from "./away.ts";
 import { discard, letters } from "./inbox.ts";
 import { recordPlan } from "./letters.ts";
@@ -58,7 +59,7 @@ export async function previewPlan(given: WorkOptions = {}): Promise<{ overview: 
   const { places, env, mask, history, found } = inputs;
   const supervisor = openSupervisor({ mask });
   const roster = await openRoster(inputs, supervisor, options).finally(() => supervisor.close());
-  const branch = branchToEnter(inputs, options) ?? (await currentBranch(places.repository, env));
+  const branch = (await branchToEnter(inputs, options)) ?? (await currentBranch(places.repository, env));
 
   const state = fold(history.entries);
   apply(state, runStarted(inputs, roster, options), state.now);
@@ -88,7 +89,7 @@ async function getReady(held: Held, options: WorkOptions): Promise<Held> {
   // A merge that the last run's agent left open is pawl's to undo.
   if (!state.intent) await assertReady(places.repository, env, { commits: settings.commit !== "never" });
 
-  const branch = branchToEnter(inputs, options);
+  const branch = await branchToEnter(inputs, options);
   if (branch === undefined || branch === (await currentBranch(places.repository, env))) return held;
   await switchBranch(places.repository, env, branch);
   return { ...held, inputs: await readInputs(places, options) };
@@ -123,12 +124,17 @@ async function placeToRun(options: WorkOptions): Promise<Places> {
   }
 }
 
-/** A feature has its branch until it is complete. For any other plan, after its first run HEAD is the user's choice. */
-function branchToEnter(inputs: Inputs, options: WorkOptions): string | undefined {
-  const { state, found, places } = inputs;
+/** A feature has its branch until its work is merged. For any other plan, after its first run HEAD is the user's choice. */
+async function branchToEnter(inputs: Inputs, options: WorkOptions): Promise<string | undefined> {
+  const { state, found, places, env } = inputs;
   const brief = briefOf(inputs, options) ?? state.lifecycle;
   // After a crash, HEAD may be where an agent left it, which is for the settling of that call to judge.
-  if (brief) return state.intent || (state.lifecycle && isVerified(state)) ? undefined : brief.branch;
+  if (brief && state.intent) return undefined;
+  if (brief) {
+    const last = state.files.commits.at(-1)?.commit ?? "HEAD";
+    const isOver = state.lifecycle && isVerified(state) && (await isMerged(gitOf(places.repository, env), last));
+    return isOver ? undefined : brief.branch;
+  }
   if (state.files.position) return undefined;
   return found.document.plan.branch ?? (worktreeOf(places) && `pawl/${places.slug}`);
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { timeLimit } from "./values.ts";
+import { atLeast, timeLimit } from "./values.ts";
 
 const REPO = "expected owner/name";
 
@@ -20,6 +20,9 @@ export const forge = z
       .describe("The login of a GitHub App's token, which cannot look itself up. Default: github-actions[bot]."),
     lease: timeLimit.optional().describe("How long a claim outlives its last heartbeat. Default: 10m."),
     poll: timeLimit.optional().describe("The pause between two looks at the forge. Default: 15s."),
+    pace: atLeast(20)
+      .optional()
+      .describe("Writes an hour that a fleet keeps to. Default: 350 on github.com, else any."),
     ci: timeLimit.optional().describe("How long one run waits for CI on a commit. Default: 60m."),
   })
   .nullish()

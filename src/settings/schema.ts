@@ -38,6 +38,10 @@ const check = z.union(
         .boolean("expected true or false")
         .optional()
         .describe("It has effects, so `when` must match even at the baseline."),
+      suite: z
+        .boolean("expected true or false")
+        .optional()
+        .describe("It also runs after each task, if it takes under ten seconds."),
       dir: z.string().optional().describe("Where it runs, from the repository root."),
     }),
   ],

@@ -20,7 +20,8 @@ ${agent ? `agent: ${agent}` : "# agent: claude"}
 
 # Given at all, this replaces the detected checks. \`task\` runs after each task, \`phase\` after each phase and
 # \`final\` at the end, each with those before it. {files} is the changed files, and {tests} the affected tests.
-# \`covers\` is the files that a pass says something about, and "${NO_FILES}" is none.
+# \`covers\` is the files that a pass says something about, and "${NO_FILES}" is none. A \`suite\` also runs after
+# each task, if it takes under ten seconds.
 ${checks.length > 0 ? checksText(checks) : "# checks:\n#   task: { test: make test }"}
 
 # These are the defaults.
@@ -36,11 +37,10 @@ ${checks.length > 0 ? checksText(checks) : "# checks:\n#   task: { test: make te
 
 function checksText(checks: readonly Check[]): string {
   const tiers = (["task", "phase", "final"] as const).flatMap((tier) => {
-    // A detected suite runs after each task only while it is quick. Written down, it stays where it is put.
-    const own = checks.filter((check) => (check.suite ? "phase" : check.tier) === tier);
+    const own = checks.filter((check) => check.tier === tier);
     const entries = own.map(({ name, run, fix, when, covers, dir, changesOnly, suite }) => {
-      const more = { fix, when, covers: covers?.length === 0 ? NO_FILES : covers, dir, changesOnly };
-      return [suite ? `${name}-suite` : name, Object.values(more).some(Boolean) ? { run, ...more } : run];
+      const more = { fix, when, covers: covers?.length === 0 ? NO_FILES : covers, dir, changesOnly, suite };
+      return [name, Object.values(more).some(Boolean) ? { run, ...more } : run];
     });
     return own.length > 0 ? [[tier, Object.fromEntries(entries)]] : [];
   });

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import { PawlError } from "../core/errors.ts";
 
@@ -31,7 +31,7 @@ export function readYaml<Schema extends z.ZodType>(
         : "Check the indentation, and put quotes around a value that holds { } [ ] : # * or !";
     throw new PawlError("usage", `${at(problem.pos[0])}: ${problem.message}`, hint);
   }
-  const parsed = schema.safeParse(plainValue(document, name) ?? {});
+  const parsed = schema.safeParse(plainValue(document, at) ?? {});
   if (parsed.success)
     return { value: parsed.data, lineOf: (...path) => lineCounter.linePos(offsetOf(document, path)).line };
 
@@ -72,13 +72,15 @@ function cleaned(text: string, name: string): string {
   throw refuse(line, "a bare !, which YAML would drop from the command", "Put quotes around the whole command.");
 }
 
-function plainValue(document: Document, name: string): unknown {
+function plainValue(document: Document, at: (offset: number) => string): unknown {
   try {
     return document.toJS();
   } catch (error) {
+    const offsets: number[] = [];
+    visit(document, { Alias: (_, alias) => void (alias.resolve(document) || offsets.push(alias.range?.[0] ?? 0)) });
     throw new PawlError(
       "usage",
-      `${name}: ${(error as Error).message}`,
+      `${at(offsets[0] ?? 0)}: ${(error as Error).message}`,
       "Put quotes around a value that starts with *",
     );
   }

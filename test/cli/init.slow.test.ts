@@ -52,8 +52,17 @@ test.each([
 ])("the checks of %s read back as they were detected", async (_, { files }) => {
   const { root, env } = gitRepo(files);
   const checks = await detectChecks(root, env);
-  const meaning = ({ run, fix, when, covers, dir }) =>
-    JSON.stringify([run, fix, when, dir, Object.keys(files).filter(globMatcher(covers ?? when ?? ["**"]))]);
+  const meaning = ({ run, fix, when, covers, dir, tier, suite, changesOnly }) =>
+    JSON.stringify([
+      tier,
+      suite,
+      changesOnly,
+      run,
+      fix,
+      when,
+      dir,
+      Object.keys(files).filter(globMatcher(covers ?? when ?? ["**"])),
+    ]);
   const written = configuredChecks(readSettings(settingsTemplate({ checks })));
   expect(written.length).toBeGreaterThan(0);
   expect(written.map(meaning).sort()).toEqual(checks.map(meaning).sort());

@@ -91,6 +91,24 @@ describe.each(ONE_FORGE)("the branches and worktrees of an epic on %s", (kind) =
     expect(clone.fromBox("saw-3")).toBe("story-1.txt\nstory-2.txt\n");
   });
 
+  test("honest verdict: a person's fix in an ejected story's worktree is merged only once it is committed", async () => {
+    const told = { notify: { command: 'echo "$PAWL_TITLE" >> "$BOX/told"' } };
+    const hub = await newHub({ settings: { ...POLL.settings, ...told } });
+    const args = ["epic", String(await newEpic(hub, [""])), ...FLAGS];
+    const clone = hub.clone({ agent: { work: breaks(1) } });
+    expect(await clone.pawl(...args)).toMatchObject(exited(3, 'pawl retry T1 --plan issue-1 "a hint"'));
+    const { worktree } = JSON.parse((await clone.pawl("status", "--json")).stdout);
+    await clone.sh(`echo mended > ${worktree}/story-1.txt; pawl retry T1 --plan issue-1`);
+    clone.script({ work: "echo more > other.txt" });
+    expect([await clone.pawl(...args), mergedOn(hub)]).toMatchObject([exited(5, "changes to story-1.txt"), []]);
+
+    await clone.sh(`cd ${worktree}; git add story-1.txt; git commit -m Mend`);
+    expect([(await clone.pawl(...args)).code, hub.git("show", "main:story-1.txt")]).toEqual([0, "mended"]);
+    expect(clone.fromBox("told")).toMatch(/^#1 Demo: T1 is blocked$.*^Epic #2 The epic: COMPLETED$/ms);
+    await clone.pawl("clean", "--yes");
+    expect(clone.git("for-each-ref", "refs/pawl")).toBe("");
+  });
+
   test("nothing lost: a worktree whose story another clone has finished goes to a ref", async () => {
     const hub = await newHub(POLL);
     const args = ["epic", String(await newEpic(hub, [""])), ...FLAGS];
@@ -103,6 +121,7 @@ describe.each(ONE_FORGE)("the branches and worktrees of an epic on %s", (kind) =
     expect(await second.pawl(...args)).toMatchObject(exited(0, "Took over the claim"));
     expect(second.calls()[0]).toBe("work T1");
     expect([(await first.pawl(...args)).code, worktreesOf(first)]).toEqual([0, []]);
+    expect((await first.pawl("clean", "--yes")).stdout).toContain("never pushed");
     expect(first.git("show", "refs/pawl/worktrees/1:half.md")).toBe("half");
   });
 });

@@ -78,6 +78,11 @@ test.each(Object.keys(WAYS))(
     expect((await run(pawl, ["work", "plan.md"], there)).stdout).toContain("COMPLETED: 1 of 1 done");
     expect((await run(pawl, ["report", "--html"], there)).stdout).toContain("Write it");
 
+    await expect(run(pawl, ["worker", "--temporal", "localhost:7233"], there)).rejects.toMatchObject({
+      code: 5,
+      stderr: expect.stringContaining(`npm install -g --prefix ${prefix} @temporalio/activity@`),
+    });
+
     const hook = run(pawl, ["hook", "PreToolUse"], there);
     hook.child.stdin.end(
       JSON.stringify({ cwd: p.root, tool_name: "Bash", tool_input: { command: "git commit --no-verify" } }),

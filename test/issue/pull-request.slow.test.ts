@@ -30,6 +30,8 @@ describe.each(FORGES)("an issue on %s", (kind) => {
     );
     expect(clone.git("status", "--porcelain")).toBe("");
 
+    const other = machine();
+    expect([(await other.issue("--yes")).code, other.calls()]).toEqual([0, []]);
     await hub.merge(2);
     expect(await machine().issue("--yes")).toMatchObject(exited(0, "Its pull request is merged"));
   });
@@ -45,10 +47,11 @@ describe.each(FORGES)("an issue on %s", (kind) => {
     for (const [reply, code, shown] of [
       ["approve", 5, "discovery awaits"],
       ["LGTM", 5, "plan awaits"],
-      ["Approved.", 3, "Which port?"],
+      ["Approved, thanks!", 3, "Which port?"],
       ["> Which port?\n\nUse 8080.", 0, "ready"],
     ]) {
       await hub.say(1, reply);
+      await hub.say(1, "@stranger this is going ahead.");
       expect(await clone.issue()).toMatchObject(exited(code, shown));
     }
     expect(clone.prompt(1)).not.toContain("Use tabs.");
@@ -73,7 +76,7 @@ describe.each(FORGES)("an issue on %s", (kind) => {
 
     await hub.review(2, "REQUEST_CHANGES", "Nearly.", [{ path: "T1.txt", line: 1, body: "Say it louder" }]);
     await hub.review(2, "COMMENT", "Add a miner.", [], "stranger");
-    expect(await clone.issue("--yes", "--max-cycles", "1")).toMatchObject(exited(4, "all of its 1 cycles"));
+    expect(await clone.issue("--yes", "--max-cycles", "1")).toMatchObject(exited(4, "reached the limit of 1"));
     for (let runs = 0; runs < 2; runs++) expect((await clone.issue("--yes")).code).toBe(0);
     const prompt = clone.prompt(clone.calls().indexOf("work T4") + 1);
     expect([prompt.includes("T1.txt:1: Say it louder"), prompt.includes("miner")]).toEqual([true, false]);

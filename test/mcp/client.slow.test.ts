@@ -99,3 +99,9 @@ test("a plan begun unattended is finished by hand, with the attempts so far", as
   ]);
   expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "done 2 checked" });
 });
+
+test("after a block, the client is sent on to the next task", async () => {
+  const { call } = await connect(project({ plan: checklist("One", "Two") }));
+  await call("next_task");
+  expect(await call("block", { reason: "No idea." })).toMatch(/Call next_task to go on\.$/);
+});

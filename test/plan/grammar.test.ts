@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { column, fixture, planOf } from "./support.ts";
+import { column, fixture, planOf, read } from "./support.ts";
 
 const taskOf = (...lines) => planOf(...lines).tasks[0];
 const warned = (plan) => plan.warnings.map(({ line }) => line);
@@ -316,5 +316,37 @@ describe("structure", () => {
     ["taskmaster-tagged.json", "task-master"],
   ])("%s is %s", (name, dialect) => {
     expect(fixture(name).plan.dialect).toBe(dialect);
+  });
+});
+
+describe("words that only look like a rule's", () => {
+  test.each(["Legend component", "Risks page", "Appendix generator", "Search criteria"])(
+    "## %s holds tasks",
+    (heading) => {
+      expect(column(planOf("# P", "## Form", "- [x] One", `## ${heading}`, "- [ ] Two"), "title")).toEqual([
+        "One",
+        "Two",
+      ]);
+    },
+  );
+
+  test.each(["Risks and mitigations", "Appendix A: Ideas", "Legend", "Success Criteria"])(
+    "## %s does not",
+    (heading) => {
+      expect(column(planOf("# P", "## Form", "- [x] One", `## ${heading}`, "- [ ] Two"), "title")).toEqual(["One"]);
+    },
+  );
+
+  test("a title may speak of a manual step", () => {
+    expect(taskOf("- [ ] Write the MANUAL STEP parser").human).toBe(false);
+  });
+
+  test("an escaped box gets a warning", () => {
+    expect(warned(planOf("- [ ] One", "- \\[ \\] Two"))).toEqual([2]);
+  });
+
+  test("another task in the same place does not inherit the id", () => {
+    const pins = [{ id: "T1", title: "Add logout page" }];
+    expect(column(read("- [ ] Add profile page\n", "plan.md", pins).plan, "id")).toEqual(["T2"]);
   });
 });

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bad, CHECK, checklist, fail, good, phases, project, until } from "../support/project.ts";
+import { bad, CHECK, checklist, fail, good, hang, phases, project, until } from "../support/project.ts";
 import { writeFiles } from "../support/scratch.ts";
 
 const twoAgents = (command) => ({ agent: [command(), command("other ")] });
@@ -152,4 +152,22 @@ describe("right blame: the environment", () => {
     expect((await p.work()).stdout).toContain("The setup command failed");
     expect(p.calls()).toHaveLength(1);
   });
+});
+
+test("right blame: what a person broke while an attempt was open is not charged to it", async () => {
+  const p = project({ plan: checklist("One", "Two"), agent: { T1: [`${good}; ${hang}`, good] } });
+  await (await p.startUntilHanging()).kill("SIGTERM");
+  await p.sh("echo BROKEN > theirs.txt; git add theirs.txt; git commit -m Theirs");
+  expect([(await p.work()).code, await p.tasks()]).toEqual([5, { T1: "pending 0", T2: "pending 0" }]);
+  p.write({ "theirs.txt": "mended\n" });
+  expect([(await p.work()).code, p.calls()]).toEqual([0, ["work T1", "work T1", "work T2"]]);
+});
+
+test.each([
+  ["in a script that the agent wrote is its own fault", "sh verify.sh", 0],
+  ["that was missing before the work is not", "no_such_program", 5],
+])("right blame: a missing program %s", async (_, verify, code) => {
+  const work = ["echo no_such_typo > verify.sh", "echo true > verify.sh"];
+  const p = project({ plan: `- [ ] [T1] Script it\n  Verify: \`${verify}\`\n`, agent: { work } });
+  expect((await p.work()).code).toBe(code);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { bad, checklist, fail, good, pause, project } from "../support/project.ts";
+import { bad, checklist, fail, good, pause, phases, project } from "../support/project.ts";
 
 const dependent = "- [ ] [T1] One\n  Verify: `grep works T1.txt`\n- [ ] [T2] Two\n  Depends: T1\n";
 
@@ -145,4 +145,28 @@ describe("during a run", () => {
     expect(p.plan()).toBe(checklist("One", "Two", "Three", "Four").replaceAll("[ ]", "[x]"));
     expect(p.calls()).toHaveLength(4);
   });
+});
+
+test("nothing lost: restoring each rewound task brings all of them back, in order", async () => {
+  const p = project({ plan: phases(2, 1), agent: { work: 'echo "$PAWL_TASK" >> shared' } });
+  await p.work();
+  await p.pawl("rewind", "P1-T2");
+  expect(p.plan()).not.toContain("COMPLETED");
+  for (const id of ["P1-T2", "P2-T1"]) expect((await p.pawl("restore", id)).code).toBe(0);
+  expect([(await p.work()).code, p.calls().slice(3)]).toEqual([0, ["review P2-T1"]]);
+  expect([p.git("show", "HEAD:shared"), p.commits().length]).toEqual(["P1-T1\nP1-T2\nP2-T1", 2]);
+});
+
+test("a blocked task's restored work must be checked before another's comes back", async () => {
+  const p = project({ plan: checklist("One", "Two"), agent: { work: bad() } });
+  await p.work("--max-retries", "0");
+  await p.pawl("restore", "T1");
+  expect(await p.pawl("restore", "T2")).toMatchObject({ code: 2, stderr: expect.stringContaining("not been checked") });
+});
+
+test("honest verdict: a skip does not clear a block that a retry had lifted", async () => {
+  const p = project({ agent: { work: bad() } });
+  await p.work("--max-retries", "0");
+  for (const kind of ["retry", "skip"]) await p.pawl(kind, "T1");
+  expect((await p.work()).code).toBe(3);
 });

@@ -154,3 +154,13 @@ test.each([
   const run = await p.pawl(...args);
   expect([run.code, run.stderr, p.git("status", "--porcelain")]).toEqual([2, expect.stringContaining(message), ""]);
 });
+
+test("a finished feature is found from another branch, and is not built again there", async () => {
+  const p = feature();
+  await p.full("--yes");
+  const calls = p.calls();
+  p.git("switch", "main");
+  expect((await p.status()).verdict).toBe("COMPLETED");
+  expect([(await p.full("--yes")).code, p.git("branch", "--show-current")]).toEqual([0, "feature/add-a-greeting"]);
+  expect([p.calls(), p.git("rev-list", "--count", "main")]).toEqual([calls, "1"]);
+});

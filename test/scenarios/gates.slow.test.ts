@@ -177,3 +177,8 @@ describe("the second opinion", () => {
     expect(await p.sh("cat .claude/plans/*/progress.md")).toContain("Run started");
   });
 });
+
+test("bounded spend: the resume command keeps the limits that were given", async () => {
+  const p = project({ settings: { checks: { final: { wired: "test ! -e T1.txt" } } } });
+  expect((await p.work("--max-cycles", "0")).stdout).toContain("Next: pawl work plan.md --max-cycles 0");
+});

@@ -119,3 +119,15 @@ describe("--worktree", () => {
     expect((await p.work("--worktree")).code).toBe(2);
   });
 });
+
+test("nothing lost: a job that makes a file and ignores it is done again in the checkout", async () => {
+  const p = project({ plan: side("A", "B"), agent: { T2: "echo key > made; echo made > .gitignore" } });
+  expect([(await p.work("--jobs", "2")).code, p.read("made")]).toEqual([0, "key\n"]);
+});
+
+test("a run in a worktree names it, and warns of an edit to the checkout's plan", async () => {
+  const p = project();
+  expect((await p.work("--worktree")).stdout).toContain(`Folder  ${(await p.status()).worktree}`);
+  p.write({ "plan.md": checklist("Write it", "More") });
+  expect((await p.work()).stdout).toMatch(/Your edits to .*plan.md do not count/);
+});

@@ -159,3 +159,10 @@ describe("the ledger", () => {
     },
   );
 });
+
+test("an open attempt waits when what it depends on has been taken away", async () => {
+  const p = project({ plan: `${phases(2)}  Depends: P1-T1\n`, agent: { "P1-T2": [hang, good] } });
+  await (await p.startUntilHanging()).kill("SIGTERM");
+  await p.sh("rm P1-T1.txt");
+  expect([(await p.work()).code, p.calls().slice(2)]).toEqual([0, ["work P1-T1", "work P1-T2"]]);
+});

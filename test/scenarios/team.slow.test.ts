@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { project, say } from "../support/project.ts";
+import { good, project, say } from "../support/project.ts";
 
 const EXAMPLE = readFileSync(new URL("../../examples/review.yaml", import.meta.url), "utf8");
 const writes = 'mkdir -p reviews; echo "Verdict: from $PAWL_TASK" > "reviews/$PAWL_TASK.md"';
@@ -94,4 +94,15 @@ test.each([
   await p.sh('ln -s "$BOX" out');
   const run = await p.run();
   expect([run.code, run.stderr, p.calls()]).toEqual([2, expect.stringContaining(message), []]);
+});
+
+test("honest verdict: a summary that was written without a step is written again once that step is done", async () => {
+  const steps = { a: { prompt: "A", produces: "a.txt" }, sum: { prompt: "Sum", needs: "a", produces: "sum.txt" } };
+  const p = project({ plan: JSON.stringify({ steps }), planPath: "team.yaml", agent: { a: ["true", "true", good] } });
+  const team = async () => (await p.pawl("team", "team.yaml")).code;
+  await team();
+  await p.pawl("skip", "a");
+  expect(await team()).toBe(3);
+  await p.pawl("retry", "a");
+  expect([await team(), p.calls().slice(2)]).toEqual([0, ["work sum", "work a", "work sum"]]);
 });

@@ -60,6 +60,7 @@ test.each([
   ["hooks: false", "review: FINAL", /^pawl.yaml:13: review: expected phase, final or never/, /settings.md/],
   ["claude,", "hal,", /^pawl.yaml:2: agent.*expected one of claude/, /settings.md/],
   ["when:", "wen:", /^pawl.yaml:5: unknown key "checks.task.format.wen"/, /spelling/],
+  ['"*.ex"', "*.ex", /^pawl.yaml:5: /, /quotes/],
   [/format: .*/, "format:", /^pawl.yaml:5: checks.task.format: expected a shell command/, /settings.md/],
   [/format: .*/, "format: ! grep TODO", /^pawl.yaml:5: /, /quotes/],
   ['"fmt {files}"', "! fmt", /^pawl.yaml:5: .*bare !/, /quotes/],

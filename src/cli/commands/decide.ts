@@ -13,7 +13,7 @@ const UPTAKE: Record<Uptake, string> = {
 /** What each decision means, and how it is undone. */
 const MEANINGS: Record<Decision["kind"], (id: string) => [meaning: string, undo: string]> = {
   retry: (id) => [`${id} gets fresh attempts.`, id === "gate" ? "This cannot be undone." : `To undo: pawl skip ${id}`],
-  skip: (id) => [`${id} is skipped, and its box stays empty.`, `To undo: pawl retry ${id}`],
+  skip: (id) => [`${id} is skipped, and does not count as done.`, `To undo: pawl retry ${id}`],
   split: (id) => [`${id} will be split.`, "No command undoes a split, but you can delete its parts with `pawl edit`."],
   restore: (id) => [`The work on ${id} comes back, to be checked.`, `To undo: pawl rewind ${id}`],
   rewind: (id) => [

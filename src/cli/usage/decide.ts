@@ -1,12 +1,32 @@
-import { type Define, PLAN, whichPlan } from "./define.ts";
+import type { Command } from "commander";
+import type { FleetFlags } from "../commands/fleet.ts";
+import { type Define, issueNumber, PLAN, whichPlan } from "./define.ts";
+
+type Anywhere = { kind: "retry" | "skip"; task: string; hint?: string } | { kind: "approve" | "stop"; task?: string };
+
+const decisions = () => import("../commands/decide.ts");
+
+/** A decision for a plan here, or for a story of an epic that runs on Temporal. */
+async function decideAnywhere(decision: Anywhere, flags: FleetFlags & { plan?: string }): Promise<void> {
+  const isForFleet = flags.temporal || flags.epic || (decision.kind === "approve" && decision.task);
+  if (isForFleet) await (await import("../commands/fleet.ts")).decideOnFleet(decision, flags);
+  else await (await decisions()).decide(decision, flags);
+}
+
+const anywhere = (command: Command) =>
+  command
+    .addOption(whichPlan())
+    .option("--temporal <address>", "send it to an epic on this Temporal server. The id is then a story's number")
+    .option("--epic <number>", "which epic, with --temporal", issueNumber);
 
 export function decideCommands(command: Define): void {
-  const decisions = () => import("../commands/decide.ts");
-  command("retry <id> [hint]", "give a task fresh attempts", 'retry P1-T2 "use the v2 API"', "retry gate")
-    .addOption(whichPlan())
-    .action(async (task, hint, flags) => (await decisions()).decide({ kind: "retry", task, hint }, flags));
+  anywhere(
+    command("retry <id> [hint]", "give a task fresh attempts", 'retry P1-T2 "use the v2 API"', "retry gate"),
+  ).action((task, hint, flags) => decideAnywhere({ kind: "retry", task, hint }, flags));
+  anywhere(command("skip <id>", "go on without a task", "skip P1-T2")).action((task, flags) =>
+    decideAnywhere({ kind: "skip", task }, flags),
+  );
   for (const [kind, summary] of [
-    ["skip", "go on without a task"],
     ["split", "have an agent divide a task into smaller ones"],
     ["restore", "bring back a task's work that was set aside"],
     ["rewind", "take out a task's work, and all that was done after it"],
@@ -18,13 +38,18 @@ export function decideCommands(command: Define): void {
   command("edit", "change the plan in your editor, even during a run", "edit")
     .argument("[plan]", PLAN)
     .action(async (plan) => (await import("../commands/edit.ts")).edit(plan));
-  command("stop", "end the live run after its present attempt", "stop")
-    .addOption(whichPlan())
-    .action(async (flags) => (await decisions()).decide({ kind: "stop" }, flags));
+  anywhere(command("stop", "end the live run after its present attempt", "stop")).action((flags) =>
+    decideAnywhere({ kind: "stop" }, flags),
+  );
 
-  command("approve", "pass the gate at which a run waits", "approve")
-    .addOption(whichPlan())
-    .action(async (flags) => (await decisions()).decide({ kind: "approve" }, flags));
+  anywhere(
+    command(
+      "approve [story]",
+      "pass the gate at which a run waits",
+      "approve",
+      "approve 12 --epic 40 --temporal localhost:7233",
+    ),
+  ).action((task, flags) => decideAnywhere({ kind: "approve", task }, flags));
   command("revise <comment>", "send the discovery or the plan back, with a comment", 'revise "Leave the API as it is"')
     .addOption(whichPlan())
     .action(async (comment, flags) => (await decisions()).decide({ kind: "revise", comment }, flags));

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { PawlError } from "../../core/errors.ts";
 
 /** Adds a command, with the examples that its help shows. */
 export type Define = (usage: string, summary: string, ...examples: string[]) => Command;
@@ -8,7 +9,13 @@ export const PLAN = "the plan's file, folder or slug";
 export const whichPlan = (): Option => new Option("--plan <plan>", `${PLAN} (default: the one that ran last)`);
 
 /** Anything but plain digits is refused later, with the flag's name. */
-const number = (text: string) => (/^\d*\.?\d+$/.test(text) ? Number(text) : Number.NaN);
+export const number = (text: string): number => (/^\d*\.?\d+$/.test(text) ? Number(text) : Number.NaN);
+
+export function issueNumber(text: string): number {
+  const digits = /^#?([1-9]\d{0,8})$/.exec(text.trim())?.[1];
+  if (!digits) throw new PawlError("usage", `"${text}" is not the number of an issue.`, "Give it as in: 42");
+  return Number(digits);
+}
 
 /** The flags of every command that runs agents. */
 export const withRunFlags = (command: Command): Command =>

@@ -1,11 +1,4 @@
-import { InvalidArgumentError } from "commander";
-import { type Define, withRunFlags } from "./define.ts";
-
-function issueNumber(text: string): number {
-  const digits = /^#?([1-9]\d{0,8})$/.exec(text.trim())?.[1];
-  if (!digits) throw new InvalidArgumentError("Give the issue's number, such as 42.");
-  return Number(digits);
-}
+import { type Define, issueNumber, number, withRunFlags } from "./define.ts";
 
 export function forgeCommands(command: Define): void {
   withRunFlags(
@@ -19,5 +12,16 @@ export function forgeCommands(command: Define): void {
   )
     .argument("<number>", "the epic's issue; the same command resumes it, from any clone", issueNumber)
     .option("--merge", "merge each pull request that has passed review and CI")
+    .option("--temporal <address>", "run it on the workers of this Temporal server, or attach to it there")
     .action(async (epic, flags) => (await import("../commands/epic.ts")).epic({ ...flags, epic }));
+  command(
+    "worker",
+    "take stories of this repository's epics from Temporal",
+    "worker --temporal localhost:7233 --jobs 2",
+  )
+    .requiredOption("--temporal <address>", "the server, as host:port")
+    .option("--dir <dir>", "its own folder (default: one under ~/.local/state/pawl)")
+    .option("--jobs <n>", "how many stories it works on at once (default: 1)", number)
+    .option("--lease <duration>", "how long its claims outlive it (default: forge.lease, or 10m)")
+    .action(async (flags) => (await import("../commands/fleet.ts")).worker(flags));
 }

@@ -2,18 +2,20 @@ import type { Handlers } from "../apply.ts";
 import type { Evidence } from "../events.ts";
 import { hasPhases, taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
-import { addTasks, closeAttempt, markStarted, revise, shelve } from "./transitions.ts";
+import { addTasks, closeAttempt, markStarted, revise, shelve, untick } from "./transitions.ts";
 
 export const attemptEvents: Handlers = {
   "attempt-started"(state, { task: id, by }) {
     const task = taskOf(state, id);
-    if (state.active !== task) task.base = state.files.tree;
+    if (state.active !== task) {
+      task.base = state.files.tree;
+      state.checks.baseline = undefined;
+    }
     if (state.active !== task && !task.job) task.startedAt = state.now;
     state.active = task;
-    if (by !== "nobody") task.recheck = undefined;
+    if (by !== "nobody") task.recheck = task.isRewound = undefined;
     state.attempt = { task, by, suspicions: [] };
     state.talk = undefined;
-    state.checks.baseline = undefined;
     markStarted(state, task);
   },
 
@@ -77,7 +79,7 @@ export const attemptEvents: Handlers = {
     state.talk = undefined;
     task.splitDue = false;
     task.state = "blocked";
-    task.block = block;
+    task.block = task.lastBlock = block;
     state.deadEnds.push(id);
     state.blocks++;
   },
@@ -113,7 +115,12 @@ function finish(state: State, task: Task, evidence: Evidence): void {
   const { gate, run } = state;
   task.state = "done";
   task.evidence = evidence;
+  task.lastBlock = undefined;
+  // A step that was written without this one, or from an older version of it, is out of date.
   if (!state.plan.isPipeline) state.plan.unwritten.push({ kind: "tick", task: task.id, note: task.note });
+  else
+    for (const later of state.tasks.values())
+      if (later.state === "done" && later.depends.includes(task.id)) untick(state, later);
   gate.ungated.push(task);
   gate.unreviewed.push(task);
   gate.uncommitted.push(task);

@@ -72,7 +72,8 @@ const OUTCOMES: Outcomes = {
     for (const { name } of red) checks.lastPassed.delete(name);
   },
   before(state, { request, failed }) {
-    for (const id of request.tasks) taskOf(state, id).before = { tree: state.files.tree, red: failed !== undefined };
+    const before = { tree: state.files.tree, red: failed !== undefined, error: failed?.diagnosis.fingerprint };
+    for (const id of request.tasks) taskOf(state, id).before = before;
   },
   command({ attempt }, outcome) {
     if (!attempt) return;

@@ -1,6 +1,6 @@
 import type { Handlers } from "../apply.ts";
 import type { Tree } from "../changes.ts";
-import { GATE, rewoundBy } from "../decisions.ts";
+import { GATE, restoredTask, rewoundBy } from "../decisions.ts";
 import { taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 import { answerGate } from "./lifecycle.ts";
@@ -55,6 +55,8 @@ function split(state: State, task: Task): void {
 }
 
 function restore(state: State, task: Task, tree: Tree): void {
+  const earlier = restoredTask(state);
+  if (earlier) hold(state, earlier);
   const base = moveTo(state, tree);
   dropJob(task);
   reopen(state, task);
@@ -64,10 +66,22 @@ function restore(state: State, task: Task, tree: Tree): void {
   state.active = task;
 }
 
+/** Its work passed once, and stays in the tree to be checked with the work that is restored on top of it. */
+function hold(state: State, task: Task): void {
+  const to = state.files.wanted?.to ?? state.files.tree;
+  Object.assign(task, { state: "held", recheck: undefined, work: { from: task.base, to }, acceptedAt: state.seq });
+  state.held.push(task);
+  state.active = undefined;
+  closeAttempt(state);
+}
+
 function rewind(state: State, task: Task, tree: Tree): void {
   const rewound = rewoundBy(state, task);
   moveTo(state, tree);
-  for (const each of rewound) untick(state, each);
+  for (const each of rewound) {
+    untick(state, each);
+    each.isRewound = true;
+  }
 }
 
 /** Gives the tree that the move was worked out from: the present one, less any unaccepted work. */

@@ -3,7 +3,7 @@ import type { Tree } from "../changes.ts";
 import type { Aftermath, PersonsChanges } from "../events.ts";
 import { isBlocker, taskOf } from "../schedule.ts";
 import type { State } from "../state.ts";
-import { reopen, revise, shelve, skip, untick } from "./transitions.ts";
+import { reopen, revise, shelve, shelveIfWaiting, skip, untick } from "./transitions.ts";
 
 export const fileEvents: Handlers = {
   "tree-read"(state, { tree, position, userPaths, ...changes }) {
@@ -12,6 +12,7 @@ export const fileEvents: Handlers = {
     Object.assign(files, { tree, position, userPaths });
     rebase(state, changes.rebased);
     if (changes.changed > 0) takeInChanges(state, changes);
+    shelveIfWaiting(state);
     if (!state.run.ended && !state.run.followedFlags) followFlags(state);
   },
 

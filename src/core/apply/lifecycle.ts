@@ -57,6 +57,7 @@ export function answerGate(state: State, comment?: string): void {
   const draft = waitingDraft(state);
   if (!lifecycle || !draft) return;
   lifecycle[draft].state = comment === undefined ? "approved" : "due";
+  if (state.run.ended) state.run.conclusion = { verdict: "INCOMPLETE", reason: "The gate is answered.", hints: [] };
   if (comment !== undefined) lifecycle[draft].comments.push(comment);
   else if (draft === "plan") lifecycle.unapproved.clear();
 }

@@ -4,7 +4,7 @@ import { initialTask } from "../initial.ts";
 import type { PlanEdit } from "../plan.ts";
 import type { State, Task } from "../state.ts";
 import { notePlan } from "./lifecycle.ts";
-import { closeAttempt, dropJob, intentOf, reopen, revise, shelve, skip } from "./transitions.ts";
+import { closeAttempt, dropJob, intentOf, reopen, revise, shelve, shelveIfWaiting, skip } from "./transitions.ts";
 
 export const planEvents: Handlers = {
   "plan-read"(state, { pin, plan: { tasks: outlines, ...plan } }) {
@@ -13,6 +13,7 @@ export const planEvents: Handlers = {
 
     const remains = (task: Task) => state.tasks.get(task.id) === task;
     if (state.active && !remains(state.active)) shelve(state, state.active);
+    shelveIfWaiting(state);
     state.held = state.held.filter((task) => remains(task) && task.state === "held");
     state.deadEnds = state.deadEnds.filter((id) => state.tasks.has(id));
     for (const step of ["ungated", "unreviewed", "uncommitted"] as const) {

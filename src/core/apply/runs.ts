@@ -7,6 +7,7 @@ export const runEvents: Handlers = {
   "run-started"(state, { path, terms, checks, settings, own, brief }) {
     countCrash(state);
     if (brief) takeBrief(state, brief);
+    if (terms.seat !== state.run.terms.seat) state.agents.clear();
     state.run = { terms, ended: false, leftBehind: new Set() };
     state.plan.path = path;
     state.plan.settings = settings;

@@ -1,6 +1,7 @@
 import type { Intent } from "../events.ts";
 import { initialTask } from "../initial.ts";
 import type { NewTask, Status } from "../plan.ts";
+import { waitsFor } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 
 /** The open intent, which a result is known to follow. */
@@ -34,9 +35,15 @@ export function shelve(state: State, task: Task): void {
   if (state.files.wanted?.isLanding) state.files.wanted = undefined;
   closeAttempt(state);
   state.active = undefined;
+  if (task.recheck === "related") task.recheck = undefined;
   if (task.base === undefined || task.base === state.files.tree) return;
   task.work = { from: task.base, to: state.files.tree };
   state.files.wanted = { to: task.base, keepAs: `shelved/${task.id}` };
+}
+
+/** A task cannot go on once something that it depends on is open again. */
+export function shelveIfWaiting(state: State): void {
+  if (state.active && waitsFor(state, state.active).length > 0) shelve(state, state.active);
 }
 
 export function dropJob(task: Task): void {
@@ -61,8 +68,10 @@ export function reopen(state: State, task: Task): void {
 }
 
 export function untick(state: State, task: Task): void {
-  if (task.state === "done" && !state.plan.isPipeline)
+  if (task.state === "done" && !state.plan.isPipeline) {
     state.plan.unwritten.push({ kind: "untick", task: task.id, note: task.note });
+    markStarted(state, task);
+  }
   task.note = undefined;
   reopen(state, task);
 }
@@ -70,6 +79,7 @@ export function untick(state: State, task: Task): void {
 export function skip(state: State, task: Task): void {
   shelve(state, task);
   task.state = "skipped";
+  task.block ??= task.lastBlock;
   if (!task.repair) return;
   // The gate is still red, so the verdict must go on saying so.
   task.block ??= { cause: "asked", reason: "A person skipped this repair." };

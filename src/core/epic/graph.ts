@@ -4,7 +4,7 @@ import { PawlError } from "../errors.ts";
 export type Graph = Record<number, number[]>;
 
 /** Its markers must fit in one comment each. */
-export const MAX_STORIES = 500;
+export const MAX_STORIES = 1000;
 
 export const storiesOf = (graph: Graph): number[] => Object.keys(graph).map(Number);
 

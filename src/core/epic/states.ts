@@ -1,6 +1,6 @@
 import { descendants, storiesOf } from "./graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
-import type { EpicAction, EpicRecord, EpicView, StoryState, StoryView } from "./view.ts";
+import type { EpicAction, EpicRecord, EpicRun, EpicView, StoryState, StoryView } from "./view.ts";
 
 export const storyIn = (view: EpicView, story: number): StoryView => view.stories[story] as StoryView;
 
@@ -12,6 +12,28 @@ export function stateOf(view: EpicView, story: number): StoryState {
   if (blockersIn(labels).length > 0) return "blocked";
   if (claim?.state !== "live" && pull?.state === "open" && verified === pull.head) return "ready";
   return claim || branch ? "in_flight" : "pending";
+}
+
+/** The view with what only the run knows yet. */
+export function asKnown(view: EpicView, { running, spent = {} }: Pick<EpicRun, "running" | "spent">): EpicView {
+  const stories = storiesOf(view.graph).map((number): [number, StoryView] => {
+    const story = storyIn(view, number);
+    const claim = running.includes(number) ? { state: "live" as const, isThisClone: true } : story.claim;
+    return [number, { ...story, claim, usd: Math.max(story.usd, spent[number] ?? 0) }];
+  });
+  return { ...view, stories: Object.fromEntries(stories) };
+}
+
+/** All of the view that a turn at this story needs. */
+export function viewFor(view: EpicView, story: number): EpicView {
+  const deps = view.graph[story] ?? [];
+  const base = storyIn(view, story).pull?.base;
+  const matters = (other: number) =>
+    other === story || deps.includes(other) || (base && storyIn(view, other).branch === base);
+  const stories = storiesOf(view.graph)
+    .filter(matters)
+    .map((each) => [each, storyIn(view, each)]);
+  return { epic: view.epic, trunk: view.trunk, graph: { [story]: deps }, stories: Object.fromEntries(stories) };
 }
 
 export const storiesThatAre = (view: EpicView, ...states: StoryState[]): number[] =>
@@ -40,7 +62,7 @@ export function recordOf(view: EpicView, maxCost: number | undefined, walked?: n
     const state = stateOf(view, story);
     const { usd } = storyIn(view, story);
     record.stories[story] = state === "ready" ? "in_flight" : state;
-    if (usd > 0) record.spent[story] = usd;
+    if (usd > 0) record.spent[story] = Number(usd.toFixed(4));
     if (state !== "ejected") continue;
     if (story === walked) record.labelled[story] = walkFor(view, story).descendants;
     else if (view.record?.labelled?.[story] || onceLabelled(view, story).length > 0) {

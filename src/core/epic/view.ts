@@ -57,6 +57,8 @@ export interface EpicRun {
   running: number[];
   /** How this run's last turn at each story ended. */
   turns: Record<number, Turn>;
+  /** By story. It runs ahead of the forge, which learns of a cost only at the next push. */
+  spent?: Record<number, number>;
 }
 
 /** What a story is built on: a branch, and the dependencies that have been merged. */
@@ -78,6 +80,9 @@ export interface EpicEnding {
   hints: string[];
 }
 
+/** `maxCost` is for the story's whole life. */
+export type Start = { type: "start"; story: number; footing: Footing; merge: boolean; maxCost?: number };
+
 export type EpicAction =
   /** Label what depends on an ejected story. `labelled` are the descendants to leave alone. */
   | { type: "walk"; ejected: number; descendants: number[]; labelled: number[] }
@@ -86,8 +91,7 @@ export type EpicAction =
   /** Clear the stale claim on a story that needs no more work. */
   | { type: "sweep"; story: number }
   | { type: "stop"; story: number }
-  /** `maxCost` is for the story's whole life. */
-  | { type: "start"; story: number; footing: Footing; merge: boolean; maxCost?: number }
+  | Start
   /** Until a story of this run ends, or the forge may have changed. */
   | { type: "wait"; elsewhere: number[] }
   | ({ type: "end"; closes: boolean } & EpicEnding);

@@ -1,7 +1,9 @@
+import type { Tree } from "../changes.ts";
+import { verifyName } from "../checks.ts";
 import type { Event } from "../events.ts";
 import { openDraft } from "../lifecycle.ts";
 import { isSettled, nextTask } from "../schedule.ts";
-import type { CheckOutcome, State } from "../state.ts";
+import type { CheckOutcome, Failed, State } from "../state.ts";
 
 /** The kinds of failure that are the machine's, whatever the code. */
 const SURROUNDINGS = ["connection-refused", "disk-full", "network"];
@@ -54,17 +56,30 @@ export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean
   const { lastPassed, broken, overruled } = state.checks;
   if (!failed || overruled.has(failed.name)) return undefined;
   const { name: check, diagnosis } = failed;
-  const on = lastPassed.get(check);
+  const isProjects = state.checks.list.some(({ name }) => name === check);
+  const untried = isProjects ? untriedBase(state) : undefined;
+  const on = untried ?? lastPassed.get(check);
 
   const pointsOutward = diagnosis.class === "transient" || diagnosis.class === "user-correctable";
   // With no earlier tree to compare, only the error can tell. A task's own Verify may rightly fail for want of a server.
-  const isProjects = state.checks.list.some(({ name }) => name === check);
-  const isPlainly = diagnosis.kind === "missing-program" || (isProjects && SURROUNDINGS.includes(diagnosis.kind));
+  const isPlainly = isMissingProgram(state, failed) || (isProjects && SURROUNDINGS.includes(diagnosis.kind));
 
   if (on === undefined ? isPlainly : redBefore) return { type: "environment-broke", check, diagnosis };
-  if (on === undefined || redBefore !== undefined || !(inDoubt || pointsOutward || broken.has(check))) return undefined;
+  const isWorthARun = inDoubt || pointsOutward || broken.has(check) || untried !== undefined;
+  if (on === undefined || redBefore !== undefined || !isWorthARun) return undefined;
   const { tier, tasks, since } = request;
   return { type: "check-started", purpose: "blame", tier, tasks, since, suspect: { check, on } };
+}
+
+/** A person changed the tree or the checks under a task's partial work, where no baseline could run. */
+function untriedBase({ checks, active, held }: State): Tree | undefined {
+  return checks.baseline && active && !active.repair ? (held[0] ?? active).base : undefined;
+}
+
+/** The work may have written what its own Verify runs, so there the program must have been missing before it. */
+function isMissingProgram({ active }: State, { name, diagnosis }: Failed): boolean {
+  const isOwn = active?.before && name.startsWith(verifyName(active.id));
+  return diagnosis.kind === "missing-program" && (!isOwn || active.before?.error === diagnosis.fingerprint);
 }
 
 function hasWork(state: State): boolean {

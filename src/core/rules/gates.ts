@@ -126,7 +126,7 @@ function addRepair(state: State, last: Task, title: string, repair: Repair): Eve
     return { type: "gate-blocked", why: `A later step undid an earlier one. ${repair.complaint}` };
   const { cycles } = state.run.terms;
   if ((state.gate.cycles.get(repair.gate) ?? 0) >= cycles) {
-    const reason = `The ${repair.gate} gate is still red, and has used all of its ${cycles} cycles.`;
+    const reason = `The ${repair.gate} gate has not passed, and its repairs have reached the limit of ${cycles}.`;
     const hints = ["Mend it yourself, or give a higher --max-cycles."];
     return { type: "concluded", conclusion: { verdict: "INCOMPLETE", reason, error: repair.complaint, hints } };
   }

@@ -1,3 +1,4 @@
+import { planFlag } from "../critic.ts";
 import type { Event } from "../events.ts";
 import { openDraft, waitingDraft } from "../lifecycle.ts";
 import type { State } from "../state.ts";
@@ -16,7 +17,8 @@ export function prepare(state: State): Event | undefined {
   if (!draft) return undefined;
   if (waitingDraft(state)) {
     if (state.run.terms.yes) return { type: "draft-waived", draft };
-    const hints = ["To pass it: pawl approve", 'To send it back: pawl revise "what should change"'];
+    const plan = planFlag(state.run.terms);
+    const hints = [`To pass it: pawl approve${plan}`, `To send it back: pawl revise${plan} "what should change"`];
     return conclude("WAITING", `The ${NAMES[draft]} awaits your approval.`, ...hints);
   }
   const next = consult(state, draft, (answer) => answer.end === "drafted" && { type: "draft-taken", topic: draft });

@@ -36,12 +36,14 @@ export function refuseEmpty(outline: Outline, { tasks }: Selection, path: string
 }
 
 /** An open box that will be neither worked on nor reported must not pass unnoticed. */
-export function warnOfStrays({ asides }: Selection, prose: Line[], warn: Warn): void {
+export function warnOfStrays({ asides }: Selection, lines: Line[], warn: Warn): void {
   for (const { box, line, section } of asides) {
     if (box?.sign !== "" || /^(?:legend|key)/i.test(section.title)) continue;
     warn(line.number, `A box under "${section.title}" is not a task.`);
   }
-  for (const { kind, text, number } of prose) {
+  for (const { kind, text, number } of lines) {
+    if (kind !== "code" && /^\s*[-*+] \\\[ \\?\] /.test(text))
+      warn(number, "An escaped box is not a task. Remove its backslashes.");
     if (kind === "text" && /^\s*>[\s>]*[-*+] \[ \]/.test(text)) warn(number, "A box in a quote is not a task.");
   }
 }

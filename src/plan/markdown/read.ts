@@ -46,7 +46,7 @@ export function readMarkdown(text: string, { path, pinned = [] }: PlanSource): R
   resolveDepends(tasks, groupsOf(tasks), path, warn);
   const { phases, context, statuses } = readPhases(tasks, outline);
   groupParallel(tasks, prose);
-  warnOfStrays(selection, prose, warn);
+  warnOfStrays(selection, lines, warn);
 
   const plan: Plan = {
     dialect,

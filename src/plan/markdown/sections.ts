@@ -22,9 +22,15 @@ const NAMED_PHASE =
   /^\P{L}{0,8}(?:(?:Final )?Phase(?!s)(?: (?:[A-Z]|[IVX]+|\S*\d\S*)\b|:)|(?:Stage|Milestone|Chunk|Week|Sprint) \d)/iu;
 const NUMBERED_PHASE = /^(?:\d+[.)]\s|Day \d)/;
 const ROLES: [Section["role"], RegExp][] = [
-  ["aside", /^(?:legend|key$|appendix|out of scope|non-goals|post-completion|open questions|risks?\b|feature matrix)/i],
-  ["criteria", /\bcriteria\b|^acceptance:?$|definition of done|^done when|(?:verification|validation) checklist/i],
-  ["checks", /\b(?:verification|acceptance|validation|success|checklist|self-review)\b/i],
+  ["aside", /^(?:out of scope|non-goals|post-completion|open questions|feature matrix)/i],
+  // These words may also begin the name of something to build, as in "Legend component".
+  [
+    "aside",
+    /^(?:legend|key|appendix(?: \w{1,3})?|risks?(?: assessment| analysis| register| mitigations?)?)(?:$| ?[:.(&/—–-]| and )/i,
+  ],
+  ["criteria", /(?:^|\b(?:accept|success|exit|complet|done|quality|verif|valid|release|pass)\S* )criteria\b/i],
+  ["criteria", /^acceptance:?$|definition of done|^done when|(?:verification|validation) checklist/i],
+  ["checks", /\b(?:criteria|verification|acceptance|validation|success|checklist|self-review)\b/i],
 ];
 
 export const isNamedPhase = (title: string): boolean => NAMED_PHASE.test(title.slice(0, 100));

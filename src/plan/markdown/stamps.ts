@@ -8,6 +8,9 @@ const DASH = " — ";
 const NOTE_STAMP = " <!-- pawl -->";
 const ADDED_STAMP = / <!-- added by pawl(?: as (\S{1,80}))? -->/;
 
+export const forReading = (text: string): string =>
+  text.replaceAll(NOTE_STAMP, "").replace(new RegExp(ADDED_STAMP, "g"), "");
+
 export function noteText(note: string): string {
   const text = inertLine(note).replaceAll("—", "–");
   return text && DASH + text + NOTE_STAMP;

@@ -17,7 +17,8 @@ export interface Placed extends Draft {
   says: Mark;
 }
 
-const HUMAN = /\b(?:USER|HUMAN|MANUAL|OPERATOR)[ -](?:STEP|ACTION|TASK|ONLY)\b|^(?:HUMAN|USER):|\([Hh]uman\)/;
+const HUMAN =
+  /(?<!\b(?:the|an?) )\b(?:USER|HUMAN|MANUAL|OPERATOR)[ -](?:STEP|ACTION|TASK|ONLY)\b|^(?:HUMAN|USER):|\([Hh]uman\)/;
 const OPTIONAL = /^\(optional\)|^optional:|\(optional\)[*_.]{0,3}$/i;
 const MAX_INHERITED = 2000;
 

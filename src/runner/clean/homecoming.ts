@@ -1,15 +1,13 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readIfPresent } from "../../ledger/disk.ts";
-import { readHistory } from "../../ledger/read.ts";
 import type { Environment } from "../../process/supervisor-types.ts";
+import { isMerged } from "../../workspace/landed.ts";
 import { splitFields } from "../../workspace/paths.ts";
 import { gitOf } from "../../workspace/repository.ts";
 import { removeWorktree } from "../../workspace/worktrees.ts";
-import { pointerOf } from "../away.ts";
-import { readPin } from "../pins.ts";
+import { editedAtHome, pointerOf } from "../away.ts";
 import type { Places } from "../places.ts";
-import { isMerged } from "./landed.ts";
 
 /** Why the worktree of a finished plan must stay, if it must. */
 export async function whyStayAway(away: Places, home: Places, env: Environment): Promise<string | undefined> {
@@ -29,10 +27,7 @@ export async function whyStayAway(away: Places, home: Places, env: Environment):
   const unsafe = changed.map((line) => line.slice(3)).filter((path) => !isSafe(path));
   if (unsafe.length > 0) return `It has uncommitted files, such as ${unsafe[0]}.`;
 
-  const first = readHistory(away).entries.find((entry) => entry.type === "plan-read");
-  const sent = JSON.parse(readPin(away, first?.data.pin ?? null) ?? "{}").text;
-  const isUntouched = [undefined, sent, readIfPresent(away.plan)].includes(readIfPresent(home.plan));
-  return isUntouched ? undefined : "The plan has changed both there and here.";
+  return editedAtHome(away).includes(home.plan) ? "The plan has changed both there and here." : undefined;
 }
 
 /** The ticked plan and its ledger move to the checkout, so that the plan does not look as if it had never run. */

@@ -5,6 +5,7 @@ import type { State } from "../../core/state.ts";
 import { describe } from "../../core/status.ts";
 import type { Environment } from "../../process/supervisor-types.ts";
 import type { Git } from "../../workspace/git.ts";
+import { holdsOnlyPushedWork, isMerged, isOnABranch } from "../../workspace/landed.ts";
 import { refName } from "../../workspace/refs.ts";
 import { findRepository, gitOf, type Repository } from "../../workspace/repository.ts";
 import { worktreeOf } from "../away.ts";
@@ -13,7 +14,6 @@ import { type PlanAddress, startedPlans } from "../locate.ts";
 import { type Places, placesOf } from "../places.ts";
 import { currentState } from "../status.ts";
 import { bringHome, whyStayAway } from "./homecoming.ts";
-import { isMerged, isOnABranch } from "./landed.ts";
 
 /** Something that a run left behind. It can be removed, or there is a reason to keep it. */
 type Item = { what: string } & ({ bytes: number; remove(): Promise<void> } | { why: string });
@@ -33,9 +33,10 @@ export async function findLeftovers({ cwd = process.cwd(), env = process.env }: 
     found.push(...items.map((item) => ({ ...item, owner: places.planPath })));
   }
   for (const { epic, stories } of knownEpics(home)) {
-    const merged = stories.filter(({ state }) => state === "merged");
-    const patterns = merged.flatMap(({ issue }) => [`refs/pawl/issue-${issue}/`, `refs/pawl/worktrees/${issue}`]);
-    const items = await removableRefs(git, await refsUnder(git, ...patterns));
+    const items = await ofStories(
+      git,
+      stories.flatMap(({ issue, state }) => (state === "merged" ? issue : [])),
+    );
     found.push(...items.map((item) => ({ ...item, owner: `epic #${epic}` })));
   }
   return found;
@@ -80,6 +81,16 @@ async function refsOfPlan(git: Git, { slug }: Places, { tasks, files, gate }: St
       .filter((ref) => !isSpent(ref))
       .map(({ name }) => ({ what: name, why: "It holds work that was set aside." })),
   ];
+}
+
+async function ofStories(git: Git, merged: number[]): Promise<Item[]> {
+  const spent = await refsUnder(git, ...merged.map((issue) => `refs/pawl/issue-${issue}/`));
+  const kept: Item[] = [];
+  for (const ref of await refsUnder(git, ...merged.map((issue) => `refs/pawl/worktrees/${issue}`))) {
+    if (await holdsOnlyPushedWork(git, ref.commit)) spent.push(ref);
+    else kept.push({ what: ref.name, why: "It holds work that was never pushed." });
+  }
+  return [...(await removableRefs(git, spent)), ...kept];
 }
 
 type Ref = { name: string; commit: string };

@@ -1,7 +1,8 @@
+import { basename } from "node:path";
 import { clearHookContext } from "../../checks/guard/hook-context.ts";
 import type { Result } from "../../core/events.ts";
 import { taskOf } from "../../core/schedule.ts";
-import { isWhole } from "../aftermath.ts";
+import { isWhole, pathsBetween } from "../aftermath.ts";
 import { workAnswer } from "../answers.ts";
 import { findBench, keepBench, prepareBench, removeBench, runAtBench } from "../benches.ts";
 import { type Call, callAgent, logOf } from "../calling.ts";
@@ -59,7 +60,11 @@ export const mergeJob: Effect<"merge-started"> = async (session, { seq, task }) 
   const { state, workspace } = session;
   const { tree } = state.files;
   const { work = { from: tree, to: tree } } = taskOf(state, task).job ?? {};
-  const merged = (await isWhole(session, work)) ? await workspace.merge(tree, work.from, work.to) : { conflicts: [] };
+  // What a job made and then told git to ignore is in no snapshot, so that work is done again where it is needed.
+  const canLand =
+    (await isWhole(session, work)) &&
+    !(await pathsBetween(session, work.from, work.to)).some((path) => basename(path) === ".gitignore");
+  const merged = canLand ? await workspace.merge(tree, work.from, work.to) : { conflicts: [] };
   if ("tree" in merged) await workspace.keep("snapshots", merged.tree);
   return { type: "merge-ended", intent: seq, ...merged };
 };

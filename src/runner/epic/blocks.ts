@@ -67,7 +67,7 @@ async function announce(forge: Forge, view: EpicView, story: number, reason: str
   const paragraphs = [
     `${EJECTED}\nThis story of #${view.epic} needs a person, and those that depend on it wait.`,
     ...(reason ? [fenced(inert(reason.slice(0, REASON_LENGTH)))] : []),
-    `Finish and merge it, or remove the \`${NEEDS_HUMAN}\` label to have it tried again. Then run \`pawl epic ${view.epic}\`.`,
+    `Finish and merge it, or remove the \`${NEEDS_HUMAN}\` label to have it tried again, with any replies to its questions. Then run \`pawl epic ${view.epic}\`.`,
   ];
   await forge.putComment(story, tagged(EJECTED), paragraphs.join("\n\n"));
 }

@@ -1,10 +1,11 @@
-import { named, storiesOf } from "../../core/epic/graph.ts";
-import { describeEpic, type EpicStatus, type StoryStatus } from "../../core/epic/status.ts";
+import { storiesOf } from "../../core/epic/graph.ts";
+import { describeEpic, type EpicStatus } from "../../core/epic/status.ts";
 import type { EpicEnding, EpicView } from "../../core/epic/view.ts";
 import { isWorktreeSpent } from "../../core/epic/worktrees.ts";
 import type { Connection } from "../../forge/connect.ts";
 import type { Issue } from "../../forge/forge.ts";
 import { cacheStatus } from "./cache.ts";
+import { newsOf } from "./news.ts";
 import type { EpicEvent } from "./options.ts";
 import { destroyWorktree, worktreeOf } from "./worktrees.ts";
 
@@ -32,11 +33,7 @@ export class Board {
     const roots = storiesOf(view.graph).map((story) => [story, worktreeOf(this.connection, story)?.root]);
     const status = describeEpic(view, { ...this.issue, worktrees: Object.fromEntries(roots) }, ending);
     cacheStatus(this.connection.repository, status);
-    if (!this.last) this.emit({ type: "epic-started", status });
-    status.stories.forEach((story, index) => {
-      if (!this.last || this.last.stories[index]?.state === story.state) return;
-      this.emit({ type: "story-changed", issue: story.issue, state: story.state, message: headline(story) });
-    });
+    for (const event of newsOf(status, this.last)) this.emit(event);
     this.last = status;
     return status;
   }
@@ -48,15 +45,4 @@ export class Board {
       if (ref) this.note(`Removed its worktree. What that held is on ${ref}.`, story);
     }
   }
-}
-
-function headline({ state, title, pull, blockedBy, worktree }: StoryStatus): string {
-  return {
-    pending: `Pending: ${title}`,
-    in_flight: `In flight: ${title}`,
-    ready: `Ready: ${pull?.url}`,
-    merged: pull ? `Merged: ${pull.url}` : "Closed.",
-    ejected: `Ejected to a person.${worktree ? ` Its worktree is kept: ${worktree}` : ""}`,
-    blocked: `Blocked by ${named(blockedBy)}.`,
-  }[state];
 }

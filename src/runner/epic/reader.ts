@@ -12,6 +12,13 @@ import { storyIssue } from "./graph.ts";
 
 type Work = Pick<StoryView, "branch" | "pull" | "verified" | "usd">;
 
+/** A view, with what a reader needs to know which of it is still true. */
+export interface Sighting {
+  view: EpicView;
+  stamps: Record<number, string>;
+  readAllAt: number;
+}
+
 const HEADS = "refs/heads/";
 
 /** Reads an epic from the forge. Markers and claims are read each time, and a story only if it may have changed. */
@@ -19,10 +26,37 @@ export class EpicReader {
   private readonly connection: Connection;
   private readonly epic: Pick<EpicView, "epic" | "trunk" | "graph">;
   private readonly known = new Map<number, { story: StoryView; stamp: string }>();
+  private readAllAt = Date.now();
 
   constructor(connection: Connection, epic: { epic: number; trunk: string; graph: Graph }) {
     this.connection = connection;
     this.epic = epic;
+  }
+
+  /** Goes on from what another reader saw, which may have been on another machine. */
+  static resume(connection: Connection, { view: { epic, trunk, graph, stories }, stamps, readAllAt }: Sighting) {
+    const reader = new EpicReader(connection, { epic, trunk, graph });
+    for (const number of storiesOf(graph)) {
+      const [story, stamp] = [stories[number], stamps[number]];
+      if (story && stamp) reader.known.set(number, { story, stamp });
+    }
+    reader.readAllAt = readAllAt;
+    return reader;
+  }
+
+  /** `view` is the last that it read. */
+  sighting(view: EpicView): Sighting {
+    const stamps = Object.fromEntries([...this.known].map(([number, { stamp }]) => [number, stamp]));
+    return { view, stamps, readAllAt: this.readAllAt };
+  }
+
+  get graph(): Graph {
+    return this.epic.graph;
+  }
+
+  /** Milliseconds since it last read every story. */
+  get age(): number {
+    return Date.now() - this.readAllAt;
   }
 
   forget(...stories: number[]): void {
@@ -32,6 +66,7 @@ export class EpicReader {
   /** A merged story stays merged, so it is not read again. */
   forgetAll(): void {
     for (const [number, { story }] of this.known) if (story.pull?.state !== "merged") this.known.delete(number);
+    this.readAllAt = Date.now();
   }
 
   async read(): Promise<EpicView> {

@@ -1,12 +1,17 @@
+import { NEEDS_HUMAN } from "../../core/epic/labels.ts";
 import type { EpicStatus } from "../../core/epic/status.ts";
 import { PawlError } from "../../core/errors.ts";
-import { connect } from "../../forge/connect.ts";
+import { type Connection, connect } from "../../forge/connect.ts";
 import { acquireLock, lockHolder } from "../../process/lock.ts";
+import { letters } from "../inbox.ts";
+import { planPathFor } from "../issue/story.ts";
+import { placesOf } from "../places.ts";
 import { assertLimits } from "../start/terms.ts";
 import { epicFolder } from "./cache.ts";
 import { driveEpic } from "./loop.ts";
-import { openEpic } from "./open.ts";
+import { type OpenEpic, openEpic } from "./open.ts";
 import type { EpicOptions } from "./options.ts";
+import { storiesHere, worktreeOf } from "./worktrees.ts";
 
 /** Runs an epic until no story can go further. Starting, resuming and joining another instance are the same path. */
 export async function runEpic(options: EpicOptions): Promise<EpicStatus> {
@@ -24,8 +29,20 @@ export async function runEpic(options: EpicOptions): Promise<EpicStatus> {
   }
   const lock = await acquireLock(folder, { plan: `epic #${epic}` });
   try {
-    return await driveEpic(connection, await openEpic(connection, epic, options), options);
+    const opened = await openEpic(connection, epic, options);
+    await readmit(connection, opened);
+    return await driveEpic(connection, opened, options);
   } finally {
     lock.release();
+  }
+}
+
+/** A decision made here on an ejected story, such as `pawl retry`, asks for it to go on. */
+async function readmit(connection: Connection, { reader }: OpenEpic): Promise<void> {
+  for (const story of storiesHere(connection).filter((each) => each in reader.graph)) {
+    const worktree = worktreeOf(connection, story);
+    if (!worktree || letters(placesOf(worktree, planPathFor(story))).length === 0) continue;
+    await connection.forge.removeLabel(story, NEEDS_HUMAN);
+    reader.forget(story);
   }
 }

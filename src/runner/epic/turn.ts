@@ -1,22 +1,20 @@
 import { named } from "../../core/epic/graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "../../core/epic/labels.ts";
 import { storyIn } from "../../core/epic/states.ts";
-import type { EpicAction, EpicEnding, EpicView, Turn } from "../../core/epic/view.ts";
+import type { EpicEnding, EpicView, Start, Turn } from "../../core/epic/view.ts";
 import { PawlError } from "../../core/errors.ts";
 import { type Claim, takeClaim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { ForgeDown, type Pull } from "../../forge/forge.ts";
 import { headRef } from "../issue/branch.ts";
-import type { IssueOptions, IssueOutcome } from "../issue/options.ts";
 import { eject, lastEjection } from "./blocks.ts";
+import type { RunStory } from "./meter.ts";
 import type { StoryOptions } from "./options.ts";
 import { conflictsWith, missingBelow, restack } from "./restack.ts";
 import { prepareWorktree } from "./worktrees.ts";
 
-export type Start = Extract<EpicAction, { type: "start" }>;
-
 export interface TurnOptions extends StoryOptions {
-  runStory(options: IssueOptions): Promise<IssueOutcome>;
+  runStory: RunStory;
   onNote(text: string): void;
 }
 
@@ -103,6 +101,8 @@ async function work(job: Job): Promise<Passed | undefined> {
       base: footing.base,
       branch,
       retry,
+      // A limit must be above zero. With nothing left, the first call is cut off anyway.
+      maxCost: job.maxCost === 0 ? Number.MIN_VALUE : job.maxCost,
     });
     ({ branch, pull, verified } = outcome);
     if (outcome.verdict !== "COMPLETED" || pull?.state !== "open" || !verified) return outcome;

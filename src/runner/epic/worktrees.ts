@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Connection } from "../../forge/connect.ts";
-import { readIfPresent } from "../../ledger/disk.ts";
+import { readIfPresent, writeDurably } from "../../ledger/disk.ts";
 import { withoutForgeToken } from "../../process/environment.ts";
 import { lockHolder } from "../../process/lock.ts";
 import { readSettings } from "../../settings/read.ts";
@@ -10,14 +10,23 @@ import { keep } from "../../workspace/refs.ts";
 import { branchOf, commitAt, gitOf, type Repository } from "../../workspace/repository.ts";
 import { snapshot } from "../../workspace/snapshot.ts";
 import { openStore } from "../../workspace/store.ts";
-import { addWorktree, copyIgnored, findWorktree, removeWorktree, worktreeHome } from "../../workspace/worktrees.ts";
+import { addWorktree, copyIgnored, findWorktree, removeWorktree } from "../../workspace/worktrees.ts";
+import { pointTo } from "../away.ts";
 import { headRef } from "../issue/branch.ts";
 import { isBranchOf } from "../issue/branch-name.ts";
+import { planPathFor } from "../issue/story.ts";
+import { rememberPlan } from "../locate.ts";
+import { placesOf } from "../places.ts";
 
 const KEPT = "refs/pawl/worktrees/";
 
-const pathOf = ({ repository, env }: Connection, story: number) =>
-  join(worktreeHome(repository, env), `story-${story}`);
+const pathOf = ({ worktrees }: Connection, story: number) => join(worktrees, `story-${story}`);
+
+/** The stories that may have a worktree of pawl's own here. */
+export const storiesHere = ({ worktrees }: Connection): number[] =>
+  (existsSync(worktrees) ? readdirSync(worktrees) : [])
+    .flatMap((name) => /^story-(\d+)$/.exec(name)?.[1] ?? [])
+    .map(Number);
 
 /** The story's worktree in this clone: pawl's own, or one that maverick made. */
 export function worktreeOf(connection: Connection, story: number): Repository | undefined {
@@ -36,14 +45,20 @@ export async function prepareWorktree(
 ): Promise<string> {
   const found = worktreeOf(connection, story);
   if (found) return found.root;
-  const { repository, remote } = connection;
+  const { repository, remote, checkout } = connection;
   const env = withoutForgeToken(connection.env);
   const refs = [branch ?? base, base].map(headRef);
   const tips = await remote.fetch(...refs);
   const start = refs.map((ref) => tips[ref]).find(Boolean) ?? "HEAD";
-  const { root } = await addWorktree(repository, env, pathOf(connection, story), ["--detach", start]);
-  const { worktree } = readSettings(readIfPresent(join(repository.root, "pawl.yaml")));
-  await copyIgnored(repository.root, root, worktree?.copy ?? [], env);
+  const made = await addWorktree(repository, env, pathOf(connection, story), ["--detach", start]);
+  const { root } = made;
+  const settings = readIfPresent(join(checkout, "pawl.yaml"));
+  // Without the settings that were never pushed, the story would run with another agent and other checks.
+  if (settings !== undefined && !existsSync(join(root, "pawl.yaml"))) writeDurably(join(root, "pawl.yaml"), settings);
+  await copyIgnored(checkout, root, readSettings(settings).worktree?.copy ?? [], env);
+  const home = placesOf(repository, planPathFor(story));
+  rememberPlan(home);
+  pointTo(home, placesOf(made, home.planPath));
   return root;
 }
 

@@ -1,7 +1,7 @@
 import type { Forge, Issue } from "../../forge/forge.ts";
 import { fenced } from "../../forge/text.ts";
 import { digest } from "../pins.ts";
-import { isApproval, isByPerson, isTagged, repliesTo, tagged } from "./comments.ts";
+import { isApproval, isByPerson, isTagged, repliesTo, tagged, wordsOf } from "./comments.ts";
 
 const MOST_REMARKS = 20_000;
 
@@ -30,7 +30,7 @@ export async function featureOf(forge: Forge, issue: Issue): Promise<string> {
   const first = comments.findIndex(isTagged("design"));
   const said = comments
     .slice(0, first < 0 ? undefined : first)
-    .filter((each) => isByPerson(each) && !isApproval(each.body));
+    .filter((each) => isByPerson(each) && !isApproval(wordsOf(each)));
   const remarks = said.map(({ author, body }) => `\n\nComment by ${author}:\n${body}`).join("");
   return `Issue ${issue.number}: ${textOf(issue)}${remarks.slice(-MOST_REMARKS)}`;
 }

@@ -1,4 +1,4 @@
-import type { Comment } from "../../forge/forge.ts";
+import type { Comment, Forge } from "../../forge/forge.ts";
 import { inert, withinLimit } from "../../forge/text.ts";
 
 const tagOf = (name: string) => `<!-- pawl:${name} -->`;
@@ -12,18 +12,34 @@ export const isTagged =
 export const tagged = (name: string, text: string, whereRest: string): string =>
   withinLimit(`${tagOf(name)}\n${inert(text)}`, whereRest);
 
+const RELAYED = /^<!-- pawl:relayed \S+ -->\n/;
+
+/** Posts a person's decision as their reply, once for each `id`. */
+export async function relayReply(forge: Forge, issue: number, id: string, reply: string): Promise<void> {
+  await forge.putComment(issue, isTagged(`relayed ${id}`), tagged(`relayed ${id}`, reply, "It was too long."));
+}
+
 /** pawl may share its account with a person, so what it wrote is known by its form. */
 export const isByPerson = ({ author, body }: Comment): boolean =>
-  !author.endsWith("[bot]") && !/^<!-- (pawl|maverick)/.test(body) && !/^```maverick-/m.test(body);
+  RELAYED.test(body) ||
+  (!author.endsWith("[bot]") && !/^<!-- (pawl|maverick)/.test(body) && !/^```maverick-/m.test(body));
 
-/** What people have said since the comment `name`, without the lines that they quote. */
+/** Without the lines that it quotes. */
+export const wordsOf = ({ body }: Comment): string =>
+  body
+    .replace(RELAYED, "")
+    .replace(/^ {0,3}>.*/gm, "")
+    .trim();
+
+/** What people have said since the comment `name`, other than to each other. */
 export function repliesTo(comments: Comment[], name: string): string[] {
   const asked = comments.findLastIndex(isTagged(name));
   return (asked < 0 ? [] : comments.slice(asked + 1))
     .filter(isByPerson)
-    .map(({ body }) => body.replace(/^ {0,3}>.*/gm, "").trim())
-    .filter(Boolean);
+    .map(wordsOf)
+    .filter((words) => words !== "" && !words.startsWith("@"));
 }
 
 /** The whole reply must be the word: "yes, but not yet" is no approval. */
-export const isApproval = (reply = ""): boolean => /^`?\/?(pawl )?(approved?|lgtm|yes)`?[.!]*$/i.test(reply);
+export const isApproval = (reply = ""): boolean =>
+  /^`?\/?(pawl )?(approved?|lgtm|yes)`?[ ,.!]*(thanks|thank you)?[.!]*$/i.test(reply);

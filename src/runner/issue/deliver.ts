@@ -1,7 +1,10 @@
 import type { Status } from "../../core/status.ts";
+import { instanceId } from "../../forge/claims-holder.ts";
 import type { Issue } from "../../forge/forge.ts";
 import { inert, withinLimit } from "../../forge/text.ts";
+import { readHistory } from "../../ledger/read.ts";
 import { markdownReport } from "../../report/markdown.ts";
+import { splitFields } from "../../workspace/paths.ts";
 import { post } from "../inbox.ts";
 import { currentState } from "../status.ts";
 import { contains } from "./branch.ts";
@@ -28,10 +31,14 @@ export async function deliver(
 ): Promise<Stop | undefined> {
   const { forge, git, number, places, mask, note } = story;
   const { branch, base, baseTip = "", pushed: head } = origin;
-  const literal = status.withheld.map((path) => `:(literal)${path}`);
-  if (literal.length > 0 && (await git.text(["status", "--porcelain", "--untracked-files=all", "--", ...literal]))) {
-    const reason = `The branch lacks changes to ${status.withheld.join(", ")}, where you had uncommitted work.`;
-    return stop("WAITING", reason, "Commit what belongs to this issue, then run the same command.");
+  const lacking = await uncommittedWork(story, status);
+  if (lacking.length > 0) {
+    const reason = `The checks passed with your uncommitted changes to ${lacking.join(", ")}, which the branch lacks.`;
+    return stop(
+      "WAITING",
+      reason,
+      `In ${places.root}, commit what belongs to this issue and stash the rest. Then run the same command.`,
+    );
   }
   if (!head || (await contains(git, baseTip, head))) {
     const reason = `The plan is done, and ${branch} has nothing that ${base} lacks.`;
@@ -56,6 +63,20 @@ export async function deliver(
   note(`${feedback.title}.`);
   post(places, { decision: { ...feedback, complaint: mask(feedback.complaint) } });
   return undefined;
+}
+
+/** pawl commits no path of a person's. What was uncommitted here before the work began, and no task touched, is theirs alone. */
+async function uncommittedWork({ git, places }: Story, { withheld }: Status): Promise<string[]> {
+  const { entries } = readHistory(places);
+  const seat = instanceId(places.repository);
+  const elsewhere = entries.findLastIndex((entry) => entry.type === "run-started" && entry.data.terms.seat !== seat);
+  const arrival = entries.findIndex((entry, at) => at > elsewhere && entry.type === "run-started");
+  const [before = [], ...later] = entries
+    .slice(arrival < 0 ? entries.length : arrival)
+    .flatMap((entry) => (entry.type === "tree-read" ? [entry.data.userPaths] : []));
+  const suspects = new Set([...withheld, ...later.flat().filter((path) => !before.includes(path))]);
+  const dirty = splitFields(await git.bytes(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]));
+  return dirty.map((line) => line.slice(3)).filter((path) => suspects.has(path));
 }
 
 export const postSummary = (publisher: Publisher, status: Status): Promise<void> =>

@@ -13,7 +13,7 @@ export interface Fence {
   push(updates: RefUpdate[]): Promise<Record<string, string>>;
 }
 
-type Fixed = "plan" | "feature" | "slug" | "commit" | "from" | "worktree" | "again" | "afterEvent";
+type Fixed = "plan" | "feature" | "slug" | "commit" | "from" | "worktree" | "again" | "seat";
 
 /** `cwd` is the working tree to use. It is switched to the issue's branch. */
 export interface IssueOptions extends Omit<WorkOptions, Fixed> {

@@ -6,6 +6,7 @@ import { withinLimit } from "../../forge/text.ts";
 import { readIfPresent } from "../../ledger/disk.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
+import { forReading } from "../../plan/markdown/stamps.ts";
 import { contains, headRef } from "./branch.ts";
 import { isTagged, tagged } from "./comments.ts";
 import { runPrePush } from "./pre-push.ts";
@@ -15,6 +16,7 @@ import { recordRef, writeRecord } from "./record.ts";
 import { readIssueState, writeIssueState } from "./state-file.ts";
 import type { Story } from "./story.ts";
 
+const KEPT_UP = "*pawl rewrites this comment as it works. To change the plan, reply instead of editing it.*";
 const SETTLED = "*This question is settled.*";
 
 /** Someone else has pushed to the branch. */
@@ -65,7 +67,9 @@ export class Publisher {
     const questions = openQuestions(places, state);
     const comments = await forge.comments(number);
     if (papers.design) await this.comment("design", papers.design, "discovery.md", comments);
-    if (papers.plan && state.tasks.size > 0) await this.comment("plan", papers.plan, "plan.md", comments);
+    if (papers.plan && state.tasks.size > 0) {
+      await this.comment("plan", `${KEPT_UP}\n\n${forReading(papers.plan)}`, "plan.md", comments);
+    }
     for (const { name, text } of questions) await this.comment(name, text, "progress.md", comments);
     for (const { body } of comments) {
       const name = /^<!-- pawl:(question \w+)/.exec(body)?.[1];

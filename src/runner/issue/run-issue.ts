@@ -2,21 +2,24 @@ import { join } from "node:path";
 import { PawlError } from "../../core/errors.ts";
 import type { Ending } from "../../core/events.ts";
 import type { Status } from "../../core/status.ts";
+import { instanceId } from "../../forge/claims-holder.ts";
 import { ForgeDown } from "../../forge/forge.ts";
 import { withoutForgeToken } from "../../process/environment.ts";
 import { acquireLock, lockHolder } from "../../process/lock.ts";
 import { secretMask } from "../../process/secrets.ts";
-import { findRepository, gitOf } from "../../workspace/repository.ts";
+import { commitAt, findRepository, gitOf } from "../../workspace/repository.ts";
+import { followPointer } from "../away.ts";
 import { placesOf } from "../places.ts";
+import { statusAt } from "../status.ts";
 import { runPlan } from "../work.ts";
 import { awaitApproval, featureOf } from "./approval.ts";
 import { deliver, postSummary } from "./deliver.ts";
 import type { IssueOptions, IssueOutcome } from "./options.ts";
 import { BranchMoved, Publisher } from "./publisher.ts";
 import { retryBlocked, takeReplies } from "./questions.ts";
-import { reconcile } from "./reconcile.ts";
+import { type AtOrigin, reconcile } from "./reconcile.ts";
 import { ignoreFolder, removeIssueState } from "./state-file.ts";
-import { patiently, type Stop, type Story, slugFor, stop } from "./story.ts";
+import { patiently, planPathFor, type Stop, type Story, stop } from "./story.ts";
 import { survey } from "./survey.ts";
 
 /** What is known so far, for the outcome to tell however the work ends. */
@@ -63,13 +66,19 @@ async function round(
   await patiently(story, () => takeReplies(story));
   if (isFirst && options.retry !== undefined) retryBlocked(places, options.retry);
 
-  const status = await runPlan({
-    ...options,
-    ...{ cwd: places.root, env: story.env, signal: story.signal, skipBlockers: isFirst && options.skipBlockers },
-    ...{ slug: places.slug, branch: false, commit: "task", resume: `pawl issue ${story.number}` },
-    feature: await patiently(story, () => featureOf(forge, issue)),
-    afterEvent: (entry) => publisher.afterEvent(entry),
-  });
+  const status =
+    (await asVerified(story, origin)) ??
+    (await runPlan({
+      ...options,
+      ...{ cwd: places.root, env: story.env, signal: story.signal, skipBlockers: isFirst && options.skipBlockers },
+      ...{ slug: places.slug, branch: false, commit: "task", resume: `pawl issue ${story.number}` },
+      feature: await patiently(story, () => featureOf(forge, issue)),
+      seat: instanceId(places.repository),
+      async afterEvent(entry) {
+        await options.afterEvent?.(entry);
+        await publisher.afterEvent(entry);
+      },
+    }));
   progress.status = status;
   try {
     await patiently(story, () => publisher.publish());
@@ -84,6 +93,13 @@ async function round(
     const { verdict, reason = "", hints } = status;
     return verdict === "COMPLETED" || verdict === "BLOCKED" ? undefined : stop(verdict as Ending, reason, ...hints);
   }
+}
+
+/** A commit that has passed is not verified and reviewed again, in this clone or another. */
+async function asVerified({ git, places }: Story, { pushed, record }: AtOrigin): Promise<Status | undefined> {
+  if (!pushed || pushed !== record?.facts.verified || pushed !== (await commitAt(git, "HEAD"))) return undefined;
+  const status = statusAt(places);
+  return status.verdict === "COMPLETED" ? status : undefined;
 }
 
 /** A maintainer may have answered while other tasks ran. */
@@ -106,13 +122,14 @@ async function openStory(options: IssueOptions): Promise<Story> {
   const { issue: number, connection, claim, cwd = connection.repository.root, signal, onNote } = options;
   const { PAWL_FORGE_TOKEN } = connection.env;
   const env = { ...(options.env ?? connection.env), PAWL_FORGE_TOKEN, PAWL_ISSUE: String(number) };
-  const repository = await findRepository(cwd, withoutForgeToken(env));
+  // An epic may have begun it in a worktree.
+  const places = followPointer(placesOf(await findRepository(cwd, withoutForgeToken(env)), planPathFor(number)));
   const { forge, remote, timing } = connection;
   const mask = secretMask(env);
   return {
     ...{ number, forge, remote, timing, claim, env, mask },
-    places: placesOf(repository, `.claude/plans/${slugFor(number)}/plan.md`),
-    git: gitOf(repository, withoutForgeToken(env)),
+    places,
+    git: gitOf(places.repository, withoutForgeToken(env)),
     signal: AbortSignal.any([claim.signal, ...(signal ? [signal] : [])]),
     note: (text) => onNote?.(mask(text)),
   };

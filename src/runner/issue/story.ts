@@ -33,6 +33,8 @@ export const stop = (verdict: Ending, reason: string, ...hints: string[]): Stop 
 
 export const slugFor = (issue: number): string => `issue-${issue}`;
 
+export const planPathFor = (issue: number): string => `.claude/plans/${slugFor(issue)}/plan.md`;
+
 export async function pause({ signal }: Story, ms: number): Promise<void> {
   await sleepUntil(Date.now() + ms, signal, () => false);
   signal.throwIfAborted();

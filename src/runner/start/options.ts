@@ -29,6 +29,8 @@ export interface WorkOptions extends PlanAddress {
   again?: boolean;
   /** The command that messages give for resuming this run. */
   resume?: string;
+  /** Names the machine and its logins, where a plan moves between several. One's usage limit is not another's. */
+  seat?: string;
   from?: string;
   skipBlockers?: boolean;
   allowRed?: boolean;

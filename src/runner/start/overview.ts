@@ -5,8 +5,9 @@ import type { State } from "../../core/state.ts";
 import type { Terms } from "../../core/terms.ts";
 import { count } from "../../ledger/narrate.ts";
 import { limitsOf } from "../../settings/resolve.ts";
-import { worktreeOf } from "../away.ts";
+import { editedAtHome, worktreeOf } from "../away.ts";
 import { tierOf } from "../judges.ts";
+import { readPin } from "../pins.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Roster } from "./roster.ts";
 
@@ -57,13 +58,16 @@ export function overviewOf(inputs: Inputs, roster: Roster, state: State, branch:
       ...agentWarnings(roster, state.run.terms),
       ...(checks.length === 0 && !state.plan.isPipeline ? [NO_CHECKS] : []),
       ...leftBehind(state),
+      ...editedAtHome(places).map(
+        (path) => `Your edits to ${path} do not count: this run has its own copy in the worktree.`,
+      ),
     ],
   };
 }
 
 const NO_CHECKS = "No checks were found, so only a task's own Verify: line can test it. Set `checks:` in pawl.yaml.";
 
-function whatWasFound({ state: before, found }: Inputs, state: State, branch: string | null): string[] {
+function whatWasFound({ state: before, found, places }: Inputs, state: State, branch: string | null): string[] {
   const tasks = [...state.tasks.values()];
   const done = tasks.filter((task) => task.state === "done").length;
   const blocked = tasks.filter(isBlocker).map(({ id }) => id);
@@ -76,7 +80,10 @@ function whatWasFound({ state: before, found }: Inputs, state: State, branch: st
     blocked.length > 0 && `Still blocked: ${blocked.join(", ")}.`,
     wasOn && wasOn !== branch && `It ran on the branch ${wasOn}.`,
     found.unearned.length > 0 && `Ticks that were not earned are removed: ${found.unearned.join(", ")}.`,
-    found.isEdited && tasks.length > 0 && "Your edits to the plan are taken in.",
+    found.isEdited &&
+      tasks.length > 0 &&
+      readPin(places, before.plan.pin) !== undefined &&
+      "Your edits to the plan are taken in.",
     next && `Continuing with ${next.id}${partial}.`,
   ].filter((line) => typeof line === "string" && line !== "") as string[];
 }

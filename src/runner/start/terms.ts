@@ -36,6 +36,9 @@ export function runStarted(inputs: Inputs, { roles }: Roster, options: WorkOptio
       yes: options.yes,
       jobs: options.jobs,
       again: options.again,
+      slug: options.slug ?? state.run.terms.slug,
+      flags: limitFlags(options),
+      seat: options.seat ?? state.run.terms.seat,
       resume: options.resume ?? state.run.terms.resume,
     },
     checks: inputs.checks.map((check) => ({ ...check, run: mask(check.run), fix: check.fix && mask(check.fix) })),
@@ -43,6 +46,12 @@ export function runStarted(inputs: Inputs, { roles }: Roster, options: WorkOptio
     own,
     brief,
   };
+}
+
+/** They last for one run, so a resume command without them would grant more than the person did. */
+function limitFlags({ maxRetries, maxBlockers, maxCycles }: WorkOptions): string | undefined {
+  const given = Object.entries({ retries: maxRetries, blockers: maxBlockers, cycles: maxCycles });
+  return given.flatMap(([name, value]) => (value === undefined ? [] : `--max-${name} ${value}`)).join(" ") || undefined;
 }
 
 /** A malformed limit must never read as no limit. */

@@ -1,0 +1,66 @@
+import { named } from "../core/epic/graph.ts";
+import type { EpicStatus, StoryStatus } from "../core/epic/status.ts";
+import type { StoryState } from "../core/epic/view.ts";
+import { toLine } from "../ledger/entry.ts";
+import { dollars } from "../report/figures.ts";
+import type { EpicEvent } from "../runner/epic/options.ts";
+import { indented, out, type Printer, plain, type Style } from "./terminal.ts";
+
+const MARKS: Record<StoryState, [Style, string]> = {
+  pending: ["dim", "○"],
+  in_flight: ["cyan", "▸"],
+  ready: ["green", "●"],
+  merged: ["green", "✓"],
+  ejected: ["red", "■"],
+  blocked: ["yellow", "!"],
+};
+
+export function printEpicEvent(event: EpicEvent | { type: "epic-ended"; status: EpicStatus }): void {
+  const safe = JSON.parse(JSON.stringify(event), (_, value) => (typeof value === "string" ? plain(value) : value));
+  process.stdout.write(`${toLine({ at: new Date().toISOString(), ...safe })}\n`);
+}
+
+export function showEpicEvent(event: EpicEvent): void {
+  if (event.type === "epic-started") {
+    out.line(["bold", `Epic #${event.status.epic}: ${event.status.title}`]);
+    showStories(out, event.status);
+    out.line();
+    return;
+  }
+  const time = new Date().toLocaleTimeString("sv");
+  const mark = event.type === "story-changed" ? MARKS[event.state] : "·";
+  out.line(["dim", `${time} `], event.issue === undefined ? "" : `#${event.issue} `, mark, ` ${event.message}`);
+}
+
+function showStories(printer: Printer, { stories }: EpicStatus): void {
+  const width = Math.max(...stories.map(({ issue }) => String(issue).length));
+  for (const story of stories) {
+    const { issue, title, state } = story;
+    printer.line("  ", MARKS[state], ` #${String(issue).padEnd(width)}  ${title}`, ["dim", `  (${factsOf(story)})`]);
+  }
+}
+
+function factsOf({ state, depends, blockedBy, pull, worktree }: StoryStatus): string {
+  if (state === "blocked") return `blocked by ${named(blockedBy)}`;
+  if (state === "pending" && depends.length > 0) return `after ${named(depends)}`;
+  const where = state === "ejected" ? worktree : state === "ready" ? pull?.url : undefined;
+  return [state.replace("_", " "), where].filter(Boolean).join(": ");
+}
+
+export function showEpicEnding(printer: Printer, status: EpicStatus, resume: string): void {
+  const { verdict, reason = "", hints, stories, usd } = status;
+  const merged = stories.filter(({ state }) => state === "merged").length;
+  const style = verdict === "COMPLETED" ? "green" : verdict === "BLOCKED" ? "red" : "yellow";
+  printer.line();
+  showStories(printer, status);
+  const ready = stories.filter(({ state }) => state === "ready").length;
+  const figures = [
+    `${merged} of ${stories.length} merged`,
+    ready > 0 && `${ready} ready to merge`,
+    usd > 0 && dollars(usd),
+  ];
+  printer.line("\n", [style, verdict], `: ${figures.filter(Boolean).join(", ")}.`);
+  printer.line(indented(reason));
+  for (const hint of hints) printer.line(["cyan", "hint: "], hint);
+  if (merged < stories.length) printer.line(["dim", "Next: "], resume);
+}

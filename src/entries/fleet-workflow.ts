@@ -1,0 +1,2 @@
+export { pawlEpic } from "../fleet/workflow/epic.ts";
+export { pawlStory } from "../fleet/workflow/story.ts";

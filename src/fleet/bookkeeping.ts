@@ -1,0 +1,60 @@
+import { ApplicationFailure, Context } from "@temporalio/activity";
+import { NEEDS_HUMAN } from "../core/epic/labels.ts";
+import { PawlError } from "../core/errors.ts";
+import type { Connection } from "../forge/connect.ts";
+import { ForgeDown } from "../forge/forge.ts";
+import { secretMask } from "../process/secrets.ts";
+import { unblock } from "../runner/epic/blocks.ts";
+import { keepBooks } from "../runner/epic/clerk.ts";
+import { openEpic } from "../runner/epic/open.ts";
+import { EpicReader } from "../runner/epic/reader.ts";
+import { relayReply } from "../runner/issue/comments.ts";
+import { type Activities, FORGE_DOWN } from "./protocol.ts";
+
+const BEAT_MS = 500;
+
+/** Runs an activity with heartbeats. What it gives or throws enters the history, so it is masked. */
+export async function asActivity<Result>({ env }: Connection, act: () => Promise<Result>): Promise<Result> {
+  const mask = secretMask(env);
+  const context = Context.current();
+  const beating = setInterval(() => context.heartbeat(), BEAT_MS);
+  try {
+    const result = await act();
+    return (
+      result && JSON.parse(JSON.stringify(result), (_, value) => (typeof value === "string" ? mask(value) : value))
+    );
+  } catch (error) {
+    const { kind = "fault", hints = [] } = error instanceof PawlError ? error : {};
+    const type = error instanceof ForgeDown ? FORGE_DOWN : kind;
+    throw ApplicationFailure.nonRetryable(mask((error as Error).message), type, ...hints.map(mask));
+  } finally {
+    clearInterval(beating);
+  }
+}
+
+/** The activities that only talk to the forge. */
+export const bookkeeping = (connection: Connection, pace?: number): Omit<Activities, "story"> => ({
+  open: (epic, maxCost) =>
+    asActivity(connection, async () => {
+      const { issue, reader } = await openEpic(connection, epic, { maxCost });
+      const sighting = reader.sighting(await reader.read());
+      return { title: issue.title, url: issue.url, timing: connection.timing, pace, sighting };
+    }),
+
+  survey: (last, run, changed) =>
+    asActivity(connection, async () => {
+      const reader = EpicReader.resume(connection, last);
+      reader.forget(...changed);
+      return reader.sighting(await keepBooks(connection, reader, run));
+    }),
+
+  // A ruling becomes what a maintainer would have done at the forge, which stays the one record.
+  relay: ({ id, kind, story, hint }, behind) =>
+    asActivity(connection, async () => {
+      const { forge } = connection;
+      const reply = kind === "approve" ? kind : hint;
+      if (reply) await relayReply(forge, story, id, reply);
+      if (kind === "retry") await forge.removeLabel(story, NEEDS_HUMAN);
+      if (kind === "skip") for (const other of behind) await unblock(forge, other, story);
+    }),
+});

@@ -1,0 +1,108 @@
+import { randomUUID } from "node:crypto";
+import { WorkflowNotFoundError } from "@temporalio/client";
+import type { EpicStatus } from "../core/epic/status.ts";
+import { PawlError } from "../core/errors.ts";
+import { findForge } from "../forge/connect.ts";
+import { secretMask } from "../process/secrets.ts";
+import { sleepUntil } from "../process/sleep.ts";
+import { newsOf } from "../runner/epic/news.ts";
+import type { EpicOptions } from "../runner/epic/options.ts";
+import { assertLimits } from "../runner/start/terms.ts";
+import { FLAGS, type Progress, type Ruling } from "./protocol.ts";
+import { reachServer, type Server } from "./server.ts";
+import { attach, progress, rule, stop } from "./workflow/messages.ts";
+
+const LOOK_MS = 1000;
+const REPLY_MS = 5000;
+/** How many looks a story may sit in the queue, with none being worked on, before that is worth saying. */
+const IDLE_LOOKS = 5;
+
+async function withEpic<Result>(address: string, epic: number, act: (server: Server, id: string) => Promise<Result>) {
+  const server = await reachServer(address, (await findForge()).address);
+  return act(server, `${server.queue}/${epic}`).finally(() => server.client.connection.close());
+}
+
+/** Starts the epic's workflow or attaches to it, and tells of its progress. Gives nothing if the signal came first. */
+export function followEpic(address: string, options: EpicOptions): Promise<EpicStatus | undefined> {
+  const { epic, onEpicEvent: tell = () => {}, signal = new AbortController().signal } = options;
+  assertLimits(options);
+  return withEpic(address, epic, async (server, workflowId) => {
+    const flags = Object.fromEntries(FLAGS.map((flag) => [flag, options[flag]]));
+    await server.client.workflow.signalWithStart("pawlEpic", {
+      workflowId,
+      taskQueue: server.queue,
+      args: [epic],
+      signal: attach,
+      signalArgs: [flags],
+    });
+    let last: Progress | undefined;
+    let [idleLooks, lastHold] = [0, ""];
+    for (; !signal.aborted; await sleepUntil(Date.now() + LOOK_MS, signal, () => false)) {
+      const now = await look(server, workflowId, signal);
+      idleLooks = typeof now === "object" && now.queued > 0 && now.begun === 0 ? idleLooks + 1 : 0;
+      const hold = typeof now === "string" ? now : idleLooks > IDLE_LOOKS ? "no-worker" : "";
+      if (hold && hold !== lastHold && !signal.aborted) tell({ type: "epic-note", message: HOLDS[hold](address) });
+      lastHold = hold;
+      if (typeof now === "string") continue;
+
+      const { status, notes, error } = now;
+      if (error) throw new PawlError(error.kind, error.message, ...error.hints);
+      for (const event of status ? newsOf(status, last?.status) : []) tell(event);
+      const told = (last ?? now).notes.at(-1)?.number ?? 0;
+      for (const { number, ...note } of notes) if (number > told) tell({ type: "epic-note", ...note });
+      if (status && status.verdict !== "RUNNING") return status;
+      last = now;
+    }
+    return undefined;
+  });
+}
+
+const HOLDS = {
+  "no-worker": (address: string) => `Waiting for a worker. To start one, in a clone: pawl worker --temporal ${address}`,
+  "no-server": (address: string) => `Temporal at ${address} does not answer. Waiting for it.`,
+};
+
+/** A query needs a worker, but the result of a workflow that has ended does not. */
+async function look({ client }: Server, id: string, signal?: AbortSignal): Promise<Progress | keyof typeof HOLDS> {
+  const handle = client.workflow.getHandle(id);
+  const soon = <Reply>(ask: () => Promise<Reply>) =>
+    client
+      .withDeadline(Date.now() + REPLY_MS, () => (signal ? client.withAbortSignal(signal, ask) : ask()))
+      .catch(() => undefined);
+  const state = (await soon(() => handle.describe()))?.status.name;
+  if (!state) return "no-server";
+  if (state === "COMPLETED") return (await soon(() => handle.result())) ?? "no-server";
+  if (state === "RUNNING" || state === "CONTINUED_AS_NEW")
+    return (await soon(() => handle.query(progress))) ?? "no-worker";
+  throw new PawlError("fault", `The workflow ${id} is ${state}.`, "The same command starts it again, from the forge.");
+}
+
+/** Sends a person's decision to the epic's workflow. */
+export function signalEpic(address: string, epic: number, decision: Omit<Ruling, "id"> | "stop"): Promise<void> {
+  return withEpic(address, epic, async (server, id) => {
+    const handle = server.client.workflow.getHandle(id);
+    try {
+      if (decision === "stop") return await handle.signal(stop);
+      await handle.describe();
+      const now = await look(server, id);
+      if (typeof now === "object" && now.status) assertFits(decision, now.status);
+      const hint = decision.hint && secretMask(process.env)(decision.hint);
+      await handle.signal(rule, { ...decision, hint, id: randomUUID() });
+    } catch (error) {
+      if (!(error instanceof WorkflowNotFoundError)) throw error;
+      throw new PawlError("usage", `Epic #${epic} is not running there.`, `pawl epic ${epic} --temporal ${address}`);
+    }
+  });
+}
+
+function assertFits({ kind, story }: Omit<Ruling, "id">, { epic, stories }: EpicStatus): void {
+  const state = stories.find(({ issue }) => issue === story)?.state;
+  if (!state) throw new PawlError("usage", `#${story} is not a story of epic #${epic}.`);
+  if (kind === "skip" && state !== "ejected") {
+    throw new PawlError(
+      "usage",
+      `#${story} is ${state}, and only an ejected story is skipped.`,
+      "To drop it, close its issue.",
+    );
+  }
+}

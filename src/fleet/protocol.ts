@@ -1,0 +1,83 @@
+// What the command, the workflows and the workers say to each other. All of it enters a workflow's history, so it is a
+// stored format, and it holds no secret, transcript or diff.
+import type { EpicStatus } from "../core/epic/status.ts";
+import type { EpicRun, EpicView, Start, Turn } from "../core/epic/view.ts";
+import type { ErrorKind } from "../core/errors.ts";
+import type { EpicOptions } from "../runner/epic/options.ts";
+import type { Sighting } from "../runner/epic/reader.ts";
+
+export const FLAGS = [
+  "agent",
+  "jobs",
+  "merge",
+  "yes",
+  "maxCost",
+  "maxRetries",
+  "maxBlockers",
+  "maxCycles",
+  "skipBlockers",
+  "allowRed",
+  "acceptChanges",
+] as const;
+
+export type Flags = Pick<EpicOptions, (typeof FLAGS)[number]>;
+
+/** The workflows and the bookkeeping share the repository's queue. Stories have their own, which a worker can leave. */
+export const storyQueue = (queue: string): string => `${queue}/stories`;
+
+export interface Opened {
+  title: string;
+  url: string;
+  /** In milliseconds, as the worker that opened the epic has them. */
+  timing: { lease: number; poll: number };
+  /** Forge writes an hour. */
+  pace?: number;
+  sighting: Sighting;
+}
+
+export interface StoryJob {
+  /** The id of the epic's workflow, and of this turn's. */
+  parent: string;
+  id: string;
+  view: EpicView;
+  start: Start;
+  flags: Flags;
+  lease: number;
+}
+
+/** With no `turn`, the story was not taken or was handed back, and may be started again. */
+export interface TurnReport {
+  turn?: Turn;
+  note?: string;
+  writes?: number;
+}
+
+/** `id` makes it safe to repeat. */
+export interface Ruling {
+  id: string;
+  kind: "approve" | "retry" | "skip";
+  story: number;
+  hint?: string;
+}
+
+export interface Activities {
+  open(epic: number, maxCost: number | undefined): Promise<Opened>;
+  survey(last: Sighting, run: EpicRun, changed: number[]): Promise<Sighting>;
+  /** `behind`: the stories that are labelled as blocked by the one ruled on. */
+  relay(ruling: Ruling, behind: number[]): Promise<void>;
+  story(job: StoryJob): Promise<TurnReport>;
+}
+
+export interface Progress {
+  /** Missing until a worker has read the epic. */
+  status?: EpicStatus;
+  /** The latest ones, numbered from the workflow's start. */
+  notes: { number: number; issue?: number; message: string }[];
+  /** How many stories wait for a worker, and how many have one. */
+  queued: number;
+  begun: number;
+  error?: { kind: ErrorKind; message: string; hints: string[] };
+}
+
+/** The type of the failure of an activity that met an outage at the forge. Any other type is an `ErrorKind`. */
+export const FORGE_DOWN = "forge-down";
