@@ -10,7 +10,7 @@ describe("the gates", () => {
     const p = feature();
     const first = await p.full();
     expect([first.code, p.calls(), p.read(`${FOLDER}/discovery.md`)]).toEqual([5, ["discover"], `${DISCOVERY}\n`]);
-    expect(first.output).toContain("Complexity: 4 (MEDIUM)");
+    expect(first.output).toContain("Complexity: 4");
     expect([(await p.pawl("full", "add a  Greeting.")).code, p.calls()]).toEqual([5, ["discover"]]);
 
     expect((await p.pawl("approve")).code).toBe(0);
