@@ -20,7 +20,14 @@ const project = (count, files = {}) => repository({ "plan.md": planOf(count), "p
 function measured(root, exit, ...args) {
   const file = join(env.HOME, "peak");
   const probe = `import{writeFileSync as w}from"fs";process.on("exit",code=>{w(${JSON.stringify(file)},String(process.resourceUsage().maxRSS));process.exitCode=code-${exit}})`;
-  const time = seconds(root, process.execPath, "--import", `data:text/javascript,${probe}`, join(dist, "pawl.js"), ...args);
+  const time = seconds(
+    root,
+    process.execPath,
+    "--import",
+    `data:text/javascript,${probe}`,
+    join(dist, "pawl.js"),
+    ...args,
+  );
   return { time, megabytes: Number(readFileSync(file, "utf8")) / 1024 };
 }
 
@@ -32,17 +39,24 @@ const PARTS = {
   plans() {
     const rounds = Array.from({ length: 3 }, () => {
       const root = project(200);
-      return { root, loop: seconds(project(200), "bash", "-c", LOOP, AGENT, CHECK), time: pawl(root, "work", "plan.md") };
+      return {
+        root,
+        loop: seconds(project(200), "bash", "-c", LOOP, AGENT, CHECK),
+        time: pawl(root, "work", "plan.md"),
+      };
     });
     const [time, loop] = ["time", "loop"].map((key) => median(rounds.map((round) => round[key])));
     judge("200 tasks, to a bash loop", time / loop, 3, `${time.toFixed(1)} s and ${loop.toFixed(1)} s`);
 
-    for (const [bar, ...args] of [[3, "--version"], [7, "status", "plan.md"]]) {
+    for (const [bar, ...args] of [
+      [3, "--version"],
+      [7, "status", "plan.md"],
+    ]) {
       const { root } = rounds[0];
       const ratios = Array.from({ length: 21 }, () => pawl(root, ...args) / seconds(root, process.execPath, "-e", "0"));
       judge(`pawl ${args[0]}, to node -e 0`, median(ratios), bar);
     }
-    if (process.env.ONLY) return;
+    if (process.env.QUICK) return;
     const large = measured(project(2000), 0, "work", "plan.md");
     judge("2,000 tasks, to 200", large.time / time, 12, `${large.time.toFixed(1)} s`);
     judge("2,000 tasks, peak MB", large.megabytes, 150);
@@ -50,11 +64,17 @@ const PARTS = {
 
   /** The first snapshot reads every file once, so a task's cost is the difference between two plans. */
   files() {
-    const files = Object.fromEntries(Array.from({ length: 100_000 }, (_, at) => [`src/${at % 1000}/${at}.js`, `${at}\n`]));
+    const files = Object.fromEntries(
+      Array.from({ length: 100_000 }, (_, at) => [`src/${at % 1000}/${at}.js`, `${at}\n`]),
+    );
     const root = project(10, { ...files, "more.md": planOf(40).replaceAll("[T", "[M") });
     execFileSync("sh", ["-c", "git gc -q; sleep 1; git status"], { cwd: root, env, stdio: "ignore" });
     const first = pawl(root, "work", "plan.md");
-    const events = execFileSync(process.execPath, [join(dist, "pawl.js"), "work", "more.md", "--json"], { cwd: root, env, stdio: "pipe" });
+    const events = execFileSync(process.execPath, [join(dist, "pawl.js"), "work", "more.md", "--json"], {
+      cwd: root,
+      env,
+      stdio: "pipe",
+    });
     const commits = JSON.parse(`[${String(events).trim().split("\n")}]`).filter(({ type }) => type === "commit-ended");
     const each = (Date.parse(commits[3].at) - Date.parse(commits[0].at)) / 30_000;
     const status = median(Array.from({ length: 11 }, () => seconds(root, "git", "status")));

@@ -2,7 +2,6 @@ import { CommanderError } from "commander";
 import { PawlError } from "../core/errors.ts";
 import { EXIT_FOR_ERROR } from "./exit-codes.ts";
 import { program } from "./program.ts";
-import { err } from "./terminal.ts";
 
 export async function main(argv: string[]): Promise<void> {
   // A reader that has gone away, as `head` does, is no reason to stop a run.
@@ -10,12 +9,13 @@ export async function main(argv: string[]): Promise<void> {
   try {
     await program().parseAsync(argv);
   } catch (error) {
-    process.exitCode = explain(error);
+    process.exitCode = await explain(error);
   }
 }
 
-function explain(error: unknown): number {
+async function explain(error: unknown): Promise<number> {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_FOR_ERROR.usage;
+  const { err } = await import("./terminal.ts");
   if (error instanceof PawlError) {
     err.line(["red", "error: "], error.message);
     for (const hint of error.hints) err.line(["cyan", "hint: "], hint);

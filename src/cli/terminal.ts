@@ -1,5 +1,4 @@
 import { stripVTControlCharacters, styleText } from "node:util";
-import { wrapAnsi } from "fast-wrap-ansi";
 import { secretMask } from "../process/secrets.ts";
 import { LiveArea } from "./live/area.ts";
 
@@ -7,13 +6,16 @@ export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 const NARROWEST_COLUMN = 20;
 
+/** Unicode's widths take as long to load as Node does, and only a window needs them. */
+const cells = process.stdout.isTTY || process.stderr.isTTY ? await import("./cells.ts") : undefined;
+
 const mask = secretMask(process.env);
 
 /** Text from plans, agents and checks cannot command the terminal, or show a secret. */
 export const plain = (text: string): string =>
   mask(stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, ""));
 
-export const liveArea = new LiveArea(process.stdout);
+export const liveArea = new LiveArea(process.stdout, (row) => cells?.widthOf(row) ?? 0);
 
 /** One of the process's two streams, written a line at a time. */
 export class Printer {
@@ -35,7 +37,9 @@ export class Printer {
   hanging(margin: Piece[], indent: number, text: Piece): void {
     const room = (this.width ?? 0) - indent;
     const fold = (words: string) =>
-      room < NARROWEST_COLUMN ? words : wrapAnsi(plain(words), room).replaceAll("\n", `\n${" ".repeat(indent)}`);
+      !cells || room < NARROWEST_COLUMN
+        ? words
+        : cells.wrapAnsi(plain(words), room).replaceAll("\n", `\n${" ".repeat(indent)}`);
     this.line(...margin, typeof text === "string" ? fold(text) : [text[0], fold(text[1])]);
   }
 

@@ -23,7 +23,7 @@ export class Ledger {
     this.#file = openSync(path, "a");
   }
 
-  /** When this returns, the event is on disk and in the state. */
+  /** When this returns, the event is in the file and in the state. */
   append(event: Event, at: number): Entry {
     // After a failed write the state is ahead of the disk, and one more line would bury a torn one.
     if (this.#fault) throw this.#fault;
@@ -35,7 +35,7 @@ export class Ledger {
     const entry = toEntry({ ...this.state, intent }, stored, before ?? this.#openAttempt() ?? NO_ATTEMPT, this.#sum);
     try {
       appendFileSync(this.#file, `${toLine(entry)}\n`);
-      fsyncSync(this.#file);
+      if (!isFollowedAtOnce(stored)) fsyncSync(this.#file);
     } catch (error) {
       this.#fault = error;
       throw error;
@@ -53,5 +53,11 @@ export class Ledger {
     return task && { task: task.id, task_attempt: task.attempts + 1 };
   }
 }
+
+/** Nothing is done on the word of these before the next intent, whose sync covers them. */
+const isFollowedAtOnce = (event: Event) =>
+  ("intent" in event && event.type !== "session-opened") ||
+  event.type === "attempt-started" ||
+  event.type === "task-done";
 
 const NO_ATTEMPT = { task: null, task_attempt: null };

@@ -25,8 +25,10 @@ export function size(bytes: number): string {
 /** Empty when no agent reported any. */
 export function spending({ input, cached, output, usd }: Usage): string {
   const tokens = input + cached + output;
-  const compact = new Intl.NumberFormat("en", { notation: "compact" });
-  return [usd !== undefined && dollars(usd), tokens > 0 && `${compact.format(tokens)} tokens`]
+  return [
+    usd !== undefined && dollars(usd),
+    tokens > 0 && `${tokens.toLocaleString("en", { notation: "compact" })} tokens`,
+  ]
     .filter(Boolean)
     .join(", ");
 }

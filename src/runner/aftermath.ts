@@ -8,13 +8,27 @@ export const ALL_WORK: IsWork = () => true;
 export const NO_WORK: IsWork = () => false;
 
 /** Takes stock after a program that pawl does not control: git and pawl's files are put back, and the tree is kept. */
-export async function takeStock(session: Session, seq: number, isWork: IsWork): Promise<Aftermath> {
+export const takeStock = (session: Session, seq: number, isWork: IsWork): Promise<Aftermath> =>
+  withStock(session, seq, isWork, async (aftermath) => aftermath);
+
+/** The same, with `use` at work while the tree is being put on its ref. */
+export async function withStock<Value>(
+  session: Session,
+  seq: number,
+  isWork: IsWork,
+  use: (aftermath: Aftermath) => Promise<Value>,
+): Promise<Value> {
   const { workspace, own, state } = session;
   const { position } = state.files;
   const undone = [...(position ? await workspace.reclaim(position, `moved/${seq}`) : []), ...own.reclaim(seq)];
-  const tree = await capture(session);
-  const byproducts = await byproductsAfter(session, tree, isWork);
-  return { tree, undone: undone.length > 0 ? undone : undefined, byproducts };
+  const tree = await workspace.snapshot();
+  const [, value] = await Promise.all([
+    tree !== state.files.tree && workspace.keep("snapshots", tree),
+    byproductsAfter(session, tree, isWork).then((byproducts) =>
+      use({ tree, undone: undone.length > 0 ? undone : undefined, byproducts }),
+    ),
+  ]);
+  return value;
 }
 
 /** A snapshot that a ref holds. */

@@ -1,8 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import type { AgentResult } from "../agents/agent.ts";
 import type { Tree } from "../core/changes.ts";
 import type { CallReport } from "../core/events.ts";
 import type { Talk } from "../core/state.ts";
-import { writeDurably } from "../ledger/disk.ts";
+import { makeFolder } from "../ledger/disk.ts";
 import { limitsOf } from "../settings/resolve.ts";
 import type { Repository } from "../workspace/repository.ts";
 import { promptFor } from "./briefing.ts";
@@ -36,7 +38,9 @@ export async function callAgent(
   if (!agent) throw new Error(`The core called an agent that the run does not have: ${talk.agent}`);
   const resume = agent.resumes && talk.session ? { session: talk.session, used: talk.used } : undefined;
   const prompt = await promptFor(session, call, resume !== undefined);
-  writeDurably(logOf(session, call, "prompt.md"), mask(prompt));
+  const promptLog = logOf(session, call, "prompt.md");
+  makeFolder(dirname(promptLog));
+  writeFileSync(promptLog, mask(prompt));
 
   const role = talk.topic === "opinion" ? "review" : talk.topic;
   const task = state.tasks.get(talk.task ?? "");

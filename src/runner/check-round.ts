@@ -1,3 +1,4 @@
+import { parseCommand } from "../checks/placeholders.ts";
 import { type CheckRun, runCheck } from "../checks/run-check.ts";
 import { isExcused } from "../core/apply/checks.ts";
 import type { Check } from "../core/checks.ts";
@@ -34,18 +35,31 @@ export class CheckRound {
     const all: Ran[] = [];
     const byCommand = new Map<string, Ran>();
     for (const check of judgesOf(this.#session, this.#request)) {
-      const key = JSON.stringify([check.run, check.dir, check.when]);
-      const twin = byCommand.get(key);
-      const ran = twin ? { check, result: { ...twin.result, name: check.name } } : await this.#execute(check);
+      const key = this.#keyOf(check);
+      const twin = byCommand.get(key) ?? this.#passedHere(key);
+      const ran = twin ? { ...twin, check, result: { ...twin.result, name: check.name } } : await this.#execute(check);
       if (!ran) return undefined;
       byCommand.set(key, ran);
       all.push(ran);
+      if (ran.result.status === "passed" && this.fixes.length === 0 && !this.#request.suspect)
+        this.#session.passes.set(key, ran);
       if (ran.result.status !== "failed" || isExcused(this.#session.state, this.#request, check.name)) continue;
       if (await this.#mend(ran)) return this.run();
       // The baseline must find all that is red. Anywhere else the first failure decides.
       if (this.#request.purpose !== "baseline") break;
     }
     return all;
+  }
+
+  /** All that a check's result rests on, but for the ignored files and the world outside. */
+  #keyOf({ run, dir, when }: Check): string {
+    const looksAtChanges = when || parseCommand(run).some((part) => typeof part !== "string");
+    return JSON.stringify([this.#session.state.files.tree, run, dir, when, looksAtChanges && this.#changed]);
+  }
+
+  /** A gate does not run again what has just passed. */
+  #passedHere(key: string): Ran | undefined {
+    return this.#request.purpose === "gate" && this.fixes.length === 0 ? this.#session.passes.get(key) : undefined;
   }
 
   /** Tries one free way past a failure, if any is left. */

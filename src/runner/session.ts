@@ -10,6 +10,7 @@ import type { Route } from "../routes/route.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Bench } from "./benches.ts";
+import type { Ran } from "./check-round.ts";
 import type { OwnFiles } from "./own-files.ts";
 import type { Places } from "./places.ts";
 
@@ -30,6 +31,8 @@ export interface Session {
   readonly rules: CodeRules;
   /** The safe fixes that have had their one try. */
   readonly remedies: Set<string>;
+  /** The checks that have passed since an agent last worked, or the run last waited. */
+  readonly passes: Map<string, Ran>;
   /** The worktrees that this run has set up, by slot. */
   readonly benches: Map<number, Bench>;
   readonly signal: AbortSignal;

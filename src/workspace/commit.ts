@@ -6,6 +6,7 @@ import { configFlags, DURABLE, lockedBy } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { awaitUnlocked } from "./locks.ts";
 import { inspector, isStorable } from "./paths.ts";
+import { readStanding } from "./position.ts";
 import { commitAt } from "./repository.ts";
 import { uncommitted } from "./status.ts";
 import { inScratch, type Store } from "./store.ts";
@@ -27,10 +28,13 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
     const { message, hints } = lockedBy(lock);
     return { end: "impossible", output: message, fix: hints.join(" ") };
   }
-  const head = await commitAt(git, "HEAD");
-  const earlier = head === null ? undefined : await findCommit(store, request.intent, [`${head}^!`]);
+  const { head } = await readStanding(store);
+  const findEarlier = async () => (head === null ? undefined : findCommit(store, request.intent, [`${head}^!`]));
+  // This finishes a commit that was cut short.
+  if (existsSync(commitIndexOf(store))) await findEarlier();
   if (!(await prepareIndex(store, head, request.paths))) {
     rmSync(commitIndexOf(store), { force: true });
+    const earlier = await findEarlier();
     return earlier ? { end: "committed", commit: earlier } : { end: "empty" };
   }
 

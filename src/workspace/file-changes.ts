@@ -2,12 +2,18 @@ import type { FileChange, Tree } from "../core/changes.ts";
 import { MAX_TEXT_BYTES, readTexts } from "./blobs.ts";
 import { configFlags } from "./git.ts";
 import type { Store } from "./store.ts";
-import { differences, statusOf } from "./trees.ts";
+import { differences, statusOf, treeDifferences } from "./trees.ts";
 
 const BLOBS_OR_HUNK = /\n(?:index (\w+\.\.\w+)|@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@)/g;
 
 export async function fileChanges(store: Store, from: Tree, to: Tree): Promise<FileChange[]> {
-  const [found, edits] = await Promise.all([differences(store.git, from, to, "-M"), editedLines(store, from, to)]);
+  const plain = await treeDifferences(store.git, from, to);
+  const kinds = new Set(plain.map(statusOf));
+  const mayRename = kinds.has("added") && kinds.has("deleted");
+  const [found, edits] = await Promise.all([
+    mayRename ? differences(store.git, from, to, "-M") : plain,
+    mayRename || kinds.has("modified") ? editedLines(store, from, to) : new Map<string, number[]>(),
+  ]);
   const texts = await readTexts(
     store.git,
     found.flatMap(({ before, after }) => [before, after]),

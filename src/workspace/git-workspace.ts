@@ -16,7 +16,7 @@ import { restore } from "./restore.ts";
 import { dropBrokenIndex, snapshot } from "./snapshot.ts";
 import { uncommitted } from "./status.ts";
 import { openStore, scratchOf } from "./store.ts";
-import { differences, statusOf } from "./trees.ts";
+import { statusOf, treeDifferences } from "./trees.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface WorkspaceOptions {
@@ -71,7 +71,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     has: (tree) => hasTree(git, tree),
 
     changedPaths: async (from, to) =>
-      (await differences(git, from, to)).map((change) => ({ path: change.path, status: statusOf(change) })),
+      (await treeDifferences(git, from, to)).map((change) => ({ path: change.path, status: statusOf(change) })),
     changes: (from, to) => fileChanges(store, from, to),
     patch: (from, to) => treePatch(repository, env, from, to),
     discarded: (before, after, paths) => discarded(store, before, after, paths),

@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
-import { buffer } from "node:stream/consumers";
 import { PawlError } from "../core/errors.ts";
+import { type Ask, coprocesses } from "../process/coprocess.ts";
+import { direct, type Launcher } from "../process/launcher.ts";
 import type { Environment } from "../process/supervisor-types.ts";
 
 /** By default git syncs neither objects nor refs, so a synced ledger could name what a power cut took. */
@@ -34,27 +34,33 @@ export interface Git {
   text(args: string[], options?: GitOptions): Promise<string>;
   /** Like `text`, for a query whose exit status 1 means that there is no such thing. */
   lookUp(args: string[]): Promise<string | null>;
-  with(env: Environment): Git;
+  /** Puts a request to a command that reads many from stdin, and gives its reply without `end`. */
+  converse(args: string[], request: string, end: string): Promise<Buffer>;
+  with(env: Environment, config?: Record<string, string>): Git;
 }
 
 export const configFlags = (config: Record<string, string>): string[] =>
   Object.entries(config).flatMap(([key, value]) => ["-c", `${key}=${value}`]);
 
+const UNATTENDED = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" };
+
 /** Runs git with no hooks, pager or prompts, and with its messages in English. */
-export function gitIn(cwd: string, env: Environment, config: Record<string, string> = PLUMBING): Git {
-  async function attempt(args: string[], options: GitOptions = {}): Promise<GitResult> {
-    const child = spawn("git", ["--no-pager", ...configFlags(config), ...args], {
-      cwd,
-      env: { ...env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", ...options.env },
-      // The first Ctrl-C asks pawl to stop cleanly, which needs git to finish.
-      detached: true,
+export const gitIn = (cwd: string, env: Environment, config: Record<string, string> = PLUMBING, launch = direct): Git =>
+  gitBy({ launcher: launch({ ...env, ...UNATTENDED }), base: env, cwd }, {}, config);
+
+function gitBy(
+  origin: { launcher: Launcher; base: Environment; cwd: string },
+  env: Environment,
+  config: Record<string, string>,
+): Git {
+  const { launcher, base, cwd } = origin;
+  const talkers = new Map<string, Ask>();
+  async function attempt(given: string[], { input, env: more }: GitOptions = {}): Promise<GitResult> {
+    const args = ["--no-pager", ...configFlags(config), ...given];
+    const outcome = await launcher("git", { args, cwd, env: { ...env, ...more }, input }).catch((error) => {
+      throw unstartable(error);
     });
-    const closed = new Promise<number | null>((resolve, reject) => {
-      child.on("close", resolve).on("error", (error) => reject(unstartable(error)));
-    });
-    child.stdin.on("error", () => {}).end(options.input);
-    const [code, stdout, stderr] = await Promise.all([closed, buffer(child.stdout), buffer(child.stderr)]);
-    return { code, stdout, stderr: stderr.toString().trim() };
+    return { ...outcome, stderr: outcome.stderr.toString().trim() };
   }
   const bytes = async (args: string[], options?: GitOptions) => outputOf(args, await attempt(args, options));
   return {
@@ -65,7 +71,15 @@ export function gitIn(cwd: string, env: Environment, config: Record<string, stri
       const result = await attempt(args);
       return result.code === 1 ? null : chomp(outputOf(args, result));
     },
-    with: (more) => gitIn(cwd, { ...env, ...more }, config),
+    async converse(args, request, end) {
+      const ask =
+        talkers.get(args.join()) ??
+        coprocesses("git", [...configFlags(config), ...args], { ...base, ...UNATTENDED, ...env });
+      talkers.set(args.join(), ask);
+      const { stdout, stderr } = await ask({ request, end });
+      return stdout ?? outputOf(args, { code: null, stdout: Buffer.of(), stderr: stderr.toString().trim() });
+    },
+    with: (more, settings) => gitBy(origin, { ...env, ...more }, { ...config, ...settings }),
   };
 }
 

@@ -7,8 +7,9 @@ import { DURABLE, type Git } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { keep } from "./refs.ts";
 import { branchOf, commitAt } from "./repository.ts";
+import { stampOf } from "./stamps.ts";
 import { listStashes, type Stash } from "./stashes.ts";
-import { inScratch, type Store } from "./store.ts";
+import { followHead, inScratch, type Store } from "./store.ts";
 
 /** Starts the reflog entry of each move of HEAD that happens on pawl's behalf. */
 export const SIGNATURE = "pawl-agent";
@@ -24,7 +25,19 @@ export interface Standing {
 
 const digest = (data: string | Buffer) => createHash("sha256").update(data).digest("hex").slice(0, 20);
 
-export async function readStanding({ git }: Store): Promise<Standing> {
+export function readStanding(store: Store): Promise<Standing> {
+  const { gitDir, commonDir } = store.repository;
+  const branch = /^ref: (.*)/.exec(readIfPresent(join(gitDir, "HEAD")) ?? "")?.[1] ?? "HEAD";
+  const files = [
+    ...["HEAD", "index", "reftable/tables.list"].map((name) => join(gitDir, name)),
+    ...[branch, "packed-refs", "refs/stash", "logs/refs/stash", "reftable/tables.list"].map((name) =>
+      join(commonDir, name),
+    ),
+  ];
+  return store.known.standing.get(files.map(stampOf).join(), () => askStanding(store));
+}
+
+async function askStanding({ git }: Store): Promise<Standing> {
   const [head, branch, entries, stashes] = await Promise.all([
     commitAt(git, "HEAD"),
     branchOf(git),
@@ -42,6 +55,7 @@ const filesOf = ({ dir }: Store, name: string) => ({
 /** The index is copied whole, because a tree cannot hold marks such as intent-to-add and skip-worktree. */
 export async function position(store: Store): Promise<Position> {
   const { head, branch, staged, stashes } = await readStanding(store);
+  if (head) followHead(store, head);
   const text = JSON.stringify({ staged, stashes });
   const index = digest(text);
   const { record, copy } = filesOf(store, index);
@@ -72,6 +86,8 @@ export function stagedTree(store: Store): Promise<Tree> {
     const copy = join(folder, "index");
     copyIndex(usersIndex(store), copy);
     const git = store.git.with({ GIT_INDEX_FILE: copy });
+    const { code, stdout } = await git.attempt(["write-tree", "--missing-ok"]);
+    if (code === 0) return stdout.toString().trim();
     const input = await git.bytes(["diff-files", "-z", "--name-only", "--diff-filter=U"]);
     if (input.length > 0) await git.bytes(["update-index", "--force-remove", "-z", "--stdin"], { input });
     return git.text(["write-tree", "--missing-ok"]);

@@ -5,7 +5,8 @@ import type { Git } from "./git.ts";
 import { gitOf, type Repository } from "./repository.ts";
 
 export async function hasTree(git: Git, tree: Tree): Promise<boolean> {
-  return (await git.attempt(["cat-file", "-e", "--end-of-options", `${tree}^{tree}`])).code === 0;
+  if (!/^[\da-f]+$/.test(tree)) return false;
+  return String(await git.converse(["cat-file", "--batch-check=%(objecttype)"], `${tree}^{tree}\n`, "\n")) === "tree";
 }
 
 /** The difference between two snapshots, as a unified diff or a table of counts. Writes nothing. */

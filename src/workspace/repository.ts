@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { PawlError } from "../core/errors.ts";
+import type { direct } from "../process/launcher.ts";
 import type { Environment } from "../process/supervisor-types.ts";
 import { DURABLE, type Git, gitIn } from "./git.ts";
 import { unfinishedCommands } from "./operations.ts";
@@ -40,8 +41,13 @@ function notUsable(cwd: string, isBare: boolean, stderr: string): PawlError {
 }
 
 /** Git for this repository and no other, whatever happens to its `.git` or was inherited from a hook. */
-export const gitOf = ({ root, gitDir }: Repository, env: Environment): Git =>
-  gitIn(root, { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: undefined, GIT_DIFF_OPTS: undefined });
+export const gitOf = ({ root, gitDir }: Repository, env: Environment, launch?: typeof direct): Git =>
+  gitIn(
+    root,
+    { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: undefined, GIT_DIFF_OPTS: undefined },
+    undefined,
+    launch,
+  );
 
 /** Refuses a repository that a person must see to first. Writes nothing. */
 export async function assertReady(

@@ -1,8 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
-import { inspector, isStorable, splitFields } from "./paths.ts";
-import { readStatus } from "./status.ts";
+import { usersIndex } from "./index-file.ts";
+import { inspector, isStorable, splitFields, within } from "./paths.ts";
+import { stampOf } from "./stamps.ts";
+import { readStatus, trackedPaths } from "./status.ts";
 import type { Store } from "./store.ts";
 import { stage } from "./trees.ts";
 
@@ -11,24 +13,30 @@ import { stage } from "./trees.ts";
  * A file that it holds stays in it while the file exists: a new ignore rule must not look like a deletion.
  */
 export async function snapshot(store: Store): Promise<Tree> {
-  const { verbatim, isOwn, repository } = store;
-  const list = async (...args: string[]) => splitFields(await verbatim.bytes(args));
-  const [{ tracked, untracked }, captured, stale] = await Promise.all([
-    readStatus(store),
-    list("ls-files", "-z"),
-    list("diff-files", "-z", "--name-only"),
-  ]);
-  const known = new Set(captured);
-  const unknown = [...new Set([...tracked, ...untracked, ...(store.artifacts ?? [])])].filter(
-    (path) => !known.has(path),
+  const { verbatim, isOwn, repository, artifacts = [], known } = store;
+  const index = join(store.dir, "index");
+  const isFirst = known.captured === undefined;
+  // Now and then git may write down the times of files that were only touched, so as not to read them each time.
+  const { stale, untracked, passedOver } = await readStatus(
+    store,
+    isFirst ? verbatim.with({ GIT_OPTIONAL_LOCKS: "1" }) : verbatim,
   );
+  const forced = await known.forced.get([stampOf(usersIndex(store)), ...passedOver].join("\0"), async () =>
+    passedOver.length > 0 ? (await trackedPaths(store)).filter(within(passedOver)) : [],
+  );
+  const captured = isFirst ? splitFields(await verbatim.bytes(["ls-files", "-z"])) : [];
+
   const inspect = inspector(repository.root);
   const belongs = (path: string) => !isOwn(path) && isStorable(inspect(path));
   await stage(verbatim, {
     gone: [...captured.filter(isOwn), ...stale.filter((path) => !belongs(path))],
-    present: [...stale, ...unknown].filter(belongs),
+    present: [...stale, ...untracked, ...forced, ...artifacts].filter(belongs),
   });
-  return verbatim.text(["write-tree"]);
+  if (known.captured?.stamp !== stampOf(index)) {
+    const tree = await verbatim.text(["write-tree"]);
+    known.captured = { tree, stamp: stampOf(index) };
+  }
+  return known.captured.tree;
 }
 
 /** The private index is only a cache. It is of no use once damaged, or once `git gc` took objects that it names. */

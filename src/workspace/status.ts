@@ -1,38 +1,56 @@
 import { join } from "node:path";
 import { readIfPresent, writeDurably } from "../ledger/disk.ts";
+import type { Git } from "./git.ts";
+import { usersIndex } from "./index-file.ts";
 import { inspector, parentsOf, splitFields, within } from "./paths.ts";
+import { stampOf } from "./stamps.ts";
 import type { Store } from "./store.ts";
 
 export interface Status {
-  tracked: string[];
-  /** The tracked paths that are staged, modified or deleted. */
+  /** The paths in the index that are staged, modified or deleted. */
   changed: string[];
+  /** Those of them that differ from the working file. */
+  stale: string[];
   /** Neither ignored nor in a nested repository. */
   untracked: string[];
+  /** The files and folders that are one of those. */
+  passedOver: string[];
 }
 
 const STATUS = "status --porcelain -z --untracked-files=all --ignored=matching --ignore-submodules=all --no-renames";
 
-export async function readStatus(store: Store): Promise<Status> {
-  const list = async (command: string) => splitFields(await store.git.bytes(command.split(" ")));
-  const [entries, tracked] = await Promise.all([list(STATUS), list("ls-files -z")]);
+/** The working files against the index of `git`, which is the user's or the private one. */
+export async function readStatus(store: Store, git: Git): Promise<Status> {
+  const entries = splitFields(await git.bytes(STATUS.split(" ")));
   const marked = (mark: RegExp) => entries.filter((entry) => mark.test(entry)).map((entry) => entry.slice(3));
-  const isIgnored = within(await rememberIgnored(store, marked(/^!/), tracked));
+  const ignored = await rememberIgnored(store, marked(/^!/));
+  const isIgnored = within(ignored);
   // With every untracked file listed, git names a folder only if it is a repository.
   const untracked = marked(/^\?/).filter((path) => !path.endsWith("/") && !isIgnored(path));
-  return { tracked, changed: marked(/^[^!?]/), untracked };
+  return {
+    changed: marked(/^[^!?]/),
+    stale: marked(/^.[^ !?]/),
+    untracked,
+    passedOver: [...ignored, ...marked(/^\?.*\/$/s)],
+  };
 }
 
 export async function uncommitted(store: Store): Promise<string[]> {
-  const { changed, untracked } = await readStatus(store);
+  const { changed, untracked } = await readStatus(store, store.git);
   return [...new Set([...changed, ...untracked])];
 }
+
+export const trackedPaths = (store: Store): Promise<string[]> =>
+  store.known.tracked.get(stampOf(usersIndex(store)), async () =>
+    splitFields(await store.git.bytes(["ls-files", "-z"])),
+  );
 
 /**
  * An edit of `.gitignore` must not expose `.env`, so what was once ignored stays so until it is tracked or gone.
  * That does not go for what a snapshot held before the rule came: it is work, and must still reach a commit.
  */
-async function rememberIgnored({ dir, repository, verbatim }: Store, ignored: string[], tracked: string[]) {
+async function rememberIgnored(store: Store, ignored: string[]) {
+  const { dir, repository, verbatim } = store;
   const file = join(dir, "ignored.json");
   const saved = readIfPresent(file) ?? "[]";
   const current = new Set(ignored);
@@ -40,7 +58,7 @@ async function rememberIgnored({ dir, repository, verbatim }: Store, ignored: st
   const remembered: string[] = JSON.parse(saved);
   let exposed = remembered.filter((path) => !current.has(path) && inspect(path.replace(/\/$/, "")));
   if (exposed.length > 0) {
-    const known = [...tracked, ...splitFields(await verbatim.bytes(["ls-files", "-z"]))];
+    const known = [...(await trackedPaths(store)), ...splitFields(await verbatim.bytes(["ls-files", "-z"]))];
     const adopted = new Set(known.flatMap((path) => [path, ...parentsOf(path).map((parent) => `${parent}/`)]));
     exposed = exposed.filter((path) => !adopted.has(path));
   }

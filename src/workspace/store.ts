@@ -1,12 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
 import { makeFolder, readIfPresent, writeDurably } from "../ledger/disk.ts";
+import { throughShells } from "../process/launcher.ts";
 import type { Environment } from "../process/supervisor-types.ts";
 import type { Git } from "./git.ts";
 import { within } from "./paths.ts";
+import type { Standing } from "./position.ts";
 import { gitOf, type Repository } from "./repository.ts";
+import { Memo } from "./stamps.ts";
 
 /** What every part of the workspace works with. */
 export interface Store {
@@ -24,6 +27,17 @@ export interface Store {
   git: Git;
   /** Git with the same files and objects, but a private index, and no conversion of what it reads or writes. */
   verbatim: Git;
+  /** What need not be asked of git again. */
+  known: {
+    standing: Memo<Standing>;
+    tracked: Memo<string[]>;
+    /** The tracked paths that are ignored, or in a nested repository. */
+    forced: Memo<string[]>;
+    /** The tree of the private index. */
+    captured?: { tree: Tree; stamp: string };
+    /** What pawl last put on each of its refs. */
+    tips: Map<string, { commit: string; tree: Tree }>;
+  };
 }
 
 /** `info/attributes` outranks every `.gitattributes`, and only a git folder of our own lets us write one. */
@@ -37,9 +51,10 @@ export async function openStore(
   own: readonly string[],
 ): Promise<Store> {
   const { repository, env, dir } = place;
-  const git = gitOf(repository, env);
-  const [settings, emptyTree] = await Promise.all([
+  const git = gitOf(repository, env, throughShells);
+  const [settings, excludesFile, emptyTree] = await Promise.all([
     git.lookUp(["config", "--get-regexp", INHERITED]),
+    git.lookUp(["config", "--path", "core.excludesFile"]),
     git.text(["hash-object", "-w", "-t", "tree", "--stdin"]),
   ]);
   const config = `core.repositoryformatversion 1\n${settings ?? ""}\n`
@@ -50,16 +65,34 @@ export async function openStore(
   for (const [name, text] of Object.entries(files)) {
     if (readIfPresent(join(dir, name)) !== text) writeDurably(join(dir, name), text);
   }
-  const verbatim = git.with({
-    GIT_DIR: dir,
-    GIT_COMMON_DIR: undefined,
-    GIT_OBJECT_DIRECTORY: env.GIT_OBJECT_DIRECTORY ?? join(repository.commonDir, "objects"),
-    GIT_CONFIG_GLOBAL: "/dev/null",
-    GIT_CONFIG_NOSYSTEM: "1",
-    GIT_CONFIG_COUNT: undefined,
-    GIT_CONFIG_PARAMETERS: undefined,
-  });
-  return { ...place, emptyTree, isOwn: within(own), git, verbatim };
+  const exclude = join(dir, "info", "exclude");
+  rmSync(exclude, { force: true });
+  symlinkSync(join(repository.commonDir, "info", "exclude"), exclude);
+  const verbatim = git.with(
+    {
+      GIT_DIR: dir,
+      GIT_COMMON_DIR: undefined,
+      GIT_OBJECT_DIRECTORY: env.GIT_OBJECT_DIRECTORY ?? join(repository.commonDir, "objects"),
+      GIT_CONFIG_GLOBAL: "/dev/null",
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_CONFIG_COUNT: undefined,
+      GIT_CONFIG_PARAMETERS: undefined,
+    },
+    // The private index is only a cache, and is not synced.
+    { "core.fsync": "committed,reference", ...(excludesFile !== null && { "core.excludesFile": excludesFile }) },
+  );
+  const known = {
+    standing: new Memo<Standing>(),
+    tracked: new Memo<string[]>(),
+    forced: new Memo<string[]>(),
+    tips: new Map(),
+  };
+  return { ...place, emptyTree, isOwn: within(own), git, verbatim, known };
+}
+
+/** A status lists all that the index has and HEAD lacks, so the private HEAD follows the user's. */
+export function followHead({ dir }: Store, commit: string): void {
+  writeFileSync(join(dir, "HEAD"), `${commit}\n`);
 }
 
 export const scratchOf = ({ dir }: Store): string => join(dir, "scratch");

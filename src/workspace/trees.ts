@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
 import type { Git } from "./git.ts";
@@ -27,9 +28,24 @@ export function statusOf({ before, after }: Difference): "added" | "modified" | 
   return isAbsent(after) ? "deleted" : "modified";
 }
 
+const DIFF = ["diff-tree", "-r", "-z", "--raw"];
+
 export async function differences(git: Git, from: string, to: string, ...flags: string[]): Promise<Difference[]> {
   if (from === to) return [];
-  const output = await git.bytes(["diff-tree", "-r", "-z", "--raw", ...flags, "--end-of-options", from, to, "--"]);
+  return readRaw(await git.bytes([...DIFF, ...flags, "--end-of-options", from, to, "--"]));
+}
+
+/** The same for two trees, with no process of its own. git repeats the pair if it has both, and any line that is none. */
+export async function treeDifferences(git: Git, from: Tree, to: Tree): Promise<Difference[]> {
+  if (from === to) return [];
+  const [pair, end] = [`${from} ${to}\n`, `end ${randomUUID()}\n`];
+  const output = await git.converse([...DIFF, "--stdin"], pair + end, end);
+  return output.subarray(0, pair.length).toString() === pair
+    ? readRaw(output.subarray(pair.length))
+    : differences(git, from, to);
+}
+
+function readRaw(output: Buffer): Difference[] {
   const fields = splitFields(output).values();
   const next = () => fields.next().value ?? "";
   const found: Difference[] = [];

@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { hostname } from "node:os";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { WRITES_PER_TURN } from "../../src/core/epic/pace.ts";
@@ -65,7 +66,7 @@ describe.skipIf(lacks(TEMPORAL)).each(ONE_FORGE)("a fleet, on Temporal and %s", 
         workflowId,
         history: JSON.parse(historyToJSON(history)),
       }));
-      const text = JSON.stringify(recorded, (key, value) => (key === "identity" ? "worker" : value));
+      const text = JSON.stringify(recorded).replaceAll(`@${hostname()}`, "@worker");
       writeFileSync(process.env.RECORD_HISTORIES, gzipSync(text));
     }
   });

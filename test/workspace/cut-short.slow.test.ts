@@ -40,7 +40,7 @@ test("kill anywhere: a reclaim, a restore and a commit that are cut short end as
       for (; steps[0]; steps.shift()) await steps[0](each);
     };
     await finish(await open({ env: dyingAfter(writes, env) })).catch((error) =>
-      expect(error.message).toMatch("killed"),
+      expect(error.message).toMatch(/killed/i),
     );
     wasCut = steps.length > 0;
     await finish(await open({ afterCrash: true }));

@@ -1,5 +1,3 @@
-import measure from "fast-string-truncated-width";
-
 // A terminal that supports synchronised output shows a frame only once it is whole.
 const [BEGIN, END] = ["\x1b[?2026h", "\x1b[?2026l"];
 // With wrapping off, a character that is wider than we think cannot add a row that would never be erased.
@@ -11,9 +9,11 @@ const [NO_WRAP, WRAP] = ["\x1b[?7l", "\x1b[?7h"];
  */
 export class LiveArea {
   readonly #stream: NodeJS.WriteStream;
+  readonly #widthOf: (row: string) => number;
   #rows: string[] = [];
 
-  constructor(stream: NodeJS.WriteStream) {
+  constructor(stream: NodeJS.WriteStream, widthOf: (row: string) => number) {
+    this.#widthOf = widthOf;
     this.#stream = stream;
   }
 
@@ -39,7 +39,7 @@ export class LiveArea {
   /** A window that has become narrower has folded the rows. */
   #erasure(): string {
     const { columns } = this.#stream;
-    const height = this.#rows.reduce((sum, row) => sum + Math.max(1, Math.ceil(measure(row).width / columns)), 0);
+    const height = this.#rows.reduce((sum, row) => sum + Math.max(1, Math.ceil(this.#widthOf(row) / columns)), 0);
     return height > 0 ? `\r\x1b[${height}A\x1b[J` : "";
   }
 }

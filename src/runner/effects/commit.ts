@@ -11,9 +11,8 @@ const SUBJECT_WIDTH = 72;
 export const commit: Effect<"commit-started"> = async (session, intent) => {
   const landing = await land(session, intent);
   session.own.reclaim(intent.seq);
-  const tree = await capture(session);
+  const [tree, position] = await Promise.all([capture(session), session.workspace.position()]);
   const byproducts = await byproductsAfter(session, tree, NO_WORK);
-  const position = await session.workspace.position();
   return { type: "commit-ended", intent: intent.seq, landing, position, tree, byproducts };
 };
 
@@ -49,7 +48,9 @@ async function land(session: Session, intent: Open<"commit-started">): Promise<L
 async function pathsFor(session: Session): Promise<{ paths: string[]; withheld: string[] }> {
   const { state, workspace, places } = session;
   const theirs = new Set(state.files.userPaths);
-  const plan = (await workspace.uncommitted()).filter((path) => path === places.planPath);
+  // The workspace leaves out a path that has no change, but one that is withheld is reported.
+  const isDue = !theirs.has(places.planPath) || (await workspace.uncommitted()).includes(places.planPath);
+  const plan = isDue ? [places.planPath] : [];
   const changed = [...(await workSince(session, state.files.since.commit)), ...plan];
   return { paths: changed.filter((path) => !theirs.has(path)), withheld: changed.filter((path) => theirs.has(path)) };
 }

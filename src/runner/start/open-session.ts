@@ -66,6 +66,7 @@ export async function withSession<Value>(held: Held, options: WorkOptions, act: 
       agents: roster.agents,
       routeOf: roster.routeOf,
       remedies: new Set(),
+      passes: new Map(),
       benches: new Map(),
       signal: options.signal ?? new AbortController().signal,
       record(event) {

@@ -68,11 +68,14 @@ export async function openRoster(
   for (const route of options.worker ? [] : Object.values(routes)) {
     if (route.agent || route.model) await enlist([specOf(route) ?? []].flat());
   }
+  // A route looks at the project's files, and is asked for many times in one attempt.
+  let last: { task: PlanTask; route: ReturnType<typeof routeTask> } | undefined;
   const routeOf = (task: PlanTask) => {
     const own = steps?.get(task.id);
     if (task.artifacts)
       return own && { name: task.id, brief: "", checklist: [], verify: [], agentId: ids.get(keyOf(own)) };
-    const route = routeTask(task, { root: places.root, routes });
+    if (last?.task !== task) last = { task, route: routeTask(task, { root: places.root, routes }) };
+    const { route } = last;
     const spec = route && !options.worker && (route.agent || route.model) ? specOf(route) : undefined;
     return route && { ...route, agentId: spec && ids.get(keyOf(spec)) };
   };
