@@ -22,6 +22,8 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [slow, "**/node_modules/**"] } },
       { extends: true, test: { name: "slow", include: [slow] } },
+      // Measurements that need the tests' servers and helpers. They are not run with the tests.
+      { extends: true, test: { name: "long", include: ["bench/*.bench.ts"], testTimeout: 3_600_000 } },
     ],
   },
 });

@@ -1,6 +1,6 @@
-// What pawl itself costs. Usage: npm run build && node bench/overhead.mjs [DIST]
+// What pawl itself costs. Usage: npm run build && node bench/overhead.mjs [DIST]. ONLY=plans, files or output runs one part.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { dist, env, judge, machine, median, pawl, repository, seconds } from "./scratch.mjs";
 
@@ -56,7 +56,14 @@ const PARTS = {
       const ratios = Array.from({ length: 21 }, () => pawl(root, ...args) / seconds(root, process.execPath, "-e", "0"));
       judge(`pawl ${args[0]}, to node -e 0`, median(ratios), bar);
     }
-    if (process.env.QUICK) return;
+    const plans = join(rounds[0].root, ".git/pawl/plans");
+    const logs = join(plans, readdirSync(plans)[0], "logs");
+    const prompts = readdirSync(logs)
+      .filter((name) => name.endsWith("prompt.md"))
+      .sort();
+    const [tenth, last] = [prompts[9], prompts[199]].map((name) => statSync(join(logs, name)).size);
+    judge("The prompt of task 200, to that of task 10", last / tenth, 1.5);
+
     const large = measured(project(2000), 0, "work", "plan.md");
     judge("2,000 tasks, to 200", large.time / time, 12, `${large.time.toFixed(1)} s`);
     judge("2,000 tasks, peak MB", large.megabytes, 150);

@@ -6,7 +6,7 @@ import { classify, withReset } from "./classify.ts";
 import { Tail } from "./tail.ts";
 import { sum, usageOf } from "./usage.ts";
 
-const MAX_REPLY = 4_000_000;
+const MAX_REPLY = 1_000_000;
 const MAX_STDERR = 32_000;
 /** Longer waits are pawl's to make: it can show them, survive a restart in them, or turn to another agent. */
 const MAX_OWN_WAIT_MS = 60_000;

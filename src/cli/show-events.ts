@@ -11,6 +11,7 @@ const LOOKS: { [Type in Entry["type"]]?: [mark: string, Style] } = {
   "contract-missed": ["!", "yellow"],
   "environment-broke": ["!", "yellow"],
   "decision-refused": ["!", "yellow"],
+  "batch-dissolved": ["!", "yellow"],
   "task-held": ["!", "yellow"],
   "repair-ended": ["!", "yellow"],
   concluded: ["=", "bold"],

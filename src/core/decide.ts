@@ -1,5 +1,6 @@
 import type { Event } from "./events.ts";
 import { continueAttempt } from "./rules/attempt.ts";
+import { auditStalePlan } from "./rules/audit.ts";
 import { checkBaseline, setUp } from "./rules/environment.ts";
 import {
   commitWork,
@@ -43,6 +44,7 @@ const RULES: ((state: State) => Event | undefined)[] = [
   commitWork,
   repairRejectedCommit,
 
+  auditStalePlan,
   startJobs,
   startTask,
 ];

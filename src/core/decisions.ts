@@ -49,10 +49,10 @@ export function movesFor(state: State, kind: "restore" | "rewind", task: Task): 
     .flatMap(({ work }) => (work ? { from: work.to, to: work.from } : []));
 }
 
-/** The task, and all that were accepted after it, since they may stand on its work. Oldest first. */
+/** The task, and all that were accepted with it or after it, since they may stand on its work. Oldest first. */
 export function rewoundBy(state: State, task: Task): Task[] {
   const accepted = acceptedTasks(state);
-  return accepted.includes(task) ? accepted.slice(accepted.indexOf(task)) : [];
+  return accepted.includes(task) ? accepted.filter(({ acceptedAt }) => acceptedAt >= task.acceptedAt) : [];
 }
 
 /** The tasks whose work pawl took into the tree, in the order that it did. */

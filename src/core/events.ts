@@ -73,14 +73,25 @@ export type Result = { intent: number } & (
 
 /** What the core concluded. A ruling changes the state and nothing else. */
 export type Ruling =
-  | { type: "attempt-started"; task: string; by: Worker }
+  /** `mates` share the attempt, in a batch. */
+  | { type: "attempt-started"; task: string; by: Worker; mates?: string[] }
+  | { type: "batch-dissolved"; task: string; mates: string[]; why: string }
+  /** Of `tasks`, those that are `done` need only their checks. */
+  | { type: "audit-taken"; tasks: string[]; done: string[] }
   | { type: "contract-missed"; task?: string; missing: string }
   | { type: "attempt-failed"; task: string; failure: Failure; pivot: Pivot; putBack: string[] }
   /** Ended at no charge: the task `needs` another, or a check with no agent showed that work remains. */
   | { type: "attempt-withdrawn"; task: string; needs?: string }
   | { type: "task-held"; task: string; note?: string; excused: string[] }
-  /** The held tasks are done with it. `excused` is what passed on a second opinion. */
-  | { type: "task-done"; task: string; evidence: Evidence; note?: string; excused: string[] }
+  /** The held tasks and its `mates` are done with it. `excused` is what passed on a second opinion. */
+  | {
+      type: "task-done";
+      task: string;
+      evidence: Evidence;
+      note?: string;
+      excused: string[];
+      mates?: { task: string; evidence: Evidence }[];
+    }
   | { type: "task-blocked"; task: string; block: Block }
   | { type: "task-split"; task: string; parts: NewTask[] }
   | { type: "environment-broke"; check: string; diagnosis: Diagnosis }
@@ -113,6 +124,8 @@ export type TaskOutline = Omit<PlanTask, "body" | "line"> & {
   agent?: string;
   /** It touches a schema or a migration, or concerns security, so nothing runs beside it. */
   isDelicate?: boolean;
+  /** Its text or its list of files is too long for a batch. */
+  isLarge?: boolean;
 };
 
 export interface PersonsChanges {
@@ -143,7 +156,7 @@ export type Decision =
   /** A complaint from outside, such as red CI. Each `key` gets one repair task, ever. */
   | { kind: "repair"; key: string; title: string; complaint: string };
 
-export type Topic = "work" | "opinion" | "review" | "split" | Drafted | "compound";
+export type Topic = "work" | "opinion" | "audit" | "review" | "split" | Drafted | "compound";
 
 export interface CallReport {
   answer: Answer;

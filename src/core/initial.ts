@@ -41,6 +41,7 @@ export function initialState(): State {
     held: [],
     deadEnds: [],
     blocks: 0,
+    foundInARow: 0,
     files: {
       tree: "",
       revision: 0,

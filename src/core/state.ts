@@ -44,6 +44,8 @@ export interface State {
   deadEnds: string[];
   /** How many times a task has been blocked. */
   blocks: number;
+  /** How many of the latest tasks turned out to be done already. */
+  foundInARow: number;
   files: Files;
   checks: Checks;
   gate: Gate;
@@ -132,7 +134,12 @@ export interface Task extends TaskOutline {
   /** Its own `Verify:`, run before the work, with the fingerprint of its error. */
   before?: { tree: Tree; red: boolean; error?: string };
   /** The tree may already hold its work: `related` if a person changed its own files. */
-  recheck?: "related" | "unrelated" | "parts";
+  recheck?: "related" | "unrelated" | "parts" | "audit";
+  isAudited?: boolean;
+  /** Its accepted work is that of a whole batch. */
+  wasBatched?: boolean;
+  /** Its batch failed. */
+  goesAlone?: boolean;
   missedContract: boolean;
   needs?: string;
   /** How far down the list of agents its failures have pushed it. */
@@ -157,6 +164,8 @@ export interface Job {
 export interface Attempt {
   task: Task;
   by: Worker;
+  /** The other tasks of its batch. */
+  mates?: string[];
   /** What the agent said, or for a command, that it has run. */
   reply?: Extract<Answer, { end: "worked" }> | "ran";
   suspicions: Suspicion[];

@@ -121,7 +121,10 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
   return {
     id: task.id,
     title: task.title,
-    state: isLive && (state.attempt?.task === task || task.job) ? "running" : task.state,
+    state:
+      isLive && (state.attempt?.task === task || state.attempt?.mates?.includes(task.id) || task.job)
+        ? "running"
+        : task.state,
     attempts: task.attempts,
     evidence: task.evidence ?? null,
     phase: state.plan.phases.find(({ id }) => id === task.phase)?.title,

@@ -21,6 +21,8 @@ export interface Terms {
   yes?: boolean;
   /** How many agents may work at once. Default: 1. */
   jobs?: number;
+  /** How many small tasks may share a call. Default: 1. */
+  batch?: number;
   /** A pipeline that is finished starts over. */
   again?: boolean;
   /** Whose logins the agents use, where a plan moves between machines. */

@@ -21,6 +21,8 @@ export class Ledger {
     this.state = fold(entries);
     this.#sum = entries.at(-1)?.sum ?? "";
     this.#file = openSync(path, "a");
+    // The last run may have died before its sync, and this one is about to act on what it wrote.
+    fsyncSync(this.#file);
   }
 
   /** When this returns, the event is in the file and in the state. */

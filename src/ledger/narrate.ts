@@ -27,10 +27,10 @@ const NARRATORS: Narrators = {
   decided: ({ decision }) => [`Decision: ${decision.kind}${"task" in decision ? ` ${decision.task}` : ""}`],
   "decision-refused": ({ decision, why }) => [`Could not ${decision.kind}: ${why}`],
 
-  "attempt-started": ({ task: id, by }, state) => {
+  "attempt-started": ({ task: id, by, mates }, state) => {
     const { title, attempts } = taskOf(state, id);
     const how = {
-      agent: attempts > 0 && `attempt ${attempts + 1}`,
+      agent: mates ? `in one call with ${mates.join(", ")}` : attempts > 0 && `attempt ${attempts + 1}`,
       command: "a command",
       nobody: "checking what is there",
     }[by];
@@ -40,6 +40,7 @@ const NARRATORS: Narrators = {
     {
       work: talk && talk.calls > 1 && `${session ? "Resuming the session of" : "Calling"} ${agent} for ${task}`,
       opinion: `Asking ${agent} for a second opinion on ${task}`,
+      audit: `Two tasks in a row were done already. Asking ${agent} which others are`,
       review: `Asking ${agent} for a review`,
       split: `Asking ${agent} to split ${task}`,
       discover: `Asking ${agent} what the feature will take`,
@@ -106,9 +107,15 @@ const NARRATORS: Narrators = {
   "attempt-withdrawn": ({ task, needs }) => [
     needs ? `${task} waits for ${needs}. Not charged.` : `${task} still needs work`,
   ],
+  "batch-dissolved": ({ task, mates, why }) => [
+    `The batch of ${[task, ...mates].join(", ")} failed, so they go one at a time. Not charged.`,
+    excerpt(why),
+  ],
+  "audit-taken": ({ tasks, done }) => [`The audit finds ${done.length} of ${count(tasks.length, "task")} done already`],
   "task-held": ({ task, note }) => [`${task} is held until the checks are green${note ? `: ${note}` : ""}`],
-  "task-done": ({ task, evidence, note, excused }) => [
+  "task-done": ({ task, evidence, note, excused, mates = [] }) => [
     `${task} done (${evidence})${note ? `: ${note}` : ""}`,
+    ...mates.map((mate) => `${mate.task} done (${mate.evidence})`),
     ...excused.map((doubt) => `Passed on a second opinion: ${doubt}`),
   ],
   "task-blocked": ({ task }, state) => describeBlock(state, taskOf(state, task)),

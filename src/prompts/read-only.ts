@@ -43,16 +43,27 @@ A BLOCKER costs a repair, so keep it for work that does not do what its task say
   );
 }
 
-export function opinionPrompt(background: Background, task: string, doubts: string[], diff: Diff): string {
+export function opinionPrompt(background: Background, tasks: string[], doubts: string[], diff: Diff): string {
+  const ofBatch = "These tasks were given to one call. Is each one of them really done by this change, in full?";
   return paragraphs(
     `You are giving a second opinion on another agent's result, which may be right or may be cheating. ${READ_ONLY}
 For each doubt below, decide whether the task's own words call for it. Where nothing was changed, read the code and see whether the task is really done.
 Report a BLOCKER for each doubt that the task does not justify. What the other agent says is no evidence.`,
     FINDINGS,
     planSection(background),
-    section("The task", quoted(task)),
-    section("The doubts", bullets(doubts)),
+    section(tasks.length > 1 ? "The tasks" : "The task", ...tasks.map(quoted)),
+    section("The doubts", bullets(tasks.length > 1 ? [ofBatch, ...doubts] : doubts)),
     diffSection(diff),
+  );
+}
+
+export function auditPrompt(background: Background, tasks: string[]): string {
+  return paragraphs(
+    `This plan may be stale: its last tasks turned out to be done already. Read the code, and judge each task below. ${READ_ONLY}
+A task that you do not report is ticked with no further work. So report a BLOCKER for every task that is not done in full, or that you did not check. Its location is the task's id, and nothing else.`,
+    FINDINGS,
+    planSection(background),
+    section("The tasks", ...tasks.map((task) => quoted(clipped(task, 2000, background.path)))),
   );
 }
 

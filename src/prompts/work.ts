@@ -8,6 +8,8 @@ export interface WorkBrief {
   background: Background;
   task: Task;
   text: string;
+  /** The other tasks of its batch. */
+  mates: string[];
   phase?: { title: string; context: string };
   /** The task that this one is a part of. */
   whole?: string;
@@ -59,6 +61,7 @@ export function workPrompt(brief: WorkBrief): string {
       brief.whole && `It is one part of this larger task:\n${quoted(brief.whole)}`,
       bullets(brief.advice),
     ),
+    section("These small tasks are part of your task too. Do each, in order", ...brief.mates),
     section("From the person who runs this plan", bullets(task.hints)),
     section("The checks that will judge it", bullets(brief.checks.map(({ name, run }) => `${name}: ${run}`))),
     failureSection(brief),

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
 import { historyOf } from "../core/critic.ts";
 import { acceptedTasks } from "../core/decisions.ts";
+import { toAudit } from "../core/rules/audit.ts";
+import { batchMates } from "../core/rules/batch.ts";
 import { doubtsAbout } from "../core/rules/opinion.ts";
 import { hasPhases, taskOf } from "../core/schedule.ts";
 import type { Task } from "../core/state.ts";
@@ -12,6 +14,7 @@ import { companions } from "../plan/locate.ts";
 import { phoenixAdvice, reviewLaws, staleFactories } from "../profiles/phoenix/advice.ts";
 import { type Background, taskText } from "../prompts/plan.ts";
 import {
+  auditPrompt,
   type Diff,
   opinionPrompt,
   READ_ONLY_CONTINUE,
@@ -46,11 +49,17 @@ async function wholePrompt(session: Session, { talk: { topic, task: id = "" }, w
   if (topic === "review") return gateReview(session);
   if (topic === "discover" || topic === "plan") return draftPrompt(session, topic);
   if (topic === "compound") return lessonPrompt(session, background(session));
+  if (topic === "audit")
+    return auditPrompt(
+      background(session),
+      toAudit(state).map((each) => textOf(session, each)),
+    );
   const task = taskOf(state, id);
   if (topic === "split") return splitPrompt(background(session), textOf(session, task), task.hints);
   if (topic === "opinion") {
     const doubts = state.attempt ? doubtsAbout(state, state.attempt) : [];
-    return opinionPrompt(background(session), textOf(session, task), doubts, await diffSince(session, task.base));
+    const tasks = [task, ...batchMates(state)].map((each) => textOf(session, each));
+    return opinionPrompt(background(session), tasks, doubts, await diffSince(session, task.base));
   }
   const brief = await workBrief(session, task, work);
   if (!task.artifacts) return workPrompt(brief);
@@ -64,6 +73,7 @@ async function wholePrompt(session: Session, { talk: { topic, task: id = "" }, w
 async function workBrief(session: Session, task: Task, { from: base, to: tree }: Call["work"]): Promise<WorkBrief> {
   const { state, own, places } = session;
   const written = own.task(task.id);
+  const mates = batchMates(state);
   const whole = state.tasks.get(task.partOf ?? "");
   const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
   const tier = task.repair?.tier ?? (hasPhases(state) ? "task" : "phase");
@@ -71,6 +81,7 @@ async function workBrief(session: Session, task: Task, { from: base, to: tree }:
     background: background(session),
     task,
     text: textOf(session, task),
+    mates: mates.map((mate) => textOf(session, mate)),
     phase: own.document.plan.phases.find(({ id }) => id === task.phase),
     whole: whole && textOf(session, whole),
     route: written && session.routeOf(written),
@@ -82,7 +93,7 @@ async function workBrief(session: Session, task: Task, { from: base, to: tree }:
     missing: [...state.tasks.values()].filter(({ block }) => block).slice(-NOTES_SHOWN),
     deadEnds: deadEndsIn(own.scratchpad),
     solutions: errors.length > 1 ? findSolutions(places.root, errors.join("\n")) : [],
-    checks: judgesOf(session, { purpose: "task", tier, tasks: [task.id], since: base }),
+    checks: judgesOf(session, { purpose: "task", tier, tasks: [task, ...mates].map(({ id }) => id), since: base }),
     hasPartialWork: base !== tree,
   };
 }

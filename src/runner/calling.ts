@@ -3,6 +3,8 @@ import { dirname } from "node:path";
 import type { AgentResult } from "../agents/agent.ts";
 import type { Tree } from "../core/changes.ts";
 import type { CallReport } from "../core/events.ts";
+import { batchMates } from "../core/rules/batch.ts";
+import { roleFor } from "../core/rules/talk.ts";
 import type { Talk } from "../core/state.ts";
 import { makeFolder } from "../ledger/disk.ts";
 import { limitsOf } from "../settings/resolve.ts";
@@ -42,7 +44,7 @@ export async function callAgent(
   makeFolder(dirname(promptLog));
   writeFileSync(promptLog, mask(prompt));
 
-  const role = talk.topic === "opinion" ? "review" : talk.topic;
+  const role = roleFor(talk.topic);
   const task = state.tasks.get(talk.task ?? "");
   const job = among ? talk.task : undefined;
   const { maxCost } = state.run.terms;
@@ -57,6 +59,10 @@ export async function callAgent(
       ...session.workspace.agentEnv(),
       PAWL_ROLE: role,
       PAWL_TASK: task?.id ?? "",
+      PAWL_TASKS: [task ?? [], among ? [] : batchMates(state)]
+        .flat()
+        .map(({ id }) => id)
+        .join(" "),
       PAWL_ATTEMPT: String((task?.attempts ?? 0) + 1),
     },
     resume,

@@ -57,9 +57,11 @@ export class CheckRound {
     return JSON.stringify([this.#session.state.files.tree, run, dir, when, looksAtChanges && this.#changed]);
   }
 
-  /** A gate does not run again what has just passed. */
+  /** Where no work has been done since, what has just passed is not run again. */
   #passedHere(key: string): Ran | undefined {
-    return this.#request.purpose === "gate" && this.fixes.length === 0 ? this.#session.passes.get(key) : undefined;
+    const { purpose } = this.#request;
+    const isIdle = purpose === "gate" || (purpose === "task" && this.#session.state.attempt?.by === "nobody");
+    return isIdle && this.fixes.length === 0 ? this.#session.passes.get(key) : undefined;
   }
 
   /** Tries one free way past a failure, if any is left. */

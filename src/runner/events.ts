@@ -4,7 +4,7 @@ import type { Entry } from "../ledger/entry.ts";
 import type { WorkOptions } from "./start/options.ts";
 import { runPlan } from "./work.ts";
 
-/** Runs a plan, yields each event once it is on disk, and returns the status. Leaving the loop interrupts the run. */
+/** Runs a plan, yields each event once it is in the ledger, and returns the status. Leaving the loop interrupts the run. */
 export async function* work(options: WorkOptions = {}): AsyncGenerator<Entry, Status> {
   const entries = new PassThrough({ objectMode: true });
   const left = new AbortController();

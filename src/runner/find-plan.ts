@@ -11,6 +11,8 @@ import { pinnedPlan } from "./pins.ts";
 import type { Places } from "./places.ts";
 import type { Session } from "./session.ts";
 
+const SMALL = { characters: 600, files: 3 };
+
 export interface FoundPlan {
   /** What the file should say now: the edits that the ledger owes it are applied. */
   document: PlanDocument;
@@ -64,6 +66,7 @@ export function outlineOf(plan: Plan, mask: Mask, routeOf: Session["routeOf"] = 
         command: command && mask(command),
         agent: route?.agentId,
         isDelicate: isDelicate(task, route) || undefined,
+        isLarge: body.length > SMALL.characters || task.files.length > SMALL.files || undefined,
       };
     }),
     unverifiable: plan.acceptance.filter(({ command }) => !command).map(({ text }) => mask(text)),

@@ -57,7 +57,8 @@ export async function takeLetters(session: Session): Promise<void> {
 async function perform(session: Session, event: Event): Promise<void> {
   session.record(event);
   const { intent } = session.state;
-  if (event.type === "attempt-started" || event.type === "wait-started") session.passes.clear();
+  if ((event.type === "attempt-started" && event.by !== "nobody") || event.type === "wait-started")
+    session.passes.clear();
   if (intent) session.record(await (EFFECTS[intent.type] as Effect<Intent["type"]>)(session, intent));
   // No agent was in the checkout, so what has changed there meanwhile is a person's.
   if (intent?.type === "jobs-started") session.record(await readTree(session));

@@ -28,6 +28,7 @@ const findings: Reader = (reply) => {
 export const READERS: Record<Exclude<Topic, "work">, Reader> = {
   review: findings,
   opinion: findings,
+  audit: findings,
   split(reply, { own }, task) {
     const titles = readChecklist(reply);
     if (titles.length < 2 || titles.length > MAX_PARTS)

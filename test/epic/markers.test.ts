@@ -42,3 +42,12 @@ test.each(['{"epic": 1,', '{"epic": 1, "stories": {"two": {"deps": []}}}'])("a b
     "The maverick-dag marker on #7 cannot be read",
   );
 });
+
+test("the graph of 1,000 stories fits in a comment, and one that cannot is refused", () => {
+  const dagOf = (deps) => {
+    const stories = Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [10_000 + at, { deps, files: [] }]));
+    return formatMarker("dag", { epic: 1, stories });
+  };
+  expect(dagOf(["10001", "10002"]).length).toBeLessThan(65_536);
+  expect(() => dagOf(Array(9).fill("10001"))).toThrow("does not fit");
+});

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bad, checklist, good, hang, isAlive, phases, project, startPawl, until } from "../support/project.ts";
+import { bad, checklist, good, hang, isAlive, object, phases, project, startPawl, until } from "../support/project.ts";
 import { scratch } from "../support/scratch.ts";
 
 const two = checklist("One", "Two");
@@ -165,4 +165,11 @@ test("an open attempt waits when what it depends on has been taken away", async 
   await (await p.startUntilHanging()).kill("SIGTERM");
   await p.sh("rm P1-T1.txt");
   expect([(await p.work()).code, p.calls().slice(2)]).toEqual([0, ["work P1-T1", "work P1-T2"]]);
+});
+
+test("nothing lost: the user's file that an agent removed just before a kill still comes back", async () => {
+  const p = project({ agent: { T1: [`rm mine.md; ${hang}`, good], review: object("It removes mine.md.") } });
+  p.write({ "mine.md": "Uncommitted." });
+  await (await p.startUntilHanging()).kill();
+  expect([(await p.work()).code, p.read("mine.md")]).toEqual([0, "Uncommitted."]);
 });

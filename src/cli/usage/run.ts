@@ -1,4 +1,4 @@
-import { type Define, PLAN, withRunFlags } from "./define.ts";
+import { type Define, number, PLAN, withRunFlags } from "./define.ts";
 
 const runs = () => import("../commands/work.ts");
 const WORKTREE = "run in a worktree on a branch of its own, away from this checkout";
@@ -10,6 +10,7 @@ export function runCommands(command: Define): void {
     .argument("[plan]", `${PLAN} (default: the most recent unfinished one)`)
     .option("--from <id>", "start at this task; a blocked one gets fresh attempts")
     .option("--worktree", WORKTREE)
+    .option("--batch <n>", "give up to this many small tasks to one call (default: 1)", number)
     .option("--dry-run", "show what would run, and change nothing")
     .action(async (plan, flags) => (await runs()).work({ ...flags, plan }));
   withRunFlags(
@@ -23,6 +24,7 @@ export function runCommands(command: Define): void {
     .argument("<feature...>", "what to build, or an existing plan; the same words resume it")
     .option("--from <id>", "start at this task; a blocked one gets fresh attempts")
     .option("--worktree", WORKTREE)
+    .option("--batch <n>", "give up to this many small tasks to one call (default: 1)", number)
     .action(async (words, flags) => (await runs()).work({ ...flags, feature: words.join(" ") }));
   withRunFlags(
     command(

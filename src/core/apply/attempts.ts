@@ -5,7 +5,7 @@ import type { State, Task } from "../state.ts";
 import { addTasks, closeAttempt, markStarted, revise, shelve, untick } from "./transitions.ts";
 
 export const attemptEvents: Handlers = {
-  "attempt-started"(state, { task: id, by }) {
+  "attempt-started"(state, { task: id, by, mates }) {
     const task = taskOf(state, id);
     if (state.active !== task) {
       task.base = state.files.tree;
@@ -14,7 +14,7 @@ export const attemptEvents: Handlers = {
     if (state.active !== task && !task.job) task.startedAt = state.now;
     state.active = task;
     if (by !== "nobody") task.recheck = task.isRewound = undefined;
-    state.attempt = { task, by, suspicions: [] };
+    state.attempt = { task, by, mates, suspicions: [] };
     state.talk = undefined;
     markStarted(state, task);
   },
@@ -53,20 +53,42 @@ export const attemptEvents: Handlers = {
     if (needs !== undefined || task.base === state.files.tree) shelve(state, task);
   },
 
+  "batch-dissolved"(state, { task: id, mates }) {
+    shelve(state, taskOf(state, id));
+    for (const task of [id, ...mates].flatMap((each) => state.tasks.get(each) ?? [])) task.goesAlone = true;
+  },
+
+  "audit-taken"(state, { tasks, done }) {
+    Object.assign(state, { talk: undefined, foundInARow: 0 });
+    state.gate.crashes = 0;
+    for (const id of tasks) taskOf(state, id).isAudited = true;
+    for (const id of done) taskOf(state, id).recheck = "audit";
+  },
+
   "task-held"(state, { task: id, note, excused }) {
     const task = accept(state, id, note, excused);
     task.state = "held";
     state.held.push(task);
   },
 
-  "task-done"(state, { task: id, evidence, note, excused }) {
-    const outcome = state.attempt?.outcome;
+  "task-done"(state, { task: id, evidence, note, excused, mates }) {
+    const { outcome, by } = state.attempt ?? {};
+    if (by === "agent") state.foundInARow = evidence === "found" ? state.foundInARow + 1 : 0;
     const task = accept(state, id, note, excused);
     for (const held of state.held.splice(0)) {
       const isCovered = outcome?.covered.includes(held.id);
       finish(state, held, held.before?.red ? "proven" : isCovered ? "checked" : "unchecked");
     }
     finish(state, task, evidence);
+    task.wasBatched = mates !== undefined;
+    for (const { task: other, evidence: its } of mates ?? []) {
+      const mate = Object.assign(taskOf(state, other), { work: task.work, acceptedAt: state.seq, wasBatched: true });
+      mate.attempts++;
+      finish(state, mate, its);
+    }
+    // A second agent has read these already.
+    const read = mates ? 1 + mates.length : Number(evidence === "found");
+    state.gate.unreviewed.splice(state.gate.unreviewed.length - read);
     // A repair was judged by its gate's own checks, which need not run again. The lifecycle skips no stage.
     const tier = state.lifecycle ? undefined : outcome?.request.tier;
     if (tier && task.repair?.source === "checks") state.checks.green = { tier, revision: state.files.revision };

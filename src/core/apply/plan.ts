@@ -53,6 +53,7 @@ const UNSET: Partial<TaskOutline> = {
   command: undefined,
   agent: undefined,
   isDelicate: undefined,
+  isLarge: undefined,
 };
 
 /** Only a mark that differs from the last one seen is a person's act: a box that a crash left empty is not. */

@@ -24,6 +24,7 @@ export const runEvents: Handlers = {
     // A person may have mended the environment, so what was red is run again.
     if (state.checks.baseline) state.checks.baseline.red = undefined;
     if (state.gate.red?.confirmed) state.gate.red = undefined;
+    if (state.attempt?.outcome?.failed) state.attempt.outcome = undefined;
     // What `setup` left running ended with the last run.
     if (terms.teardown) state.checks.setUp = undefined;
     for (const [agent, health] of state.agents) {

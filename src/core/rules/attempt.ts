@@ -5,6 +5,7 @@ import type { Event, Evidence, Failure } from "../events.ts";
 import type { Signal } from "../replies.ts";
 import { attemptsLeft, hasPhases, leadsTo } from "../schedule.ts";
 import type { Attempt, CheckOutcome, State, Task } from "../state.ts";
+import { batchMates, dissolveBatch } from "./batch.ts";
 import { placeBlame } from "./environment.ts";
 import { blameWork, blockCrashing, fail } from "./failing.ts";
 import { doubtsAbout, secondOpinion } from "./opinion.ts";
@@ -37,6 +38,8 @@ function heedSignal(state: State, attempt: Attempt): Event | undefined {
   const { task } = attempt;
   if (attempt.by !== "agent") return undefined;
   const signal = signalOf(attempt);
+  const hitch = signal && signal.kind !== "DONE" ? `${signal.kind} ${signal.text}` : missingFrom(state, attempt);
+  if (attempt.mates && hitch) return dissolveBatch(state, hitch);
   if (signal?.kind === "BLOCKED") {
     return {
       type: "task-blocked",
@@ -79,11 +82,11 @@ function waitForOther(state: State, attempt: Attempt, { text }: Signal): Event {
 function runChecks(state: State, attempt: Attempt): Event {
   const { task } = attempt;
   const { since } = state.files;
-  const tasks = [...state.held, task];
+  const tasks = [...state.held, ...batchMates(state), task];
   // Tests may be a phase check, and "red on purpose" is about the tests.
   const tier: Tier = task.repair?.tier ?? (hasPhases(state) && !mayHold(state, attempt) ? "task" : "phase");
   const judged = task.repair?.source === "checks" && task.repair.gate !== "held" ? task.repair.tier : undefined;
-  const from = judged === "final" ? since.start : judged ? since.gate : tasks[0]?.base;
+  const from = judged === "final" ? since.start : judged ? since.gate : (state.held[0] ?? task).base;
   return { type: "check-started", purpose: "task", tier, tasks: tasks.map(({ id }) => id), since: from ?? since.gate };
 }
 
@@ -99,19 +102,28 @@ function judgeFailure(state: State, attempt: Attempt, outcome: CheckOutcome): Ev
 
 function accept(state: State, attempt: Attempt, outcome: CheckOutcome): Event {
   const signal = signalOf(attempt);
-  const accepted = { task: attempt.task.id, note: signal?.text || undefined, excused: doubtsAbout(state, attempt) };
+  const excused =
+    attempt.task.recheck === "audit" ? ["An audit of the plan found it done already."] : doubtsAbout(state, attempt);
+  const accepted = { task: attempt.task.id, note: signal?.text || undefined, excused };
   if (outcome.failed) return { type: "task-held", ...accepted };
-  return { type: "task-done", ...accepted, evidence: grade(state, attempt.task, outcome, attempt.by === "command") };
+  const mates =
+    attempt.mates && batchMates(state).map((mate) => ({ task: mate.id, evidence: grade(state, mate, outcome, true) }));
+  return {
+    type: "task-done",
+    ...accepted,
+    evidence: grade(state, attempt.task, outcome, attempt.by === "command"),
+    mates,
+  };
 }
 
-function grade(state: State, task: Task, { covered }: CheckOutcome, ranCommand: boolean): Evidence {
+function grade(state: State, task: Task, { covered }: CheckOutcome, isWorkedOn: boolean): Evidence {
   if (task.before?.red) return "proven";
   if (task.repair?.source === "checks" || task.artifacts) return "checked";
   if (task.recheck === "parts") {
     const isChecked = (id: string) => ["proven", "checked"].includes(state.tasks.get(id)?.evidence ?? "");
     return task.parts?.every(isChecked) ? "checked" : "unchecked";
   }
-  if (state.files.tree === task.base && !ranCommand) return "found";
+  if (state.files.tree === task.base && !isWorkedOn) return "found";
   return covered.includes(task.id) ? "checked" : "unchecked";
 }
 

@@ -4,9 +4,12 @@ import type { Event, Failure } from "../events.ts";
 import { attemptsLeft } from "../schedule.ts";
 import type { Attempt, State, Task } from "../state.ts";
 import { MAX_CRASHES } from "../terms.ts";
+import { dissolveBatch } from "./batch.ts";
 
 /** Charges the attempt. Uncommitted work that the agent discarded always comes back, and so does `refused`. */
 export function fail(state: State, task: Task, failure: Failure, refused: string[] = []): Event {
+  const dissolved = dissolveBatch(state, failure.diagnosis.error);
+  if (dissolved) return dissolved;
   const { reply, suspicions = [] } = state.attempt ?? {};
   const discarded = suspicions.filter(({ kind }) => kind === DISCARDED).flatMap(({ paths }) => paths);
   return {

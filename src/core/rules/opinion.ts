@@ -9,7 +9,7 @@ import { answerTo, ask, remindOnce } from "./talk.ts";
 export function secondOpinion(state: State, attempt: Attempt): Event | undefined {
   const { task } = attempt;
   const doubts = doubtsAbout(state, attempt);
-  if (doubts.length === 0) return undefined;
+  if (doubts.length === 0 && !attempt.mates) return undefined;
   const answer = answerTo(state, "opinion", task);
   if (!answer) return ask(state, "opinion", task);
 
@@ -33,7 +33,8 @@ export function doubtsAbout(state: State, attempt: Attempt): string[] {
   const { task, by, reply } = attempt;
   const doubts = unallowed(state, attempt).map(({ detail }) => detail);
   // A check that went from red to green shows that the work is there, whoever did it.
-  if (task.before?.red || task.repair?.source === "checks" || task.recheck === "parts") return doubts;
+  if (task.before?.red || task.repair?.source === "checks" || task.recheck === "parts" || task.recheck === "audit")
+    return doubts;
   if (by === "nobody") return [...doubts, "No agent worked on it this time: is the task done by what is in the tree?"];
   if (typeof reply !== "object" || state.files.tree !== task.base || task.artifacts) return doubts;
   return [...doubts, `The agent changed nothing, and said: ${reply.signal?.text || "nothing needs doing"}`];

@@ -1,6 +1,7 @@
 import type { Event, Worker } from "../events.ts";
 import { attemptsLeft, nextTask } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
+import { batchAfter } from "./batch.ts";
 import { blockCrashing } from "./failing.ts";
 import { answerTo, ask, remindOnce } from "./talk.ts";
 
@@ -30,10 +31,17 @@ function splitTask(state: State, task: Task): Event | undefined {
 function beginAttempt(state: State, task: Task): Event {
   const by = workerFor(task);
   const { tree } = state.files;
-  if (by !== "nobody" && task.verify.length > 0 && state.active !== task && task.before?.tree !== tree) {
-    return { type: "check-started", purpose: "before", tasks: [task.id], since: tree };
+  const mates = batchAfter(state, task);
+  const untried = [task, ...mates].find(({ verify, before }) => verify.length > 0 && before?.tree !== tree);
+  if (by !== "nobody" && untried && state.active !== task) {
+    return { type: "check-started", purpose: "before", tasks: [untried.id], since: tree };
   }
-  return { type: "attempt-started", task: task.id, by };
+  return {
+    type: "attempt-started",
+    task: task.id,
+    by,
+    mates: mates.length > 0 ? mates.map(({ id }) => id) : undefined,
+  };
 }
 
 function workerFor(task: Task): Worker {

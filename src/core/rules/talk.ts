@@ -1,3 +1,4 @@
+import type { Role } from "../agent.ts";
 import type { Answer, Event, Topic } from "../events.ts";
 import type { Health, State, Talk, Task } from "../state.ts";
 import { CALLS_PER_OUTAGE, MAX_CRASHES, MAX_LIMIT_WAITS } from "../terms.ts";
@@ -66,9 +67,11 @@ export function remindOnce(state: State, answer: Answer): Event | string {
   return state.talk?.reminder === undefined ? { type: "contract-missed", task: state.talk?.task, missing } : missing;
 }
 
+export const roleFor = (topic: Topic): Role => (topic === "opinion" || topic === "audit" ? "review" : topic);
+
 function candidates(state: State, topic: Topic, task?: Task): string[] {
   const { agents } = state.run.terms;
-  if (topic !== "work" || !task) return [...agents[topic === "opinion" ? "review" : topic]];
+  if (topic !== "work" || !task) return [...agents[roleFor(topic)]];
   // A pipeline names a step's agent because it wants that one.
   if (task.artifacts && task.agent) return [task.agent];
   const all = [...new Set([task.agent ?? [], agents.work].flat())];

@@ -2,6 +2,7 @@ import { globMatcher } from "../../checks/globs.ts";
 import type { Tree } from "../../core/changes.ts";
 import type { Result } from "../../core/events.ts";
 import { taskOf } from "../../core/schedule.ts";
+import type { State, Task } from "../../core/state.ts";
 import { ALL_WORK, isWhole, NO_WORK, takeStock, workSince } from "../aftermath.ts";
 import { CheckRound, type Ran } from "../check-round.ts";
 import { inspect } from "../inspections.ts";
@@ -59,10 +60,16 @@ async function coveredTasks(session: Session, { purpose, tier, tasks }: Open<"ch
 
   const covered: string[] = [];
   for (const task of judged) {
-    const work = task === state.active ? { from: task.base ?? state.files.tree, to: state.files.tree } : task.work;
-    const isKept = work && (task === state.active || (await isWhole(session, work)));
+    const isInHand = task === state.active || state.attempt?.mates?.includes(task.id);
+    const work = isInHand ? { from: state.active?.base ?? state.files.tree, to: state.files.tree } : task.work;
+    const isKept = work && (isInHand || (await isWhole(session, work)));
     const paths = isKept ? await workSince(session, work.from, work.to) : [];
-    if (matchers.some((covers) => paths.some(covers))) covered.push(task.id);
+    const isCovered = (path: string) => matchers.some((covers) => covers(path));
+    // In a batch, any of the files could be this task's only one.
+    if (paths.some(isCovered) && (!isBatched(state, task) || paths.every(isCovered))) covered.push(task.id);
   }
   return covered;
 }
+
+const isBatched = ({ attempt }: State, task: Task): boolean =>
+  task.state === "pending" ? attempt?.mates !== undefined : task.wasBatched === true;

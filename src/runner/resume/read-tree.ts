@@ -25,11 +25,13 @@ export async function readTree(session: Session): Promise<EventOf<"tree-read">> 
   }
   const { commit } = state.files.since;
   const pawls = await pathsBetween(session, rebased[commit] ?? (commit || tree), tree);
+  const base = state.active?.base;
+  const inHand = base ? await pathsBetween(session, rebased[base] ?? base, tree) : [];
   return {
     type: "tree-read",
     tree,
     position: await workspace.position(),
-    userPaths: await userPathsOf(session, pawls, paths),
+    userPaths: await userPathsOf(session, pawls, paths, inHand),
     changed: isKnown ? paths.length : 1,
     rebased,
     touched: await touchedTasks(session, paths),
@@ -46,14 +48,16 @@ async function carry({ workspace }: Session, anchor: Tree, from: Tree, to: Tree,
   return tree;
 }
 
-/** All that is uncommitted is the user's, but for what pawl alone has changed. */
-async function userPathsOf({ workspace, state, places }: Session, pawls: string[], edited: string[]) {
+/** All that is uncommitted is the user's, but for what pawl alone has changed. So is what the work in hand has discarded. */
+async function userPathsOf({ workspace, state, places }: Session, pawls: string[], edited: string[], inHand: string[]) {
   const ours = new Set([...pawls, ...state.files.byproducts, places.planPath]);
   for (const path of [...state.files.userPaths, ...edited]) ours.delete(path);
   const isOwn = (path: string) => state.files.own.some((own) => path === own || path.startsWith(`${own}/`));
-  return (await workspace.uncommitted()).filter(
-    (path) => !ours.has(path) && (path === places.planPath || !isOwn(path)),
-  );
+  const uncommitted = new Set([
+    ...(await workspace.uncommitted()),
+    ...state.files.userPaths.filter((path) => inHand.includes(path)),
+  ]);
+  return [...uncommitted].filter((path) => !ours.has(path) && (path === places.planPath || !isOwn(path)));
 }
 
 async function touchedTasks(session: Session, paths: string[]): Promise<string[]> {

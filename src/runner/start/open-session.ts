@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { PawlError } from "../../core/errors.ts";
+import { syncFolder } from "../../ledger/disk.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import { Ledger } from "../../ledger/ledger.ts";
 import { missingFromProgress, toProgress } from "../../ledger/progress.ts";
@@ -56,6 +58,9 @@ export async function withSession<Value>(held: Held, options: WorkOptions, act: 
   const workspace = await openWorkspace({ repository, env, slug, dir: store, supervisor, afterCrash, ...captured });
   const own = new OwnFiles(places, found.document);
   const ledger = new Ledger(places.ledger, history);
+  // A run that died between a rename and its sync left a file that looks written, and would not outlast a power cut.
+  const folders = [dirname(places.plan), dirname(places.progress), store, join(store, "pins"), places.inbox];
+  if (afterCrash) for (const folder of folders.filter((each) => existsSync(each))) syncFolder(folder);
   const unannounced: Entry[] = [];
   try {
     own.replacePlan(found.document);

@@ -23,6 +23,8 @@ export interface WorkOptions extends PlanAddress {
   commit?: Terms["commit"];
   /** How many tasks may run side by side. */
   jobs?: number;
+  /** How many small tasks may share one call. */
+  batch?: number;
   /** Runs the whole plan in a worktree of its own. */
   worktree?: boolean;
   /** Starts a pipeline over, if none of its steps is left to run. */
@@ -50,7 +52,7 @@ export interface WorkOptions extends PlanAddress {
   mayStart?(task: string): boolean;
   /** Called once, before anything is spent. */
   onStart?(overview: Overview, run: { places: Places; status(): Status }): void;
-  /** Called with each event, once it is on disk. */
+  /** Called with each event, once it is in the ledger. */
   onEvent?(entry: Entry): void;
   /** Awaited for each event in turn, before the next step is decided. */
   afterEvent?(entry: Entry): Promise<void>;

@@ -35,6 +35,7 @@ export function runStarted(inputs: Inputs, { roles }: Roster, options: WorkOptio
       skipBlockers: options.skipBlockers ?? false,
       yes: options.yes,
       jobs: options.jobs,
+      batch: options.batch,
       again: options.again,
       slug: options.slug ?? state.run.terms.slug,
       flags: limitFlags(options),
@@ -55,12 +56,13 @@ function limitFlags({ maxRetries, maxBlockers, maxCycles }: WorkOptions): string
 }
 
 /** A malformed limit must never read as no limit. */
-export function assertLimits({ maxRetries, maxBlockers, maxCycles, maxCost, jobs }: WorkOptions): void {
+export function assertLimits({ maxRetries, maxBlockers, maxCycles, maxCost, jobs, batch }: WorkOptions): void {
   const counts = [
     ["--max-retries", maxRetries, 0],
     ["--max-blockers", maxBlockers, 1],
     ["--max-cycles", maxCycles, 0],
     ["--jobs", jobs, 1],
+    ["--batch", batch, 1],
   ] as const;
   for (const [flag, value, least] of counts) {
     if (value === undefined || (Number.isSafeInteger(value) && value >= least)) continue;

@@ -1,0 +1,122 @@
+// One plan's whole life under the real runner: faults and crashes, then calm. It gives the promises that were broken.
+import { recordDecision } from "../../src/runner/decide.ts";
+import { runPlan } from "../../src/runner/work.ts";
+import { cutPower, format, outside, watcher } from "./disk.ts";
+import { filesIn, initRepository, ROOT } from "./git.ts";
+import { chance, machine, oneOf, upTo } from "./machine.ts";
+import { reap, system } from "./processes.ts";
+import { NOTES, programsOf, TEST } from "./programs.ts";
+import { judgeRun, judgeTicks, newTruth } from "./promises.ts";
+
+const CALM_RUNS = 8;
+const MOST_EVENTS = 3000;
+const ADDRESS = { plan: "plan.md", cwd: ROOT, env: {} };
+
+function setUp() {
+  const tasks = Array.from({ length: 1 + upTo(5) }, (_, at) => `T${at + 1}`);
+  const hasPhases = chance(0.6);
+  const lines = tasks.map((id, at) =>
+    [
+      hasPhases && (at === 0 || chance(0.3)) && `\n## Phase ${at + 1}: Part [PENDING]\n`,
+      `- [ ] [${id}]${chance(0.5) ? " [P]" : ""} Write ${id}`,
+      chance(0.3) && `  Verify: \`verify ${id}\``,
+      at > 0 && chance(0.2) && `  Depends: T${at}`,
+    ].filter(Boolean),
+  );
+  const limits = { retries: upTo(2), blockers: 1 + upTo(2), cycles: 1 + upTo(2), backoff: "1s" };
+  const settings = {
+    ...{ agent: { command: ["/bin/agent"] }, checks: { task: { test: "test" }, phase: { wired: "wired" } }, limits },
+    ...{ review: oneOf("phase", "final", "never"), commit: oneOf("phase", "task"), hooks: false, tidewave: false },
+  };
+  const files = {
+    "plan.md": `${lines.flat().join("\n")}\n`,
+    "pawl.yaml": JSON.stringify(settings),
+    [TEST]: 'test("a", () => {});\n',
+  };
+  for (const id of chance(0.15) ? tasks : []) if (chance(0.8)) files[`${id}.txt`] = "good from before";
+  for (const [path, text] of Object.entries(files)) outside.write(`${ROOT}/${path}`, text);
+  outside.write("/bin/agent", "#!");
+  initRepository();
+  outside.write(`${ROOT}/${NOTES}`, "mine");
+  return { truth: newTruth(tasks, limits), flags: oneOf({}, {}, { jobs: 3 }, { batch: 3 }) };
+}
+
+/** What a person does between runs. In the calm, that is whatever pawl asks for. */
+async function attend(truth, { tasks, verdict, hints }) {
+  const decide = (kind, task) => recordDecision({ kind, task }, ADDRESS).then(() => truth.grants++);
+  for (const { id, state, block } of tasks) {
+    if (state === "blocked" && (truth.isCalm || chance(0.3)))
+      await decide(truth.isCalm || !truth.tasks.includes(id) ? "retry" : oneOf("retry", "retry", "skip"), id);
+    else if (state === "skipped" && block && truth.isCalm) await decide("retry", id);
+  }
+  if (truth.isCalm && verdict !== "COMPLETED" && hints.length > 0) await decide("retry", "gate");
+  if (truth.isCalm || !chance(0.1) || !outside.read(`${ROOT}/${NOTES}`)) return;
+  truth.notes = `mine, at ${machine.now}`;
+  truth.grants++;
+  outside.write(`${ROOT}/${NOTES}`, truth.notes);
+}
+
+async function runOnce(truth, flags, trace) {
+  const interrupt = new AbortController();
+  const stopAt = !truth.isCalm && chance(0.1) ? upTo(30) : Number.POSITIVE_INFINITY;
+  let events = 0;
+  function onEvent(entry) {
+    trace?.(
+      `${entry.seq} ${entry.type} ${entry.task ?? ""} ${entry.outcome ?? ""} ${entry.message?.split("\n")[0] ?? ""}`,
+    );
+    if (++events > MOST_EVENTS) throw new Error("The run does not end.");
+    if (events === stopAt) interrupt.abort();
+  }
+  const outcome = await runPlan({ ...ADDRESS, ...flags, onEvent, signal: interrupt.signal }).catch((error) => error);
+  // Work that was started beside the step that died must meet its end too.
+  await new Promise(setImmediate);
+  return outcome;
+}
+
+export async function live(seed, trace) {
+  Object.assign(machine, { seed, now: Date.UTC(2030, 0) });
+  [Date.now, performance.now] = [() => machine.now, () => machine.now];
+  format();
+  Object.assign(system, { holder: undefined, endedAt: undefined, supervisors: 0, running: 0 });
+  const { truth, flags } = setUp();
+  system.programs = programsOf(truth);
+  watcher.renamed = (path) => path === `${ROOT}/plan.md` && judgeTicks(truth);
+
+  const figures = { runs: 0, crashes: 0, powerCuts: 0, fullDisks: 0 };
+  const stormyRuns = oneOf(6, 12, 12, 30);
+  let verdict;
+  for (
+    ;
+    figures.runs < stormyRuns + CALM_RUNS && verdict !== "COMPLETED" && truth.broken.length === 0;
+    figures.runs++
+  ) {
+    truth.isCalm = figures.runs >= stormyRuns;
+    truth.isDatabaseDown = !truth.isCalm && truth.hasPassed() && chance(0.05);
+    const fault = truth.isCalm ? "" : oneOf("kill", "kill", "kill", "power", "power", "power", "full", "");
+    if (fault === "full") machine.room = upTo(40);
+    else if (fault) machine.fuse = upTo(oneOf(30, 100, 100, 300));
+    const outcome = await runOnce(truth, flags, trace);
+    const [isDead, wasFull] = [machine.fuse < 0, machine.room < 0];
+    machine.fuse = machine.room = Number.POSITIVE_INFINITY;
+    trace?.(
+      `-- ${isDead || wasFull ? fault : (outcome.verdict ?? outcome.stack)} ${outcome.reason ?? ""} ${JSON.stringify(filesIn(ROOT, [".claude", "pawl.yaml"]))}`,
+    );
+
+    if (isDead || wasFull || outcome.verdict === "INTERRUPTED") truth.cutShort();
+    if (isDead) {
+      reap();
+      figures.crashes++;
+      if (fault === "power") figures.powerCuts += +!cutPower();
+    } else if (outcome instanceof Error) {
+      if (wasFull) figures.fullDisks++;
+      else truth.broken.push(`kill anywhere: the command fails with "${outcome.message}"`);
+    } else {
+      ({ verdict } = outcome);
+      judgeRun(truth, outcome);
+      if (verdict !== "COMPLETED") await attend(truth, outcome);
+    }
+  }
+  if (verdict !== "COMPLETED" && truth.broken.length === 0)
+    truth.broken.push(`kill anywhere: after the faults, it stays ${verdict}`);
+  return { ...figures, broken: truth.broken };
+}

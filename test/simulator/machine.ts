@@ -1,0 +1,35 @@
+// What every simulated part shares: the dice, the clock, and whether pawl's process is alive.
+
+export class Crash extends Error {}
+
+export const machine = {
+  now: 0,
+  seed: 0,
+  /** How many more operations the process lives for. */
+  fuse: Number.POSITIVE_INFINITY,
+  /** How many more writes the disk has room for. */
+  room: Number.POSITIVE_INFINITY,
+};
+
+/** Mulberry32. */
+export function random() {
+  machine.seed = (machine.seed + 0x6d2b79f5) | 0;
+  let mixed = Math.imul(machine.seed ^ (machine.seed >>> 15), 1 | machine.seed);
+  mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed);
+  return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+}
+
+export const chance = (odds) => random() < odds;
+export const upTo = (most) => Math.floor(random() * (most + 1));
+export const oneOf = (...items) => items[upTo(items.length - 1)];
+
+/** A point at which pawl can be killed. Once it is, each later operation fails too, so no `finally` has any effect. */
+export function operate() {
+  machine.now++;
+  if (--machine.fuse < 0) throw new Crash();
+}
+
+export const sleepUntil = async (epochMs, signal, wakeEarly) => {
+  operate();
+  if (!signal.aborted && !wakeEarly()) machine.now = Math.max(machine.now, epochMs);
+};
