@@ -1,0 +1,44 @@
+// Stands in for `claude`. It acts as the scenario says, and prints what the real one printed in such a case.
+import { execSync } from "node:child_process";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SCENARIOS } from "./scenarios.mjs";
+
+const { BOX, SCENARIO, PAWL_ROLE = "work", PAWL_TASK } = process.env;
+if (process.argv.includes("--version")) process.exit(console.log("2.1.358 (Claude Code)"));
+
+const prompt = process.argv.join(" ") + (await text(process.stdin));
+const task = PAWL_TASK ?? (/Your Task: (T\d)/.exec(prompt) ?? /Write (T\d)\.txt/.exec(prompt))?.[1];
+appendFileSync(`${BOX}/calls`, `${PAWL_ROLE} ${task} ${Date.now()}\n`);
+const times = [...readFileSync(`${BOX}/calls`, "utf8").matchAll(new RegExp(`^work ${task} (\\d+)`, "gm"))].map(
+  ([, at]) => Number(at),
+);
+
+function print(name, edit = (lines) => lines) {
+  const cases = readFileSync(new URL("../../test/agents/fixtures/claude.jsonl", import.meta.url), "utf8").split("\n\n");
+  const [heading, ...lines] = cases.find((each) => each.startsWith(`{"case":"${name}"`)).split("\n");
+  console.log(edit(lines.join("\n")));
+  process.exitCode = JSON.parse(heading).code;
+}
+
+const reply = (words) => print("success", (lines) => lines.replaceAll("All done.", JSON.stringify(words).slice(1, -1)));
+
+/** It commits only when the prompt tells it to, and then only its own file. */
+function done(content = "works") {
+  if (content) writeFileSync(`${task}.txt`, `${content}\n`);
+  if (content && /Commit your changes/.test(prompt))
+    execSync(`git add ${task}.txt && git commit -qm ${task}; true`, { stdio: "ignore" });
+  reply("Done. <promise>COMPLETE</promise>");
+}
+
+function hang() {
+  writeFileSync(`${BOX}/hanging`, String(process.pid));
+  return sleep(600_000);
+}
+
+const { agent = () => done(), objects } = SCENARIOS[SCENARIO];
+const finding = { severity: "BLOCKER", location: "test/text.test.sh:1", problem: "The task does not call for this." };
+if (PAWL_ROLE !== "work")
+  reply(JSON.stringify({ findings: objects && /second opinion/.test(prompt) ? [finding] : [] }));
+else await agent({ task, times, done, print, hang, sleep });
