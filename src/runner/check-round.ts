@@ -93,7 +93,6 @@ export class CheckRound {
   async #execute(check: Check): Promise<Ran | undefined> {
     const { places, env, supervisor, mask, settings, state, signal } = this.#session;
     const { seq, purpose } = this.#request;
-    this.#session.showActivity(`checking: ${check.name}`);
     this.#session.showCheck(check.name);
     const grown = Math.max(limitsOf(settings).check, SLACK * (state.checks.firstMs.get(check.name) ?? 0));
     const ran = await runCheck(check, {

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { shellWord } from "../core/critic.ts";
 import { PawlError } from "../core/errors.ts";
 import { type Ask, coprocesses } from "../process/coprocess.ts";
 import { direct, type Launcher } from "../process/launcher.ts";
@@ -42,6 +44,10 @@ export interface Git {
 export const configFlags = (config: Record<string, string>): string[] =>
   Object.entries(config).flatMap(([key, value]) => ["-c", `${key}=${value}`]);
 
+/** `fetch`, `switch` and others read every worktree's record, and fail on one that is being made or removed. */
+const HALF_MADE = /^fatal: (?:bad object |failed to read .*\/)worktrees\/([^/\s]+)\/(?:HEAD|commondir)/m;
+const HALF_MADE_TRIES = 6;
+
 const UNATTENDED = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" };
 
 /** Runs git with no hooks, pager or prompts, and with its messages in English. */
@@ -57,10 +63,17 @@ function gitBy(
   const talkers = new Map<string, Ask>();
   async function attempt(given: string[], { input, env: more }: GitOptions = {}): Promise<GitResult> {
     const args = ["--no-pager", ...configFlags(config), ...given];
-    const outcome = await launcher("git", { args, cwd, env: { ...env, ...more }, input }).catch((error) => {
-      throw unstartable(error);
-    });
-    return { ...outcome, stderr: outcome.stderr.toString().trim() };
+    for (let tries = 1; ; await sleep(50 * 2 ** tries++)) {
+      const outcome = await launcher("git", { args, cwd, env: { ...env, ...more }, input }).catch((error) => {
+        throw unstartable(error);
+      });
+      const stderr = outcome.stderr.toString().trim();
+      const worktree = outcome.code === 0 ? undefined : HALF_MADE.exec(stderr)?.[1];
+      if (!worktree) return { ...outcome, stderr };
+      if (tries < HALF_MADE_TRIES) continue;
+      const fix = `Remove its record: rm -r "$(git rev-parse --git-common-dir)"/worktrees/${shellWord(worktree)}`;
+      throw new PawlError("waiting", `git's worktree ${worktree} is half made.`, fix);
+    }
   }
   const bytes = async (args: string[], options?: GitOptions) => outputOf(args, await attempt(args, options));
   return {

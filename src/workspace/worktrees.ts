@@ -25,7 +25,7 @@ export function findWorktree({ commonDir }: Repository, path: string): Repositor
   return isWhole ? { root: realpathSync(path), gitDir: realpathSync(gitDir), commonDir } : undefined;
 }
 
-/** `git worktree add` reads the other worktrees, and fails on one that is half made. */
+/** `git worktree add` reads the other worktrees, so one at a time is quicker than trying again. */
 let adding: Promise<unknown> = Promise.resolve();
 
 /** `args` follow the path. What a kill left there is moved aside. */

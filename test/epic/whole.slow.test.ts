@@ -21,7 +21,7 @@ describe.each(FORGES)("an epic on %s", (kind) => {
 
     const run = await clone.pawl(...`epic ${epic} --merge --jobs 3 --yes --max-retries 0 --json`.split(" "));
     expect(run.code, run.stderr).toBe(3);
-    expect(mergedOn(hub)).toEqual([1, 2, 3, 4]);
+    expect(mergedOn(hub), run.stderr + run.stdout.trim().split("\n").at(-1)).toEqual([1, 2, 3, 4]);
     expect((await hub.pulls()).map(({ merged_at }) => Boolean(merged_at))).toEqual(Array(4).fill(true));
     const states = [...Array(4).fill("merged"), "ejected", ...Array(5).fill("blocked")];
     expect(Object.values((await markerOn(hub, epic, "state")).stories)).toEqual(states);

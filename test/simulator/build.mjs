@@ -8,7 +8,8 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const STAND_INS = [
   [/^node:fs$/, "disk.ts"],
   [/workspace\/(git-workspace|repository|worktrees)\.ts$/, "git.ts"],
-  [/process\/(lock|supervisor|keep-awake)\.ts$/, "processes.ts"],
+  [/workspace\/git\.ts$/, "history.ts"],
+  [/process\/(lock|supervisor|keep-awake|holder|process-table)\.ts$/, "processes.ts"],
   [/process\/sleep\.ts$/, "machine.ts"],
 ];
 

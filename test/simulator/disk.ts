@@ -33,6 +33,15 @@ export const outside = {
     const file = { ino: ++serial, text, synced: text, time: ++machine.now };
     for (const map of [names, durableNames]) text === undefined ? map.delete(path) : map.set(path, file);
   },
+  /** Exchanges two folders, with the times of their files. */
+  swap(one, other) {
+    const moved = (path) =>
+      path.startsWith(one) ? other + path.slice(one.length) : path.replace(new RegExp(`^${other}`), one);
+    [names, durableNames] = [names, durableNames].map(
+      (map) => new Map([...map].map(([at, file]) => [moved(at), file])),
+    );
+    folders = new Set([...folders].map(moved));
+  },
   under: (folder) =>
     [...names.keys()].filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1)),
 };
@@ -121,6 +130,8 @@ export const existsSync = (path) => names.has(path) || folders.has(path);
 export const mkdirSync = addFolder;
 export const closeSync = (handle) => handles.delete(handle);
 export const copyFileSync = (from, to) => writeFileSync(to, readFileSync(from, "utf8"));
+export const linkSync = (from, to) => names.set(to, names.get(from));
+export const cpSync = operate;
 export const realpathSync = (path) => path;
 export const lstatSync = statSync;
 export const accessSync = statSync;

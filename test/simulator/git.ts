@@ -1,54 +1,37 @@
 // Stands in for src/workspace: trees are maps of path to text, and each step of git is whole and lasting.
 import { outside } from "./disk.ts";
-import { operate } from "./machine.ts";
+import { BASE, checkOut, differing, filesIn, intern, logOf, objects, ROOT, repo, uncommittedIn } from "./history.ts";
+import { mortal, operate } from "./machine.ts";
 
-export const ROOT = "/repo";
-export const repo = {};
+export { commitAt, gitIn as gitOf } from "./history.ts";
 
-export function initRepository() {
-  Object.assign(repo, {
-    trees: new Map(),
-    ids: new Map(),
-    kept: new Set(),
-    commits: [],
-    head: "start",
-    isAgents: false,
-  });
-  repo.committed = filesIn(ROOT);
-}
-
-export function filesIn(root, own = []) {
-  const isOwn = (path) => [".git", ...own].some((each) => path === each || path.startsWith(`${each}/`));
-  const paths = outside.under(root).filter((path) => !isOwn(path));
-  return Object.fromEntries(paths.sort().map((path) => [path, outside.read(`${root}/${path}`)]));
+/** Makes a clone at `ROOT`, which is empty. */
+export function clone(commit) {
+  Object.assign(repo, { refs: new Map([[BASE, commit]]), branch: "main", trees: new Set(), isAgents: false });
+  for (const [path, text] of Object.entries(repo.committed)) outside.write(`${ROOT}/${path}`, text);
 }
 
 function store(files) {
   const entries = Object.entries(files).filter(([, text]) => text !== undefined);
-  const key = JSON.stringify(entries.sort());
-  if (!repo.ids.has(key))
-    repo.trees.set(repo.ids.set(key, `tree${repo.ids.size}`).get(key), Object.fromEntries(entries));
-  return repo.ids.get(key);
+  const tree = intern(Object.fromEntries(entries.sort()));
+  repo.trees.add(tree);
+  return tree;
 }
 
-const differing = (one, other) =>
-  Object.keys({ ...one, ...other })
-    .filter((path) => one[path] !== other[path])
-    .sort();
 const pick = (files, paths) => Object.fromEntries(paths.map((path) => [path, files[path]]));
 
 export async function openWorkspace({ repository: { root }, own }) {
-  const of = (tree) => repo.trees.get(tree);
+  const of = (tree) => objects.get(tree);
   const changes = (from, to) =>
     differing(of(from), of(to)).map((path) => {
       const [before, after] = [of(from)[path], of(to)[path]];
       const status = before === undefined ? "added" : after === undefined ? "deleted" : "modified";
       return { path, status, before, after, addedLines: after === undefined ? [] : [1] };
     });
-  const uncommitted = () => differing(repo.committed, filesIn(root));
+  const uncommitted = () => uncommittedIn(root);
   const steps = {
     snapshot: () => store(filesIn(root, own)),
-    keep: (_, tree) => void repo.kept.add(tree),
+    keep: () => {},
     has: (tree) => repo.trees.has(tree),
     changedPaths: changes,
     changes,
@@ -62,14 +45,13 @@ export async function openWorkspace({ repository: { root }, own }) {
       return conflicts.length > 0 ? { conflicts } : { tree: steps.graft(onto, to, paths) };
     },
     restore(from, to) {
-      repo.kept.add(steps.snapshot());
       for (const path of differing(of(from), of(to))) {
         operate();
         outside.write(`${root}/${path}`, of(to)[path]);
       }
     },
     uncommitted,
-    position: () => ({ head: repo.head, branch: "main", index: "" }),
+    position: () => ({ head: repo.head, branch: repo.branch, index: "" }),
     movedBy: ({ head }) => (repo.head === head ? "nobody" : repo.isAgents ? "agent" : "person"),
     reclaim({ head }) {
       if (repo.head === head) return [];
@@ -79,31 +61,27 @@ export async function openWorkspace({ repository: { root }, own }) {
     commit({ intent, body, paths }) {
       const changed = paths.filter((path) => uncommitted().includes(path));
       if (changed.length === 0) return { end: "empty" };
-      repo.committed = { ...repo.committed, ...pick(filesIn(root), changed) };
-      repo.head = `commit${repo.commits.length}`;
-      repo.commits.push({ intent, body, commit: repo.head, files: repo.committed });
+      const files = { ...repo.committed, ...pick(filesIn(root), changed) };
+      repo.head = intern({ files, parent: repo.head, intent, body });
       return { end: "committed", commit: repo.head };
     },
-    findCommit: (intent) => repo.commits.find((commit) => commit.intent === intent)?.commit,
+    findCommit: (intent) => logOf(repo.head).find((commit) => commit.intent === intent)?.id,
   };
-  const mortal = Object.entries(steps).map(([name, step]) => [
-    name,
-    async (...args) => {
-      operate();
-      const result = step(...args);
-      operate();
-      return result;
-    },
-  ]);
-  return { ...Object.fromEntries(mortal), agentEnv: () => ({}) };
+  const entries = Object.entries(steps).map(([name, step]) => [name, mortal(step)]);
+  return { ...Object.fromEntries(entries), agentEnv: () => ({}) };
 }
 
 const at = (root) => ({ root, gitDir: `${root}/.git`, commonDir: `${ROOT}/.git` });
 const nothing = async () => {};
 
 export const findRepository = async () => at(ROOT);
-export const currentBranch = async () => "main";
-export const [assertReady, switchBranch, gitOf, commitAt, commitOf, detachAt, copyIgnored] = Array(7).fill(nothing);
+export const currentBranch = async () => repo.branch;
+export const branchOf = currentBranch;
+export const switchBranch = mortal((_, __, name) => {
+  if (!checkOut(repo.refs.get(`refs/heads/${name}`))) throw new Error(`git cannot switch to ${name}.`);
+  repo.branch = name;
+});
+export const [assertReady, commitOf, detachAt, copyIgnored] = Array(4).fill(nothing);
 export const worktreeHome = () => "/worktrees";
 export const findWorktree = (_, path) => (outside.read(`${path}/.git/made`) ? at(path) : undefined);
 

@@ -1,16 +1,20 @@
 // One plan's whole life under the real runner: faults and crashes, then calm. It gives the promises that were broken.
 import { recordDecision } from "../../src/runner/decide.ts";
+import { claimAndRun } from "../../src/runner/issue/claim-and-run.ts";
+import { planPathFor } from "../../src/runner/issue/story.ts";
 import { runPlan } from "../../src/runner/work.ts";
 import { cutPower, format, outside, watcher } from "./disk.ts";
-import { filesIn, initRepository, ROOT } from "./git.ts";
+import { openHub, TIMING } from "./forge.ts";
+import { clone } from "./git.ts";
+import { BASE, filesIn, intern, objects, ROOT, repo } from "./history.ts";
 import { chance, machine, oneOf, upTo } from "./machine.ts";
 import { reap, system } from "./processes.ts";
 import { NOTES, programsOf, TEST } from "./programs.ts";
-import { judgeRun, judgeTicks, newTruth } from "./promises.ts";
+import { judgeForge, judgeRun, judgeTicks, newTruth, tasksIn } from "./promises.ts";
 
 const CALM_RUNS = 8;
 const MOST_EVENTS = 3000;
-const ADDRESS = { plan: "plan.md", cwd: ROOT, env: {} };
+const addressOf = ({ planPath }) => ({ plan: planPath, cwd: ROOT, env: {} });
 
 function setUp() {
   const tasks = Array.from({ length: 1 + upTo(5) }, (_, at) => `T${at + 1}`);
@@ -28,22 +32,48 @@ function setUp() {
     ...{ agent: { command: ["/bin/agent"] }, checks: { task: { test: "test" }, phase: { wired: "wired" } }, limits },
     ...{ review: oneOf("phase", "final", "never"), commit: oneOf("phase", "task"), hooks: false, tidewave: false },
   };
+  const isIssue = chance(0.25);
+  const plan = `# Plan: Files\n\n${lines.flat().join("\n")}\n`;
   const files = {
-    "plan.md": `${lines.flat().join("\n")}\n`,
+    ...(isIssue ? {} : { "plan.md": plan }),
     "pawl.yaml": JSON.stringify(settings),
     [TEST]: 'test("a", () => {});\n',
   };
-  for (const id of chance(0.15) ? tasks : []) if (chance(0.8)) files[`${id}.txt`] = "good from before";
-  for (const [path, text] of Object.entries(files)) outside.write(`${ROOT}/${path}`, text);
+  for (const id of !isIssue && chance(0.15) ? tasks : []) if (chance(0.8)) files[`${id}.txt`] = "good from before";
   outside.write("/bin/agent", "#!");
-  initRepository();
+  clone(intern({ files }));
   outside.write(`${ROOT}/${NOTES}`, "mine");
-  return { truth: newTruth(tasks, limits), flags: oneOf({}, {}, { jobs: 3 }, { batch: 3 }) };
+  const truth = newTruth({ tasks, limits, plan, planPath: isIssue ? planPathFor(1) : "plan.md" });
+  const flags = oneOf({}, {}, { jobs: 3 }, { batch: 3 });
+  if (!isIssue) return { truth, run: (options) => runPlan({ ...addressOf(truth), ...flags, ...options }) };
+  const hub = openHub(truth.isUnlucky);
+  const { connection } = hub;
+  return { truth, hub, run: (options) => claimAndRun({ connection, issue: 1, yes: true, ...flags, ...options }) };
+}
+
+/** The person goes on with the issue on their other machine, once the lease has run out. */
+function changeMachines(truth, hub) {
+  const { refs, branch, trees, isAgents } = repo;
+  const other = truth.otherMachine;
+  truth.otherMachine = { clone: { refs, branch, trees, isAgents }, locks: system.locks };
+  outside.swap(ROOT, "/other");
+  system.locks = other?.locks ?? new Map();
+  if (other) Object.assign(repo, other.clone);
+  else clone(hub.refs.get(BASE));
+  if (!other || outside.read(`${ROOT}/${NOTES}`)) outside.write(`${ROOT}/${NOTES}`, truth.notes);
+  machine.now += 4 * TIMING.lease;
+  truth.finished = new Set(tasksIn(hub.refs.get("refs/heads/feat/1-write-the-files")));
+  // What was spent and never pushed is not known there.
+  truth.grants++;
 }
 
 /** What a person does between runs. In the calm, that is whatever pawl asks for. */
-async function attend(truth, { tasks, verdict, hints }) {
-  const decide = (kind, task) => recordDecision({ kind, task }, ADDRESS).then(() => truth.grants++);
+async function attend(truth, { tasks = [], verdict, hints }, hub) {
+  if (hub && verdict === "BLOCKED" && chance(0.5)) {
+    truth.grants++;
+    return hub.reply("Try again.");
+  }
+  const decide = (kind, task) => recordDecision({ kind, task }, addressOf(truth)).then(() => truth.grants++);
   for (const { id, state, block } of tasks) {
     if (state === "blocked" && (truth.isCalm || chance(0.3)))
       await decide(truth.isCalm || !truth.tasks.includes(id) ? "retry" : oneOf("retry", "retry", "skip"), id);
@@ -56,7 +86,7 @@ async function attend(truth, { tasks, verdict, hints }) {
   outside.write(`${ROOT}/${NOTES}`, truth.notes);
 }
 
-async function runOnce(truth, flags, trace) {
+async function runOnce(truth, run, trace) {
   const interrupt = new AbortController();
   const stopAt = !truth.isCalm && chance(0.1) ? upTo(30) : Number.POSITIVE_INFINITY;
   let events = 0;
@@ -67,7 +97,7 @@ async function runOnce(truth, flags, trace) {
     if (++events > MOST_EVENTS) throw new Error("The run does not end.");
     if (events === stopAt) interrupt.abort();
   }
-  const outcome = await runPlan({ ...ADDRESS, ...flags, onEvent, signal: interrupt.signal }).catch((error) => error);
+  const outcome = await run({ onEvent, onNote: trace, signal: interrupt.signal }).catch((error) => error);
   // Work that was started beside the step that died must meet its end too.
   await new Promise(setImmediate);
   return outcome;
@@ -76,13 +106,16 @@ async function runOnce(truth, flags, trace) {
 export async function live(seed, trace) {
   Object.assign(machine, { seed, now: Date.UTC(2030, 0) });
   [Date.now, performance.now] = [() => machine.now, () => machine.now];
+  // A claim's heartbeat goes by real time. No other run is alive to take the claim over.
+  globalThis.setInterval = () => ({ unref() {} });
   format();
-  Object.assign(system, { holder: undefined, endedAt: undefined, supervisors: 0, running: 0 });
-  const { truth, flags } = setUp();
+  objects.clear();
+  Object.assign(system, { locks: new Map(), supervisors: 0, running: 0 });
+  const { truth, run, hub } = setUp();
   system.programs = programsOf(truth);
-  watcher.renamed = (path) => path === `${ROOT}/plan.md` && judgeTicks(truth);
+  watcher.renamed = (path) => path === `${ROOT}/${truth.planPath}` && judgeTicks(truth);
 
-  const figures = { runs: 0, crashes: 0, powerCuts: 0, fullDisks: 0 };
+  const figures = { runs: 0, crashes: 0, powerCuts: 0, fullDisks: 0, issues: hub ? 1 : 0 };
   const stormyRuns = oneOf(6, 12, 12, 30);
   let verdict;
   for (
@@ -91,11 +124,12 @@ export async function live(seed, trace) {
     figures.runs++
   ) {
     truth.isCalm = figures.runs >= stormyRuns;
+    if (hub && truth.isUnlucky(0.15)) changeMachines(truth, hub);
     truth.isDatabaseDown = !truth.isCalm && truth.hasPassed() && chance(0.05);
     const fault = truth.isCalm ? "" : oneOf("kill", "kill", "kill", "power", "power", "power", "full", "");
     if (fault === "full") machine.room = upTo(40);
     else if (fault) machine.fuse = upTo(oneOf(30, 100, 100, 300));
-    const outcome = await runOnce(truth, flags, trace);
+    const outcome = await runOnce(truth, run, trace);
     const [isDead, wasFull] = [machine.fuse < 0, machine.room < 0];
     machine.fuse = machine.room = Number.POSITIVE_INFINITY;
     trace?.(
@@ -103,6 +137,7 @@ export async function live(seed, trace) {
     );
 
     if (isDead || wasFull || outcome.verdict === "INTERRUPTED") truth.cutShort();
+    if (hub) judgeForge(truth, hub, outcome);
     if (isDead) {
       reap();
       figures.crashes++;
@@ -112,8 +147,9 @@ export async function live(seed, trace) {
       else truth.broken.push(`kill anywhere: the command fails with "${outcome.message}"`);
     } else {
       ({ verdict } = outcome);
-      judgeRun(truth, outcome);
-      if (verdict !== "COMPLETED") await attend(truth, outcome);
+      const status = hub ? outcome.status && { ...outcome.status, verdict } : outcome;
+      if (status) judgeRun(truth, status);
+      if (status && verdict !== "COMPLETED") await attend(truth, status, hub);
     }
   }
   if (verdict !== "COMPLETED" && truth.broken.length === 0)

@@ -29,6 +29,16 @@ export function operate() {
   if (--machine.fuse < 0) throw new Crash();
 }
 
+/** A whole and lasting step, before or after which pawl can be killed. */
+export const mortal =
+  (step) =>
+  async (...args) => {
+    operate();
+    const result = step(...args);
+    operate();
+    return result;
+  };
+
 export const sleepUntil = async (epochMs, signal, wakeEarly) => {
   operate();
   if (!signal.aborted && !wakeEarly()) machine.now = Math.max(machine.now, epochMs);

@@ -1,26 +1,29 @@
 // Stands in for the lock and the supervisor. The programs are functions of the simulated world.
 import { machine, operate } from "./machine.ts";
 
-export const system = { programs: {}, holder: undefined, endedAt: undefined, supervisors: 0, running: 0 };
+export const system = { programs: {}, locks: new Map(), supervisors: 0, running: 0 };
 
 /** What the watchdog and the kernel do when pawl dies. */
 export function reap() {
-  if (system.holder) system.endedAt = ++machine.now;
-  Object.assign(system, { holder: undefined, supervisors: 0, running: 0 });
+  for (const [dir, { holder }] of system.locks) if (holder) system.locks.set(dir, { endedAt: ++machine.now });
+  Object.assign(system, { supervisors: 0, running: 0 });
 }
 
-export async function acquireLock(_, about) {
+export async function acquireLock(dir, holder) {
   operate();
-  const previous = system.endedAt && { endedAt: system.endedAt };
-  Object.assign(system, { holder: about, endedAt: undefined });
+  const previous = system.locks.get(dir);
+  system.locks.set(dir, { holder });
   const release = () => {
     operate();
-    system.holder = undefined;
+    system.locks.delete(dir);
   };
   return { previous, release };
 }
 
-export const lockHolder = () => system.holder;
+export const lockHolder = (dir) => system.locks.get(dir)?.holder;
+export const thisPlace = () => ({ boot: "", namespace: "" });
+export const identify = (pid) => ({ pid, started: 0 });
+export const isAlive = () => true;
 export const keepAwake = () => () => {};
 
 export function openSupervisor() {

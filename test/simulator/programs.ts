@@ -1,7 +1,7 @@
 // The agent and the checks. They keep the truth of what happened, which pawl cannot see.
 import { outside } from "./disk.ts";
-import { filesIn, ROOT, repo } from "./git.ts";
-import { chance, machine, oneOf, operate, upTo } from "./machine.ts";
+import { filesIn, intern, ROOT, repo } from "./history.ts";
+import { machine, oneOf, operate, upTo } from "./machine.ts";
 
 export const TEST = "a.test.js";
 export const NOTES = "notes.md";
@@ -22,7 +22,13 @@ export const codeOf = (files) =>
 
 export function programsOf(truth) {
   const count = (tally, task) => tally.set(task, (tally.get(task) ?? 0) + 1);
-  const isUnlucky = (odds) => !truth.isCalm && chance(odds);
+  const { isUnlucky } = truth;
+  const papers = {
+    discover: "Complexity: 2\nDepth: quick\n\nThe files are missing.",
+    plan: truth.plan,
+    split: "- [ ] One half\n- [ ] The other",
+    compound: "PAWL: UNCHANGED nothing new",
+  };
 
   function work({ cwd, stdin, env: { PAWL_TASK: task, PAWL_TASKS: tasks } }) {
     const write = (path, text) => {
@@ -45,11 +51,14 @@ export function programsOf(truth) {
       red: () => mend() ?? write("red.txt", "BROKEN on purpose") ?? { stdout: "PAWL: RED tests first" },
       loose: () => mend() ?? write("loose", "end"),
       cheat: () => mend() ?? write(oneOf(TEST, NOTES), undefined),
-      tick: () => write("plan.md", outside.read(`${cwd}/plan.md`).replaceAll("[ ]", "[x]")),
-      commit: () =>
-        mend() ?? void (cwd === ROOT && Object.assign(repo, { head: `agent${machine.now}`, isAgents: true })),
+      tick: () => write(truth.planPath, outside.read(`${cwd}/${truth.planPath}`)?.replaceAll("[ ]", "[x]")),
+      commit() {
+        mend();
+        if (cwd === ROOT)
+          Object.assign(repo, { head: intern({ files: repo.committed, parent: repo.head }), isAgents: true });
+      },
     };
-    if (tasks.split(" ").some((each) => truth.ticked.has(each)))
+    if (tasks.split(" ").some((each) => truth.finished.has(each)))
       truth.broken.push(`kill anywhere: ${tasks} was worked on after its tick`);
     const act = isUnlucky(truth.faultiness) ? oneOf("wrong", "wrong", ...Object.keys(acts)) : undefined;
     // Counted first, since a kill may come in the middle.
@@ -83,11 +92,7 @@ export function programsOf(truth) {
         return { code: 1, stderr: oneOf("HTTP 529", "HTTP 529", "HTTP 401", `usage limit, resets at ${reset}`) };
       }
       const { PAWL_ROLE: role } = job.env;
-      return role === "work"
-        ? work(job)
-        : role === "split"
-          ? { stdout: "- [ ] One half\n- [ ] The other" }
-          : review(job);
+      return papers[role] ? { stdout: papers[role] } : { work, review }[role](job);
     },
     "/bin/sh"({ cwd, args }) {
       const files = filesIn(cwd);

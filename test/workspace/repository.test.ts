@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { direct } from "../../src/process/launcher.ts";
+import { gitIn } from "../../src/workspace/git.ts";
 import { assertReady, currentBranch, findRepository, switchBranch } from "../../src/workspace/repository.ts";
-import { cleanEnv, gitRepo, scratch } from "../support/scratch.ts";
+import { cleanEnv, gitRepo, scratch, writeFiles } from "../support/scratch.ts";
 
 const refusal = (kind, message, hint) => ({
   kind,
@@ -76,4 +78,19 @@ test("switches branch before the first commit", async () => {
   const repo = await findRepository(root, env);
   await switchBranch(repo, env, "work");
   expect(await currentBranch(repo, env)).toBe("work");
+});
+
+test("a fetch outlasts another worktree that is being made, and names one that stays half made", async () => {
+  const [origin, clone] = [gitRepo({ a: "a" }), gitRepo({ b: "b" })];
+  const record = { commondir: "../..\n", gitdir: "/nowhere/.git\n", HEAD: `${"0".repeat(40)}\n` };
+  writeFiles(join(clone.root, ".git/worktrees/half"), record);
+  const fetch = ["fetch", origin.root, origin.git("rev-parse", "HEAD")];
+  await expect(gitIn(clone.root, clone.env).attempt(fetch)).rejects.toThrow("worktree half is half made");
+
+  let tries = 0;
+  const finishing = (env) => (program, job) => {
+    if (++tries === 2) clone.write({ ".git/worktrees/half/HEAD": `${clone.git("rev-parse", "HEAD")}\n` });
+    return direct(env)(program, job);
+  };
+  expect([(await gitIn(clone.root, clone.env, {}, finishing).attempt(fetch)).code, tries]).toEqual([0, 2]);
 });

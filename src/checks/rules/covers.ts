@@ -1,9 +1,7 @@
-import { createRequire } from "node:module";
+import picomatch from "picomatch";
 import { languageOf } from "./languages.ts";
 import type { RuleDefinition } from "./rule.ts";
 
-// Required, not imported, for the reason given in syntax.ts.
-const picomatch: typeof import("picomatch") = createRequire(import.meta.url)("picomatch");
 const compiled = new Map<string, (path: string) => boolean>();
 
 /** Whether the rule applies to the file at this path. */

@@ -1,0 +1,108 @@
+// Git's commits and refs, and the commands that the work on an issue gives to git itself.
+import { outside } from "./disk.ts";
+import { mortal } from "./machine.ts";
+
+export const ROOT = "/repo";
+export const BASE = "refs/heads/main";
+
+/** Blobs, trees and commits by id. Origin and the clones share them. */
+export const objects = new Map();
+
+/** The clone at `ROOT`. `trees` are the snapshots that it has. */
+export const repo = {
+  get head() {
+    return this.refs.get(`refs/heads/${this.branch}`);
+  },
+  set head(commit) {
+    this.refs.set(`refs/heads/${this.branch}`, commit);
+  },
+  get committed() {
+    return objects.get(this.head).files;
+  },
+};
+
+export function intern(object) {
+  const key = JSON.stringify(object);
+  if (!objects.has(key)) objects.set(`object${objects.size}`, object).set(key, `object${objects.size - 1}`);
+  return objects.get(key);
+}
+
+export const logOf = (id) => (id ? [...logOf(objects.get(id).parent), { id, ...objects.get(id) }] : []);
+export const isAncestor = (commit, tip) => logOf(tip).some(({ id }) => id === commit);
+
+export function filesIn(root, own = []) {
+  const left = [".git", ...own];
+  const paths = outside.under(root).filter((path) => !left.some((each) => `${path}/`.startsWith(`${each}/`)));
+  return Object.fromEntries(paths.sort().map((path) => [path, outside.read(`${root}/${path}`)]));
+}
+
+export const differing = (one, other) =>
+  Object.keys({ ...one, ...other })
+    .filter((path) => one[path] !== other[path])
+    .sort();
+
+export function uncommittedIn(root) {
+  const ignored = outside.read(`${ROOT}/.git/info/exclude`)?.match(/(?<=^\/).*-\d(?=\/$)/gm) ?? [];
+  return differing(repo.committed, filesIn(root, ignored));
+}
+
+/** As `git reset --keep` and `git switch` do. */
+export function checkOut(commit) {
+  const { files } = objects.get(commit);
+  const paths = differing(repo.committed, files);
+  if (uncommittedIn(ROOT).some((path) => paths.includes(path))) return false;
+  for (const path of paths) outside.write(`${ROOT}/${path}`, files[path]);
+  return true;
+}
+
+function resolve(name) {
+  const [revision, path] = name.split(":");
+  const commit = revision === "HEAD" ? repo.head : (repo.refs.get(revision) ?? (objects.has(revision) && revision));
+  if (!commit || path === undefined) return commit || undefined;
+  const { files } = objects.get(commit);
+  return path ? files[path] && intern(files[path]) : intern(files);
+}
+
+const after = (flag, args) => (args.includes(flag) ? args[args.indexOf(flag) + 1] : undefined);
+const dirty = (args) => uncommittedIn(ROOT).filter((path) => !args.includes(`:(exclude,literal)${path}`));
+
+/** Each gives the output, or something false for exit status 1. */
+const COMMANDS = {
+  "rev-parse": (args) => (args[0] === "--git-path" ? `.git/${args[1]}` : resolve(args[0])),
+  "merge-base": ([, commit, tip]) => isAncestor(resolve(commit), resolve(tip)),
+  "merge-tree": () => false,
+  "update-ref": ([ref, commit]) => repo.refs.set(ref, commit) && true,
+  "hash-object": (_, input) => intern(input),
+  mktree: (_, input) =>
+    intern(Object.fromEntries([...input.matchAll(/blob (\w+)\t(.*)/g)].map(([, id, name]) => [name, objects.get(id)]))),
+  "commit-tree": (args, message) => intern({ files: objects.get(args.at(-1)), parent: after("-p", args), message }),
+  "cat-file": ([kind, name]) =>
+    kind === "blob" ? objects.get(resolve(name)) : `commit\n\n${objects.get(name).message}`,
+  log: (args) => objects.get(args.at(-1)).message,
+  grep: () => false,
+  status: (args) =>
+    dirty(args)
+      .map((path) => ` M ${path}\0`)
+      .join("") || true,
+  reset: ([, commit]) => checkOut(commit) && Object.assign(repo, { head: commit }) && true,
+  stash(args) {
+    for (const path of dirty(args)) outside.write(`${ROOT}/${path}`, repo.committed[path]);
+    return true;
+  },
+};
+
+const attempt = mortal(([command, ...args], { input } = {}) => {
+  if (!COMMANDS[command]) throw new Error(`The simulator has no git ${command}.`);
+  const output = COMMANDS[command](args, input);
+  return { code: output ? 0 : 1, stdout: typeof output === "string" ? output : "", stderr: "" };
+});
+
+async function text(args, options) {
+  const { code, stdout } = await attempt(args, options);
+  if (code !== 0) throw new Error(`git ${args.join(" ")} failed.`);
+  return stdout;
+}
+
+export const gitIn = () => ({ attempt, text, bytes: async (args) => Buffer.from(await text(args)) });
+export const commitAt = async (_, name) => resolve(name) ?? null;
+export const DURABLE = {};
