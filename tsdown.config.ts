@@ -14,6 +14,8 @@ export default defineConfig([
     target: "node20",
     fixedExtension: false,
     dts: true,
+    // The CommonJS build of jsonc-parser cannot be bundled.
+    inputOptions: { resolve: { mainFields: ["module", "main"] } },
     logLevel: "warn",
     checks: { pluginTimings: false },
     plugins: [licences()],

@@ -11,7 +11,7 @@ import { readFindings, readSignal } from "../src/core/replies.ts";
 import { formatMarker, readMarker } from "../src/forge/markers.ts";
 import { entriesInProgress, toProgress } from "../src/ledger/progress.ts";
 import { fold, readHistory } from "../src/ledger/read.ts";
-import { readPlan } from "../src/plan/document.ts";
+import { loadReadersFor, readPlan } from "../src/plan/document.ts";
 import { readSettings } from "../src/settings/read.ts";
 import { NAMES, replay, transcript } from "./agents/replay.ts";
 import { fixtures } from "./plan/support.ts";
@@ -68,7 +68,8 @@ function fuzz(samples, reader) {
   expect(ends).toContain("result");
 }
 
-test("plans, and every edit of them", () => {
+test("plans, and every edit of them", async () => {
+  await loadReadersFor("team.yaml");
   fuzz([...fixtures, { name: "team.yaml", text: read("../examples/review.yaml") }], (text, { name: path }) => {
     const document = readPlan(text, { path });
     if (path.endsWith(".yaml")) return;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Event } from "../core/events.ts";
 import { blockersOf } from "../core/replies.ts";
 import type { Stage, State } from "../core/state.ts";
@@ -74,8 +74,7 @@ export function fromLine(line: string, previous: string): Entry | undefined {
   return isWhole ? JSON.parse(line) : undefined;
 }
 
-const checksum = (previous: string, text: string) =>
-  createHash("sha256").update(previous).update(text).digest("hex").slice(0, 16);
+const checksum = (previous: string, text: string) => hash("sha256", previous + text).slice(0, 16);
 
 function outcomeOf(event: Event): string | null {
   switch (event.type) {

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { shellWord } from "../core/critic.ts";
 import { PawlError } from "../core/errors.ts";
 import { readIfPresent, writeDurably } from "../ledger/disk.ts";
-import { readPlan } from "../plan/document.ts";
+import { loadReadersFor, readPlan } from "../plan/document.ts";
 import { loadPlanText } from "../plan/load.ts";
 import { findPlans } from "../plan/locate.ts";
 import type { Environment } from "../process/supervisor-types.ts";
@@ -41,10 +41,12 @@ export async function locatePlan(address: PlanAddress, purpose: "work" | "look")
   const { plan, cwd = process.cwd(), env = process.env } = address;
   const repository = await findRepository(cwd, env);
   if (plan !== undefined) {
-    return followPointer(placesOf(repository, relative(repository.root, resolvePlan(repository, cwd, plan))));
+    const path = relative(repository.root, resolvePlan(repository, cwd, plan));
+    await loadReadersFor(path);
+    return followPointer(placesOf(repository, path));
   }
 
-  const started = startedPlans(repository);
+  const started = await startedPlans(repository);
   const current = started.find((places) => purpose === "look" || isUnfinished(places));
   if (current) return current;
 
@@ -83,11 +85,13 @@ function resolvePlan(repository: Repository, cwd: string, plan: string): string 
 }
 
 /** The plans that have run in this working tree, the latest first. */
-export function startedPlans(repository: Repository): Places[] {
+export async function startedPlans(repository: Repository): Promise<Places[]> {
   const stores = storesOf(repository);
   const ranAt = ({ ledger }: Places) => statSync(ledger, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return (existsSync(stores) ? readdirSync(stores) : [])
-    .flatMap((slug) => readIfPresent(pathFileOf(join(stores, slug))) ?? [])
+  const slugs = existsSync(stores) ? readdirSync(stores) : [];
+  const paths = slugs.flatMap((slug) => readIfPresent(pathFileOf(join(stores, slug))) ?? []);
+  await loadReadersFor(...paths);
+  return paths
     .map((path) => followPointer(placesOf(repository, path)))
     .filter((places) => existsSync(places.plan) || isKnownWithout(places))
     .sort((one, other) => ranAt(other) - ranAt(one));

@@ -54,7 +54,8 @@ export class Catalogue {
 
   async #discover(): Promise<void> {
     const ranAt = ({ ledger }: Places) => statSync(ledger, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    const started = (await this.#repositories()).flatMap(startedPlans).sort((one, other) => ranAt(other) - ranAt(one));
+    const everywhere = await Promise.all((await this.#repositories()).map(startedPlans));
+    const started = everywhere.flat().sort((one, other) => ranAt(other) - ranAt(one));
     // Every working tree has a copy of the committed plans, so those that never ran are listed only from here.
     const found = findPlans(this.#home.root).map((path) => placesOf(this.#home, path));
     this.#plans = new Map([...started, ...found].map((places) => [idOf(places), places]));

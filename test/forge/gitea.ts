@@ -1,5 +1,5 @@
 import { execFile, spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -77,6 +77,8 @@ export async function startGitea(dir, url, users) {
     ways: (call, repo) => ({
       async create(writers) {
         await call("POST /user/repos", { name: repo.split("/")[1], default_branch: "main" });
+        // This hook only guards refs/pull, and starts Gitea's whole program again for each ref of each push.
+        rmSync(join(dir, "repositories", `${repo}.git`, "hooks/update"));
         for (const user of writers) await call(`PUT ~/collaborators/${user}`, { permission: "write" });
       },
       async label(number, name) {

@@ -73,7 +73,11 @@ async function attend(truth, { tasks = [], verdict, hints }, hub) {
     truth.grants++;
     return hub.reply("Try again.");
   }
-  const decide = (kind, task) => recordDecision({ kind, task }, addressOf(truth)).then(() => truth.grants++);
+  const decide = (kind, task) =>
+    recordDecision({ kind, task }, addressOf(truth)).then(
+      () => truth.grants++,
+      (error) => truth.broken.push(`honest verdict: the decision it asked for is refused with "${error.message}"`),
+    );
   for (const { id, state, block } of tasks) {
     if (state === "blocked" && (truth.isCalm || chance(0.3)))
       await decide(truth.isCalm || !truth.tasks.includes(id) ? "retry" : oneOf("retry", "retry", "skip"), id);

@@ -59,6 +59,8 @@ const BUGS = {
     "{ to: task.base, keepAs",
     "{ to: state.files.since.start, keepAs",
   ],
+  "a comment is not known again": ["runner/issue/comments.ts", "body.startsWith(tagOf(name))", "body === name"],
+  "another clone's record is ignored": ["runner/issue/reconcile.ts", "(await isAhead(story, record))", "false"],
   "the supervisor is not closed": ["runner/start/open-session.ts", "await supervisor.close();", ""],
 };
 

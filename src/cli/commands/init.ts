@@ -5,7 +5,7 @@ import { PawlError } from "../../core/errors.ts";
 import { writeDurably } from "../../ledger/disk.ts";
 import { count } from "../../ledger/narrate.ts";
 import { addBoxes } from "../../plan/add-boxes.ts";
-import { readPlan } from "../../plan/document.ts";
+import { loadReadersFor, readPlan } from "../../plan/document.ts";
 import { loadPlanText } from "../../plan/load.ts";
 import { detectChecks } from "../../profiles/detect.ts";
 import { jsonSchema, settingsTemplate } from "../../settings/template.ts";
@@ -36,7 +36,8 @@ export async function init(flags: { print?: boolean; addBoxes?: string }): Promi
   out.line(["dim", "Next: "], "pawl doctor");
 }
 
-export function addBoxesTo(path: string): void {
+export async function addBoxesTo(path: string): Promise<void> {
+  await loadReadersFor(path);
   const before = loadPlanText(path);
   const text = addBoxes(before);
   const { tasks } = readPlan(text, { path }).plan;

@@ -89,7 +89,7 @@ async function settleQuestions(options: WorkOptions): Promise<WorkOptions> {
     return { ...asked, from: undefined };
   } catch (error) {
     if (!(error instanceof NoBoxesError) || !(await (await questions()).askToAddBoxes(error.message))) throw error;
-    (await import("./init.ts")).addBoxesTo(places.plan);
+    await (await import("./init.ts")).addBoxesTo(places.plan);
     return settleQuestions(asked);
   }
 }

@@ -25,7 +25,7 @@ export async function findLeftovers({ cwd = process.cwd(), env = process.env }: 
   const home = await findRepository(cwd, env);
   const git = gitOf(home, env);
   const found: Leftover[] = [];
-  for (const places of startedPlans(home)) {
+  for (const places of await startedPlans(home)) {
     const items = await ofPlan(places, home, env).catch((error): Item[] => {
       if (!(error instanceof PawlError)) throw error;
       return [{ what: "everything", why: error.message }];

@@ -61,10 +61,11 @@ export class Publisher {
   /** The push comes first: it proves the claim, and no comment then tells of work that origin lacks. */
   async publish(): Promise<void> {
     const { places, forge, number } = this.#story;
-    const state = fold(readHistory(places).entries);
+    const { entries } = readHistory(places);
+    const state = fold(entries);
     await this.push(state);
     const papers = { design: readIfPresent(places.discovery), plan: readIfPresent(places.plan) };
-    const questions = openQuestions(places, state);
+    const questions = openQuestions(entries, state);
     const comments = await forge.comments(number);
     if (papers.design) await this.comment("design", papers.design, "discovery.md", comments);
     if (papers.plan && state.tasks.size > 0) {

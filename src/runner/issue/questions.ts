@@ -23,8 +23,7 @@ export interface Question {
 }
 
 /** All that the plan needs a person for. */
-export function openQuestions(places: Places, state: State): Question[] {
-  const { entries } = readHistory(places);
+export function openQuestions(entries: Entry[], state: State): Question[] {
   const nameOf = (type: Entry["type"], task?: string) =>
     `question ${entries.findLast((entry) => entry.type === type && (!task || entry.task === task))?.sum ?? digest(task ?? type)}`;
   const { gate, tasks } = describe(state, false);
@@ -88,9 +87,10 @@ function aboutTask({ id, title, block }: TaskStatus, ids: string[]): Omit<Questi
 /** Turns maintainers' replies into decisions, which the next run takes up. True if there were any. */
 export async function takeReplies(story: Story): Promise<boolean> {
   const { forge, number, places, mask, note } = story;
-  if (readHistory(places).entries.length === 0) return false;
+  const { entries } = readHistory(places);
+  if (entries.length === 0) return false;
   const { state } = currentState(places);
-  const questions = openQuestions(places, state);
+  const questions = openQuestions(entries, state);
   const comments = questions.length > 0 ? await forge.comments(number) : [];
   let isAnswered = false;
   for (const { name, answer } of questions) {
