@@ -7,7 +7,7 @@ import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { stringify } from "yaml";
 import { lacks } from "../support/programs.ts";
 import { CHECK, checklist, project, say } from "../support/project.ts";
-import { gitRepo, scratch, writeFiles } from "../support/scratch.ts";
+import { gitRepo, remove, scratch, writeFiles } from "../support/scratch.ts";
 import { DESCRIPTION } from "./description.ts";
 import { serve, writeOf } from "./front.ts";
 import { GITEA, startGitea } from "./gitea.ts";
@@ -49,7 +49,7 @@ export function useForge(kind) {
   afterEach(() => expect(server.faults?.splice(0) ?? []).toEqual([]));
   afterAll(async () => {
     await Promise.all([front.close(), direct.close(), server?.stop()]);
-    rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+    await remove(dir);
   });
 
   return async function newHub({ files = {}, settings = {} } = {}) {

@@ -49,7 +49,9 @@ export async function startGitea(dir, url, users) {
   await spare.close();
   const { port } = spare;
   writeFiles(dir, { "app.ini": settings(dir, port, url) });
-  const options = { cwd: dir, env: { HOME: dir, PATH: process.env.PATH, USER: userInfo().username } };
+  // Each push starts Gitea's program twice more, and collecting garbage is half of what that takes.
+  const heap = { GOGC: "off", GOMEMLIMIT: "512MiB" };
+  const options = { cwd: dir, env: { HOME: dir, PATH: process.env.PATH, USER: userInfo().username, ...heap } };
   const common = ["-w", dir, "-c", join(dir, "app.ini")];
   const run = async (...args) => (await promisify(execFile)(GITEA, [...common, ...args], options)).stdout;
 

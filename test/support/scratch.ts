@@ -2,15 +2,18 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { pathWithoutAgents } from "./programs.ts";
 
 /** A folder that is removed when the test ends. */
 export function scratch() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "pawl-test-")));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+  onTestFinished(() => remove(dir));
   return dir;
 }
+
+/** What a test has just ended may still be saving its state there. Node's own retries do not look for new files. */
+export const remove = (dir) => vi.waitFor(() => rmSync(dir, { recursive: true, force: true }), { timeout: 60_000 });
 
 export function writeFiles(dir, files) {
   for (const [path, content] of Object.entries(files)) {

@@ -67,8 +67,9 @@ describe.skipIf(lacks("tmux"))("the live view", () => {
       const t = terminal(p);
       t.run(command);
       await until(() => p.fromBox("hanging"));
-      await t.shows(/▸ T1 Write it$/);
-      expect(t.text()).not.toMatch(BAR);
+      expect(await t.shows(/▸ T1 Write it$/)).not.toMatch(BAR);
+      p.release();
+      await t.shows(/\nexit 0/);
     }
   });
 });
