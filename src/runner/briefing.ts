@@ -77,6 +77,7 @@ async function workBrief(session: Session, task: Task, { from: base, to: tree }:
   const whole = state.tasks.get(task.partOf ?? "");
   const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
   const tier = task.repair?.tier ?? (hasPhases(state) ? "task" : "phase");
+  const judged = [...state.held, ...mates, task].map(({ id }) => id);
   return {
     background: background(session),
     task,
@@ -93,7 +94,7 @@ async function workBrief(session: Session, task: Task, { from: base, to: tree }:
     missing: [...state.tasks.values()].filter(({ block }) => block).slice(-NOTES_SHOWN),
     deadEnds: deadEndsIn(own.scratchpad),
     solutions: errors.length > 1 ? findSolutions(places.root, errors.join("\n")) : [],
-    checks: judgesOf(session, { purpose: "task", tier, tasks: [task, ...mates].map(({ id }) => id), since: base }),
+    checks: judgesOf(session, { purpose: "task", tier, tasks: judged, since: base }),
     hasPartialWork: base !== tree,
   };
 }

@@ -78,6 +78,7 @@ const COMMANDS = {
   "commit-tree": (args, message) => intern({ files: objects.get(args.at(-1)), parent: after("-p", args), message }),
   "cat-file": ([kind, name]) =>
     kind === "blob" ? objects.get(resolve(name)) : `commit\n\n${objects.get(name).message}`,
+  "diff-tree": (args) => `${differing(...args.slice(-2).map((tree) => objects.get(tree))).join("\0")}\0`,
   log: (args) => objects.get(args.at(-1)).message,
   grep: () => false,
   status: (args) =>

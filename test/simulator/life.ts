@@ -65,6 +65,7 @@ function changeMachines(truth, hub) {
   truth.finished = new Set(tasksIn(hub.refs.get("refs/heads/feat/1-write-the-files")));
   // What was spent and never pushed is not known there.
   truth.grants++;
+  truth.moves++;
 }
 
 /** What a person does between runs. In the calm, that is whatever pawl asks for. */

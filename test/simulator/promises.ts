@@ -23,6 +23,8 @@ export function newTruth(facts) {
     /** What agents did wrong, and what a person granted. */
     faults: 0,
     grants: 0,
+    /** Changes of machine. Each can leave a finished task behind, to be done again. */
+    moves: 0,
     hasPassed: () => truth.finished.size > 0,
     cutShort() {
       for (const task of truth.inHand) truth.lost.set(task, (truth.lost.get(task) ?? 0) + 1);
@@ -105,7 +107,7 @@ export function judgeRun(truth, { verdict, tasks }) {
       `bounded spend: ${id} has had ${attempts} attempts`,
     );
     demand(
-      truth.faults > 0 || (attempts <= 1 && (!block || block.cause === "crashes")),
+      truth.faults > 0 || (attempts <= 1 + truth.moves && (!block || block.cause === "crashes")),
       `right blame: ${id} is charged, and no agent did wrong`,
     );
   }

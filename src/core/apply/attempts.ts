@@ -19,13 +19,12 @@ export const attemptEvents: Handlers = {
     markStarted(state, task);
   },
 
-  "contract-missed"(state, { missing }) {
-    if (!state.talk) return;
-    state.talk.reminder = missing;
-    state.talk.answer = undefined;
-    if (state.talk.topic !== "work" || !state.attempt) return;
-    state.attempt.task.missedContract = true;
-    state.attempt.reply = undefined;
+  "contract-missed"({ talk, attempt }, { missing }) {
+    if (talk) Object.assign(talk, { reminder: missing, answer: undefined });
+    // Once the checks have run, the miss is the second opinion's.
+    if (!attempt || attempt.outcome) return;
+    attempt.task.missedContract = true;
+    attempt.reply = undefined;
   },
 
   "attempt-failed"(state, { task: id, failure, pivot, putBack }) {

@@ -46,8 +46,14 @@ function takeInChanges(state: State, { touched, reverted }: PersonsChanges): voi
   revise(state);
   state.gate.blocked = undefined;
   state.checks.baseline ??= { tier: "task" };
-  if (state.attempt) state.attempt.outcome = undefined;
+  const { attempt } = state;
+  if (attempt) attempt.outcome = undefined;
   if (state.talk?.topic === "opinion") state.talk = undefined;
+  // The work that the agent reported is gone, by no fault of its own.
+  if (attempt?.by === "agent" && attempt.reply && attempt.task.base === state.files.tree) {
+    attempt.reply = state.talk = undefined;
+    attempt.suspicions = [];
+  }
   for (const id of reverted) untick(state, taskOf(state, id));
   for (const task of state.tasks.values()) {
     if (isBlocker(task) && !state.run.terms.skipBlockers) reopen(state, task);

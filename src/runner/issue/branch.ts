@@ -42,16 +42,8 @@ export async function mergeIn(story: Story, branch: string): Promise<void> {
   });
 }
 
-/** Stashes what a run that was overtaken left half done. The user's own uncommitted paths stay. */
-export async function stashLeftovers(story: Story, spared: string[]): Promise<void> {
-  const paths = [".", ...spared.map((path) => `:(exclude,literal)${path}`)];
-  if (!(await story.git.text(["status", "--porcelain", "--untracked-files=all", "--", ...paths]))) return;
-  const message = `pawl: unfinished work on issue ${story.number}`;
-  await porcelain(story, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
-  story.note(`Unfinished work of the earlier run is in \`git stash\`, as "${message}".`);
-}
-
-async function porcelain({ places, env }: Story, args: string[], fix: string): Promise<void> {
+/** Runs git with the user's own settings and hooks. A failure is theirs to mend, by `fix`. */
+export async function porcelain({ places, env }: Story, args: string[], fix: string): Promise<void> {
   const { code, stdout, stderr } = await gitIn(places.root, withoutForgeToken(env), DURABLE).attempt(args);
   if (code === 0) return;
   const said = `${stdout}${stderr}`.trim();

@@ -1,10 +1,7 @@
 import type { Status } from "../../core/status.ts";
-import { instanceId } from "../../forge/claims-holder.ts";
 import type { Issue } from "../../forge/forge.ts";
 import { inert, withinLimit } from "../../forge/text.ts";
-import { readHistory } from "../../ledger/read.ts";
 import { markdownReport } from "../../report/markdown.ts";
-import { splitFields } from "../../workspace/paths.ts";
 import { post } from "../inbox.ts";
 import { currentState } from "../status.ts";
 import { contains } from "./branch.ts";
@@ -13,6 +10,7 @@ import type { IssueOutcome } from "./options.ts";
 import type { Publisher } from "./publisher.ts";
 import type { AtOrigin } from "./reconcile.ts";
 import { patiently, type Stop, type Story, stop } from "./story.ts";
+import { uncommittedWork } from "./uncommitted.ts";
 
 const MOST_TITLE = 250;
 
@@ -63,20 +61,6 @@ export async function deliver(
   note(`${feedback.title}.`);
   post(places, { decision: { ...feedback, complaint: mask(feedback.complaint) } });
   return undefined;
-}
-
-/** pawl commits no path of a person's. What was uncommitted here before the work began, and no task touched, is theirs alone. */
-async function uncommittedWork({ git, places }: Story, { withheld }: Status): Promise<string[]> {
-  const { entries } = readHistory(places);
-  const seat = instanceId(places.repository);
-  const elsewhere = entries.findLastIndex((entry) => entry.type === "run-started" && entry.data.terms.seat !== seat);
-  const arrival = entries.findIndex((entry, at) => at > elsewhere && entry.type === "run-started");
-  const [before = [], ...later] = entries
-    .slice(arrival < 0 ? entries.length : arrival)
-    .flatMap((entry) => (entry.type === "tree-read" ? [entry.data.userPaths] : []));
-  const suspects = new Set([...withheld, ...later.flat().filter((path) => !before.includes(path))]);
-  const dirty = splitFields(await git.bytes(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]));
-  return dirty.map((line) => line.slice(3)).filter((path) => suspects.has(path));
 }
 
 export const postSummary = (publisher: Publisher, status: Status): Promise<void> =>

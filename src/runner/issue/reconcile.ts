@@ -3,10 +3,11 @@ import { describe } from "../../core/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { tally } from "../../report/attention.ts";
 import { branchOf, commitAt } from "../../workspace/repository.ts";
-import { contains, enterBranch, follow, headRef, mergeIn, stashLeftovers } from "./branch.ts";
+import { contains, enterBranch, follow, headRef, mergeIn } from "./branch.ts";
 import { markTasks } from "./mark-tasks.ts";
 import { isAhead, restoreRecord, type WorkRecord } from "./record.ts";
 import type { Story } from "./story.ts";
+import { stashLeftovers } from "./uncommitted.ts";
 
 /** What origin holds of a story. */
 export interface AtOrigin {
@@ -27,12 +28,7 @@ export async function reconcile(story: Story, origin: AtOrigin, isFirst: boolean
   const before = fold(readHistory(places).entries);
   const isOvertaken = record !== undefined && (await isAhead(story, record));
 
-  if (isOvertaken && before.seq > 0 && (await branchOf(git)) === branch) {
-    await stashLeftovers(story, [
-      ...before.files.userPaths,
-      ...before.files.own.filter((path) => !path.startsWith(places.folderPath)),
-    ]);
-  }
+  if (isOvertaken && (await branchOf(git)) === branch) await stashLeftovers(story, before);
   await enterBranch(story, branch, pushed ?? baseTip);
   // The record of a clone that had committed nothing stands on the base.
   const goal = pushed ?? (isOvertaken && !record.facts.head ? baseTip : undefined);

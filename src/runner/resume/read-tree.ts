@@ -1,6 +1,6 @@
 import { globMatcher } from "../../checks/globs.ts";
 import { anchorsOf } from "../../core/apply/files.ts";
-import type { Tree } from "../../core/changes.ts";
+import type { Position, Tree } from "../../core/changes.ts";
 import { acceptedTasks } from "../../core/decisions.ts";
 import type { EventOf, PersonsChanges } from "../../core/events.ts";
 import type { Task } from "../../core/state.ts";
@@ -27,15 +27,16 @@ export async function readTree(session: Session): Promise<EventOf<"tree-read">> 
   const pawls = await pathsBetween(session, rebased[commit] ?? (commit || tree), tree);
   const base = state.active?.base;
   const inHand = base ? await pathsBetween(session, rebased[base] ?? base, tree) : [];
+  const position = await workspace.position();
   return {
     type: "tree-read",
     tree,
-    position: await workspace.position(),
+    position,
     userPaths: await userPathsOf(session, pawls, paths, inHand),
     changed: isKnown ? paths.length : 1,
     rebased,
     touched: await touchedTasks(session, paths),
-    reverted: isKnown ? await revertedTasks(session, tree, paths) : leftInOtherClone(session, tree),
+    reverted: isKnown ? await revertedTasks(session, tree, paths) : leftInOtherClone(session, tree, position),
   };
 }
 
@@ -93,10 +94,11 @@ function isThrownAway({ state }: Session, task: Task, tree: Tree): boolean {
   return tree === state.files.since.commit && (task.state === "held" || state.gate.uncommitted.includes(task));
 }
 
-/** A fresh clone has what was committed, and no more. */
-function leftInOtherClone(session: Session, tree: Tree): string[] {
-  return acceptedTasks(session.state)
-    .filter((task) => isThrownAway(session, task, tree))
+/** A fresh clone has what was committed, and no more. If HEAD has moved, a person may have committed finished work. */
+function leftInOtherClone({ state }: Session, tree: Tree, { head }: Position): string[] {
+  const hasNoMore = head === state.files.position?.head || tree === state.files.since.commit;
+  return acceptedTasks(state)
+    .filter((task) => task.state === "held" || (hasNoMore && state.gate.uncommitted.includes(task)))
     .map(({ id }) => id);
 }
 

@@ -1,0 +1,50 @@
+import type { State } from "../../core/state.ts";
+import type { Status } from "../../core/status.ts";
+import { instanceId } from "../../forge/claims-holder.ts";
+import { readHistory } from "../../ledger/read.ts";
+import type { Git } from "../../workspace/git.ts";
+import { splitFields, within } from "../../workspace/paths.ts";
+import { porcelain } from "./branch.ts";
+import type { Story } from "./story.ts";
+
+/** pawl commits no path of a person's. What was uncommitted here before the work began, and no task touched, is theirs alone. */
+export async function uncommittedWork(story: Story, { withheld }: Status): Promise<string[]> {
+  const [before = [], ...later] = userPathsHere(story);
+  const suspects = new Set([...withheld, ...later.flat().filter((path) => !before.includes(path))]);
+  return (await dirtyPaths(story.git)).filter((path) => suspects.has(path));
+}
+
+/** Stashes what a run that was overtaken left half done. The user's own uncommitted paths stay. */
+export async function stashLeftovers(story: Story, { files, intent }: State): Promise<void> {
+  const { git, places, note } = story;
+  if (userPathsHere(story).length === 0) return;
+  const isRecord = within([places.folderPath]);
+  const isSpared = within([...files.userPaths, ...files.own]);
+  const names = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", files.since.commit, files.tree];
+  // A step that was open at a crash may have changed any file since the last snapshot.
+  const worked = intent ? undefined : new Set(splitFields(await git.bytes(names)));
+  const dirty = await dirtyPaths(git);
+  const spared = dirty.filter((path) => !isRecord(path) && (isSpared(path) || worked?.has(path) === false));
+  if (spared.length === dirty.length) return;
+
+  const paths = [".", ...spared.map((path) => `:(exclude,literal)${path}`)];
+  const message = `pawl: unfinished work on issue ${story.number}`;
+  await porcelain(story, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
+  note(`Unfinished work of the earlier run is in \`git stash\`, as "${message}".`);
+}
+
+/** The user's uncommitted paths each time that this clone's tree was read, since the work last came from another. */
+function userPathsHere({ places }: Story): string[][] {
+  const { entries } = readHistory(places);
+  const seat = instanceId(places.repository);
+  const elsewhere = entries.findLastIndex((entry) => entry.type === "run-started" && entry.data.terms.seat !== seat);
+  const arrival = entries.findIndex((entry, at) => at > elsewhere && entry.type === "run-started");
+  return entries
+    .slice(arrival < 0 ? entries.length : arrival)
+    .flatMap((entry) => (entry.type === "tree-read" ? [entry.data.userPaths] : []));
+}
+
+async function dirtyPaths(git: Git): Promise<string[]> {
+  const lines = await git.bytes(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
+  return splitFields(lines).map((line) => line.slice(3));
+}
