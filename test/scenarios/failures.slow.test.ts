@@ -152,8 +152,10 @@ describe("signals", () => {
   });
 
   test("RED on the last task is followed by a repair", async () => {
-    const p = project({ agent: { T1: `${bad()}; ${say("PAWL: RED on purpose")}`, work: "echo ok > T1.txt" } });
+    const plan = `${checklist("Write it")}  Verify: \`grep ok T1.txt\`\n`;
+    const p = project({ plan, agent: { T1: `${bad()}; ${say("PAWL: RED on purpose")}`, work: "echo ok > T1.txt" } });
     expect((await p.work()).code).toBe(0);
+    expect(p.prompt(2)).toMatch(/checks that will judge it[\s\S]*grep ok T1\.txt/);
     expect(p.calls()).toHaveLength(2);
     expect(p.plan()).not.toContain("[ ]");
   });

@@ -1,7 +1,19 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bad, checklist, good, hang, isAlive, object, phases, project, startPawl, until } from "../support/project.ts";
+import {
+  bad,
+  checklist,
+  good,
+  hang,
+  isAlive,
+  object,
+  phases,
+  project,
+  say,
+  startPawl,
+  until,
+} from "../support/project.ts";
 import { scratch } from "../support/scratch.ts";
 
 const two = checklist("One", "Two");
@@ -124,6 +136,31 @@ describe("between runs", () => {
     const run = await startPawl(["work", "plan.md"], { root, env: p.env }).ended;
     expect(run.code, run.output).toBe(3);
     expect(p.calls()).toEqual(["work T1", "work T2", "work T2", "work T2", "work T3"]);
+  });
+
+  test("earned ticks: a fresh clone does the held work again, whatever else is uncommitted in either", async () => {
+    const p = project({
+      plan: two,
+      agent: { T1: [`${bad()}; ${say("PAWL: RED tests first")}`, good], T2: [hang, good] },
+    });
+    p.write({ "notes.md": "Mine.\n" });
+    await (await p.startUntilHanging()).kill("SIGTERM");
+    const root = scratch();
+    p.git("clone", "--no-local", ".", root);
+    cpSync(join(p.root, ".claude"), join(root, ".claude"), { recursive: true });
+    const run = await startPawl(["work", "plan.md"], { root, env: p.env }).ended;
+    expect(run.code, run.output).toBe(0);
+    expect(readFileSync(join(root, "T1.txt"), "utf8")).toBe("T1 works\n");
+  });
+
+  test("right blame: work that a person takes back before its second opinion is asked for anew", async () => {
+    const files = { "a.test.js": 'test("a", () => {});\n' };
+    const p = project({ files, agent: { T1: ["rm a.test.js", "true", good], review: hang } });
+    await (await p.startUntilHanging()).kill("SIGTERM");
+    p.git("checkout", "a.test.js");
+    expect((await p.work()).code).toBe(0);
+    expect(p.prompt(3)).not.toContain("was not accepted");
+    expect(await p.tasks()).toEqual({ T1: "done 1 checked" });
   });
 });
 
