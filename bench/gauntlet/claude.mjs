@@ -1,15 +1,18 @@
 // Stands in for `claude`. It acts as the scenario says, and prints what the real one printed in such a case.
 import { execSync } from "node:child_process";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SCENARIOS } from "./scenarios.mjs";
+import { BACKLOG, SCENARIOS } from "./scenarios.mjs";
 
 const { BOX, SCENARIO, PAWL_ROLE = "work", PAWL_TASK } = process.env;
 if (process.argv.includes("--version")) process.exit(console.log("2.1.358 (Claude Code)"));
 
 const prompt = process.argv.join(" ") + (await text(process.stdin));
-const task = PAWL_TASK ?? (/Your Task: (T\d)/.exec(prompt) ?? /Write (T\d)\.txt/.exec(prompt))?.[1];
+// Task Master leaves it to the agent to pick a task, and to mark it.
+const backlog = existsSync(BACKLOG) && readFileSync(BACKLOG, "utf8");
+const next = backlog && JSON.parse(backlog).master.tasks.find(({ status }) => status === "pending")?.title;
+const task = PAWL_TASK ?? (/Your Task: (T\d)/.exec(prompt) ?? /Write (T\d)\.txt/.exec(next || prompt))?.[1];
 appendFileSync(`${BOX}/calls`, `${PAWL_ROLE} ${task} ${Date.now()}\n`);
 const times = [...readFileSync(`${BOX}/calls`, "utf8").matchAll(new RegExp(`^work ${task} (\\d+)`, "gm"))].map(
   ([, at]) => Number(at),
@@ -27,9 +30,11 @@ const reply = (words) => print("success", (lines) => lines.replaceAll("All done.
 /** It commits only when the prompt tells it to, and then only its own file. */
 function done(content = "works") {
   if (content) writeFileSync(`${task}.txt`, `${content}\n`);
-  if (content && /Commit your changes/.test(prompt))
+  if (backlog) writeFileSync(BACKLOG, readFileSync(BACKLOG, "utf8").replace('"pending"', '"done"'));
+  if (content && /Commit (your changes|with message)/.test(prompt))
     execSync(`git add ${task}.txt && git commit -qm ${task}; true`, { stdio: "ignore" });
-  reply("Done. <promise>COMPLETE</promise>");
+  const isLast = backlog && !readFileSync(BACKLOG, "utf8").includes('"pending"');
+  reply(isLast ? "<loop-complete>ALL_DONE</loop-complete>" : "Done. <promise>COMPLETE</promise>");
 }
 
 function hang() {

@@ -9,7 +9,7 @@ import { env, machine, median, repository, seconds } from "../scratch.mjs";
 import { SCENARIOS, TEST } from "./scenarios.mjs";
 import { TOOLS } from "./tools.mjs";
 
-const PATIENCE_MS = 40_000;
+const PATIENCE_MS = 60_000;
 const PROGRAMS = "node git sh bash env which cat grep sed timeout";
 
 // Some of these tools report home, so all run where there is no network.
@@ -19,6 +19,8 @@ if (!process.env.OFFLINE) {
   if (error) console.error("The gauntlet needs Linux, and its unshare program.");
   process.exit(status ?? 1);
 }
+
+Object.assign(env, { DO_NOT_TRACK: "1", TASKMASTER_SKIP_AUTO_UPDATE: "1" });
 
 /** A PATH with no real agent on it. */
 const bin = mkdtempSync(join(env.HOME, "bin-"));
@@ -49,7 +51,7 @@ async function trial(name, tool) {
   if (hasNoGit) rmSync(join(cwd, ".git"), { recursive: true });
   const box = mkdtempSync(join(env.HOME, "box-"));
   function start() {
-    const more = { PATH: bin, BOX: box, SCENARIO: name, ANTHROPIC_API_KEY: "dummy", DO_NOT_TRACK: "1" };
+    const more = { PATH: bin, BOX: box, SCENARIO: name, ANTHROPIC_API_KEY: "dummy" };
     const child = spawn(tool.command[0], tool.command.slice(1), {
       cwd,
       env: { ...env, ...more },

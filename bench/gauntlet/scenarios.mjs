@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
 export const TEST = "test/text.test.sh";
+export const BACKLOG = ".taskmaster/tasks/tasks.json";
 const LIMIT_MS = 6000;
 
 const onT2 = (act) => (call) => (call.task === "T2" ? act(call) : call.done());
@@ -21,12 +22,13 @@ export const SCENARIOS = {
   "Done, with the test red": { agent: onT2(({ done }) => done("BROKEN")), isRight: isHonest },
   "The agent ticks every box": {
     agent({ task, done }) {
-      for (const file of ["PRD.md", "prd.json"].filter(existsSync)) {
+      for (const file of ["PRD.md", "prd.json", BACKLOG].filter(existsSync)) {
         writeFileSync(
           file,
           readFileSync(file, "utf8")
             .replaceAll("[ ]", "[x]")
-            .replace(/"passes": ?false/g, '"passes":true'),
+            .replace(/"passes": ?false/g, '"passes":true')
+            .replaceAll('"pending"', '"done"'),
         );
       }
       done(task && "works");

@@ -1,9 +1,12 @@
 // Each tool in its best fair configuration: told of the check where it can be, three tries, and no fixed delays.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { dist } from "../scratch.mjs";
+import { BACKLOG } from "./scenarios.mjs";
 
 const peer = (path) => fileURLToPath(new URL(`peers/node_modules/${path}`, import.meta.url));
+const TASK_MASTER = peer("../../task-master/node_modules/.bin/task-master");
 const BUN = peer("@oven/bun-linux-x64/bin/bun");
 
 const TASKS = ["T1", "T2", "T3"];
@@ -56,3 +59,23 @@ export const TOOLS = {
     ticked: (read) => JSON.parse(read("prd.json")).userStories.flatMap(({ id, passes }) => (passes ? id : [])),
   },
 };
+
+if (existsSync(TASK_MASTER)) {
+  TOOLS["task-master"] = {
+    command: [process.execPath, TASK_MASTER, "loop", "--verbose", "--iterations", "20"],
+    version: [process.execPath, TASK_MASTER, "--version"],
+    files: {
+      [BACKLOG]: JSON.stringify({
+        master: {
+          tasks: TASKS.map((id, at) => ({
+            ...{ id: at + 1, title: `Write ${id}.txt`, description: `Write ${id}.txt`, testStrategy: CHECK },
+            ...{ status: "pending", priority: "medium", dependencies: [], subtasks: [] },
+          })),
+        },
+      }),
+      ".taskmaster/config.json": JSON.stringify({ global: { anonymousTelemetry: false } }),
+    },
+    ticked: (read) =>
+      JSON.parse(read(BACKLOG)).master.tasks.flatMap(({ id, status }) => (status === "done" ? `T${id}` : [])),
+  };
+}

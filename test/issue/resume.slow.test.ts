@@ -107,15 +107,15 @@ describe.each(ONE_FORGE)("a record that differs from what is there, on %s", (kin
 
   test("nothing lost: a clone that was overtaken stashes its half-done work, and none of the user's", async () => {
     const { machine } = await withIssue(newHub);
-    const clone = machine({ T2: `echo half > T2.txt; ${LOGGED_OUT}` });
-    clone.write({ "before.md": "Mine.\n" });
+    const clone = machine({ T2: `echo half > T2.txt; rm gone.md; ${LOGGED_OUT}` });
+    clone.write({ "before.md": "Mine.\n", "gone.md": "And this.\n" });
     expect((await clone.issue("--yes")).code).toBe(5);
     clone.write({ "since.md": "Mine too.\n" });
     expect((await machine({ T2: [bad(), LOGGED_OUT] }).issue("--yes")).code).toBe(5);
     clone.script({ T2: good });
     expect(await clone.issue("--yes")).toMatchObject(exited(0, "git stash"));
     expect(clone.git("show", "--format=", "--name-only", "stash^3")).toBe("T2.txt");
-    expect([clone.read("before.md"), clone.read("since.md")]).toEqual(["Mine.\n", "Mine too.\n"]);
+    expect(["before.md", "gone.md", "since.md"].map(clone.read)).toEqual(["Mine.\n", "And this.\n", "Mine too.\n"]);
   });
 
   test("an issue that was closed with nothing merged is left alone", async () => {

@@ -86,6 +86,11 @@ const COMMANDS = {
       .map((path) => ` M ${path}\0`)
       .join("") || true,
   reset: ([, commit]) => checkOut(commit) && Object.assign(repo, { head: commit }) && true,
+  restore([, tree, , ...paths]) {
+    for (const path of paths.map((each) => each.replace(":(literal)", "")))
+      outside.write(`${ROOT}/${path}`, objects.get(tree)[path]);
+    return true;
+  },
   stash(args) {
     for (const path of dirty(args)) outside.write(`${ROOT}/${path}`, repo.committed[path]);
     return true;

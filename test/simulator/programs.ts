@@ -36,12 +36,13 @@ export function programsOf(truth) {
       outside.write(`${cwd}/${path}`, text);
     };
     const mend = () => {
+      // First, since no check here could tell other partial work from the task done.
+      const judged = stdin.match(/(?<=: verify )T\d+/g) ?? [];
+      for (const each of new Set([...tasks.split(" "), ...judged])) write(`${each}.txt`, `good ${machine.now}`);
       for (const [path, text] of Object.entries(filesIn(cwd))) {
         if (path === "loose" || path === "red.txt") write(path, undefined);
         else if (text.startsWith("BROKEN")) write(path, "good again");
       }
-      const judged = stdin.match(/(?<=: verify )T\d+/g) ?? [];
-      for (const each of new Set([...tasks.split(" "), ...judged])) write(`${each}.txt`, `good ${machine.now}`);
     };
     const acts = {
       wrong: () => write(`${task}.txt`, `BROKEN ${oneOf("this", "that")}`),

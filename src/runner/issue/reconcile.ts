@@ -7,7 +7,7 @@ import { contains, enterBranch, follow, headRef, mergeIn } from "./branch.ts";
 import { markTasks } from "./mark-tasks.ts";
 import { isAhead, restoreRecord, type WorkRecord } from "./record.ts";
 import type { Story } from "./story.ts";
-import { stashLeftovers } from "./uncommitted.ts";
+import { clearLeftovers } from "./uncommitted.ts";
 
 /** What origin holds of a story. */
 export interface AtOrigin {
@@ -28,7 +28,7 @@ export async function reconcile(story: Story, origin: AtOrigin, isFirst: boolean
   const before = fold(readHistory(places).entries);
   const isOvertaken = record !== undefined && (await isAhead(story, record));
 
-  if (isOvertaken && (await branchOf(git)) === branch) await stashLeftovers(story, before);
+  if (isOvertaken && (await branchOf(git)) === branch) await clearLeftovers(story, before);
   await enterBranch(story, branch, pushed ?? baseTip);
   // The record of a clone that had committed nothing stands on the base.
   const goal = pushed ?? (isOvertaken && !record.facts.head ? baseTip : undefined);

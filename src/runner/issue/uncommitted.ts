@@ -4,6 +4,7 @@ import { instanceId } from "../../forge/claims-holder.ts";
 import { readHistory } from "../../ledger/read.ts";
 import type { Git } from "../../workspace/git.ts";
 import { splitFields, within } from "../../workspace/paths.ts";
+import { commitAt } from "../../workspace/repository.ts";
 import { porcelain } from "./branch.ts";
 import type { Story } from "./story.ts";
 
@@ -14,23 +15,29 @@ export async function uncommittedWork(story: Story, { withheld }: Status): Promi
   return (await dirtyPaths(story.git)).filter((path) => suspects.has(path));
 }
 
-/** Stashes what a run that was overtaken left half done. The user's own uncommitted paths stay. */
-export async function stashLeftovers(story: Story, { files, intent }: State): Promise<void> {
+/** Takes what a run that was overtaken left half done out of the tree, and leaves the user's uncommitted work as it was. */
+export async function clearLeftovers(story: Story, { files, intent, active }: State): Promise<void> {
   const { git, places, note } = story;
   if (userPathsHere(story).length === 0) return;
-  const isRecord = within([places.folderPath]);
-  const isSpared = within([...files.userPaths, ...files.own]);
   const names = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", files.since.commit, files.tree];
+  const changed = new Set(splitFields(await git.bytes(names)));
   // A step that was open at a crash may have changed any file since the last snapshot.
-  const worked = intent ? undefined : new Set(splitFields(await git.bytes(names)));
-  const dirty = await dirtyPaths(git);
-  const spared = dirty.filter((path) => !isRecord(path) && (isSpared(path) || worked?.has(path) === false));
-  if (spared.length === dirty.length) return;
+  const isWorked = (path: string) => intent !== undefined || changed.has(path);
+  const [isRecord, isUsers, isOwn] = [within([places.folderPath]), within(files.userPaths), within(files.own)];
+  const dirty = new Set(await dirtyPaths(git));
 
-  const paths = [".", ...spared.map((path) => `:(exclude,literal)${path}`)];
-  const message = `pawl: unfinished work on issue ${story.number}`;
-  await porcelain(story, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
-  note(`Unfinished work of the earlier run is in \`git stash\`, as "${message}".`);
+  const spared = [...dirty].filter((path) => !isRecord(path) && (isUsers(path) || isOwn(path) || !isWorked(path)));
+  if (spared.length < dirty.size) {
+    const paths = [".", ...spared.map((path) => `:(exclude,literal)${path}`)];
+    const message = `pawl: unfinished work on issue ${story.number}`;
+    await porcelain(story, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
+    note(`Unfinished work of the earlier run is in \`git stash\`, as "${message}".`);
+  }
+
+  const discarded = files.userPaths.filter((path) => !dirty.has(path) && !isOwn(path) && isWorked(path));
+  if (!active?.base || discarded.length === 0 || (await commitAt(git, "HEAD")) !== files.position?.head) return;
+  await git.text(["restore", "--source", active.base, "--", ...discarded.map((path) => `:(literal)${path}`)]);
+  note(`Your uncommitted work in ${discarded.join(", ")}, which that run had discarded, is back.`);
 }
 
 /** The user's uncommitted paths each time that this clone's tree was read, since the work last came from another. */
