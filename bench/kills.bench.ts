@@ -13,10 +13,14 @@ machine.seed = Number(process.env.SEED ?? 1);
 
 /** Each run gets up to `windowMs` of life. Gives the number of kills. */
 async function throughKills(p, args, windowMs, code) {
-  for (let kills = 0; ; kills++) {
-    const run = p.start(...args);
+  for (let kills = 0, fruitless = 0; ; kills++) {
+    const run = p.start(...args, "--json");
+    const hasGotOn = () => /"type":"(task-done|attempt-failed|review-taken|draft-taken)"/.test(run.seen.stdout);
+    // Ten kills in a row at one step block it, by design. So after six, a run first gets past its step.
+    if (fruitless >= 6) await until(() => hasGotOn() || run.child.exitCode !== null);
     await Promise.race([run.ended, sleep(random() * windowMs)]);
     const ended = await run.kill();
+    fruitless = hasGotOn() ? 0 : fruitless + 1;
     if (ended.signal === "SIGKILL") continue;
     expect(ended.code, ended.output).toBe(code);
     await until(() => strays(p).length === 0);

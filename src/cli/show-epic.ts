@@ -40,7 +40,8 @@ function showStories(printer: Printer, { stories }: EpicStatus): void {
   }
 }
 
-function factsOf({ state, depends, blockedBy, pull, worktree }: StoryStatus): string {
+function factsOf({ state, depends, blockedBy, pull, worktree, awaitsApproval }: StoryStatus): string {
+  if (awaitsApproval) return "awaits approval";
   if (state === "blocked") return `blocked by ${named(blockedBy)}`;
   if (state === "pending" && depends.length > 0) return `after ${named(depends)}`;
   const where = state === "ejected" ? worktree : state === "ready" ? pull?.url : undefined;

@@ -25,6 +25,7 @@ export function suggestions(task: Task, terms: Terms): string[] {
   const steps = new Set(
     task.failures.map(({ check, diagnosis: { next } }) => (check ? `The check "${check}": ${next}` : next)),
   );
+  if (terms.byReply) return [...steps, "Reply on the issue, with an answer or a hint."];
   return [
     ...steps,
     task.block?.cause === "asked"

@@ -98,7 +98,8 @@ function describeGate(state: State): Status["gate"] {
   if (!draft) return undefined;
   const lines = gateLines(state, draft);
   const { path } = state.plan;
-  const approve = `pawl approve${planFlag(state.run.terms)}`;
+  const { terms } = state.run;
+  const approve = terms.byReply ? 'reply "approve" on the issue' : `pawl approve${planFlag(terms)}`;
   if (draft === "plan") return { stage: "plan", path, lines, approve };
   return { stage: "discovery", path: path.replace(/[^/]+$/, "discovery.md"), lines, approve };
 }

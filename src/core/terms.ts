@@ -29,6 +29,8 @@ export interface Terms {
   seat?: string;
   /** Set where other plans run beside this one, so that a decision must name it. */
   slug?: string;
+  /** No person has this clone, so decisions are replies on the issue. */
+  byReply?: boolean;
   /** The limits that were given as flags, as they were typed. */
   flags?: string;
   /** The command that resumes this run, if it is not `pawl work`. */

@@ -8,8 +8,8 @@ import { sleepUntil } from "../process/sleep.ts";
 import { newsOf } from "../runner/epic/news.ts";
 import type { EpicOptions } from "../runner/epic/options.ts";
 import { assertLimits } from "../runner/start/terms.ts";
-import { FLAGS, type Progress, type Ruling } from "./protocol.ts";
-import { reachServer, type Server } from "./server.ts";
+import { FLAGS, type Flags, type Progress, type Ruling } from "./protocol.ts";
+import { reachServer, type Server, untilAborted } from "./server.ts";
 import { attach, progress, rule, stop } from "./workflow/messages.ts";
 
 const LOOK_MS = 1000;
@@ -23,7 +23,7 @@ async function withEpic<Result>(address: string, epic: number, act: (server: Ser
 }
 
 /** Starts the epic's workflow or attaches to it, and tells of its progress. Gives nothing if the signal came first. */
-export function followEpic(address: string, options: EpicOptions): Promise<EpicStatus | undefined> {
+export function followEpic(address: string, options: EpicOptions): Promise<Progress | undefined> {
   const { epic, onEpicEvent: tell = () => {}, signal = new AbortController().signal } = options;
   assertLimits(options);
   return withEpic(address, epic, async (server, workflowId) => {
@@ -50,7 +50,7 @@ export function followEpic(address: string, options: EpicOptions): Promise<EpicS
       for (const event of status ? newsOf(status, last?.status) : []) tell(event);
       const told = (last ?? now).notes.at(-1)?.number ?? 0;
       for (const { number, ...note } of notes) if (number > told) tell({ type: "epic-note", ...note });
-      if (status && status.verdict !== "RUNNING") return status;
+      if (status && status.verdict !== "RUNNING") return now;
       last = now;
     }
     return undefined;
@@ -67,7 +67,7 @@ async function look({ client }: Server, id: string, signal?: AbortSignal): Promi
   const handle = client.workflow.getHandle(id);
   const soon = <Reply>(ask: () => Promise<Reply>) =>
     client
-      .withDeadline(Date.now() + REPLY_MS, () => (signal ? client.withAbortSignal(signal, ask) : ask()))
+      .withDeadline(Date.now() + REPLY_MS, () => (signal ? untilAborted(client, signal, ask) : ask()))
       .catch(() => undefined);
   const state = (await soon(() => handle.describe()))?.status.name;
   if (!state) return "no-server";
@@ -77,17 +77,25 @@ async function look({ client }: Server, id: string, signal?: AbortSignal): Promi
   throw new PawlError("fault", `The workflow ${id} is ${state}.`, "The same command starts it again, from the forge.");
 }
 
-/** Sends a person's decision to the epic's workflow. */
-export function signalEpic(address: string, epic: number, decision: Omit<Ruling, "id"> | "stop"): Promise<void> {
+/** Sends a person's decision to the epic's workflow. Gives the flags in force, if a worker is there to say. */
+export function signalEpic(
+  address: string,
+  epic: number,
+  decision: Omit<Ruling, "id"> | "stop",
+): Promise<Flags | undefined> {
   return withEpic(address, epic, async (server, id) => {
     const handle = server.client.workflow.getHandle(id);
     try {
-      if (decision === "stop") return await handle.signal(stop);
       await handle.describe();
       const now = await look(server, id);
-      if (typeof now === "object" && now.status) assertFits(decision, now.status);
-      const hint = decision.hint && secretMask(process.env)(decision.hint);
-      await handle.signal(rule, { ...decision, hint, id: randomUUID() });
+      const { status, flags } = typeof now === "object" ? now : {};
+      if (decision === "stop") await handle.signal(stop);
+      else {
+        if (status) assertFits(decision, status);
+        const hint = decision.hint && secretMask(process.env)(decision.hint);
+        await handle.signal(rule, { ...decision, hint, id: randomUUID() });
+      }
+      return flags;
     } catch (error) {
       if (!(error instanceof WorkflowNotFoundError)) throw error;
       throw new PawlError("usage", `Epic #${epic} is not running there.`, `pawl epic ${epic} --temporal ${address}`);
@@ -96,8 +104,13 @@ export function signalEpic(address: string, epic: number, decision: Omit<Ruling,
 }
 
 function assertFits({ kind, story }: Omit<Ruling, "id">, { epic, stories }: EpicStatus): void {
-  const state = stories.find(({ issue }) => issue === story)?.state;
+  const { state, awaitsApproval } = stories.find(({ issue }) => issue === story) ?? {};
   if (!state) throw new PawlError("usage", `#${story} is not a story of epic #${epic}.`);
+  if (state === "merged") throw new PawlError("usage", `#${story} is merged.`);
+  // One that is in flight may have come to its gate under another instance.
+  if (kind === "approve" && !awaitsApproval && state !== "in_flight") {
+    throw new PawlError("usage", `#${story} is ${state}, and waits at no gate.`);
+  }
   if (kind === "skip" && state !== "ejected") {
     throw new PawlError(
       "usage",

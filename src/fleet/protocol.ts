@@ -71,6 +71,8 @@ export interface Activities {
 export interface Progress {
   /** Missing until a worker has read the epic. */
   status?: EpicStatus;
+  /** Those in force, from every command that has attached. */
+  flags?: Flags;
   /** The latest ones, numbered from the workflow's start. */
   notes: { number: number; issue?: number; message: string }[];
   /** How many stories wait for a worker, and how many have one. */

@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { Client, Connection } from "@temporalio/client";
 import { loadClientConnectConfig } from "@temporalio/envconfig";
 import { PawlError } from "../core/errors.ts";
@@ -29,4 +30,11 @@ export async function reachServer(address: string, { host, repo }: ForgeAddress)
       "Check the address, that the server runs, and TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and TEMPORAL_TLS.",
     );
   }
+}
+
+/** Temporal never takes its listener off a signal, so each call gets a signal of its own. */
+export function untilAborted<Reply>(client: Client, signal: AbortSignal, ask: () => Promise<Reply>): Promise<Reply> {
+  const call = new AbortController();
+  const link = addAbortListener(signal, () => call.abort());
+  return client.withAbortSignal(call.signal, ask).finally(() => link[Symbol.dispose]());
 }

@@ -12,6 +12,7 @@ import { takeTurn } from "../runner/epic/turn.ts";
 import { destroyWorktree, storiesHere, worktreeOf } from "../runner/epic/worktrees.ts";
 import { asActivity } from "./bookkeeping.ts";
 import type { StoryJob, TurnReport } from "./protocol.ts";
+import { untilAborted } from "./server.ts";
 import { cost } from "./workflow/messages.ts";
 
 const PAUSE_MS = 2000;
@@ -70,7 +71,7 @@ async function turnAt(
   }
   const { jobs: _, merge: __, ...shared } = flags;
   const turn = await takeTurn(connection, view, start, {
-    ...{ ...shared, env: connection.env, signal, onEvent },
+    ...{ ...shared, env: connection.env, signal, onEvent, byReply: true },
     runStory: metered(shop.runStory, meter, usd),
     onNote: (text) => shop.note(text, story),
   }).catch((error): Turn => {
@@ -95,9 +96,9 @@ function fleetMeter(client: Client, workflowId: string, signal: AbortSignal): Me
     async report(story, usd) {
       const ask = () => client.workflow.getHandle(workflowId).executeUpdate(cost, { args: [story, usd] });
       while (!signal.aborted) {
-        const answer = await client
-          .withAbortSignal(signal, ask)
-          .catch((error) => error instanceof WorkflowNotFoundError || undefined);
+        const answer = await untilAborted(client, signal, ask).catch(
+          (error) => error instanceof WorkflowNotFoundError || undefined,
+        );
         if (answer !== undefined) {
           isSpent = answer;
           return;
@@ -109,7 +110,7 @@ function fleetMeter(client: Client, workflowId: string, signal: AbortSignal): Me
 }
 
 /** Removes the worktree of a story that is `done`, and of any that another worker has finished since. */
-async function clearWorktrees({ inHand, note }: Shop, connection: Connection, done?: number): Promise<void> {
+export async function clearWorktrees({ inHand, note }: Shop, connection: Connection, done?: number): Promise<void> {
   for (const story of storiesHere(connection).filter((each) => each === done || !inHand.has(each))) {
     try {
       const isSpent = story === done || (await connection.forge.issue(story))?.isOpen === false;

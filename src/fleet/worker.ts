@@ -10,7 +10,7 @@ import { bookkeeping } from "./bookkeeping.ts";
 import { takeFolder } from "./own-clone.ts";
 import { type StoryJob, storyQueue } from "./protocol.ts";
 import { reachServer } from "./server.ts";
-import { type Shop, workOnStory } from "./story-activity.ts";
+import { clearWorktrees, type Shop, workOnStory } from "./story-activity.ts";
 
 export interface WorkerOptions {
   address: string;
@@ -89,6 +89,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
       if (!draining.aborted)
         note(`At the usage limit. No more stories until ${new Date(resetAt).toLocaleString("sv")}.`);
       await sleepUntil(resetAt, draining, () => false);
+      await clearWorktrees(shop, connection);
     }
   }
 

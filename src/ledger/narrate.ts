@@ -108,7 +108,7 @@ const NARRATORS: Narrators = {
     needs ? `${task} waits for ${needs}. Not charged.` : `${task} still needs work`,
   ],
   "batch-dissolved": ({ task, mates, why }) => [
-    `The batch of ${[task, ...mates].join(", ")} failed, so they go one at a time. Not charged.`,
+    `The batch of ${[task, ...mates].join(", ")} is set aside, and they go one at a time. Not charged.`,
     excerpt(why),
   ],
   "audit-taken": ({ tasks, done }) => [`The audit finds ${done.length} of ${count(tasks.length, "task")} done already`],

@@ -21,7 +21,8 @@ export function worktreeHome({ root, gitDir }: Repository, env: Environment): st
 /** The worktree at `path`, if git finished making one there. */
 export function findWorktree({ commonDir }: Repository, path: string): Repository | undefined {
   const gitDir = /^gitdir: (.*)/.exec(readIfPresent(join(path, ".git")) ?? "")?.[1];
-  const isWhole = gitDir && existsSync(join(gitDir, "commondir")) && !existsSync(join(gitDir, "locked"));
+  const has = (name: string) => gitDir !== undefined && existsSync(join(gitDir, name));
+  const isWhole = gitDir && has("commondir") && has("HEAD") && !has("locked");
   return isWhole ? { root: realpathSync(path), gitDir: realpathSync(gitDir), commonDir } : undefined;
 }
 
@@ -55,8 +56,12 @@ export function removeWorktree({ commonDir }: Repository, path: string): void {
   const marker = join(realpathSync(dirname(path)), basename(path), ".git");
   const records = join(commonDir, "worktrees");
   for (const name of existsSync(records) ? readdirSync(records) : []) {
-    if (readIfPresent(join(records, name, "gitdir"))?.trim() === marker)
-      rmSync(join(records, name), { recursive: true });
+    if (readIfPresent(join(records, name, "gitdir"))?.trim() !== marker) continue;
+    // One rename takes the record away, since git fails on what a kill would leave of it.
+    const bin = join(commonDir, `pawl-removed-${name}`);
+    rmSync(bin, { recursive: true, force: true });
+    renameSync(join(records, name), bin);
+    rmSync(bin, { recursive: true });
   }
   rmSync(path, { recursive: true, force: true });
 }

@@ -33,10 +33,16 @@ describe.skipIf(lacks(TEMPORAL)).each(ONE_FORGE)("a fleet, on Temporal and %s", 
     const { hub, clone, send, epic } = await fleet(["", needs(1)], { agent: { work: breaks(1) }, env });
     expect(await send("approve", "1")).toMatchObject(exited(2, "is not running"));
     await temporal.worker(clone, "--lease", "30s", "--jobs", "2");
-    expect(await epic("--merge", "--max-retries", "0")).toMatchObject(exited(5, "The discovery awaits"));
-    expect((await send("approve", "1")).code).toBe(0);
+    const gated = await epic("--merge", "--max-retries", "0");
+    expect(gated).toMatchObject(exited(5, "(awaits approval)"));
+    const [advice, ...others] = gated.output.match(/(?<=pawl )approve.*/g);
+    expect([(await clone.pawl(...advice.split(" "))).code, others]).toEqual([0, []]);
+    expect(await send("approve", "2")).toMatchObject(exited(2, "waits at no gate"));
     expect(await epic()).toMatchObject(exited(5, "The plan awaits"));
-    expect(await epic("--yes")).toMatchObject(exited(3, "#1 needs a person"));
+    const ejected = await epic("--yes");
+    expect(ejected).toMatchObject(exited(3, "#1 needs a person"));
+    expect(ejected.output).toMatch(/pawl retry 1 "a hint" --epic 3[\s\S]*Next: .* --yes --merge --max-retries 0\n/);
+    expect((await hub.comments(1)).map(({ body }) => body).join()).not.toContain("--plan issue-1");
 
     expect(await send("skip", "2")).toMatchObject(exited(2, "only an ejected story"));
     clone.script({ work: [`env > "$BOX/env"; ${hang}`, writeStory] });
@@ -50,7 +56,7 @@ describe.skipIf(lacks(TEMPORAL)).each(ONE_FORGE)("a fleet, on Temporal and %s", 
     await until(() => mergedOn(hub).includes(1));
     expect(await clone.sh('cat "$BOX"/prompt-*')).toContain("Use the key [masked]");
 
-    await send("stop");
+    expect((await send("stop")).output).toContain("--yes --merge");
     const [{ workflowId }] = (await temporal.histories(hub.repo)).filter((run) => run.workflowId.endsWith("/3"));
     expect((await temporal.client.workflow.getHandle(workflowId).result()).status.verdict).toBe("INCOMPLETE");
     expect(isAlive(Number(clone.fromBox("hanging")))).toBe(false);
@@ -86,9 +92,13 @@ describe.skipIf(lacks(TEMPORAL)).each(ONE_FORGE)("a fleet, on Temporal and %s", 
     fresh.child.kill("SIGTERM");
     await until(() => fresh.seen.stderr.includes("Draining"));
     other.release();
+    expect((await fresh.ended).output).not.toContain("Another clone has gone further");
+    expect((await run.ended).stderr).toBe("");
     expect([(await fresh.ended).code, (await run.ended).code, mergedOn(hub)]).toEqual([0, 0, [1]]);
     expect([clone.calls(), other.calls()[0]]).toEqual([["discover", "plan", "work T1"], "work T1"]);
     expect(hub.writes.filter((write) => !write.startsWith("push")).length).toBeLessThanOrEqual(WRITES_PER_TURN);
+    await tired.kill("SIGTERM");
+    expect(await clone.sh('find "$HOME" -name story-1')).toBe("");
   });
 
   test.skipIf(lacksAgent("claude"))("bounded spend: --max-cost holds for all the stories together", async () => {

@@ -23,12 +23,12 @@ describe("--batch", () => {
   });
 
   test.each([
-    ["a red check", { T1: [`${all}; ${bad()}`, good] }],
-    ["a review that finds one undone", { review: finds("T2") }],
-    ["a question", { T1: [`${all}; ${say("PAWL: BLOCKED Which?")}`, good] }],
-  ])("right blame: after %s they go one at a time, at no charge", async (_, agent) => {
+    ["a red check", { T1: [`${all}; ${bad()}`, good] }, 'The check "test" is red'],
+    ["a review that finds one undone", { review: finds("T2") }, "Not done."],
+    ["a question", { T1: [`${all}; ${say("PAWL: BLOCKED Which?")}`, good] }, "The agent said: BLOCKED Which?"],
+  ])("right blame: after %s they go one at a time, at no charge", async (_, agent, why) => {
     const p = project({ plan: checklist("A", "B"), agent });
-    expect((await p.work("--batch", "5")).code).toBe(0);
+    expect(await p.work("--batch", "5")).toMatchObject({ code: 0, stdout: expect.stringContaining(why) });
     expect(p.calls().filter((call) => call.startsWith("work"))).toEqual(["work T1", "work T1", "work T2"]);
     expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "done 1 checked" });
   });
@@ -38,6 +38,7 @@ describe("--batch", () => {
     const p = project({ plan, agent: { work: all } });
     await p.work("--batch", "5");
     expect(p.calls()).toEqual(["work T1", "review T1", "work T3", "work T4", "work T5"]);
+    expect(p.commits().slice(0, 2)).toEqual(["A, and 1 more", "Add a migration"]);
   });
 });
 

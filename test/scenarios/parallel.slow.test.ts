@@ -86,6 +86,14 @@ describe("--jobs", () => {
     expect(p.git("worktree", "list").split("\n")).toHaveLength(1);
   });
 
+  test("kill anywhere: a worktree whose record is half gone is made anew", async () => {
+    const p = project({ plan: checklist("[P] One", "[P] Two"), agent: { T1: [hang, good] } });
+    await (await p.startUntilHanging("--jobs", "2")).kill();
+    await p.sh("rm .git/worktrees/*/HEAD");
+    expect((await p.work("--jobs", "2")).code).toBe(0);
+    expect(await p.sh("find .git -name '*job-*'")).toBe("");
+  });
+
   test("a setup that fails in a worktree asks for a person, with no call", async () => {
     const p = project({ plan: side("A", "B"), files: { ".gitignore": ".env\n" }, settings: { setup: "cat .env" } });
     p.write({ ".env": "" });

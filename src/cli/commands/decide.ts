@@ -17,7 +17,7 @@ const MEANINGS: Record<Decision["kind"], (id: string) => [meaning: string, undo:
   split: (id) => [`${id} will be split.`, "No command undoes a split, but you can delete its parts with `pawl edit`."],
   restore: (id) => [`The work on ${id} comes back, to be checked.`, `To undo: pawl rewind ${id}`],
   rewind: (id) => [
-    `The work of ${id}, and of each task done after it, is taken out and unticked. Commits stay.`,
+    `The work of ${id}, and of each task done with it or after it, is taken out and unticked. Commits stay.`,
     `To undo: pawl restore ${id}, and then the same for each later task`,
   ],
   approve: () => ["The gate is passed.", "This cannot be undone, but `pawl edit` can still change the plan."],

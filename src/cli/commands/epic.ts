@@ -9,6 +9,7 @@ import { runEpic } from "../../runner/epic/run-epic.ts";
 import type { IssueOptions, IssueOutcome } from "../../runner/issue/options.ts";
 import { runIssue } from "../../runner/issue/run-issue.ts";
 import { Notifier } from "../../runner/notify.ts";
+import { epicCommand, fleetHints } from "../epic-commands.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { printEpicEvent, showEpicEnding, showEpicEvent } from "../show-epic.ts";
@@ -20,20 +21,10 @@ export async function epic({
   temporal,
   ...flags
 }: EpicOptions & { json?: boolean; temporal?: string }): Promise<void> {
-  const resume = [
-    `pawl epic ${flags.epic}`,
-    temporal && `--temporal ${temporal}`,
-    flags.yes && "--yes",
-    flags.merge && "--merge",
-  ]
-    .filter(Boolean)
-    .join(" ");
   const printer = json ? err : out;
   const interrupts = catchInterrupts();
   const options = { ...flags, signal: interrupts.signal, onEpicEvent: json ? printEpicEvent : showEpicEvent };
-  const status = await (temporal
-    ? onFleet(temporal, options)
-    : runEpic({ ...options, runStory: (story) => watchedStory(story, json, resume) }));
+  const { status, resume } = await (temporal ? onFleet(temporal, options) : onThisMachine(options, json));
   if (!status) printer.line(`The epic goes on. To stop it: pawl stop --epic ${flags.epic} --temporal ${temporal}`);
   else {
     await new Notifier(process.env, (text) => err.line(["yellow", "warning: "], text)).endEpic(status);
@@ -44,9 +35,20 @@ export async function epic({
   process.exitCode = (ending === "INTERRUPTED" && interrupts.exitCode) || EXIT_FOR_VERDICT[ending];
 }
 
-async function onFleet(address: string, options: EpicOptions): Promise<EpicStatus | undefined> {
+type Followed = { status?: EpicStatus; resume: string };
+
+async function onThisMachine(options: EpicOptions, json?: boolean): Promise<Followed> {
+  const resume = epicCommand(options.epic, undefined, options);
+  return { resume, status: await runEpic({ ...options, runStory: (story) => watchedStory(story, json, resume) }) };
+}
+
+async function onFleet(address: string, options: EpicOptions): Promise<Followed> {
   assertTemporalInstalled();
-  return (await import("../../fleet/follow.ts")).followEpic(address, options);
+  const { status, flags = options } =
+    (await (await import("../../fleet/follow.ts")).followEpic(address, options)) ?? {};
+  // A workflow that was stopped takes no more signals.
+  if (status?.verdict === "WAITING" || status?.verdict === "BLOCKED") status.hints.push(...fleetHints(status, address));
+  return { status, resume: epicCommand(options.epic, address, flags) };
 }
 
 export async function watchedStory(

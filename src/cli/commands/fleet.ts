@@ -2,6 +2,7 @@ import { PawlError } from "../../core/errors.ts";
 import { assertTemporalInstalled } from "../../fleet/installed.ts";
 import type { Ruling } from "../../fleet/protocol.ts";
 import { timeLimit } from "../../settings/values.ts";
+import { epicCommand } from "../epic-commands.ts";
 import { showEpicEvent } from "../show-epic.ts";
 import { err, out } from "../terminal.ts";
 import { issueNumber } from "../usage/define.ts";
@@ -35,7 +36,7 @@ export interface FleetFlags {
 }
 
 const MEANINGS = {
-  approve: "passes its gate.",
+  approve: "passes the gate that it waits at, if any.",
   retry: "gets another turn, with fresh attempts if it was blocked.",
   skip: "is left to a person, and the stories behind it go on.",
 };
@@ -51,9 +52,9 @@ export async function decideOnFleet(
   }
   const ruling = kind === "stop" ? kind : { kind, story: issueNumber(task ?? ""), hint };
   assertTemporalInstalled();
-  await (await import("../../fleet/follow.ts")).signalEpic(temporal, epic, ruling);
+  const flags = await (await import("../../fleet/follow.ts")).signalEpic(temporal, epic, ruling);
   out.line(
     ruling === "stop" ? "The epic will stop, and its stories with it." : `#${ruling.story} ${MEANINGS[ruling.kind]}`,
   );
-  out.line(["dim", `To ${ruling === "stop" ? "go on afterwards" : "watch"}: pawl epic ${epic} --temporal ${temporal}`]);
+  out.line(["dim", `To ${ruling === "stop" ? "go on afterwards" : "watch"}: ${epicCommand(epic, temporal, flags)}`]);
 }

@@ -2,7 +2,7 @@ import type { Ending } from "../events.ts";
 import { inOrder } from "./graph.ts";
 import { blockersIn } from "./labels.ts";
 import { spentOn, stateOf, storyIn } from "./states.ts";
-import type { EpicEnding, EpicView, StoryState } from "./view.ts";
+import type { EpicEnding, EpicRun, EpicView, StoryState } from "./view.ts";
 
 export interface EpicStatus {
   epic: number;
@@ -21,6 +21,8 @@ export interface StoryStatus {
   issue: number;
   title: string;
   state: StoryState;
+  /** Its last turn in this run ended at a gate. */
+  awaitsApproval?: boolean;
   depends: number[];
   blockedBy: number[];
   branch?: string;
@@ -34,11 +36,13 @@ export function describeEpic(
   view: EpicView,
   { title, url, worktrees }: { title: string; url: string; worktrees: Record<number, string> },
   ending?: EpicEnding,
+  turns: EpicRun["turns"] = {},
 ): EpicStatus {
   const stories = inOrder(view.graph).map((issue): StoryStatus => {
     const { title, labels, branch, pull, usd } = storyIn(view, issue);
     return {
       ...{ issue, title, state: stateOf(view, issue), branch, usd },
+      awaitsApproval: turns[issue]?.awaitsApproval || undefined,
       depends: view.graph[issue] ?? [],
       blockedBy: blockersIn(labels),
       pull: pull && { number: pull.number, url: pull.url, base: pull.base },

@@ -72,6 +72,7 @@ export interface Turn {
   verdict: Ending;
   reason: string;
   hints: string[];
+  awaitsApproval?: boolean;
 }
 
 export interface EpicEnding {

@@ -38,7 +38,8 @@ function heedSignal(state: State, attempt: Attempt): Event | undefined {
   const { task } = attempt;
   if (attempt.by !== "agent") return undefined;
   const signal = signalOf(attempt);
-  const hitch = signal && signal.kind !== "DONE" ? `${signal.kind} ${signal.text}` : missingFrom(state, attempt);
+  const hitch =
+    signal && signal.kind !== "DONE" ? `The agent said: ${signal.kind} ${signal.text}` : missingFrom(state, attempt);
   if (attempt.mates && hitch) return dissolveBatch(state, hitch);
   if (signal?.kind === "BLOCKED") {
     return {

@@ -8,7 +8,8 @@ import { dissolveBatch } from "./batch.ts";
 
 /** Charges the attempt. Uncommitted work that the agent discarded always comes back, and so does `refused`. */
 export function fail(state: State, task: Task, failure: Failure, refused: string[] = []): Event {
-  const dissolved = dissolveBatch(state, failure.diagnosis.error);
+  const { check, diagnosis } = failure;
+  const dissolved = dissolveBatch(state, `${check ? `The check "${check}" is red: ` : ""}${diagnosis.error}`);
   if (dissolved) return dissolved;
   const { reply, suspicions = [] } = state.attempt ?? {};
   const discarded = suspicions.filter(({ kind }) => kind === DISCARDED).flatMap(({ paths }) => paths);

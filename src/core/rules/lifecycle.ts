@@ -19,7 +19,7 @@ export function prepare(state: State): Event | undefined {
     if (state.run.terms.yes) return { type: "draft-waived", draft };
     const plan = planFlag(state.run.terms);
     const hints = [`To pass it: pawl approve${plan}`, `To send it back: pawl revise${plan} "what should change"`];
-    return conclude("WAITING", `The ${NAMES[draft]} awaits your approval.`, ...hints);
+    return conclude("WAITING", `The ${NAMES[draft]} awaits your approval.`, ...(state.run.terms.byReply ? [] : hints));
   }
   const next = consult(state, draft, (answer) => answer.end === "drafted" && { type: "draft-taken", topic: draft });
   return typeof next === "string" ? { type: "gate-blocked", why: `There is no ${NAMES[draft]}. ${next}` } : next;

@@ -57,7 +57,8 @@ export function takeInEnded(state: FleetState, now: number): number[] {
     if (state.running[story]?.hasBegun) state.pace &&= afterWrites(state.pace, now, writes - WRITES_PER_TURN);
     delete state.running[story];
     if (turn) state.turns[story] = turn;
-    if (note) addNote(state, note, story);
+    const news = note ?? (turn?.verdict === "WAITING" ? turn.reason : undefined);
+    if (news) addNote(state, news, story);
     return story;
   });
 }
@@ -86,6 +87,6 @@ export function progressOf(state: FleetState): Progress {
   const { opened, ending, spent, notes, error } = state;
   const running = runningIn(state).filter((story) => state.running[story]?.hasBegun);
   const view = opened && asKnown(opened.sighting.view, { running, spent });
-  const status = view && describeEpic(view, { ...opened, worktrees: {} }, ending);
-  return { status, notes, error, queued: queuedIn(state), begun: running.length };
+  const status = view && describeEpic(view, { ...opened, worktrees: {} }, ending, state.turns);
+  return { status, flags: state.flags, notes, error, queued: queuedIn(state), begun: running.length };
 }

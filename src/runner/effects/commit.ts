@@ -60,7 +60,8 @@ function messageFor({ state, places }: Session, intent: Open<"commit-started">):
   const [first] = tasks;
   const byPhase = state.run.terms.commit === "phase" && !first?.repair;
   const phase = byPhase ? state.plan.phases.find(({ id }) => id === first?.phase) : undefined;
-  const subject = [...(phase?.title ?? first?.title ?? `Finish ${state.plan.title || places.planPath}`)];
+  const title = first && `${first.title}${tasks.length > 1 && !first.repair ? `, and ${tasks.length - 1} more` : ""}`;
+  const subject = [...(phase?.title ?? title ?? `Finish ${state.plan.title || places.planPath}`)];
   return {
     subject: subject.length > SUBJECT_WIDTH ? `${subject.slice(0, SUBJECT_WIDTH - 1).join("")}…` : subject.join(""),
     body: tasks.map(({ id, title, evidence }) => `- ${id} ${title} (${evidence})`).join("\n"),

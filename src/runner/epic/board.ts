@@ -1,6 +1,6 @@
 import { storiesOf } from "../../core/epic/graph.ts";
 import { describeEpic, type EpicStatus } from "../../core/epic/status.ts";
-import type { EpicEnding, EpicView } from "../../core/epic/view.ts";
+import type { EpicEnding, EpicRun, EpicView } from "../../core/epic/view.ts";
 import { isWorktreeSpent } from "../../core/epic/worktrees.ts";
 import type { Connection } from "../../forge/connect.ts";
 import type { Issue } from "../../forge/forge.ts";
@@ -29,9 +29,9 @@ export class Board {
     this.lastNote = `${issue} ${message}`;
   }
 
-  show(view: EpicView, ending?: EpicEnding): EpicStatus {
+  show(view: EpicView, ending?: EpicEnding, turns?: EpicRun["turns"]): EpicStatus {
     const roots = storiesOf(view.graph).map((story) => [story, worktreeOf(this.connection, story)?.root]);
-    const status = describeEpic(view, { ...this.issue, worktrees: Object.fromEntries(roots) }, ending);
+    const status = describeEpic(view, { ...this.issue, worktrees: Object.fromEntries(roots) }, ending, turns);
     cacheStatus(this.connection.repository, status);
     for (const event of newsOf(status, this.last)) this.emit(event);
     this.last = status;

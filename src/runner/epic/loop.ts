@@ -35,7 +35,7 @@ export async function driveEpic(
     reader.forget(...ended);
     view = asKnown(await keepBooks(connection, reader, run), run);
     crew.learn(view);
-    board.show(view);
+    board.show(view, undefined, run.turns);
     const actions = decideEpic(view, run);
     if (!actions.some(({ type }) => type === "walk")) await board.clearWorktrees(view);
     for (const action of actions) {
@@ -68,5 +68,5 @@ export async function driveEpic(
   } finally {
     await crew.dismiss();
   }
-  return board.show(view, ending ?? INTERRUPTED);
+  return board.show(view, ending ?? INTERRUPTED, crew.collect().turns);
 }

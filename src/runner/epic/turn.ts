@@ -7,6 +7,7 @@ import { type Claim, takeClaim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { ForgeDown, type Pull } from "../../forge/forge.ts";
 import { headRef } from "../issue/branch.ts";
+import type { IssueOutcome } from "../issue/options.ts";
 import { eject, lastEjection } from "./blocks.ts";
 import type { RunStory } from "./meter.ts";
 import type { StoryOptions } from "./options.ts";
@@ -50,7 +51,7 @@ export async function takeTurn(
       await claim.renew();
       await eject(connection.forge, start.story);
     }
-    return ending && { footing, verdict: ending.verdict, reason: ending.reason, hints: ending.hints };
+    return ending && turnOf(footing, ending);
   } catch (error) {
     ending = undefined;
     if (!(error instanceof PawlError) || error.kind === "usage" || error.kind === "fault") throw error;
@@ -62,7 +63,13 @@ export async function takeTurn(
   }
 }
 
-type Passed = EpicEnding & { isMerged?: boolean };
+type Passed = EpicEnding & Pick<IssueOutcome, "status" | "awaitsApproval"> & { isMerged?: boolean };
+
+function turnOf(footing: Turn["footing"], { verdict, reason, hints, status, awaitsApproval }: Passed): Turn {
+  const block = verdict === "BLOCKED" ? status?.tasks.find((task) => task.block)?.block : undefined;
+  const why = block?.reason.split("\n", 1).join().slice(0, 300);
+  return { footing, verdict, reason: why ? `${reason} ${why}` : reason, hints, awaitsApproval };
+}
 
 function releaseReason(ending: Passed | undefined): string {
   if (ending?.verdict === "COMPLETED") return ending.isMerged ? "merged" : "complete";

@@ -40,6 +40,8 @@ export interface IssueOutcome {
   pull?: Pull;
   /** The only commit that may be merged. */
   verified?: string;
+  /** It waits for a maintainer to approve the issue, its design or its plan. */
+  awaitsApproval?: boolean;
   /** Missing when no plan had to run. */
   status?: Status;
 }

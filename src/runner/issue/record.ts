@@ -8,6 +8,7 @@ import { entriesInProgress } from "../../ledger/progress.ts";
 import { readHistory } from "../../ledger/read.ts";
 import type { Git } from "../../workspace/git.ts";
 import { AUTHOR } from "../../workspace/refs.ts";
+import { pointerOf, worktreeOf } from "../away.ts";
 import type { Story } from "./story.ts";
 
 /** With the branch, these files of the plan's folder are all that another clone needs. */
@@ -79,13 +80,16 @@ export async function restoreRecord({ git, places, note }: Story, { commit }: Wo
   const folder = join(places.root, places.folderPath);
   const aside = join(places.repository.commonDir, "pawl", "superseded", `${places.slug}-${Date.now()}`);
   const files = await Promise.all(FILES.map(async (name) => [name, await fileIn(git, commit, name)] as const));
-  for (const path of [folder, places.store].filter((each) => existsSync(each)))
+  const worktree = worktreeOf(places);
+  const hasOwn = existsSync(folder) || existsSync(places.ledger);
+  for (const path of hasOwn ? [folder, places.store].filter((each) => existsSync(each)) : [])
     cpSync(path, aside, { recursive: true });
   if (existsSync(aside)) note(`Another clone has gone further. This one's plan and ledger are kept in ${aside}`);
 
   // progress.md goes first and comes last, so that after a crash in here the record is still ahead.
   rmSync(places.progress, { force: true });
   rmSync(places.store, { recursive: true, force: true });
+  if (worktree) writeDurably(pointerOf(places), worktree);
   for (const [name, text] of files) {
     if (text === undefined) rmSync(join(folder, name), { force: true });
     else writeDurably(join(folder, name), text);

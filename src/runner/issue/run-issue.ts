@@ -58,6 +58,7 @@ async function round(
   Object.assign(progress, { branch: origin.branch, pull });
   if (over) return over;
   const unapproved = await patiently(story, () => awaitApproval(forge, issue));
+  progress.awaitsApproval = unapproved !== undefined;
   if (unapproved) return stop("WAITING", unapproved);
 
   ignoreFolder(places);
@@ -79,7 +80,7 @@ async function round(
         await publisher.afterEvent(entry);
       },
     }));
-  progress.status = status;
+  Object.assign(progress, { status, awaitsApproval: status.gate !== undefined });
   try {
     await patiently(story, () => publisher.publish());
     story.signal.throwIfAborted();

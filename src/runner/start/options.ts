@@ -33,6 +33,8 @@ export interface WorkOptions extends PlanAddress {
   resume?: string;
   /** Names the machine and its logins, where a plan moves between several. One's usage limit is not another's. */
   seat?: string;
+  /** Messages ask for replies on the issue, and give no command that needs this clone. */
+  byReply?: boolean;
   from?: string;
   skipBlockers?: boolean;
   allowRed?: boolean;

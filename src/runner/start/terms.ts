@@ -38,6 +38,7 @@ export function runStarted(inputs: Inputs, { roles }: Roster, options: WorkOptio
       batch: options.batch,
       again: options.again,
       slug: options.slug ?? state.run.terms.slug,
+      byReply: options.byReply,
       flags: limitFlags(options),
       seat: options.seat ?? state.run.terms.seat,
       resume: options.resume ?? state.run.terms.resume,
