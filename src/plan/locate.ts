@@ -56,16 +56,26 @@ export function planSlug(path: string): string {
 }
 
 function filesMatching(root: string, folder: string, patterns: string[]): string[] {
-  const step = (paths: string[], part: string) => paths.flatMap((path) => childrenMatching(root, path, part));
+  // Most patterns share a folder, which may be large.
+  const listings = new Map<string, string[]>();
+  const list = (path: string) => {
+    if (!listings.has(path))
+      listings.set(
+        path,
+        orElse([], () => readdirSync(join(root, path))),
+      );
+    return listings.get(path) ?? [];
+  };
+  const step = (paths: string[], part: string) => paths.flatMap((path) => childrenMatching(list, path, part));
   const found = patterns.flatMap((pattern) => pattern.split("/").reduce(step, [folder]));
   return [...new Set(found)].filter((path) => orElse(false, () => statSync(join(root, path)).isFile()));
 }
 
-function childrenMatching(root: string, folder: string, pattern: string): string[] {
+function childrenMatching(list: (folder: string) => string[], folder: string, pattern: string): string[] {
   if (pattern === "..") return [posix.dirname(folder)];
   const [start = "", end] = pattern.toLowerCase().split("*");
   const matches = (name: string) => (end === undefined ? name === start : name.startsWith(start) && name.endsWith(end));
-  return orElse([], () => readdirSync(join(root, folder)))
+  return list(folder)
     .filter((name) => matches(name.toLowerCase()))
     .sort()
     .map((name) => posix.join(folder, name));
