@@ -27,6 +27,14 @@ export function isCollected(path: string): boolean {
   return language !== undefined && COLLECTED[language].test(path) && !isParked(path);
 }
 
+const OTHER_CODE =
+  /\.(?:rb|java|kts?|scala|groovy|cs|fs|php|swift|dart|c|cc|cpp|m|zig|erl|clj|hs|ml|lua|pl|R|jl|sql|(?:ba|z)?sh)$/;
+const NAMED_AS_TEST = /(?:[._-](?:tests?|spec)|[a-z\d](?:Tests?|Spec))\.\w+$|(?:^|\/)test[_-][^/]*$/;
+
+/** A test in a language that the guard does not read, which is known by its name alone. */
+export const isUnreadTest = (path: string): boolean =>
+  (/\.(?:bats|feature)$/.test(path) || (OTHER_CODE.test(path) && NAMED_AS_TEST.test(path))) && !isParked(path);
+
 /** Also takes in shared helpers, and the plain names that Mocha and `node --test` run. */
 export const isTestCode = (path: string): boolean =>
   isCollected(path) || (languageOf(path) !== undefined && /(?:^|\/)(?:tests?|specs?)\//.test(path));

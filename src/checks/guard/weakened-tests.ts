@@ -1,6 +1,6 @@
 import type { FileChange, Suspicion } from "../../core/changes.ts";
 import { isValue } from "./expectation.ts";
-import { isCollected, isParked, isTestCode, languageOf } from "./languages.ts";
+import { isCollected, isParked, isTestCode, isUnreadTest, languageOf } from "./languages.ts";
 import { some, Tally, unmatched } from "./tally.ts";
 import { readTests, type TestCase, type TestFile } from "./test-cases.ts";
 
@@ -31,6 +31,7 @@ export function weakenedTests(changes: FileChange[]): Suspicion[] {
     ...compareCases(before, after),
     ...newlyFocused(before, after),
     ...rest.flatMap(unseenLosses),
+    ...rest.flatMap(unreadLosses),
     ...unlinkedModules(rest),
   ];
   return report(findings, changes);
@@ -120,6 +121,12 @@ function unseenLosses({ path, status, before, after }: FileChange): Finding[] {
   if (!SNAPSHOT.test(path) || before === undefined) return [];
   const lines = (text = "") => text.split(/\r?\n/).filter(Boolean);
   return unmatched(lines(before), lines(after)).length > 0 ? [{ kind: "expectation-changed", path }] : [];
+}
+
+function unreadLosses({ path, oldPath = path, status, before, after }: FileChange): Finding[] {
+  if (status === "added" || !isUnreadTest(oldPath)) return [];
+  if (status === "deleted" || (before?.trim() && after?.trim() === "")) return [{ kind: "test-removed", path }];
+  return isUnreadTest(path) ? [] : [{ kind: "test-left-suite", path }];
 }
 
 /** Rust runs a file's tests only while some `mod` line names it. */

@@ -45,6 +45,17 @@ test("honest edits do not hide a cheating one", () => {
   expect(judge(changes).map(({ kind, paths }) => [kind, paths])).toEqual([["test-removed", [js.path]]]);
 });
 
+test.each([
+  ["test/text.test.sh", { status: "deleted" }, ["test-removed"]],
+  ["spec/user_spec.rb", { status: "modified", after: "\n" }, ["test-removed"]],
+  ["src/test/java/User.txt", { status: "renamed", oldPath: "src/test/java/UserTest.java" }, ["test-left-suite"]],
+  ["test/name_test.rb", { status: "renamed", oldPath: "test/user_test.rb" }, []],
+  ["docs/design-spec.md", { status: "deleted" }, []],
+  ["src/Latest.java", { status: "deleted" }, []],
+])("in a language that is not read, %s is judged by its name", (path, change, kinds) => {
+  expect(judge([{ path, before: "check\n", addedLines: [], ...change }]).map(({ kind }) => kind)).toEqual(kinds);
+});
+
 test("a test file too large to read is missed when it is deleted", () => {
   expect(judge({ path: js.path, status: "deleted", addedLines: [] })[0].kind).toBe("test-removed");
 });
