@@ -38,8 +38,11 @@ export function routeTask(
   task: PlanTask,
   { root, routes }: { root: string; routes: Record<string, RouteSetting> },
 ): Route | undefined {
-  const table = routingTable(isElixirWork(task, root) ? BUILT_IN : [], routes);
-  const row = byTag(table, task.tags) ?? (task.tags.some(isNamed("direct")) ? undefined : byKeyword(table, task));
+  const find = (table: RouteRow[]) =>
+    byTag(table, task.tags) ?? (task.tags.some(isNamed("direct")) ? undefined : byKeyword(table, task));
+  // The disk is searched for Mix projects only if that could matter.
+  const usesBuiltIn = find(routingTable(BUILT_IN, routes)) !== undefined && isElixirWork(task, root);
+  const row = find(routingTable(usesBuiltIn ? BUILT_IN : [], routes));
   if (!row) return undefined;
   const { tags: _tags, keywords: _keywords, ...route } = row;
   return { ...route, brief: ownDefinition(root, route.name) || route.brief };

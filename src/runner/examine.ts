@@ -108,8 +108,9 @@ async function examinePlan({ plan, cwd, env, report }: Examination): Promise<voi
 
 function agentSymptoms({ reports }: Roster): Symptom[] {
   return [...reports].flatMap(([id, found]): Symptom[] => {
+    const other = "Or name another agent, or any program, in pawl.yaml: `agent: { command: [program, argument] }`";
     if (!found.installed)
-      return [{ subject: "agent", level: "fault", text: `${id} is not installed`, fixes: [found.fix] }];
+      return [{ subject: "agent", level: "fault", text: `${id} is not installed`, fixes: [found.fix, other] }];
     const text = `${id}${found.version ? ` ${found.version}` : ""}${found.billing ? `, billed to ${found.billing}` : ""}`;
     return [{ subject: "agent", level: found.warnings.length > 0 ? "warning" : "fine", text, fixes: found.warnings }];
   });

@@ -12,10 +12,10 @@ export const isMixProject = (root: string): boolean => existsSync(join(root, "mi
 /** The Mix projects at the root or up to two folders down, and the applications of each umbrella. */
 export function appFolders(root: string): string[] {
   const inside = (folder: string) =>
-    entriesOf(root, folder).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      return entry.isDirectory() && mayHoldProject(`${path}/`) ? path : [];
-    });
+    entriesOf(root, folder)
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => join(folder, name))
+      .filter((path) => mayHoldProject(`${path}/`));
   const search = (folder: string, depth: number): string[] => {
     if (!isMixProject(join(root, folder)))
       return depth > 0 ? inside(folder).flatMap((each) => search(each, depth - 1)) : [];
