@@ -7,7 +7,7 @@ export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 const NARROWEST_COLUMN = 20;
 
 /** Unicode's widths take as long to load as Node does, and only a window needs them. */
-const cells = process.stdout.isTTY || process.stderr.isTTY ? await import("./cells.ts") : undefined;
+const wrapping = process.stdout.isTTY || process.stderr.isTTY ? await import("fast-wrap-ansi") : undefined;
 
 const mask = secretMask(process.env);
 
@@ -15,7 +15,7 @@ const mask = secretMask(process.env);
 export const plain = (text: string): string =>
   mask(stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, ""));
 
-export const liveArea = new LiveArea(process.stdout, (row) => cells?.widthOf(row) ?? 0);
+export const liveArea = new LiveArea(process.stdout);
 
 /** One of the process's two streams, written a line at a time. */
 export class Printer {
@@ -37,9 +37,9 @@ export class Printer {
   hanging(margin: Piece[], indent: number, text: Piece): void {
     const room = (this.width ?? 0) - indent;
     const fold = (words: string) =>
-      !cells || room < NARROWEST_COLUMN
+      !wrapping || room < NARROWEST_COLUMN
         ? words
-        : cells.wrapAnsi(plain(words), room).replaceAll("\n", `\n${" ".repeat(indent)}`);
+        : wrapping.wrapAnsi(plain(words), room).replaceAll("\n", `\n${" ".repeat(indent)}`);
     this.line(...margin, typeof text === "string" ? fold(text) : [text[0], fold(text[1])]);
   }
 

@@ -1,6 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { closeSync, constants, openSync, readFileSync, readlinkSync, statfsSync } from "node:fs";
 import { hostname } from "node:os";
+import { askSystem } from "./ask-system.ts";
 import { type Identity, isAlive } from "./process-table.ts";
 
 /** Where a process runs: all that decides whether its pid means anything to another. */
@@ -30,12 +30,11 @@ export function thisPlace(dir: string): Place {
       ownDisk: OWN_DISKS.includes(statfsSync(dir).type),
     };
   }
-  const output = (command: string, ...args: string[]) => spawnSync(command, args, { encoding: "utf8" }).stdout ?? "";
   return {
     host: hostname(),
-    boot: output("/usr/sbin/sysctl", "-n", "kern.bootsessionuuid").trim(),
+    boot: askSystem("/usr/sbin/sysctl", ["-n", "kern.bootsessionuuid"]).output.trim(),
     namespace: "",
-    ownDisk: output("/bin/df", dir).includes("\n/dev/"),
+    ownDisk: askSystem("/bin/df", [dir]).output.includes("\n/dev/"),
   };
 }
 
@@ -57,7 +56,7 @@ export function judge(holder: Holder, here: Place, lifeline: string): "alive" | 
  * where pids say nothing, the kernel still tells whether that pipe has a reader.
  */
 export function holdLifeline(path: string): () => void {
-  if (process.platform !== "linux" || spawnSync("mkfifo", [path], { env: {} }).status !== 0) return () => {};
+  if (process.platform !== "linux" || !askSystem("mkfifo", [path], {}).isOk) return () => {};
   // The winner of a race clears away the losers' pipes, perhaps just now. With O_CREAT that is no error.
   const pipe = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_CREAT);
   return () => closeSync(pipe);

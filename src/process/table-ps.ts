@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { askSystem } from "./ask-system.ts";
 import type { ListedProcess, ProcessTable } from "./process-table.ts";
 
 const COLUMNS = ["pid", "ppid", "pgid", "stat", "lstart", "command"].flatMap((name) => ["-o", `${name}=`]);
@@ -12,12 +12,8 @@ export const psTable: ProcessTable = {
 };
 
 function ps(...selection: string[]): ListedProcess[] {
-  const { stdout } = spawnSync("/bin/ps", ["-ww", ...selection, ...COLUMNS], {
-    env: { LC_ALL: "C", TZ: "UTC" },
-    encoding: "utf8",
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
-  return [...(stdout ?? "").matchAll(ROW)].map(([, pid, parent, group, state, start, commandAndEnvironment]) => ({
+  const { output } = askSystem("/bin/ps", ["-ww", ...selection, ...COLUMNS], { LC_ALL: "C", TZ: "UTC" });
+  return [...output.matchAll(ROW)].map(([, pid, parent, group, state, start, commandAndEnvironment]) => ({
     pid: Number(pid),
     started: Date.parse(`${start} UTC`),
     parent: Number(parent),

@@ -1,5 +1,5 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { askSystem } from "../process/ask-system.ts";
 
 const GIT = /^([^\0]*\/)?git(-[\w-]+)?\0/;
 /** Editors keep these running for hours, and they take no locks. */
@@ -32,6 +32,6 @@ function orNothing<Value>(read: () => Value): Value | undefined {
 }
 
 function lsof(...selection: string[]): string[] {
-  const { stdout } = spawnSync("/usr/sbin/lsof", ["-Fn", ...selection], { encoding: "utf8" });
-  return [...(stdout ?? "").matchAll(/^n(.*)$/gm)].map(([, path = ""]) => path);
+  const { output } = askSystem("/usr/sbin/lsof", ["-Fn", ...selection]);
+  return [...output.matchAll(/^n(.*)$/gm)].map(([, path = ""]) => path);
 }

@@ -34,17 +34,33 @@ describe.skipIf(lacks("tmux"))("the live view", () => {
     t.resize(100);
     await t.shows(/1 of 3 done · /);
 
-    t.press("C-z");
-    await t.shows(/Stopped.*\n(.*\n)*\$$/);
-    t.run("fg");
+    for (const errand of ["first", "second"]) {
+      t.press("C-z");
+      await t.shows(/Stopped.*\n(.*\n)*\$$/);
+      // Longer than a frame, so that one is overdue at `fg`.
+      t.run(`sleep 0.3; echo ${errand} errand; fg`);
+      await t.shows(new RegExp(`\n${errand} errand\n[^]* at work$`));
+    }
     p.release();
     await t.shows(/\n {2}✓ lint \d+m?s {2}. suite$/);
     await p.sh('touch "$BOX/checked"');
     const ended = await t.shows(/\nexit 0\n\$$/);
-    // The one frame that stays is the one that Ctrl-Z left to the shell.
-    expect(ended.slice(ended.indexOf("Stopped"))).toMatch(/^Stopped[^━─]*\$ fg[^━─]*$/);
+    expect(ended).not.toMatch(BAR);
+    expect(ended).toMatch(/✓ T1 done.*Stopped.*\nfirst errand\n.*Stopped.*\nsecond errand\n/s);
     expect(ended).toMatch(/\n\nCOMPLETED: 3 of 3 done\..*\nNext: pawl report plan.md\nexit 0/);
     expect(ended).toMatch(/^\$ pawl work plan.md/);
+  });
+
+  test("erases nothing of the shell's after a stop that it could not see coming", async () => {
+    const p = project({ agent: { work: `${pause}; ${good}` } });
+    const t = terminal(p);
+    t.run(`sh -c 'echo $$ > "$BOX/pid"; exec pawl work plan.md'`);
+    await t.shows(/ at work$/);
+    process.kill(Number(p.fromBox("pid")), "SIGSTOP");
+    await t.shows(/Stopped/);
+    t.run("sleep 0.3; echo an errand; fg");
+    p.release();
+    expect(await t.shows(/\nexit 0\n\$$/)).toMatch(/Stopped.*\nan errand.*COMPLETED/s);
   });
 
   test("counts down a wait, without colour under NO_COLOR, and ends on Ctrl-C with the next command", async () => {

@@ -15,7 +15,7 @@ let timer: NodeJS.Timeout | undefined;
 export function showPanel(panel: Panel): () => void {
   if (panels.size === 0) {
     timer = setInterval(draw, FRAME_MS).unref();
-    process.on("SIGCONT", forget).on("exit", erase);
+    process.on("SIGTSTP", suspend).on("exit", erase);
   }
   panels.add(panel);
   draw();
@@ -24,12 +24,18 @@ export function showPanel(panel: Panel): () => void {
     draw();
     if (panels.size > 0) return;
     clearInterval(timer);
-    process.off("SIGCONT", forget).off("exit", erase);
+    process.off("SIGTSTP", suspend).off("exit", erase);
   };
 }
 
-const forget = () => liveArea.forget();
 const erase = () => liveArea.show([]);
+
+/** Ctrl-Z. With no listener the signal stops the process, which goes on from there at `fg`. */
+function suspend(): void {
+  liveArea.leave();
+  process.off("SIGTSTP", suspend).kill(process.pid, "SIGTSTP");
+  process.on("SIGTSTP", suspend);
+}
 
 function draw(): void {
   const { columns, rows: height } = out.stream;
