@@ -4,6 +4,7 @@ import type { StoryState } from "../core/epic/view.ts";
 import { toLine } from "../ledger/entry.ts";
 import { dollars } from "../report/figures.ts";
 import type { EpicEvent } from "../runner/epic/options.ts";
+import { timeOfDay } from "./local-time.ts";
 import { indented, out, type Printer, plain, type Style } from "./terminal.ts";
 
 const MARKS: Record<StoryState, [Style, string]> = {
@@ -27,7 +28,7 @@ export function showEpicEvent(event: EpicEvent): void {
     out.line();
     return;
   }
-  const time = new Date().toLocaleTimeString("sv");
+  const time = timeOfDay(Date.now());
   const mark = event.type === "story-changed" ? MARKS[event.state] : "·";
   out.line(["dim", `${time} `], event.issue === undefined ? "" : `#${event.issue} `, mark, ` ${event.message}`);
 }

@@ -1,4 +1,5 @@
 import type { Entry } from "../ledger/entry.ts";
+import { localTime, timeOfDay } from "./local-time.ts";
 import { indented, type Piece, type Printer, type Style } from "./terminal.ts";
 
 const LOOKS: { [Type in Entry["type"]]?: [mark: string, Style] } = {
@@ -22,8 +23,7 @@ export function showEvent(printer: Printer, { type, at, message }: Entry, { with
   if (!message) return;
   const [headline = "", ...details] = message.split("\n");
   const [mark, style] = LOOKS[type] ?? ["·"];
-  // Swedish is the locale that writes local time in the ISO order.
-  const time = new Date(at).toLocaleString("sv").slice(withDate ? 0 : 11);
+  const time = withDate ? localTime(at) : timeOfDay(at);
   const margin = `${time} ${label && `${label} `}`;
   const styled = (text: string): Piece => (style ? [style, text] : text);
   const indent = margin.length + 2;

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Status } from "../core/status.ts";
 import { type Entry, toLine } from "../ledger/entry.ts";
 import { Notifier } from "../runner/notify.ts";
@@ -35,6 +36,9 @@ export async function watched(options: WorkOptions, flags: WatchFlags, run: Run 
     if (!json && entry.type !== "run-started" && entry.type !== "concluded") showEvent(out, entry, { label });
   }
 
+  // Left to grow, the young heap doubles pawl's size, and so the time that it takes to start each program.
+  // Not sooner: once a flag has changed, Node compiles its own modules afresh.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const outcome = await run({
     ...options,
     outputFiles: [...(options.outputFiles ?? []), ...outputFiles()],

@@ -1,6 +1,11 @@
 /** Whether the text holds one of the keywords as a whole word, in any case or inflection, or as part of a name in code. */
 export function mentions(text: string, keywords: readonly string[]): boolean {
-  const forms = keywords.flatMap((keyword) => inflections(keyword.trim().toLowerCase()));
+  // The pattern takes milliseconds to compile, and nearly every keyword is ruled out without it.
+  const lowered = text.toLowerCase();
+  const forms = keywords
+    .map((keyword) => keyword.trim().toLowerCase())
+    .filter((word) => lowered.includes(word.replace(/\s.*|[ey]$/s, "")))
+    .flatMap(inflections);
   if (forms.length === 0) return false;
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(?:${forms.map(literal).join("|")})(?![\\p{L}\\p{N}])`, "iu");
   // "LiveView" is a keyword as it stands, and "UserAuth" holds one.
