@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { LongFirst } from "./test/support/sequencer.ts";
 
 const slow = "test/**/*.slow.test.ts";
 
@@ -19,6 +20,7 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 3,
+    sequence: { sequencer: LongFirst },
     projects: [
       { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [slow, "**/node_modules/**"] } },
       { extends: true, test: { name: "slow", include: [slow] } },

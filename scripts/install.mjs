@@ -1,5 +1,5 @@
 // Installs each named package folder unless it is up to date, so that a fresh clone needs no first step.
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 
@@ -7,6 +7,11 @@ const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ??
 
 for (const dir of process.argv.slice(2)) {
   if (modified(join(dir, "node_modules/.package-lock.json")) < modified(join(dir, "package-lock.json"))) {
-    execFileSync("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { cwd: dir, stdio: "inherit" });
+    spawn("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { cwd: dir, stdio: "inherit" }).on(
+      "close",
+      (code) => {
+        if (code !== 0) process.exitCode = 1;
+      },
+    );
   }
 }
