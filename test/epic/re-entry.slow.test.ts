@@ -49,6 +49,10 @@ describe.each(FORGES)("re-entering an epic on %s", (kind) => {
     expect(await clone.pawl("epic", String(epic), ...FLAGS)).toMatchObject(exited(0, "3 of 3 merged"));
     expect([await labelsOn(hub, 2, 3), worktreesOf(clone)]).toEqual([[[], []], []]);
   });
+});
+
+describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s", (kind) => {
+  const newHub = useForge(kind);
 
   test("one that maverick began keeps its graph, has its walk finished, and loses a stale claim", async () => {
     const hub = await newHub(POLL);
@@ -75,10 +79,6 @@ describe.each(FORGES)("re-entering an epic on %s", (kind) => {
     expect(await labelsOn(hub, 2, 3, 4)).toEqual([["blocked-by:#1"], ["blocked-by:#1"], []]);
     expect([mergedOn(hub), await markerOn(hub, epic, "bprop")]).toEqual([[4], undefined]);
   });
-});
-
-describe.each(ONE_FORGE)("the branches and worktrees of an epic on %s", (kind) => {
-  const newHub = useForge(kind);
 
   test("a story is not stacked on a branch that lacks a merged dependency", async () => {
     const hub = await newHub(POLL);

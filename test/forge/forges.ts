@@ -16,7 +16,7 @@ import { startGithub } from "./github.ts";
 /** For `describe.each(FORGES)`. A forge that is not installed is left out, with a message. */
 export const FORGES = [lacks(DESCRIPTION) ? [] : "github", lacks(GITEA) ? [] : "gitea"].flat();
 
-/** For what is the same on every forge, because git alone decides it. */
+/** For what git decides, or pawl itself from replies that the contract tests check on every forge. */
 export const ONE_FORGE = FORGES.slice(0, 1);
 
 const START = { github: startGithub, gitea: startGitea };

@@ -49,7 +49,7 @@ export async function startGitea(dir, url, users) {
   await spare.close();
   const { port } = spare;
   writeFiles(dir, { "app.ini": settings(dir, port, url) });
-  // Each push starts Gitea's program twice more, and collecting garbage is half of what that takes.
+  // Each push starts Gitea's program again, and collecting garbage is half of what that takes.
   const heap = { GOGC: "off", GOMEMLIMIT: "512MiB" };
   const options = { cwd: dir, env: { HOME: dir, PATH: process.env.PATH, USER: userInfo().username, ...heap } };
   const common = ["-w", dir, "-c", join(dir, "app.ini")];
@@ -79,8 +79,8 @@ export async function startGitea(dir, url, users) {
     ways: (call, repo) => ({
       async create(writers) {
         await call("POST /user/repos", { name: repo.split("/")[1], default_branch: "main" });
-        // This hook only guards refs/pull, and starts Gitea's whole program again for each ref of each push.
-        rmSync(join(dir, "repositories", `${repo}.git`, "hooks/update"));
+        // These hooks only refuse pushes, and each starts Gitea's whole program again.
+        for (const hook of ["update", "pre-receive"]) rmSync(join(dir, "repositories", `${repo}.git/hooks`, hook));
         for (const user of writers) await call(`PUT ~/collaborators/${user}`, { permission: "write" });
       },
       async label(number, name) {

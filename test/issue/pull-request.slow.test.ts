@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { FORGES, useForge } from "../forge/forges.ts";
+import { FORGES, ONE_FORGE, useForge } from "../forge/forges.ts";
 import { good, say } from "../support/project.ts";
 import { BRANCH, commentOn, commitsOn, exited, kindsOn, withIssue } from "./support.ts";
 
@@ -36,29 +36,6 @@ describe.each(FORGES)("an issue on %s", (kind) => {
     expect(await machine().issue("--yes")).toMatchObject(exited(0, "Its pull request is merged"));
   });
 
-  test("only a maintainer's reply approves a stranger's issue, passes a gate or answers a question", async () => {
-    const { hub, machine } = await withIssue(newHub, { by: "stranger" });
-    const clone = machine({ T2: [say("PAWL: BLOCKED Which port?"), good] });
-    await hub.say(1, "Use tabs.", "stranger");
-    expect(await clone.issue("--yes")).toMatchObject(exited(5, "has no write permission"));
-    await hub.say(1, "approve", "stranger");
-    expect([(await clone.issue("--yes")).code, clone.calls()]).toEqual([5, []]);
-
-    for (const [reply, code, shown] of [
-      ["approve", 5, "discovery awaits"],
-      ["LGTM", 5, "plan awaits"],
-      ["Approved, thanks!", 3, "Which port?"],
-      ["> Which port?\n\nUse 8080.", 0, "ready"],
-    ]) {
-      await hub.say(1, reply);
-      await hub.say(1, "@stranger this is going ahead.");
-      expect(await clone.issue()).toMatchObject(exited(code, shown));
-    }
-    expect(clone.prompt(1)).not.toContain("Use tabs.");
-    expect(clone.prompt(5)).toContain("Use 8080.");
-    expect((await commentOn(hub, "question")).body).toMatch(/settled[\s\S]*Which port\?/);
-  });
-
   test("red CI and a review each come back as one repair, within the cycle limit", async () => {
     const { hub, machine } = await withIssue(newHub, { files: { ".github/workflows/ci.yml": "on: push\n" } });
     const judged = new Set();
@@ -83,15 +60,6 @@ describe.each(FORGES)("an issue on %s", (kind) => {
     expect([commitsOn(hub).length, (await hub.pulls()).length]).toEqual([4, 1]);
   });
 
-  test("while the forge is down the work goes on, and the writes follow", async () => {
-    const { hub, machine } = await withIssue(newHub);
-    const clone = machine({ T1: `echo 1 > "$BOX/down"; ${good}` });
-    const isDown = () => clone.fromBox("down") !== "" && !clone.calls().includes("compound");
-    hub.intercept = (_, pass) => (isDown() ? { status: 503, body: "" } : pass());
-    expect(await clone.issue("--yes")).toMatchObject(exited(0, "The work goes on here"));
-    expect([commitsOn(hub), (await hub.pulls()).length]).toEqual([["One", "Two"], 1]);
-  });
-
   test("a missing issue, a bad token and no token are each named before any call", async () => {
     const { hub, machine } = await withIssue(newHub);
     const clone = machine();
@@ -101,5 +69,41 @@ describe.each(FORGES)("an issue on %s", (kind) => {
     clone.env.PAWL_FORGE_TOKEN = "";
     expect(await clone.issue()).toMatchObject(exited(5, "There is no token"));
     expect([clone.calls(), hub.writes]).toEqual([[], []]);
+  });
+});
+
+describe.each(ONE_FORGE)("an issue that must wait, on %s", (kind) => {
+  const newHub = useForge(kind);
+
+  test("only a maintainer's reply approves a stranger's issue, passes a gate or answers a question", async () => {
+    const { hub, machine } = await withIssue(newHub, { by: "stranger" });
+    const clone = machine({ T2: [say("PAWL: BLOCKED Which port?"), good] });
+    await hub.say(1, "Use tabs.", "stranger");
+    expect(await clone.issue("--yes")).toMatchObject(exited(5, "has no write permission"));
+    await hub.say(1, "approve", "stranger");
+    expect([(await clone.issue("--yes")).code, clone.calls()]).toEqual([5, []]);
+
+    for (const [reply, code, shown] of [
+      ["approve", 5, "discovery awaits"],
+      ["LGTM", 5, "plan awaits"],
+      ["Approved, thanks!", 3, "Which port?"],
+      ["> Which port?\n\nUse 8080.", 0, "ready"],
+    ]) {
+      await hub.say(1, reply);
+      await hub.say(1, "@stranger this is going ahead.");
+      expect(await clone.issue()).toMatchObject(exited(code, shown));
+    }
+    expect(clone.prompt(1)).not.toContain("Use tabs.");
+    expect(clone.prompt(5)).toContain("Use 8080.");
+    expect((await commentOn(hub, "question")).body).toMatch(/settled[\s\S]*Which port\?/);
+  });
+
+  test("while the forge is down the work goes on, and the writes follow", async () => {
+    const { hub, machine } = await withIssue(newHub);
+    const clone = machine({ T1: `echo 1 > "$BOX/down"; ${good}` });
+    const isDown = () => clone.fromBox("down") !== "" && !clone.calls().includes("compound");
+    hub.intercept = (_, pass) => (isDown() ? { status: 503, body: "" } : pass());
+    expect(await clone.issue("--yes")).toMatchObject(exited(0, "The work goes on here"));
+    expect([commitsOn(hub), (await hub.pulls()).length]).toEqual([["One", "Two"], 1]);
   });
 });

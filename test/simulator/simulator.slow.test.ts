@@ -64,8 +64,11 @@ const BUGS = {
   "the supervisor is not closed": ["runner/start/open-session.ts", "await supervisor.close();", ""],
 };
 
+/** Lives in which the rarer bugs show. They are tried first, only to save time. */
+const TELLING_SEEDS = [116, 79];
+
 test.each(Object.keys(BUGS))("the simulator catches a planted bug: %s", async (name) => {
-  const lives = await simulate(Object.keys(BUGS).indexOf(name), upTo(600), BUGS[name]);
-  console.info(`${name}: seed ${lives.length}, ${lives.at(-1).broken[0]}`);
+  const lives = await simulate(Object.keys(BUGS).indexOf(name), [...TELLING_SEEDS, ...upTo(600)], BUGS[name]);
+  console.info(`${name}: seed ${lives.at(-1).seed}, ${lives.at(-1).broken[0]}`);
   expect(lives.at(-1).broken).not.toEqual([]);
 });

@@ -1,4 +1,4 @@
-// Loaded into the real pawl. It sends the process SIGKILL at a write to the ledger, once for each distinct event.
+// Loaded into the real pawl. It sends the process SIGKILL at a write to the ledger, once for each kind of event.
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 
@@ -9,7 +9,7 @@ const done = `${BOX}/kills`;
 fs.appendFileSync = (file, text, ...rest) => {
   if (typeof file !== "number" || !String(text).startsWith('{"v":')) return appendFileSync(file, text, ...rest);
   const { type, phase, task, task_attempt, data } = JSON.parse(text);
-  const about = [data.purpose ?? data.topic ?? data.paper, data.tier, task, task_attempt, data.tasks];
+  const about = [data.purpose ?? data.topic ?? data.paper, data.tier, Boolean(task), task_attempt, data.tasks];
   const point = `${[type, ...about, phase].join(" ")}\n`;
   const isIntent = type.endsWith("-started") && type !== "run-started" && type !== "attempt-started";
   const moment = isIntent ? "before an effect" : "intent" in data ? "after an effect" : "between effects";

@@ -4,7 +4,7 @@ import { startPawl } from "./project.ts";
 
 const KILLER = fileURLToPath(new URL("kill-at.mjs", import.meta.url));
 
-/** Repeats a command until it ends by itself. Each run is killed at the first event of its `moment` that none was yet. */
+/** Repeats a command until it ends by itself. Each run is killed at the first kind of event of its `moment` that none was yet. */
 export async function runThroughKills(p, moment, args) {
   const killed = { root: p.root, env: { ...p.env, KILL_AT: moment }, nodeArgs: ["--import", KILLER] };
   let run;
