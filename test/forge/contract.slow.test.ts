@@ -11,7 +11,7 @@ const json = (status, message, headers) => ({
 });
 
 describe.each(FORGES)("the forge, on %s", (kind) => {
-  const newHub = useForge(kind);
+  const newHub = useForge(kind, { personalTokens: true });
   async function open(options) {
     const hub = await newHub();
     const clone = hub.clone(options);

@@ -30,7 +30,7 @@ const LIFECYCLE = {
 };
 
 /** One server for the tests of a `describe`. Each test makes its own repository with the function that this gives. */
-export function useForge(kind) {
+export function useForge(kind, options) {
   const hubs = new Map();
   let dir, server, front, direct;
   beforeAll(async () => {
@@ -44,7 +44,7 @@ export function useForge(kind) {
       return hub?.intercept ? hub.intercept({ ...request, write }, pass) : pass();
     });
     direct = await serve((request) => server.answer(request));
-    server = await START[kind](dir, front.url, USERS);
+    server = await START[kind](dir, front.url, USERS, options);
   });
   afterEach(() => expect(server.faults?.splice(0) ?? []).toEqual([]));
   afterAll(async () => {

@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { vi } from "vitest";
 import { writeFiles } from "../support/scratch.ts";
 import { forward, serve } from "./front.ts";
+import { oauthToken } from "./gitea-oauth.ts";
 
 const INSTALLED = join(homedir(), ".cache/pawl/gitea/bin/gitea");
 export const GITEA = existsSync(INSTALLED) ? INSTALLED : "gitea";
@@ -29,6 +30,9 @@ ROOT = ${dir}/repositories
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
+[oauth2]
+JWT_SIGNING_ALGORITHM = HS256
+ACCESS_TOKEN_EXPIRATION_TIME = 86400
 [cron]
 ENABLED = false
 [cron.update_checker]
@@ -43,8 +47,13 @@ TYPE = channel
 LEVEL = Error
 `;
 
-/** A real Gitea in `dir`, which the world knows as `url`. */
-export async function startGitea(dir, url, users) {
+const PASSWORD = "test-password-1";
+
+/**
+ * A real Gitea in `dir`, which the world knows as `url`. Its users have OAuth tokens unless `personalTokens` is set,
+ * since hashing a personal one at each request takes three quarters of Gitea's time.
+ */
+export async function startGitea(dir, url, users, { personalTokens = false } = {}) {
   const spare = await serve(() => {});
   await spare.close();
   const { port } = spare;
@@ -58,7 +67,7 @@ export async function startGitea(dir, url, users) {
   await run("migrate");
   const tokens = {};
   for (const user of users) {
-    const account = ["--username", user, "--password", "test-password-1", "--email", `${user}@example.test`];
+    const account = ["--username", user, "--password", PASSWORD, "--email", `${user}@example.test`];
     const token = ["--access-token", "--access-token-scopes", "all"];
     const said = await run("admin", "user", "create", ...account, ...token, "--must-change-password=false");
     tokens[user] = /\b[\da-f]{40}\b/.exec(said)[0];
@@ -68,6 +77,9 @@ export async function startGitea(dir, url, users) {
   const answer = (request) => forward(port, request);
   const version = { method: "GET", url: "/api/v1/version", headers: {} };
   await vi.waitFor(() => answer(version), { timeout: 120_000, interval: 100 });
+  for (const [user, token] of personalTokens ? [] : Object.entries(tokens)) {
+    tokens[user] = await oauthToken(`http://127.0.0.1:${port}`, { user, password: PASSWORD, token });
+  }
 
   return {
     api: "/api/v1",
