@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { shellWord } from "../core/critic.ts";
 import { findProgram } from "../process/environment.ts";
 import type { AgentHost } from "./adapter.ts";
 import type { Agent } from "./agent.ts";
@@ -31,9 +33,20 @@ export function commandAgent(argv: readonly string[], model: string | undefined,
 
 /** A program that the settings name. A relative path is from the repository root, wherever the agent works. */
 export function ownProgram([program = "", ...args]: readonly string[], { env, root }: AgentHost) {
-  const fix = `Install ${program} and make it executable, or correct \`agent:\` in pawl.yaml.`;
+  const command = program.includes("/") ? resolve(root, program) : program;
+  const fix = fixFor(program, resolve(root, program));
   const inspect: Agent["inspect"] = async () =>
     findProgram(program, env, root) ? { installed: true, warnings: [] } : { installed: false, fix };
-  const command = program.includes("/") ? resolve(root, program) : program;
   return { name: basename(program), command, args, inspect, fix };
+}
+
+function fixFor(program: string, path: string): string {
+  if (existsSync(path)) {
+    return program.includes("/")
+      ? `Make it executable: chmod +x ${shellWord(program)}`
+      : `A bare name is looked for on the PATH. For the file in the repository, write ./${program} in pawl.yaml.`;
+  }
+  return program.includes(" ")
+    ? `Give the program and each argument as an item of its own in pawl.yaml: [${program.split(/ +/).join(", ")}]`
+    : `Install ${program}, or correct \`agent:\` in pawl.yaml.`;
 }

@@ -1,11 +1,10 @@
 import { execFile } from "node:child_process";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { PawlError } from "../core/errors.ts";
-import { readIfPresent } from "../ledger/disk.ts";
 import { withoutForgeToken } from "../process/environment.ts";
 import { secretMask } from "../process/secrets.ts";
 import type { Environment } from "../process/supervisor-types.ts";
+import { settingsTextIn } from "../settings/file.ts";
 import { readSettings } from "../settings/read.ts";
 import type { Git } from "../workspace/git.ts";
 import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
@@ -39,7 +38,7 @@ interface Whereabouts {
 /** Finds the checkout, its settings and its forge. It needs no token. */
 export async function findForge({ cwd = process.cwd(), env = process.env }: Whereabouts = {}) {
   const checkout = await findRepository(cwd, env);
-  const settings = readSettings(readIfPresent(join(checkout.root, "pawl.yaml")));
+  const settings = readSettings(settingsTextIn(checkout.root));
   const origin = await gitOf(checkout, env).lookUp(["config", "remote.origin.url"]);
   if (origin === null) {
     throw new PawlError("usage", "This repository has no origin remote.", "Add it: git remote add origin URL");

@@ -5,7 +5,6 @@ import { loadRules } from "../checks/rules/apply-rules.ts";
 import { runCheck } from "../checks/run-check.ts";
 import type { Check, CheckResult } from "../core/checks.ts";
 import { PawlError } from "../core/errors.ts";
-import { readIfPresent } from "../ledger/disk.ts";
 import { count } from "../ledger/narrate.ts";
 import { withoutForgeToken } from "../process/environment.ts";
 import { lockHolder } from "../process/lock.ts";
@@ -13,6 +12,7 @@ import { secretMask } from "../process/secrets.ts";
 import { openSupervisor } from "../process/supervisor.ts";
 import type { Environment } from "../process/supervisor-types.ts";
 import { detectChecks } from "../profiles/detect.ts";
+import { settingsTextIn } from "../settings/file.ts";
 import { readSettings } from "../settings/read.ts";
 import { configuredChecks, limitsOf } from "../settings/resolve.ts";
 import { assertReady, findRepository } from "../workspace/repository.ts";
@@ -53,7 +53,7 @@ export async function examine(examination: Examination): Promise<void> {
   const places = placesOf(repository, "plan.md");
   const { root } = places;
   const given = await attempt("settings", async () => {
-    const text = readIfPresent(places.settings);
+    const text = settingsTextIn(root);
     const read = readSettings(text);
     await loadRules({ root, paths: read.rules ?? [] });
     report({

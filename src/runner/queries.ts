@@ -14,13 +14,23 @@ export const status = async (address: PlanAddress = {}): Promise<Status> => stat
 export const history = async (address: PlanAddress = {}): Promise<Entry[]> =>
   readHistory(await locatePlan(address, "look")).entries;
 
+const unknownTask = (id: string) =>
+  new PawlError("usage", `The plan has no task ${id}.`, "`pawl status` lists the ids.");
+
+/** The events of one task, which may since have left the plan. */
+export async function taskHistory(id: string, address: PlanAddress): Promise<Entry[]> {
+  const entries = (await history(address)).filter(({ task }) => task === id);
+  if (entries.length === 0 && !(await status(address)).tasks.some((task) => task.id === id)) throw unknownTask(id);
+  return entries;
+}
+
 /** What a task changed, whether that was accepted, shelved or is still in the tree. */
 export async function taskPatch(id: string, address: PlanAddress & { stat?: boolean }): Promise<string> {
   const { env = process.env, stat = false } = address;
   const places = await locatePlan(address, "look");
   const { state } = currentState(places);
   const task = state.tasks.get(id);
-  if (!task) throw new PawlError("usage", `The plan has no task ${id}.`, "`pawl status` lists the ids.");
+  if (!task) throw unknownTask(id);
   const work = task === state.active && task.base ? { from: task.base, to: state.files.tree } : task.work;
   return work ? secretMask(env)(await treePatch(places.repository, env, work.from, work.to, { stat })) : "";
 }

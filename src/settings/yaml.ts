@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, visit } from "yaml";
-import type * as z from "zod";
+import * as z from "zod";
 import { PawlError } from "../core/errors.ts";
 
 const MAX_LENGTH = 1_000_000;
@@ -31,7 +31,7 @@ export function readYaml<Schema extends z.ZodType>(
         : "Check the indentation, and put quotes around a value that holds { } [ ] : # * or !";
     throw new PawlError("usage", `${at(problem.pos[0])}: ${problem.message}`, hint);
   }
-  const parsed = schema.safeParse(plainValue(document, at) ?? {});
+  const parsed = schema.safeParse(plainValue(document, at) ?? {}, { error: expectedKeys });
   if (parsed.success)
     return { value: parsed.data, lineOf: (...path) => lineCounter.linePos(offsetOf(document, path)).line };
 
@@ -40,9 +40,16 @@ export function readYaml<Schema extends z.ZodType>(
   const path = [...issue.path, ...unknown].map(String);
   const message =
     unknown.length > 0 ? `unknown key "${path.join(".")}"` : [path.join("."), issue.message].filter(Boolean).join(": ");
-  const fix = unknown.length > 0 ? ["Correct its spelling or its indentation, or remove it."] : [];
+  const fix =
+    unknown.length > 0
+      ? ["Correct its spelling or its indentation, or remove it.", `There pawl ${issue.message}.`]
+      : [];
   throw new PawlError("usage", `${at(offsetOf(document, path))}: ${message}`, ...fix, reference);
 }
+
+/** For a mapping whose schema has no message of its own. */
+const expectedKeys: z.core.$ZodErrorMap = ({ inst }) =>
+  inst instanceof z.ZodObject ? `expected keys from: ${Object.keys(inst.shape).join(", ")}` : undefined;
 
 /** What comes along from a web page or a chat, and for which YAML's own complaint would not name the cause. */
 const PASTED = [

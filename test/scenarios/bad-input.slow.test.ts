@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project } from "../support/project.ts";
 
+const own = (program) => ({ files: { "a.sh": "echo done\n" }, settings: { agent: { command: [program] } } });
+
 test.each([
   ["a missing plan", {}, ["work", "nope.md"], 2, /nope\.md/],
   ["a plan with no tasks", { plan: "# Thoughts\n\nNone yet.\n" }, ["work", "plan.md"], 2, /plan\.md/],
@@ -21,6 +23,10 @@ test.each([
   ["an unknown agent", {}, ["work", "plan.md", "--agent", "hal"], 2, /hal/],
   ["an unknown flag", {}, ["work", "--fast"], 2, /--fast/],
   ["a missing agent", { settings: { agent: "codex" } }, ["work", "plan.md"], 5, /codex is not installed/],
+  ["an unknown task in the log", {}, ["log", "plan.md", "--task", "T9"], 2, /no task T9/],
+  ["an agent that is not executable", own("./a.sh"), ["work", "plan.md"], 5, /chmod \+x \.\/a\.sh/],
+  ["an agent with no ./", own("a.sh"), ["work", "plan.md"], 5, /write \.\/a\.sh/],
+  ["an agent in one string", own("sh a.sh"), ["work", "plan.md"], 5, /\[sh, a\.sh\]/],
   ["no agent at all", { settings: { agent: undefined } }, ["work", "plan.md"], 5, /No agent was found/],
   [
     "two plans",
@@ -36,6 +42,13 @@ test.each([
   expect(run.stderr).toMatch(/hint: |--help/);
   expect(run.stderr).not.toMatch(/\n +at /);
   expect([p.git("status", "--porcelain"), p.git("for-each-ref", "refs/pawl"), p.calls()]).toEqual(["", "", []]);
+});
+
+test("a misnamed settings file is not passed over", async () => {
+  const p = project();
+  p.git("mv", "pawl.yaml", "pawl.yml");
+  expect(await p.work()).toMatchObject({ code: 2, stderr: expect.stringMatching(/pawl\.yml.*Rename it/s) });
+  expect((await p.pawl("doctor")).stdout).toMatch(/✗ settings +pawl does not read pawl\.yml/);
 });
 
 test("a folder that is not a repository is told so", async () => {

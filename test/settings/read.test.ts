@@ -58,6 +58,8 @@ test.each([
   ["retries: 3", 'retries: "3"', /^pawl.yaml:11: limits.retries: expected a whole number/, /settings.md/],
   ["1h 30m", "90", /^pawl.yaml:12: limits.idle: expected a time with its unit, such as/, /settings.md/],
   ["hooks: false", "review: FINAL", /^pawl.yaml:13: review: expected phase, final or never/, /settings.md/],
+  ["  phase:", "  lint:", /^pawl.yaml:6: unknown key "checks.lint"/, /keys from: task, phase, final/],
+  ["hooks: false", "worktree: [a]", /^pawl.yaml:13: worktree: expected keys from: copy/, /settings.md/],
   ["claude,", "hal,", /^pawl.yaml:2: agent.*expected one of claude/, /settings.md/],
   ["when:", "wen:", /^pawl.yaml:5: unknown key "checks.task.format.wen"/, /spelling/],
   ['"*.ex"', "*.ex", /^pawl.yaml:5: /, /quotes/],

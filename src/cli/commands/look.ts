@@ -1,5 +1,5 @@
 import { toLine } from "../../ledger/entry.ts";
-import { history, status, taskPatch } from "../../runner/queries.ts";
+import { history, status, taskHistory, taskPatch } from "../../runner/queries.ts";
 import { reportFacts } from "../../runner/report.ts";
 import { showEvent } from "../show-events.ts";
 import { showTasks, showVerdict } from "../show-status.ts";
@@ -16,7 +16,7 @@ export async function showStatus(plan: string | undefined, { json }: { json?: bo
 }
 
 export async function showLog(plan: string | undefined, flags: { json?: boolean; task?: string }): Promise<void> {
-  const entries = (await history({ plan })).filter(({ task }) => flags.task === undefined || task === flags.task);
+  const entries = await (flags.task === undefined ? history({ plan }) : taskHistory(flags.task, { plan }));
   if (entries.length === 0) err.line("Nothing has happened yet.");
   for (const entry of entries) {
     if (flags.json) process.stdout.write(`${toLine(entry)}\n`);
