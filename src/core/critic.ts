@@ -32,7 +32,7 @@ export function suggestions(task: Task, terms: Terms): string[] {
       ? `Answer it: pawl retry ${id} "your answer"`
       : `Try again: pawl retry ${id} "a hint"`,
     ...(task.work ? [`See its work: pawl diff ${id}. Bring that back: pawl restore ${id}`] : []),
-    ...(task.state === "blocked" ? [`Go on without it: pawl skip ${id}`] : []),
+    task.state === "skipped" ? "To drop it for good, delete it from the plan." : `Go on without it: pawl skip ${id}`,
   ];
 }
 

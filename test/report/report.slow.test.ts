@@ -31,7 +31,9 @@ test("the Markdown has first what needs a person, then each task's figures, also
     "## Tasks",
     "## Commits",
   ]);
-  expect(stdout).toMatch(/^\*\*BLOCKED\*\*: 2 of 3 done, 1 blocked\..*\n\nNext: `pawl work plan.md --max-retries 1`$/m);
+  expect(stdout).toMatch(
+    /^\*\*BLOCKED\*\*: 2 of 3 done, 1 blocked\..*\n\n- The final checks .*\n\nNext: `pawl work plan.md --max-retries 1`$/m,
+  );
   expect(stdout).toContain("| Task | State | Evidence | Diff | Attempts | Time |\n");
   expect(stdout).toMatch(
     /^\| \*\*T1\*\* Add it<br>_with \\\*care\\\*_ \| done \| checked \(test\) \| \+1 −2 in 3 files \| 2 \| \d\w+.* \|$/m,

@@ -56,6 +56,15 @@ describe("the next run finds a blocker", () => {
     expect((await p.work()).code).toBe(0);
   });
 
+  test("after a skip it says that the final gate waits, and that gate runs once the task is deleted", async () => {
+    const p = await blocked();
+    await p.work("--skip-blockers");
+    expect((await p.pawl("report")).stdout).toMatch(/final checks and review wait.*delete it from the plan/s);
+    p.write({ "plan.md": "- [x] [T2] Two\n" });
+    expect((await p.work()).code).toBe(0);
+    expect((await p.pawl("log", "--task", "T1")).stdout).toContain("T1");
+  });
+
   test("diff shows its work, restore brings that back, and rewind takes it out again", async () => {
     const p = await blocked();
     expect((await p.pawl("diff", "T1")).stdout).toContain("+BROKEN");

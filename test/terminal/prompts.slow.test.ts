@@ -75,7 +75,7 @@ describe.skipIf(lacks("tmux"))("in a terminal, pawl asks", () => {
     t.press("Up", "Enter");
 
     const ended = await t.shows(/exit 3\n\$$/);
-    expect(ended).toMatch(/BLOCKED: 2 of 3 done, 1 skipped\..*\nNext: .*\nexit 3/);
+    expect(ended).toMatch(/BLOCKED: 2 of 3 done, 1 skipped\..*\nhint: The final checks [^:]*\nNext: .*\nexit 3/);
     expect(p.prompt(4)).toContain("Use port 8080");
   });
 });

@@ -21,6 +21,8 @@ export function giveVerdict(state: State): Event {
   const hints = isAtLimit
     ? [`No more tasks start at ${blockers} blocked. Clear some, or give a higher --max-blockers.`]
     : [];
+  if (state.gate.finalAt !== state.files.revision)
+    hints.push("The final checks and review wait for those. Decide on them, then run again.");
   return conclude("BLOCKED", `Not done: ${some(blocked)}.`, ...hints);
 }
 
