@@ -33,8 +33,9 @@ export function commandAgent(argv: readonly string[], model: string | undefined,
 
 /** A program that the settings name. A relative path is from the repository root, wherever the agent works. */
 export function ownProgram([program = "", ...args]: readonly string[], { env, root }: AgentHost) {
-  const command = program.includes("/") ? resolve(root, program) : program;
-  const fix = fixFor(program, resolve(root, program));
+  const path = resolve(root, program);
+  const command = program.includes("/") ? path : program;
+  const fix = fixFor(program, path);
   const inspect: Agent["inspect"] = async () =>
     findProgram(program, env, root) ? { installed: true, warnings: [] } : { installed: false, fix };
   return { name: basename(program), command, args, inspect, fix };

@@ -58,4 +58,7 @@ export function taskOf(state: State, id: string): Task {
 export const attemptsLeft = (state: State, task: Task): number =>
   state.run.terms.retries + 1 - (task.attempts - task.granted);
 
+/** The final gate has passed, and nothing was edited since. */
+export const isFinalGateGreen = ({ gate, files }: State): boolean => gate.finalAt === files.revision;
+
 export const hasPhases = (state: State): boolean => state.plan.phases.length > 0;

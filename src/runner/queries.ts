@@ -19,8 +19,9 @@ const unknownTask = (id: string) =>
 
 /** The events of one task, which may since have left the plan. */
 export async function taskHistory(id: string, address: PlanAddress): Promise<Entry[]> {
-  const entries = (await history(address)).filter(({ task }) => task === id);
-  if (entries.length === 0 && !(await status(address)).tasks.some((task) => task.id === id)) throw unknownTask(id);
+  const places = await locatePlan(address, "look");
+  const entries = readHistory(places).entries.filter(({ task }) => task === id);
+  if (entries.length === 0 && !currentState(places).state.tasks.has(id)) throw unknownTask(id);
   return entries;
 }
 

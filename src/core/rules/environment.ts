@@ -2,7 +2,7 @@ import type { Tree } from "../changes.ts";
 import { verifyName } from "../checks.ts";
 import type { Event } from "../events.ts";
 import { openDraft } from "../lifecycle.ts";
-import { isSettled, nextTask } from "../schedule.ts";
+import { isFinalGateGreen, isSettled, nextTask } from "../schedule.ts";
 import type { CheckOutcome, Failed, State } from "../state.ts";
 
 /** The kinds of failure that are the machine's, whatever the code. */
@@ -84,7 +84,7 @@ function isMissingProgram({ active }: State, { name, diagnosis }: Failed): boole
 
 function hasWork(state: State): boolean {
   const isFinished = [...state.tasks.values()].every(isSettled);
-  const { gate, files } = state;
+  const { gate } = state;
   if (gate.complaints.length > 0) return true;
-  return isFinished ? gate.finalAt !== files.revision : nextTask(state) !== undefined || gate.ungated.length > 0;
+  return isFinished ? !isFinalGateGreen(state) : nextTask(state) !== undefined || gate.ungated.length > 0;
 }

@@ -3,7 +3,7 @@ import { shellWord } from "../critic.ts";
 import { GATE } from "../decisions.ts";
 import type { Event, Repair } from "../events.ts";
 import { describeFindings } from "../replies.ts";
-import { hasPhases, isSettled, nextTask } from "../schedule.ts";
+import { hasPhases, isFinalGateGreen, isSettled, nextTask } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 import { FINAL_GATE, MAX_HELD, OUTSIDE_GATE } from "../terms.ts";
 import { placeBlame } from "./environment.ts";
@@ -50,7 +50,7 @@ export function passPhaseGate(state: State): Event | undefined {
 }
 
 export function passFinalGate(state: State): Event | undefined {
-  if (state.gate.finalAt === state.files.revision || !isAtRest(state) || state.gate.rejection) return undefined;
+  if (isFinalGateGreen(state) || !isAtRest(state) || state.gate.rejection) return undefined;
   let last: Task | undefined;
   for (const task of state.tasks.values()) {
     // A step for a person does not keep the rest from being verified.

@@ -1,5 +1,5 @@
 import type { Ending, Event } from "../events.ts";
-import { isBlocker, isSettled } from "../schedule.ts";
+import { isBlocker, isFinalGateGreen, isSettled } from "../schedule.ts";
 import type { State } from "../state.ts";
 
 export const conclude = (verdict: Ending, reason: string, ...hints: string[]): Event => ({
@@ -21,15 +21,16 @@ export function giveVerdict(state: State): Event {
   const hints = isAtLimit
     ? [`No more tasks start at ${blockers} blocked. Clear some, or give a higher --max-blockers.`]
     : [];
-  if (state.gate.finalAt !== state.files.revision)
+  if (!isFinalGateGreen(state))
     hints.push("The final checks and review wait for those. Decide on them, then run again.");
   return conclude("BLOCKED", `Not done: ${some(blocked)}.`, ...hints);
 }
 
 /** Every required task done, no blocker, and a final gate that passed after the last edit. */
-export function isVerified({ tasks, gate, files }: State): boolean {
+export function isVerified(state: State): boolean {
+  const { tasks, gate } = state;
   const isClear = !gate.blocked && !gate.rejection && gate.complaints.length === 0;
-  return gate.finalAt === files.revision && isClear && [...tasks.values()].every(isSettled);
+  return isFinalGateGreen(state) && isClear && [...tasks.values()].every(isSettled);
 }
 
 const some = (ids: string[]) =>
