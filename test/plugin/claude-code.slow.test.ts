@@ -44,7 +44,7 @@ test.skipIf(lacksAgent("claude"))(
       .map((line) => JSON.parse(line));
 
     expect(events.find(({ subtype }) => subtype === "init")).toMatchObject({
-      skills: expect.arrayContaining(["pawl:work", "pawl:status"]),
+      skills: expect.arrayContaining(["pawl:work", "pawl:status", "pawl:full"]),
       mcp_servers: [{ name: "plugin:pawl:pawl", status: "connected" }],
     });
     const heard = model.requests.map(({ text }) => text);
