@@ -49,6 +49,8 @@ test("a misnamed settings file is not passed over", async () => {
   p.git("mv", "pawl.yaml", "pawl.yml");
   expect(await p.work()).toMatchObject({ code: 2, stderr: expect.stringMatching(/pawl\.yml.*Rename it/s) });
   expect((await p.pawl("doctor")).stdout).toMatch(/✗ settings +pawl does not read pawl\.yml/);
+  expect(await p.pawl("init")).toMatchObject({ code: 2, stderr: expect.stringMatching(/pawl\.yml.*Rename it/s) });
+  expect(p.git("ls-files", "--others")).toBe("");
 });
 
 test("a folder that is not a repository is told so", async () => {

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { detectAgent } from "../../agents/create.ts";
 import { PawlError } from "../../core/errors.ts";
@@ -8,6 +8,7 @@ import { addBoxes } from "../../plan/add-boxes.ts";
 import { loadReadersFor, readPlan } from "../../plan/document.ts";
 import { loadPlanText } from "../../plan/load.ts";
 import { detectChecks } from "../../profiles/detect.ts";
+import { settingsTextIn } from "../../settings/file.ts";
 import { jsonSchema, settingsTemplate } from "../../settings/template.ts";
 import { findRepository } from "../../workspace/repository.ts";
 import { out } from "../terminal.ts";
@@ -20,8 +21,7 @@ export async function init(flags: { print?: boolean; addBoxes?: string }): Promi
   const found = { agent: detectAgent(process.env, root), checks: await detectChecks(root, process.env) };
   if (flags.print) return out.line(settingsTemplate(found).trimEnd());
 
-  const path = join(root, "pawl.yaml");
-  if (existsSync(path)) {
+  if (settingsTextIn(root) !== undefined) {
     throw new PawlError(
       "usage",
       "pawl.yaml exists, and is left as it is.",
@@ -29,7 +29,7 @@ export async function init(flags: { print?: boolean; addBoxes?: string }): Promi
     );
   }
   writeDurably(join(root, SCHEMA), jsonSchema());
-  writeDurably(path, settingsTemplate({ ...found, schema: SCHEMA }));
+  writeDurably(join(root, "pawl.yaml"), settingsTemplate({ ...found, schema: SCHEMA }));
   out.line(
     `Wrote pawl.yaml, with ${found.agent ?? "no agent"} and ${count(found.checks.length, "check")}, and its schema ${SCHEMA}.`,
   );
