@@ -2,10 +2,11 @@ import { type Check, type Tier, verifyName } from "../core/checks.ts";
 import type { CheckRequest } from "../core/events.ts";
 import type { State } from "../core/state.ts";
 import { affectsDetection, detectChecks } from "../profiles/detect.ts";
+import { limitsOf } from "../settings/resolve.ts";
+import type { Settings } from "../settings/schema.ts";
 import type { Session } from "./session.ts";
 
 const TIERS: Tier[] = ["task", "phase", "final"];
-const QUICK_SUITE_MS = 10_000;
 
 /** The commands that a request stands for, in the order that they run. */
 export function judgesOf(session: Session, request: CheckRequest): Check[] {
@@ -42,8 +43,8 @@ export function judgesOf(session: Session, request: CheckRequest): Check[] {
 }
 
 /** The tier that a check really runs in. A detected suite that is quick, or not yet timed, runs after every task. */
-export const tierOf = ({ checks }: State, check: Check): Tier =>
-  check.suite && (checks.firstMs.get(check.name) ?? 0) < QUICK_SUITE_MS ? "task" : check.tier;
+export const tierOf = ({ checks }: State, settings: Settings, check: Check): Tier =>
+  check.suite && (checks.firstMs.get(check.name) ?? 0) < limitsOf(settings).quick ? "task" : check.tier;
 
 /** A project may come into being, or gain a tool, during the run. Checks join, and never leave. */
 export async function joinNewChecks(session: Session, changed: string[]): Promise<void> {
@@ -70,13 +71,13 @@ export function newcomers(known: readonly Check[], found: readonly Check[]): Che
     });
 }
 
-function tiered({ state, checks }: Session, tier: Tier, testsAtOnce: boolean): Check[] {
-  const promoted = checks.filter((check) => check.suite && tierOf(state, check) === "task");
+function tiered({ state, settings, checks }: Session, tier: Tier, testsAtOnce: boolean): Check[] {
+  const promoted = checks.filter((check) => check.suite && tierOf(state, settings, check) === "task");
   // A whole suite that runs anyway makes running a part of it pointless.
   const isSubsumed = ({ partOfSuite, dir, profile }: Check) =>
     partOfSuite && promoted.some((suite) => suite.dir === dir && suite.profile === profile);
   const isDue = (check: Check, each: Tier) =>
-    tierOf(state, check) === each || (testsAtOnce && tier === "task" && check.partOfSuite);
+    tierOf(state, settings, check) === each || (testsAtOnce && tier === "task" && check.partOfSuite);
   return TIERS.slice(0, TIERS.indexOf(tier) + 1).flatMap((each) =>
     checks.filter((check) => isDue(check, each) && !isSubsumed(check)),
   );

@@ -12,6 +12,7 @@ export const DEFAULT_LIMITS = {
   idle: 10 * 60_000,
   attempt: 60 * 60_000,
   check: 30 * 60_000,
+  quick: 10_000,
 };
 
 export const limitsOf = (settings: Settings): typeof DEFAULT_LIMITS => ({ ...DEFAULT_LIMITS, ...settings.limits });

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { forge } from "./forge.ts";
 import { notify } from "./notify.ts";
-import { argv, atLeast, command, DURATION, duration, oneOrMore, texts, timeLimit, word } from "./values.ts";
+import { argv, atLeast, command, durationOrZero, oneOrMore, texts, timeLimit, word } from "./values.ts";
 
 export const BUILT_IN_AGENTS = ["claude", "codex", "pi", "gemini", "opencode"] as const;
 
@@ -41,7 +41,7 @@ const check = z.union(
       suite: z
         .boolean("expected true or false")
         .optional()
-        .describe("It also runs after each task, if it takes under ten seconds."),
+        .describe("It also runs after each task, if its first run takes less than limits.quick."),
       dir: z.string().optional().describe("Where it runs, from the repository root."),
     }),
   ],
@@ -75,13 +75,11 @@ export const settingsSchema = z.strictObject(
         retries: atLeast(0).optional().describe("Attempts at a task after the first."),
         blockers: atLeast(1).optional().describe("No task starts once this many are blocked."),
         cycles: atLeast(0).optional().describe("Repairs for each gate."),
-        backoff: z
-          .union([duration, z.literal(0)], DURATION)
-          .optional()
-          .describe("The first pause in an outage."),
+        backoff: durationOrZero.optional().describe("The first pause in an outage."),
         idle: timeLimit.optional().describe("How long an agent may be silent."),
         attempt: timeLimit.optional().describe("How long one agent call may take."),
         check: timeLimit.optional().describe("How long one check may take."),
+        quick: durationOrZero.optional().describe("A test suite that first takes less than this runs after each task."),
       })
       .nullish(),
     review: z.enum(["phase", "final", "never"], "expected phase, final or never").default("phase"),

@@ -21,11 +21,11 @@ ${agent ? `agent: ${agent}` : "# agent: claude"}
 # Given at all, this replaces the detected checks. \`task\` runs after each task, \`phase\` after each phase and
 # \`final\` at the end, each with those before it. {files} is the changed files, and {tests} the affected tests.
 # \`covers\` is the files that a pass says something about, and "${NO_FILES}" is none. A \`suite\` also runs after
-# each task, if it takes under ten seconds.
+# each task, if it takes less than \`limits.quick\`.
 ${checks.length > 0 ? checksText(checks) : "# checks:\n#   task: { test: make test }"}
 
 # These are the defaults.
-# limits: { retries: 2, blockers: 5, cycles: 10, backoff: 2s, idle: 10m, attempt: 60m, check: 30m }
+# limits: { retries: 2, blockers: 5, cycles: 10, backoff: 2s, idle: 10m, attempt: 60m, check: 30m, quick: 10s }
 # review: phase  # or final, or never
 # commit: phase  # or task, or never
 

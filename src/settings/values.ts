@@ -2,14 +2,16 @@ import * as z from "zod";
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 const PART = /(\d+(?:\.\d+)?) ?(ms|s|m|h)/g;
-export const DURATION = "expected a time with its unit, such as 500ms, 30s, 10m or 1h";
+const DURATION = "expected a time with its unit, such as 500ms, 30s, 10m or 1h";
 
-export const duration = z
+const duration = z
   .string(DURATION)
   .regex(new RegExp(`^(?:${PART.source} ?)+$`), DURATION)
   .transform((text) =>
     [...text.matchAll(PART)].reduce((ms, [, size, unit = ""]) => ms + Number(size) * (UNIT_MS[unit] ?? 0), 0),
   );
+export const durationOrZero = z.union([duration, z.literal(0)], DURATION);
+
 export const timeLimit = duration.refine((ms) => ms > 0, "expected a time above zero");
 export const atLeast = (least: number) =>
   z.int(`expected a whole number, ${least} or more`).min(least, `expected ${least} or more`);

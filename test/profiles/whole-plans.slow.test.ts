@@ -56,6 +56,23 @@ for (const [name, stack] of Object.entries(STACKS)) {
   });
 }
 
+test.skipIf(lacks("npm"))(
+  "a suite that outlasts `limits.quick` waits for its gate, where a repair follows",
+  async () => {
+    const { files, code } = STACKS.node;
+    const p = detecting({
+      plan: phases(1),
+      files,
+      settings: { limits: { quick: "1ms" } },
+      agent: { "P1-T1": writing(code("a - b")), work: writing(code("b + a")) },
+    });
+    const run = await p.work();
+    expect(run.code, run.output).toBe(0);
+    expect(p.calls()).toEqual(["work P1-T1", "work P1-T2"]);
+    expect(p.prompt(2)).toMatch(/Repair the \w+ gate.*-1 !== 5/s);
+  },
+);
+
 test.skipIf(lacks("go"))("in a monorepo, each task is judged by the project that it changes", async () => {
   const { node, go } = STACKS;
   const attempts = (dir, stack) => ["a - b", "b + a"].map((body) => writing(under(dir, stack.code(body))));

@@ -65,7 +65,8 @@ export function project({
   const defaults = { agent: command(), checks: { task: { test: CHECK } }, review: "never" };
   const yaml = (given) => {
     const chosen = typeof given === "function" ? given(command) : given;
-    return stringify({ ...defaults, ...chosen, limits: { backoff: "10ms", ...chosen.limits } });
+    // Every suite counts as quick, or a cold cache or a busy machine would change its tier.
+    return stringify({ ...defaults, ...chosen, limits: { backoff: "10ms", quick: "1h", ...chosen.limits } });
   };
   const repo = gitRepo({ [planPath]: plan, "pawl.yaml": yaml(settings), ...files }, cleanEnv({ BOX: box, ...env }));
   const fromBox = (name) => (existsSync(join(box, name)) ? readFileSync(join(box, name), "utf8") : "");

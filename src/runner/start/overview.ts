@@ -36,7 +36,7 @@ export function overviewOf(inputs: Inputs, roster: Roster, state: State, branch:
   const tasks = [...state.tasks.values()];
   const { idle, attempt, check } = limitsOf(settings);
   const checks = [
-    ...state.checks.list.map((each) => ({ name: each.name, tier: tierOf(state, each), run: each.run })),
+    ...state.checks.list.map((each) => ({ name: each.name, tier: tierOf(state, settings, each), run: each.run })),
     ...found.document.plan.validation.map((run) => ({ name: "from the plan", tier: "task" as const, run: mask(run) })),
   ];
   return {
