@@ -3,20 +3,21 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { until } from "../process/support.ts";
+import { fastClock, later } from "../support/clock.ts";
 import { startModel } from "../support/model-server.ts";
 import { startPawl } from "../support/project.ts";
 import { lacksAgent, realAgent } from "../support/real-agents.ts";
 import { scratch } from "../support/scratch.ts";
-import { NO_FINDINGS, planRun } from "./runs.ts";
+import { NO_FINDINGS, ONE_TASK, planRun } from "./runs.ts";
 
 const HELLO = { shell: "echo hello >> greeting.txt" };
 const DONE = { text: "Done." };
 const attemptsOf = (run) => run.status().tasks.map(({ attempts }) => attempts);
 
-async function withClaude(steps, settings, plan) {
+async function withClaude(steps, settings, plan, clock) {
   const model = await startModel(steps);
   const { env } = realAgent("claude", model, { subscription: true });
-  return { model, run: planRun(env, settings, plan) };
+  return { model, run: planRun({ ...env, ...clock?.env }, settings, plan, clock?.nodeArgs) };
 }
 
 const PHASES = `# Plan: Letters
@@ -119,18 +120,24 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
   });
 
   test("right blame: a stalled stream is the provider's fault", async () => {
-    const stall = () => (run.all("call-ended").length === 0 ? { hang: "mid" } : DONE);
-    const { run } = await withClaude([HELLO, stall], { limits: { backoff: 0, idle: "8s" } });
+    const clock = fastClock();
+    const stall = () => {
+      if (run.all("call-ended").length > 0) return DONE;
+      clock.forward();
+      return { hang: "mid" };
+    };
+    const { run } = await withClaude([HELLO, stall], { limits: { backoff: 0, idle: "1m" } }, ONE_TASK, clock);
     await run.work();
     expect(run.calls()).toEqual(["claude outage", "claude worked"]);
     expect(attemptsOf(run)).toEqual([1]);
   });
 
   test("right blame: a command that outlasts the idle limit is no stall", async () => {
-    const slow = { shell: "sleep 9; echo hello > greeting.txt" };
-    const { run } = await withClaude([slow, DONE], { limits: { idle: "8s" } });
+    const slow = { shell: `${later}; echo hello > greeting.txt` };
+    const { run } = await withClaude([slow, DONE], { limits: { idle: "1m" } }, ONE_TASK, fastClock());
     await run.work();
     expect([run.calls(), attemptsOf(run)]).toEqual([["claude worked"], [1]]);
+    expect(run.all("call-ended")[0].ms).toBeGreaterThan(60_000);
   });
 
   test("bounded spend: --max-cost counts over the plan's life, and only a higher one goes on", async () => {

@@ -12,7 +12,7 @@ export const NO_FINDINGS = { text: '{"findings":[]}' };
 const CHECK = '#!/bin/sh\nif grep -s wrong *.txt; then echo "Error: a file is misspelt"; exit 1; fi\n';
 
 /** A repository with a plan, for the pawl binary to work on with the real agents in `env`. */
-export function planRun(env, settings, plan = ONE_TASK) {
+export function planRun(env, settings, plan = ONE_TASK, nodeArgs = []) {
   const yaml = { checks: { task: { spelling: "./check.sh" } }, review: "never", limits: { backoff: 0 }, ...settings };
   const repo = gitRepo({ "plan.md": plan, "check.sh": CHECK, "pawl.yaml": JSON.stringify(yaml) }, env);
   const runs = [];
@@ -21,7 +21,7 @@ export function planRun(env, settings, plan = ONE_TASK) {
   const all = (type) => events().flatMap((event) => (event.type === type ? { seq: event.seq, ...event.data } : []));
 
   function start(...flags) {
-    const run = startPawl(["work", "plan.md", "--json", ...flags], repo);
+    const run = startPawl(["work", "plan.md", "--json", ...flags], { ...repo, nodeArgs });
     runs.push(run);
     return {
       kill: run.kill,

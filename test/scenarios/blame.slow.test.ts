@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { fastClock, later } from "../support/clock.ts";
 import { bad, CHECK, checklist, fail, good, hang, phases, project, until } from "../support/project.ts";
 import { writeFiles } from "../support/scratch.ts";
 
@@ -46,8 +47,8 @@ describe("right blame: the provider", () => {
   });
 
   test("at a usage limit the next agent goes on from the partial work, and the first returns after the reset", async () => {
-    const agent = { T1: [`touch half; ${limit(4)}`, `test -e half && ${good}; sleep 4`] };
-    const p = project({ plan: checklist("One", "Two"), settings: twoAgents, agent });
+    const agent = { T1: [`touch half; ${limit(60)}`, `test -e half && ${good}; ${later}`] };
+    const p = project({ plan: checklist("One", "Two"), clock: fastClock(), settings: twoAgents, agent });
     expect((await p.work()).code).toBe(0);
     expect(p.calls()).toEqual(["work T1", "other work T1", "work T2"]);
     expect((await p.tasks()).T1).toBe("done 1 checked");

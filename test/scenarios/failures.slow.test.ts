@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { fastClock, later } from "../support/clock.ts";
 import { bad, checklist, fail, good, hang, project, say } from "../support/project.ts";
 
 const two = checklist("One", "Two");
@@ -14,18 +15,21 @@ describe("a charged failure", () => {
 
   test.each([
     ["crashes", fail("Segmentation fault"), {}],
-    ["stalls", "echo started; sleep 600", { idle: "3s" }],
-    ["times out", "while :; do echo busy; sleep 0.1; done", { attempt: "3s" }],
+    ["stalls", `echo started; ${later}; sleep 600`, { idle: "1m" }],
+    ["times out", `while :; do echo busy; sleep 0.1; done & ${later}; wait`, { attempt: "1m" }],
   ])("is an agent that %s", async (_, step, limits) => {
-    const p = project({ settings: { limits }, agent: { T1: [step, good] } });
+    const p = project({ clock: fastClock(), settings: { limits }, agent: { T1: [step, good] } });
     expect((await p.work()).code).toBe(0);
     expect(await p.tasks()).toEqual({ T1: "done 2 checked" });
     expect(p.calls()).toHaveLength(2);
   });
 
   test("is a check that the work makes hang", async () => {
-    const settings = { limits: { check: "2s" }, checks: { task: { test: "if [ -e slow ]; then sleep 600; fi" } } };
-    const p = project({ settings, agent: { T1: ["touch slow", `rm slow; ${good}`] } });
+    const settings = {
+      limits: { check: "1m" },
+      checks: { task: { test: `if [ -e slow ]; then ${later}; sleep 600; fi` } },
+    };
+    const p = project({ clock: fastClock(), settings, agent: { T1: ["touch slow", `rm slow; ${good}`] } });
     expect((await p.work()).code).toBe(0);
     expect([await p.tasks(), p.calls().length]).toEqual([{ T1: "done 2 checked" }, 2]);
   });
@@ -76,7 +80,11 @@ describe("a second failure", () => {
   });
 
   test("out of time splits the task too", async () => {
-    const p = project({ settings: { limits: { attempt: "3s" } }, agent: { T1: "sleep 600" } });
+    const p = project({
+      clock: fastClock(),
+      settings: { limits: { attempt: "1m" } },
+      agent: { T1: `${later}; sleep 600` },
+    });
     expect((await p.work()).code).toBe(0);
     expect(p.calls().map((call) => call.split(" ")[0])).toEqual(["work", "work", "split", "work", "work"]);
   });

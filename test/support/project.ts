@@ -59,6 +59,7 @@ export function project({
   agent = {},
   settings = {},
   env = {},
+  clock = undefined,
 } = {}) {
   const box = scratch();
   const command = (...args) => ({ command: [join(box, "agent"), ...args] });
@@ -68,7 +69,10 @@ export function project({
     // Every suite counts as quick, or a cold cache or a busy machine would change its tier.
     return stringify({ ...defaults, ...chosen, limits: { backoff: "10ms", quick: "1h", ...chosen.limits } });
   };
-  const repo = gitRepo({ [planPath]: plan, "pawl.yaml": yaml(settings), ...files }, cleanEnv({ BOX: box, ...env }));
+  const repo = gitRepo(
+    { [planPath]: plan, "pawl.yaml": yaml(settings), ...files },
+    cleanEnv({ BOX: box, ...clock?.env, ...env }),
+  );
   const fromBox = (name) => (existsSync(join(box, name)) ? readFileSync(join(box, name), "utf8") : "");
   const script = (steps) => {
     for (const [key, list] of Object.entries(steps)) {
@@ -80,7 +84,7 @@ export function project({
   writeFiles(box, { agent: AGENT });
   script({ work: good, review: approve, split: say("- [ ] First half\n- [ ] Second half"), ...agent });
 
-  const start = (...args) => startPawl(args, repo);
+  const start = (...args) => startPawl(args, { ...repo, nodeArgs: clock?.nodeArgs });
   const pawl = (...args) => start(...args).ended;
   const status = async () => JSON.parse((await pawl("status", planPath, "--json")).stdout);
   const read = (path) => (existsSync(join(repo.root, path)) ? readFileSync(join(repo.root, path), "utf8") : undefined);
