@@ -15,6 +15,8 @@ const SETUPS = {
       [subscription ? "CLAUDE_CODE_OAUTH_TOKEN" : "ANTHROPIC_API_KEY"]: KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       DISABLE_AUTOUPDATER: "1",
+      // Or its first turn goes ahead without a server that is slow to start.
+      CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "120000",
     },
   }),
 
