@@ -17,8 +17,8 @@ export default defineConfig({
   test: {
     globalSetup: "test/support/build.ts",
     // Only a guard against hangs: no test asserts how long anything takes.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
     maxWorkers: 3,
     sequence: { sequencer: LongFirst },
     projects: [

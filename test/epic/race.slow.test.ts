@@ -55,7 +55,7 @@ test("eight instances racing for one story give one winner, in 100 rounds of 100
     if (round % 5 === 0) winners[0].lose("it died");
     else await winners[0].release();
   }
-}, 600_000);
+});
 
 test("an instance that wakes after a takeover pushes nothing, and releases nothing", async () => {
   const {

@@ -24,7 +24,7 @@ const POLL = { settings: { forge: { poll: "1s" } } };
 describe.each(FORGES)("re-entering an epic on %s", (kind) => {
   const newHub = useForge(kind);
 
-  test("kill anywhere: at each kind of write, then a person's retry ends it", { timeout: 600_000 }, async () => {
+  test("kill anywhere: at each kind of write, then a person's retry ends it", async () => {
     const hub = await newHub(POLL);
     const epic = await newEpic(hub, ["", "", needs(2)]);
     const clone = hub.clone({ agent: { work: breaks(2) } });

@@ -10,7 +10,7 @@ const SLOW_POLL = { settings: { forge: { poll: "5s" } } };
 describe.each(FORGES)("an epic on %s", (kind) => {
   const newHub = useForge(kind);
 
-  test("of ten stories with one failure, all that do not depend on it are merged", { timeout: 600_000 }, async () => {
+  test("of ten stories with one failure, all that do not depend on it are merged", async () => {
     const hub = await newHub(SLOW_POLL);
     const bodies = ["", needs(1), needs(1), needs(2, 3), needs(1), needs(5), needs(6), needs(4, 5), "", needs(9)];
     const epic = await newEpic(hub, bodies, kind === "github" ? "See the sub-issues." : undefined);

@@ -44,59 +44,48 @@ const WAYS = {
   "a git URL": () => ["--install-links", `git+file://${source}`],
 };
 
-test.each(Object.keys(WAYS))(
-  "installed from %s, pawl runs a plan, a hook and the page",
-  { timeout: 600_000 },
-  async (way) => {
-    const prefix = scratch();
-    mkdirSync(join(prefix, "lib"));
-    const { stdout, stderr } = await npm(
-      prefix,
-      "install",
-      "--global",
-      "--prefix",
-      prefix,
-      ...(await WAYS[way](prefix)),
-    );
-    expect(stdout + stderr).not.toMatch(/EBADENGINE|deprecated/);
+test.each(Object.keys(WAYS))("installed from %s, pawl runs a plan, a hook and the page", async (way) => {
+  const prefix = scratch();
+  mkdirSync(join(prefix, "lib"));
+  const { stdout, stderr } = await npm(prefix, "install", "--global", "--prefix", prefix, ...(await WAYS[way](prefix)));
+  expect(stdout + stderr).not.toMatch(/EBADENGINE|deprecated/);
 
-    const home = join(prefix, "lib/node_modules/pawl");
-    const files = readdirSync(home, { recursive: true }).map((path) => join(home, path));
-    const megabytes = files.reduce((bytes, path) => bytes + statSync(path).size, 0) / 1e6;
-    console.info(`Installed from ${way}: ${megabytes.toFixed(1)} MB`);
-    expect(megabytes).toBeLessThan(MAX_MB);
-    expect(["dist/index.d.ts", "LICENSE", "src"].map((path) => existsSync(join(home, path)))).toEqual([
-      true,
-      true,
-      false,
-    ]);
-    expect(new Set(installScripts(files))).toEqual(new Set([FINDS_ITS_PREBUILT_PARSER]));
+  const home = join(prefix, "lib/node_modules/pawl");
+  const files = readdirSync(home, { recursive: true }).map((path) => join(home, path));
+  const megabytes = files.reduce((bytes, path) => bytes + statSync(path).size, 0) / 1e6;
+  console.info(`Installed from ${way}: ${megabytes.toFixed(1)} MB`);
+  expect(megabytes).toBeLessThan(MAX_MB);
+  expect(["dist/index.d.ts", "LICENSE", "src"].map((path) => existsSync(join(home, path)))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect(new Set(installScripts(files))).toEqual(new Set([FINDS_ITS_PREBUILT_PARSER]));
 
-    const p = project();
-    const pawl = join(prefix, "bin/pawl");
-    const there = { cwd: p.root, env: p.env };
-    expect((await run(pawl, ["work", "plan.md"], there)).stdout).toContain("COMPLETED: 1 of 1 done");
-    expect((await run(pawl, ["report", "--html"], there)).stdout).toContain("Write it");
+  const p = project();
+  const pawl = join(prefix, "bin/pawl");
+  const there = { cwd: p.root, env: p.env };
+  expect((await run(pawl, ["work", "plan.md"], there)).stdout).toContain("COMPLETED: 1 of 1 done");
+  expect((await run(pawl, ["report", "--html"], there)).stdout).toContain("Write it");
 
-    await expect(run(pawl, ["worker", "--temporal", "localhost:7233"], there)).rejects.toMatchObject({
-      code: 5,
-      stderr: expect.stringContaining(`npm install -g --prefix ${prefix} @temporalio/activity@`),
-    });
+  await expect(run(pawl, ["worker", "--temporal", "localhost:7233"], there)).rejects.toMatchObject({
+    code: 5,
+    stderr: expect.stringContaining(`npm install -g --prefix ${prefix} @temporalio/activity@`),
+  });
 
-    const hook = run(pawl, ["hook", "PreToolUse"], there);
-    hook.child.stdin.end(
-      JSON.stringify({ cwd: p.root, tool_name: "Bash", tool_input: { command: "git commit --no-verify" } }),
-    );
-    expect((await hook).stdout).toContain("pawl denied");
+  const hook = run(pawl, ["hook", "PreToolUse"], there);
+  hook.child.stdin.end(
+    JSON.stringify({ cwd: p.root, tool_name: "Bash", tool_input: { command: "git commit --no-verify" } }),
+  );
+  expect((await hook).stdout).toContain("pawl denied");
 
-    const ui = spawn(pawl, ["ui"], there);
-    onTestFinished(() => void ui.kill());
-    const [url] = await once(createInterface(ui.stdout), "line");
-    const links = (await (await fetch(url)).text()).match(/(?<=(?:src|href)=")\/[^"]+/g);
-    for (const link of links) expect((await fetch(new URL(link, url))).status, link).toBe(200);
-    expect(await (await fetch(url.replace("/?", "/api/plans?"))).text()).toContain("COMPLETED");
-  },
-);
+  const ui = spawn(pawl, ["ui"], there);
+  onTestFinished(() => void ui.kill());
+  const [url] = await once(createInterface(ui.stdout), "line");
+  const links = (await (await fetch(url)).text()).match(/(?<=(?:src|href)=")\/[^"]+/g);
+  for (const link of links) expect((await fetch(new URL(link, url))).status, link).toBe(200);
+  expect(await (await fetch(url.replace("/?", "/api/plans?"))).text()).toContain("COMPLETED");
+});
 
 /** These packages come with their parsers built. The script looks for one, and has no code to fetch it. */
 const FINDS_ITS_PREBUILT_PARSER = "@ast-grep/lang-*: node postinstall.js";

@@ -10,7 +10,7 @@ const workOf = (clone) => clone.calls().filter((call) => call.startsWith("work")
 describe.each(FORGES)("resuming an issue on %s", (kind) => {
   const newHub = useForge(kind);
 
-  test("kill anywhere: before and after each kind of write, nothing is doubled", { timeout: 600_000 }, async () => {
+  test("kill anywhere: before and after each kind of write, nothing is doubled", async () => {
     const { hub, machine } = await withIssue(newHub);
     const clone = machine();
     const { code, output, killed } = await runThroughWriteKills(hub, clone, ["issue", "1", "--yes"]);

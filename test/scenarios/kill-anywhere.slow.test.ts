@@ -35,28 +35,24 @@ test.each([
   ["before an effect", "started"],
   ["after an effect", "ended"],
   ["between effects", undefined],
-])(
-  "kill anywhere: SIGKILL %s, each time, ends as an unbroken run does",
-  { timeout: 600_000 },
-  async (moment, suffix) => {
-    unbroken ??= await unbrokenOutcome();
-    const p = eventful();
-    const run = await runThroughKills(p, moment, ["work", "plan.md"]);
+])("kill anywhere: SIGKILL %s, each time, ends as an unbroken run does", async (moment, suffix) => {
+  unbroken ??= await unbrokenOutcome();
+  const p = eventful();
+  const run = await runThroughKills(p, moment, ["work", "plan.md"]);
 
-    expect(run.code, run.output).toBe(3);
-    expect(await outcomeOf(p)).toEqual(unbroken);
-    for (const type of suffix
-      ? EFFECTS.map((effect) => `${effect}-${suffix}`)
-      : ["task-done", "task-blocked", "gate-passed"]) {
-      expect(p.fromBox("kills")).toContain(type);
-    }
-    const work = (await p.events()).filter(({ type }) => type === "call-started" || type === "task-done");
-    for (const [index, { type, task }] of work.entries()) {
-      if (type === "task-done") expect(work.slice(index + 1).map((later) => later.task)).not.toContain(task);
-    }
-    await until(() => strays(p).length === 0);
-  },
-);
+  expect(run.code, run.output).toBe(3);
+  expect(await outcomeOf(p)).toEqual(unbroken);
+  for (const type of suffix
+    ? EFFECTS.map((effect) => `${effect}-${suffix}`)
+    : ["task-done", "task-blocked", "gate-passed"]) {
+    expect(p.fromBox("kills")).toContain(type);
+  }
+  const work = (await p.events()).filter(({ type }) => type === "call-started" || type === "task-done");
+  for (const [index, { type, task }] of work.entries()) {
+    if (type === "task-done") expect(work.slice(index + 1).map((later) => later.task)).not.toContain(task);
+  }
+  await until(() => strays(p).length === 0);
+});
 
 test.each(["pre-commit", "post-commit"])(
   "kill anywhere: inside git, in its %s hook, the commit lands once",

@@ -27,7 +27,7 @@ const RUNS = {
   },
 };
 
-test.each(Object.keys(RUNS))("kill anywhere: in %s", { timeout: 600_000 }, async (name) => {
+test.each(Object.keys(RUNS))("kill anywhere: in %s", async (name) => {
   const { args, open, points } = RUNS[name];
   const unbroken = open();
   expect((await unbroken.pawl(...args)).code).toBe(0);
