@@ -72,8 +72,11 @@ export interface Pull {
 export const MERGE_METHODS = ["merge", "squash", "rebase"] as const;
 export type MergeMethod = (typeof MERGE_METHODS)[number];
 
-/** `moved`: the head is another commit. `refused`: a conflict, or a rule of the repository. */
-export type MergeResult = { end: "merged" | "moved" } | { end: "refused"; why: string };
+/**
+ * `moved`: the head is another commit. `refused`: a conflict, or a rule of the repository.
+ * `put-off`: the forge asks for another try, which is also how Gitea reports a conflict.
+ */
+export type MergeResult = { end: "merged" } | { end: "moved" } | { end: "refused" | "put-off"; why: string };
 
 export interface Ci {
   /** `none`: nothing has reported on this commit. `red` only once nothing is pending. */

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { type Api, Refusal } from "./api.ts";
 import type { Dialect, RawPull, RawRepository, RawReview } from "./dialect.ts";
 import { type Forge, MERGE_METHODS, type MergeMethod, type MergeResult, type Pull, type Review } from "./forge.ts";
@@ -15,7 +14,6 @@ const VERDICTS: Record<string, Review["verdict"]> = {
 };
 /** The forge is still working out whether it can be merged, or another merge has just moved the base. */
 const NOT_YET = /try again later|try the merge again|cannot lock ref|push out of date/i;
-const MERGE_PAUSES_MS = [250, 500, 1000, 2000, 4000, 8000, 16_000];
 
 export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pulls {
   const toPull = (raw: RawPull): Pull => ({
@@ -42,7 +40,7 @@ export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pu
     return MERGE_METHODS.find((method) => allowed[method]) ?? "merge";
   }
 
-  async function merge(number: number, commit: string, method: MergeMethod, tries = 0): Promise<MergeResult> {
+  async function merge(number: number, commit: string, method: MergeMethod): Promise<MergeResult> {
     try {
       await api.again(() => dialect.merge(number, commit, method));
       return { end: "merged" };
@@ -51,10 +49,7 @@ export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pu
       const { state, head } = await pull(number);
       if (state === "merged") return { end: "merged" };
       if (head !== commit) return { end: "moved" };
-      const pause = NOT_YET.test(error.message) && MERGE_PAUSES_MS[tries];
-      if (!pause) return { end: "refused", why: error.message };
-      await delay(pause);
-      return merge(number, commit, method, tries + 1);
+      return { end: NOT_YET.test(error.message) ? "put-off" : "refused", why: error.message };
     }
   }
 

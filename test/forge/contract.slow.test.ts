@@ -91,7 +91,12 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
     await forge.retarget(number, "main");
     expect(await forge.merge(number, first)).toEqual({ end: "moved" });
     loseReplies(hub);
-    expect(await forge.merge(number, head)).toEqual({ end: "merged" });
+    const settled = async () => {
+      const result = await forge.merge(number, head);
+      expect(result.end).not.toBe("put-off");
+      return result;
+    };
+    expect(await soon(settled)).toEqual({ end: "merged" });
     const mergeCommit = hub.git("rev-parse", "main");
     expect(await forge.pullFrom("feat/b")).toMatchObject({ number, state: "merged", base: "main", mergeCommit });
     expect(hub.git("show", "main:b.txt")).toBe("b");

@@ -6,6 +6,7 @@ import { PawlError } from "../../core/errors.ts";
 import { type Claim, takeClaim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { ForgeDown, type Pull } from "../../forge/forge.ts";
+import { sleepUntil } from "../../process/sleep.ts";
 import { headRef } from "../issue/branch.ts";
 import type { IssueOutcome } from "../issue/options.ts";
 import { eject, lastEjection } from "./blocks.ts";
@@ -28,6 +29,8 @@ interface Job extends Start {
 
 /** How often one turn verifies a head that moves under it. */
 const MAX_PASSES = 3;
+/** Each merge of another story makes the forge judge this one anew, so a busy forge can put it off for minutes. */
+const MERGE_PATIENCE_MS = 10 * 60_000;
 
 /**
  * One turn at a story: claim it, bring its worktree and its pull request in line, run it, and merge or eject it.
@@ -145,23 +148,28 @@ async function catchUp(job: Job, branch: string): Promise<boolean | EpicEnding> 
 }
 
 /** Gives nothing if the head has moved since it was verified. */
-async function merge(
-  { connection, view, claim }: Job,
-  { number }: Pull,
-  verified: string,
-): Promise<Passed | undefined> {
-  const { forge } = connection;
-  const { base, branch, url } = await forge.pull(number);
-  const hints = [`Review and merge it: ${url}`];
-  if (base !== view.trunk) return { verdict: "WAITING", reason: `Its pull request aims at ${base}.`, hints };
-  await claim.renew();
-  const result = await forge.merge(number, verified);
-  if (result.end !== "refused") {
-    return result.end === "moved" ? undefined : { verdict: "COMPLETED", reason: "Merged.", hints: [], isMerged: true };
+async function merge(job: Job, { number }: Pull, verified: string): Promise<Passed | undefined> {
+  const { connection, view, claim, options } = job;
+  const { forge, timing } = connection;
+  const signal = AbortSignal.any([claim.signal, ...(options.signal ? [options.signal] : [])]);
+  const giveUpAt = Date.now() + MERGE_PATIENCE_MS;
+  for (let tries = 0; !signal.aborted; tries++) {
+    const { base, branch, url } = await forge.pull(number);
+    const hints = [`Review and merge it: ${url}`];
+    if (base !== view.trunk) return { verdict: "WAITING", reason: `Its pull request aims at ${base}.`, hints };
+    await claim.renew();
+    const result = await forge.merge(number, verified);
+    if (result.end === "moved") return undefined;
+    if (result.end === "merged") return { verdict: "COMPLETED", reason: "Merged.", hints: [], isMerged: true };
+
+    const conflicts = await conflictsWith(connection, verified, base);
+    if (conflicts.length > 0) return conflict(branch, base, conflicts);
+    if (result.end === "refused" || Date.now() > giveUpAt) {
+      return { verdict: "WAITING", reason: `The forge refuses to merge its pull request: ${result.why}`, hints };
+    }
+    await sleepUntil(Date.now() + Math.min(500 * 2 ** tries, timing.poll), signal, () => false);
   }
-  const conflicts = await conflictsWith(connection, verified, base);
-  if (conflicts.length > 0) return conflict(branch, base, conflicts);
-  return { verdict: "WAITING", reason: `The forge refuses to merge its pull request: ${result.why}`, hints };
+  return { verdict: "INTERRUPTED", reason: "Interrupted before its pull request was merged.", hints: [] };
 }
 
 const conflict = (branch: string, base: string, paths: string[]): EpicEnding => ({
