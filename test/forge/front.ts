@@ -20,14 +20,15 @@ export async function serve(answer) {
   return { port, url: `http://127.0.0.1:${port}`, close };
 }
 
+/** Gives nothing if the server hangs up, as it does on a killed client's last request when the tests stop it. */
 export function forward(port, { method, url, headers: { "transfer-encoding": _, ...headers }, body }) {
   return new Promise((resolve, reject) => {
-    request({ host: "127.0.0.1", port, method, path: url, headers, agent: false }, async (reply) =>
-      resolve({ status: reply.statusCode, headers: reply.headers, body: await buffer(reply) }),
-    )
+    request({ host: "127.0.0.1", port, method, path: url, headers, agent: false }, resolve)
       .on("error", reject)
       .end(body);
-  });
+  })
+    .then(async (reply) => ({ status: reply.statusCode, headers: reply.headers, body: await buffer(reply) }))
+    .catch(() => undefined);
 }
 
 /** What a request writes, as in "POST /issues/N/comments" or "push refs/heads/main". A read has no such name. */

@@ -76,7 +76,7 @@ export async function startGitea(dir, url, users, { personalTokens = false } = {
   const ended = new Promise((resolve) => child.on("close", resolve));
   const answer = (request) => forward(port, request);
   const version = { method: "GET", url: "/api/v1/version", headers: {} };
-  await vi.waitFor(() => answer(version), { timeout: 120_000, interval: 100 });
+  await vi.waitUntil(() => answer(version), { timeout: 120_000, interval: 100 });
   for (const [user, token] of personalTokens ? [] : Object.entries(tokens)) {
     tokens[user] = await oauthToken(`http://127.0.0.1:${port}`, { user, password: PASSWORD, token });
   }

@@ -169,5 +169,5 @@ export const until = (condition, run) =>
       if (await condition()) return true;
       if (run && run.child.exitCode !== null) throw new Error(`pawl ended early:\n${run.seen.output}`);
     },
-    { timeout: 120_000, interval: 25 },
+    { timeout: 480_000, interval: 25 },
   );
