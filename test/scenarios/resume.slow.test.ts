@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { isPastCrash } from "../support/kills.ts";
 import {
   bad,
   checklist,
@@ -25,9 +26,7 @@ async function crashed(step, next = good, options = {}) {
   const p = project({ plan: two, agent: { T2: [`${step}; ${hang}`, next] }, ...options });
   const run = await p.startUntilHanging();
   await run.kill();
-  await until(
-    () => !isAlive(run.agentPid) && readdirSync(join(p.root, ".git/pawl/lock")).some((name) => name.endsWith(".ended")),
-  );
+  await until(() => !isAlive(run.agentPid) && isPastCrash(p));
   return p;
 }
 

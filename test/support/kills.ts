@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { startPawl } from "./project.ts";
 
@@ -11,6 +12,14 @@ export async function runThroughKills(p, moment, args) {
   do run = await startPawl(args, killed).ended;
   while (run.signal === "SIGKILL");
   return run;
+}
+
+/** Whether a file written now is a person's. File times move in ticks, and one that ties with the run's end is the run's. */
+export function isPastCrash({ root, box }) {
+  const [lock, probe] = [join(root, ".git/pawl/lock"), join(box, "now")];
+  const stamp = readdirSync(lock).find((name) => name.endsWith(".ended"));
+  writeFileSync(probe, "now");
+  return stamp !== undefined && statSync(probe).mtimeMs > Math.ceil(statSync(join(lock, stamp)).mtimeMs);
 }
 
 /** What must be the same, whether or not the run was killed. */
