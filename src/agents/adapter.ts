@@ -1,5 +1,5 @@
 import type { AgentFailure, AgentFailureKind, Denial, Usage } from "../core/agent.ts";
-import type { Environment, Supervisor } from "../process/supervisor-types.ts";
+import type { Environment, Supervisor } from "../system/supervisor-types.ts";
 import type { AgentRequest, BuiltInAgent } from "./agent.ts";
 
 export interface AgentHost {

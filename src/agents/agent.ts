@@ -1,5 +1,5 @@
 import type { AgentFailure, Denial, Role, Usage } from "../core/agent.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 
 /** One way to reach a model. Failures of the agent are results: `call` rejects only for faults of pawl or the disk. */
 export interface Agent {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { shellWord } from "../core/critic.ts";
-import { findProgram } from "../process/environment.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
+import { findProgram } from "../system/environment.ts";
 import type { AgentHost } from "./adapter.ts";
 import type { Agent } from "./agent.ts";
 import { drive } from "./driver.ts";

@@ -1,5 +1,5 @@
-import { findProgram } from "../process/environment.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import { findProgram } from "../system/environment.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import type { Adapter, AgentHost } from "./adapter.ts";
 import type { Agent, AgentSpec, BuiltInAgent } from "./agent.ts";
 import { commandAgent } from "./command.ts";

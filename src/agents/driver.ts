@@ -1,5 +1,5 @@
 import type { AgentFailureKind } from "../core/agent.ts";
-import type { Job } from "../process/supervisor-types.ts";
+import type { ProcessSpec } from "../system/supervisor-types.ts";
 import type { AgentEvent, AgentHost, Context } from "./adapter.ts";
 import type { AgentRequest, AgentResult } from "./agent.ts";
 import { Progress } from "./progress.ts";
@@ -12,9 +12,9 @@ const MAX_ACTIVITY = 120;
 /** Until the model has answered, a session may not be saved, or may not hold the prompt. */
 const ANSWERS: AgentEvent["type"][] = ["tool-started", "text", "finished"];
 
-export interface Run extends Pick<Job, "command" | "args" | "stdin" | "pieceIn"> {
+export interface Run extends Pick<ProcessSpec, "command" | "args" | "stdin" | "pieceIn"> {
   /** Laid over the user's environment. */
-  env?: Job["env"];
+  env?: ProcessSpec["env"];
   maxRetries?: number;
   /** How a person mends each kind of failure, for this agent. */
   fixes: Partial<Record<AgentFailureKind, string>>;

@@ -1,7 +1,7 @@
 import { readFile, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { findProgram } from "../process/environment.ts";
+import { findProgram } from "../system/environment.ts";
 import type { Adapter, AgentHost } from "./adapter.ts";
 import type { AgentReport } from "./agent.ts";
 

@@ -1,5 +1,5 @@
 import type { AgentFailure, Denial, Usage } from "../core/agent.ts";
-import type { JobResult } from "../process/supervisor-types.ts";
+import type { ProcessResult } from "../system/supervisor-types.ts";
 import type { AgentEvent, Clock } from "./adapter.ts";
 import type { AgentResult } from "./agent.ts";
 import { classify, withReset } from "./classify.ts";
@@ -47,7 +47,7 @@ export class Progress {
   }
 
   /** `job.end` is `aborted` both when the caller interrupts, and when the driver ends an agent that is done. */
-  result(job: JobResult, clock: Clock): AgentResult {
+  result(job: ProcessResult, clock: Clock): AgentResult {
     const counts = [...this.#billed, ...this.#used, ...this.#cost];
     const usage = counts.length > 0 ? { usage: sum(counts) } : {};
     if (this.settled && !this.#failure) {
@@ -105,7 +105,7 @@ export class Progress {
     if (this.stage === "over") this.stage = "working";
   }
 
-  #unexplained(job: JobResult, clock: Clock): AgentFailure {
+  #unexplained(job: ProcessResult, clock: Clock): AgentFailure {
     const after = `after ${Math.round(job.ms / 1000)} s`;
     if (job.end === "unstartable") return { kind: "missing-program", error: job.error };
     if (job.end === "timeout") return { kind: "out-of-time", error: `The time limit ended it ${after}.` };

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { Check } from "../core/checks.ts";
 import type { Diagnosis } from "../core/failure.ts";
-import type { Environment } from "../process/supervisor-types.ts";
 import { PROFILES } from "../profiles/profiles.ts";
 import { foldersAbove, openProjects } from "../profiles/project.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 
 const CURABLE = ["missing-dependency", "missing-program", "connection-refused"];
 

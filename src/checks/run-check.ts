@@ -2,11 +2,11 @@ import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Check, CheckResult } from "../core/checks.ts";
-import type { Mask } from "../process/secrets.ts";
-import type { Environment, JobResult, Supervisor } from "../process/supervisor-types.ts";
 import { affectedTests } from "../profiles/affected-tests.ts";
 import { PROFILES } from "../profiles/profiles.ts";
 import { repositoryFiles } from "../profiles/repository-files.ts";
+import type { Mask } from "../system/secrets.ts";
+import type { Environment, ProcessResult, Supervisor } from "../system/supervisor-types.ts";
 import { explain, MAX_LINE, plainLine } from "./diagnose.ts";
 import { TIMEOUT, UNSAFE_NAME, UNSTARTABLE } from "./failure-kinds.ts";
 import { errorFinder } from "./first-error.ts";
@@ -88,7 +88,7 @@ async function execute(check: Check, calls: string[][], context: CheckContext) {
   const { root, supervisor, signal, linger } = context;
   const reader = testReader();
   let errors = errorFinder();
-  let ended: JobResult = { end: "exited", code: 0, ms: 0 };
+  let ended: ProcessResult = { end: "exited", code: 0, ms: 0 };
   let { log } = context;
   let ms = 0;
   const onLine = (raw: string) => {
@@ -124,12 +124,12 @@ function unattended({ FORCE_COLOR, CLICOLOR_FORCE, NODE_TEST_CONTEXT, ...env }: 
   return { ...env, CI: env.CI || "true", NO_COLOR: "1", GIT_TERMINAL_PROMPT: "0", PYTHONDONTWRITEBYTECODE: "1" };
 }
 
-function passes({ profile }: Check, ended: JobResult): boolean {
+function passes({ profile }: Check, ended: ProcessResult): boolean {
   if (ended.end !== "exited") return false;
   return ended.code === 0 || ended.code === PROFILES.find(({ name }) => name === profile)?.noTestsStatus;
 }
 
-function diagnoseEnd(ended: JobResult, errors: ReturnType<typeof errorFinder>, { root, mask }: CheckContext) {
+function diagnoseEnd(ended: ProcessResult, errors: ReturnType<typeof errorFinder>, { root, mask }: CheckContext) {
   const how = { root, mask };
   switch (ended.end) {
     case "exited":
@@ -144,3 +144,5 @@ function diagnoseEnd(ended: JobResult, errors: ReturnType<typeof errorFinder>, {
       return explain(errors.tail(), how, TIMEOUT);
   }
 }
+
+export type CheckExecution = Exclude<CheckRun, "interrupted"> & { check: Check };

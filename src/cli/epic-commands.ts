@@ -1,5 +1,5 @@
-import { shellWord } from "../core/critic.ts";
 import type { EpicStatus } from "../core/epic/status.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Flags } from "../fleet/protocol.ts";
 
 /** The other flags are decisions, which are taken once. */

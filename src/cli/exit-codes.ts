@@ -1,5 +1,5 @@
 import type { ErrorKind } from "../core/errors.ts";
-import type { Ending } from "../core/events.ts";
+import type { Ending } from "../core/run/events.ts";
 
 export const EXIT_FOR_ERROR: Record<ErrorKind, number> = { fault: 1, usage: 2, waiting: 5, locked: 6 };
 

@@ -1,6 +1,6 @@
 import { confirm, isCancel, select, text } from "@clack/prompts";
-import type { Decision } from "../core/events.ts";
-import type { TaskStatus } from "../core/status.ts";
+import type { Decision } from "../core/run/events.ts";
+import type { TaskStatus } from "../core/run/status.ts";
 import { plain } from "./terminal.ts";
 
 /** Each question gives nothing when the person cancels it. */

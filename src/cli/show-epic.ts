@@ -1,9 +1,9 @@
 import { named } from "../core/epic/graph.ts";
 import type { EpicStatus, StoryStatus } from "../core/epic/status.ts";
 import type { StoryState } from "../core/epic/view.ts";
+import type { EpicEvent } from "../delivery/epic/options.ts";
 import { toLine } from "../ledger/entry.ts";
 import { dollars } from "../report/figures.ts";
-import type { EpicEvent } from "../runner/epic/options.ts";
 import { timeOfDay } from "./local-time.ts";
 import { indented, out, type Printer, plain, type Style } from "./terminal.ts";
 

@@ -1,6 +1,6 @@
 import { count } from "../ledger/narrate.ts";
 import { dollars, duration } from "../report/figures.ts";
-import type { Overview } from "../runner/start/overview.ts";
+import type { Overview } from "../runner/start/options.ts";
 import type { Printer } from "./terminal.ts";
 
 /** What a run says before it spends anything. */

@@ -1,4 +1,4 @@
-import type { Status, TaskStatus, Verdict } from "../core/status.ts";
+import type { Status, TaskStatus, Verdict } from "../core/run/status.ts";
 import { attentionFor, nextCommand, summary } from "../report/attention.ts";
 import { indented, type Printer, type Style } from "./terminal.ts";
 

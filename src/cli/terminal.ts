@@ -1,5 +1,5 @@
 import { stripVTControlCharacters, styleText } from "node:util";
-import { secretMask } from "../process/secrets.ts";
+import { secretMask } from "../system/secrets.ts";
 import { LiveArea } from "./live/area.ts";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";

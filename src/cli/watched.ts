@@ -1,9 +1,9 @@
 import { setFlagsFromString } from "node:v8";
-import type { Status } from "../core/status.ts";
+import { Notifier } from "../commands/notifier.ts";
+import type { Status } from "../core/run/status.ts";
 import { type Entry, toLine } from "../ledger/entry.ts";
-import { Notifier } from "../runner/notify.ts";
+import { runPlan } from "../runner/run-plan.ts";
 import type { WorkOptions } from "../runner/start/options.ts";
-import { runPlan } from "../runner/work.ts";
 import { type LiveView, openLiveView } from "./live/view.ts";
 import { outputFiles } from "./output-files.ts";
 import { showEvent } from "./show-events.ts";

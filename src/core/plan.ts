@@ -66,7 +66,7 @@ export interface Acceptance {
   command?: string;
 }
 
-export type Status = "PENDING" | "IN_PROGRESS" | "COMPLETED";
+export type PlanStatus = "PENDING" | "IN_PROGRESS" | "COMPLETED";
 
 /** Applying an edit twice gives the same file as applying it once. */
 export type PlanEdit =
@@ -74,7 +74,7 @@ export type PlanEdit =
   /** `note` is the one that pawl wrote with the tick; it goes too. */
   | { kind: "untick"; task: string; note?: string }
   /** The status of a phase, or with no `phase`, of the file. Only one that exists is updated. */
-  | { kind: "status"; phase?: string; status: Status }
+  | { kind: "status"; phase?: string; status: PlanStatus }
   /** New open tasks that follow the task `after`, in its phase. */
   | { kind: "add"; after: string; tasks: NewTask[] };
 

@@ -1,14 +1,14 @@
 import { ApplicationFailure, Context } from "@temporalio/activity";
 import { NEEDS_HUMAN } from "../core/epic/labels.ts";
 import { PawlError } from "../core/errors.ts";
+import { unblock } from "../delivery/epic/blocks.ts";
+import { openEpic } from "../delivery/epic/open.ts";
+import { EpicReader } from "../delivery/epic/reader.ts";
+import { syncForge } from "../delivery/epic/sync-forge.ts";
+import { relayReply } from "../delivery/issue/comments.ts";
 import type { Connection } from "../forge/connect.ts";
 import { ForgeDown } from "../forge/forge.ts";
-import { secretMask } from "../process/secrets.ts";
-import { unblock } from "../runner/epic/blocks.ts";
-import { keepBooks } from "../runner/epic/clerk.ts";
-import { openEpic } from "../runner/epic/open.ts";
-import { EpicReader } from "../runner/epic/reader.ts";
-import { relayReply } from "../runner/issue/comments.ts";
+import { secretMask } from "../system/secrets.ts";
 import { type Activities, FORGE_DOWN } from "./protocol.ts";
 
 const BEAT_MS = 500;
@@ -45,7 +45,7 @@ export const bookkeeping = (connection: Connection, pace?: number): Omit<Activit
     asActivity(connection, async () => {
       const reader = EpicReader.resume(connection, last);
       reader.forget(...changed);
-      return reader.sighting(await keepBooks(connection, reader, run));
+      return reader.sighting(await syncForge(connection, reader, run));
     }),
 
   // A ruling becomes what a maintainer would have done at the forge, which stays the one record.

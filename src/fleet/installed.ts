@@ -1,9 +1,9 @@
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { shellWord } from "../core/critic.ts";
 import { PawlError } from "../core/errors.ts";
-import { distFile } from "../process/dist-file.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
+import { distFile } from "../system/dist-file.ts";
 
 /** Temporal's packages are four times the size of pawl, so they are optional. Call this before importing the rest. */
 export function assertTemporalInstalled(): void {

@@ -1,8 +1,8 @@
 import { existsSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { PawlError } from "../core/errors.ts";
-import { acquireLock, type Lock } from "../process/lock.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import { acquireLock, type Lock } from "../system/lock.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import { gitIn } from "../workspace/git.ts";
 import { findRepository, type Repository } from "../workspace/repository.ts";
 import { worktreeHome } from "../workspace/worktrees.ts";

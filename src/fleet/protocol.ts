@@ -3,8 +3,8 @@
 import type { EpicStatus } from "../core/epic/status.ts";
 import type { EpicRun, EpicView, Start, Turn } from "../core/epic/view.ts";
 import type { ErrorKind } from "../core/errors.ts";
-import type { EpicOptions } from "../runner/epic/options.ts";
-import type { Sighting } from "../runner/epic/reader.ts";
+import type { EpicOptions } from "../delivery/epic/options.ts";
+import type { EpicSnapshot } from "../delivery/epic/reader.ts";
 
 export const FLAGS = [
   "agent",
@@ -32,10 +32,10 @@ export interface Opened {
   timing: { lease: number; poll: number };
   /** Forge writes an hour. */
   pace?: number;
-  sighting: Sighting;
+  sighting: EpicSnapshot;
 }
 
-export interface StoryJob {
+export interface StoryRun {
   /** The id of the epic's workflow, and of this turn's. */
   parent: string;
   id: string;
@@ -62,10 +62,10 @@ export interface Ruling {
 
 export interface Activities {
   open(epic: number, maxCost: number | undefined): Promise<Opened>;
-  survey(last: Sighting, run: EpicRun, changed: number[]): Promise<Sighting>;
+  survey(last: EpicSnapshot, run: EpicRun, changed: number[]): Promise<EpicSnapshot>;
   /** `behind`: the stories that are labelled as blocked by the one ruled on. */
   relay(ruling: Ruling, behind: number[]): Promise<void>;
-  story(job: StoryJob): Promise<TurnReport>;
+  story(job: StoryRun): Promise<TurnReport>;
 }
 
 export interface Progress {

@@ -4,21 +4,21 @@ import { type Client, WorkflowNotFoundError } from "@temporalio/client";
 import { storyIn } from "../core/epic/states.ts";
 import type { Turn } from "../core/epic/view.ts";
 import { PawlError } from "../core/errors.ts";
+import { advanceStory } from "../delivery/epic/advance-story.ts";
+import { type Meter, metered, type RunStory } from "../delivery/epic/meter.ts";
+import { destroyWorktree, storiesHere, worktreeOf } from "../delivery/epic/worktrees.ts";
 import type { Connection } from "../forge/connect.ts";
 import type { Entry } from "../ledger/entry.ts";
-import { sleepUntil } from "../process/sleep.ts";
-import { type Meter, metered, type RunStory } from "../runner/epic/meter.ts";
-import { takeTurn } from "../runner/epic/turn.ts";
-import { destroyWorktree, storiesHere, worktreeOf } from "../runner/epic/worktrees.ts";
+import { sleepUntil } from "../system/sleep.ts";
 import { asActivity } from "./bookkeeping.ts";
-import type { StoryJob, TurnReport } from "./protocol.ts";
+import type { StoryRun, TurnReport } from "./protocol.ts";
 import { untilAborted } from "./server.ts";
 import { cost } from "./workflow/messages.ts";
 
 const PAUSE_MS = 2000;
 
 /** What a worker lends to a story. */
-export interface Shop {
+export interface WorkerContext {
   client: Client;
   connect(onWrite: () => void): Promise<Connection>;
   runStory: RunStory;
@@ -32,33 +32,33 @@ export interface Shop {
 }
 
 /** One turn at a story, by the same code as on one machine. */
-export async function workOnStory(shop: Shop, job: StoryJob): Promise<TurnReport> {
+export async function workOnStory(context: WorkerContext, job: StoryRun): Promise<TurnReport> {
   const { story } = job.start;
   let writes = 0;
-  const connection = await shop.connect(() => writes++);
+  const connection = await context.connect(() => writes++);
   return asActivity(connection, async () => {
     // Temporal has given up on a turn that is still ending here.
-    if (shop.inHand.has(story)) return pause({ writes });
-    shop.inHand.add(story);
+    if (context.inHand.has(story)) return pause({ writes });
+    context.inHand.add(story);
     try {
-      const report = await turnAt(shop, connection, job);
-      await clearWorktrees(shop, connection, report.turn?.verdict === "COMPLETED" ? story : undefined);
+      const report = await turnAt(context, connection, job);
+      await clearWorktrees(context, connection, report.turn?.verdict === "COMPLETED" ? story : undefined);
       return { ...report, writes };
     } finally {
-      shop.inHand.delete(story);
+      context.inHand.delete(story);
     }
   });
 }
 
 async function turnAt(
-  shop: Shop,
+  context: WorkerContext,
   connection: Connection,
-  { parent, view, start, flags }: StoryJob,
+  { parent, view, start, flags }: StoryRun,
 ): Promise<TurnReport> {
   const { story, footing } = start;
   const limit = new AbortController();
-  const signal = AbortSignal.any([limit.signal, shop.closing, Context.current().cancellationSignal]);
-  const meter = fleetMeter(shop.client, parent, signal);
+  const signal = AbortSignal.any([limit.signal, context.closing, Context.current().cancellationSignal]);
+  const meter = fleetMeter(context.client, parent, signal);
   const { usd } = storyIn(view, story);
   await meter.report(story, usd);
 
@@ -66,14 +66,14 @@ async function turnAt(
   function onEvent(entry: Entry): void {
     if (entry.type !== "wait-started" || entry.data.reason !== "usage-limit") return;
     note = `Handed back by the worker on ${hostname()}, which is at its usage limit until ${new Date(entry.data.until).toISOString()}.`;
-    shop.restUntil(entry.data.until);
+    context.restUntil(entry.data.until);
     limit.abort();
   }
   const { jobs: _, merge: __, ...shared } = flags;
-  const turn = await takeTurn(connection, view, start, {
+  const turn = await advanceStory(connection, view, start, {
     ...{ ...shared, env: connection.env, signal, onEvent, byReply: true },
-    runStory: metered(shop.runStory, meter, usd),
-    onNote: (text) => shop.note(text, story),
+    runStory: metered(context.runStory, meter, usd),
+    onNote: (text) => context.note(text, story),
   }).catch((error): Turn => {
     const hints = error instanceof PawlError ? [...error.hints] : [];
     return { footing, verdict: "WAITING", reason: `On ${hostname()}: ${error.message}`, hints };
@@ -110,7 +110,11 @@ function fleetMeter(client: Client, workflowId: string, signal: AbortSignal): Me
 }
 
 /** Removes the worktree of a story that is `done`, and of any that another worker has finished since. */
-export async function clearWorktrees({ inHand, note }: Shop, connection: Connection, done?: number): Promise<void> {
+export async function clearWorktrees(
+  { inHand, note }: WorkerContext,
+  connection: Connection,
+  done?: number,
+): Promise<void> {
   for (const story of storiesHere(connection).filter((each) => each === done || !inHand.has(each))) {
     try {
       const isSpent = story === done || (await connection.forge.issue(story))?.isOpen === false;

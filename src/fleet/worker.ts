@@ -1,16 +1,16 @@
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { GITHUB_PACE } from "../core/epic/pace.ts";
+import type { RunStory } from "../delivery/epic/meter.ts";
 import { limitsWrites } from "../forge/address.ts";
 import { connect, findForge } from "../forge/connect.ts";
-import { distFile } from "../process/dist-file.ts";
-import { sleepUntil } from "../process/sleep.ts";
-import type { RunStory } from "../runner/epic/meter.ts";
-import { assertLimits } from "../runner/start/terms.ts";
+import { assertLimits } from "../runner/start/run-settings.ts";
+import { distFile } from "../system/dist-file.ts";
+import { sleepUntil } from "../system/sleep.ts";
 import { bookkeeping } from "./bookkeeping.ts";
 import { takeFolder } from "./own-clone.ts";
-import { type StoryJob, storyQueue } from "./protocol.ts";
+import { type StoryRun, storyQueue } from "./protocol.ts";
 import { reachServer } from "./server.ts";
-import { clearWorktrees, type Shop, workOnStory } from "./story-activity.ts";
+import { clearWorktrees, type WorkerContext, workOnStory } from "./story-activity.ts";
 
 export interface WorkerOptions {
   address: string;
@@ -70,7 +70,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     while (!draining.aborted) {
       const limited = new AbortController();
       let resetAt = 0;
-      const shop: Shop = {
+      const context: WorkerContext = {
         ...{ ...options, client, connect: connectOwn, inHand: new Set() },
         restUntil(epochMs) {
           resetAt = Math.max(resetAt, epochMs);
@@ -80,7 +80,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
       const stories = await Worker.create({
         ...shared,
         taskQueue: storyQueue(queue),
-        activities: { story: (job: StoryJob) => workOnStory(shop, job) },
+        activities: { story: (job: StoryRun) => workOnStory(context, job) },
         maxConcurrentActivityTaskExecutions: jobs,
         shutdownGraceTime: "20 days",
       });
@@ -89,7 +89,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
       if (!draining.aborted)
         note(`At the usage limit. No more stories until ${new Date(resetAt).toLocaleString("sv")}.`);
       await sleepUntil(resetAt, draining, () => false);
-      await clearWorktrees(shop, connection);
+      await clearWorktrees(context, connection);
     }
   }
 

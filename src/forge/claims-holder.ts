@@ -3,8 +3,8 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { hostname } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
-import { thisPlace } from "../process/holder.ts";
-import { identify, isAlive } from "../process/process-table.ts";
+import { thisPlace } from "../system/holder.ts";
+import { identify, isAlive } from "../system/process-table.ts";
 import type { Git } from "../workspace/git.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Remote } from "./remote.ts";
@@ -46,7 +46,7 @@ const PREFIX = "refs/pawl/claims/";
 export const claimRef = (issue: number): string => PREFIX + issue;
 
 /** The tenures that this process has open. One that it could not release must not keep it out. */
-export const openTenures = new Set<string>();
+export const openLeases = new Set<string>();
 
 export function newHolder({ repository, timing }: Claimant): Holder {
   return { ...whoAmI(repository), ...identify(process.pid), nonce: randomUUID(), expires: Date.now() + timing.lease };
@@ -107,5 +107,5 @@ function holderIn(commit: string): Holder | undefined {
 /** A wrong yes is safe, as the fence stops the old holder. It only spares the wait for a lease after a crash. */
 function isKnownDead(holder: Holder, me: Pick<Holder, "instance" | "system">): boolean {
   if (holder.system !== me.system) return holder.instance === me.instance;
-  return !isAlive(holder) || (holder.pid === process.pid && !openTenures.has(holder.nonce));
+  return !isAlive(holder) || (holder.pid === process.pid && !openLeases.has(holder.nonce));
 }

@@ -1,6 +1,6 @@
 import { PawlError } from "../core/errors.ts";
 import { AUTHOR } from "../workspace/refs.ts";
-import { type Claimant, claimRef, findClaims, type Holder, newHolder, openTenures } from "./claims-holder.ts";
+import { type Claimant, claimRef, findClaims, type Holder, newHolder, openLeases } from "./claims-holder.ts";
 import type { RefUpdate } from "./remote.ts";
 
 export const heldBy = (issue: number, who: string): PawlError =>
@@ -11,7 +11,7 @@ export const heldBy = (issue: number, who: string): PawlError =>
   );
 
 /** Mutual exclusion on an issue, by compare-and-set on a ref at origin. It lasts for a lease, unless renewed. */
-export class Tenure {
+export class ClaimLease {
   readonly holder: Holder;
   /** The instance whose dead or expired claim this one replaced. */
   tookOverFrom?: string;
@@ -33,18 +33,18 @@ export class Tenure {
     this.holder = newHolder(claimant);
   }
 
-  static async take(claimant: Claimant, issue: number): Promise<Tenure> {
+  static async take(claimant: Claimant, issue: number): Promise<ClaimLease> {
     const found = (await findClaims(claimant, [issue])).get(issue);
     if (found?.isLive) throw heldBy(issue, `pawl on ${found.holder?.host} (pid ${found.holder?.pid})`);
-    const tenure = new Tenure(claimant, issue);
+    const tenure = new ClaimLease(claimant, issue);
     tenure.held = found?.commit ?? null;
     tenure.tookOverFrom = found?.holder?.instance;
-    openTenures.add(tenure.holder.nonce);
+    openLeases.add(tenure.holder.nonce);
     try {
       await tenure.renew();
       return tenure;
     } catch (error) {
-      openTenures.delete(tenure.holder.nonce);
+      openLeases.delete(tenure.holder.nonce);
       throw tenure.signal.aborted ? heldBy(issue, "another pawl") : error;
     }
   }
@@ -77,7 +77,7 @@ export class Tenure {
   }
 
   lose(why: string): void {
-    openTenures.delete(this.holder.nonce);
+    openLeases.delete(this.holder.nonce);
     this.loss.abort(new PawlError("locked", `The claim on #${this.issue} is lost: ${why}`));
   }
 

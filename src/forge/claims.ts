@@ -1,6 +1,6 @@
 import { IN_PROGRESS } from "../core/epic/labels.ts";
 import type { Claimant } from "./claims-holder.ts";
-import { heldBy, Tenure } from "./claims-ref.ts";
+import { ClaimLease, heldBy } from "./claims-ref.ts";
 import type { Forge } from "./forge.ts";
 import { markerTime, putMarker, readMarker } from "./markers.ts";
 import type { RefUpdate } from "./remote.ts";
@@ -27,7 +27,7 @@ export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: nu
   const { forge } = claimant;
   const rival = await maverickOn(forge, issue);
   if (rival) throw heldBy(issue, `maverick (instance ${rival})`);
-  const tenure = await Tenure.take(claimant, issue);
+  const tenure = await ClaimLease.take(claimant, issue);
   const { holder, tookOverFrom } = tenure;
   const signed = { instance_id: holder.instance, nonce: holder.nonce };
   const { lease } = claimant.timing;
@@ -86,7 +86,7 @@ export async function maverickOn(forge: Forge, issue: number): Promise<string | 
 }
 
 /** Renews a tenure until the function that it gives is called. It goes by the wall clock, which counts a laptop's sleep. */
-export function keepAlive(tenure: Tenure, lease: number, afterBeat = async () => {}): () => Promise<void> {
+export function keepAlive(tenure: ClaimLease, lease: number, afterBeat = async () => {}): () => Promise<void> {
   const period = lease / BEATS_PER_LEASE;
   let due = Date.now() + period;
   let beat: Promise<void> | undefined;

@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { PawlError } from "../core/errors.ts";
-import { withoutForgeToken } from "../process/environment.ts";
-import { secretMask } from "../process/secrets.ts";
-import type { Environment } from "../process/supervisor-types.ts";
 import { settingsTextIn } from "../settings/file.ts";
 import { readSettings } from "../settings/read.ts";
+import { withoutForgeToken } from "../system/environment.ts";
+import { secretMask } from "../system/secrets.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import type { Git } from "../workspace/git.ts";
 import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
 import { worktreeHome } from "../workspace/worktrees.ts";

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { relative } from "node:path";
-import { languageOf } from "../checks/rules/languages.ts";
 import type { Check } from "../core/checks.ts";
+import { languageOf } from "../profiles/languages.ts";
 import { securityChecklist } from "../profiles/phoenix/security-checklist.ts";
 import type { HookCall } from "./call.ts";
-import { isInside } from "./surroundings.ts";
+import { isInside } from "./location.ts";
 
 /** As for the rules that judge the attempt afterwards. */
 const LARGEST = 1_000_000;

@@ -1,8 +1,8 @@
 import { join, relative, resolve } from "node:path";
 import type { HookCall } from "./call.ts";
+import { isInside, realPath } from "./location.ts";
 import { readMemory, saveMemory } from "./memory.ts";
 import { afterPause, isOut, PIVOTS } from "./strikes.ts";
-import { isInside, realPath } from "./surroundings.ts";
 
 /** The reason to deny the call, if there is one. */
 export async function beforeTool(call: HookCall): Promise<string | undefined> {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { findBreaches } from "../checks/rules/breaches.ts";
-import type { RuleDefinition } from "../checks/rules/rule.ts";
+import { findViolations } from "../checks/rules/violations.ts";
 import type { FileChange } from "../core/changes.ts";
+import type { RuleDefinition } from "../profiles/code-rule.ts";
 
 const MOST_SHOWN = 20;
 
@@ -21,7 +21,7 @@ export async function brokenRules(paths: string[], root: string, rules: readonly
       },
     };
   });
-  return (await findBreaches(changes, rules))
+  return (await findViolations(changes, rules))
     .slice(0, MOST_SHOWN)
     .map(
       ({ path, line, rule, message, certain }) =>

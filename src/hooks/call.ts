@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { ShellCommand } from "../checks/guard/shell-commands.ts";
-import type { Mask } from "../process/secrets.ts";
-import { findSurroundings, realPath, type Surroundings } from "./surroundings.ts";
+import type { Mask } from "../system/secrets.ts";
+import { findHookLocation, type HookLocation, realPath } from "./location.ts";
 import { isPolling, shellTarget } from "./target.ts";
 
 /** One event, from the JSON that Claude Code sends and that Codex and pawl's extension for pi copy. */
-export interface HookCall extends Surroundings {
+export interface HookCall extends HookLocation {
   session: string;
   cwd: string;
   id: string;
@@ -34,7 +34,7 @@ export async function readCall(json: string, mask: Mask): Promise<HookCall> {
   const shell = tool === "Bash" || tool === "apply_patch" ? await readShell(tool, text(input.command), cwd) : undefined;
   const target = file || text(input.url) || (shell ? shellTarget(shell.commands, cwd) : JSON.stringify(input));
   return {
-    ...findSurroundings(cwd),
+    ...findHookLocation(cwd),
     // A subagent's failures are its own.
     session: text(event.session_id) + text(event.agent_id),
     cwd,

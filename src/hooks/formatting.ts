@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { globMatcher } from "../checks/globs.ts";
 import { parseCommand, shellCalls, unsafeName } from "../checks/placeholders.ts";
 import type { Check } from "../core/checks.ts";
-import { shellWord } from "../core/critic.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
 
 const TIMEOUT_MS = 20_000;
 /** From here up, the status is the shell's: the formatter did not run, or was killed. */

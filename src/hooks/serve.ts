@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { secretMask } from "../process/secrets.ts";
+import { secretMask } from "../system/secrets.ts";
 import { afterEdit } from "./after-edit.ts";
 import { beforeTool } from "./before-tool.ts";
 import { type HookCall, readCall } from "./call.ts";

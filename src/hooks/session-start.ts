@@ -10,5 +10,5 @@ export async function sessionStart({ context, gitDir, cwd }: HookCall): Promise<
   if (context) return context.standing;
   // Most repositories have never run a plan, and should not pay for loading the runner.
   if (!existsSync(join(gitDir, "pawl", "plans"))) return undefined;
-  return (await import("./standing.ts")).standing(cwd);
+  return (await import("./plan-summary.ts")).planSummary(cwd);
 }

@@ -1,5 +1,5 @@
-import { historyOf } from "../core/critic.ts";
-import type { Task } from "../core/state.ts";
+import { historyOf } from "../core/run/retry-strategy.ts";
+import type { Task } from "../core/run/state.ts";
 
 const MAX_SHOWN = 8000;
 

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import type { Event } from "../core/events.ts";
 import { blockersOf } from "../core/replies.ts";
-import type { Stage, State } from "../core/state.ts";
+import type { Event } from "../core/run/events.ts";
+import type { Stage, State } from "../core/run/state.ts";
 import { narrate } from "./narrate.ts";
 
 export const FORMAT_VERSION = 1;

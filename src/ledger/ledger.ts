@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, copyFileSync, existsSync, fsyncSync, openSync } from "node:fs";
-import { apply } from "../core/apply.ts";
-import type { Event } from "../core/events.ts";
-import type { State } from "../core/state.ts";
-import { writeDurably } from "./disk.ts";
+import { apply } from "../core/run/apply.ts";
+import type { Event } from "../core/run/events.ts";
+import type { State } from "../core/run/state.ts";
+import { writeDurably } from "../system/disk.ts";
 import { type Entry, toEntry, toLine } from "./entry.ts";
 import { fold, type History } from "./read.ts";
 

@@ -1,11 +1,11 @@
 import { diagnoseAgent } from "../core/agent-failures.ts";
-import { historyOf, shellWord, suggestions } from "../core/critic.ts";
-import type { Answer, Event, EventOf } from "../core/events.ts";
-import { gateLines } from "../core/lifecycle.ts";
 import { describeFindings } from "../core/replies.ts";
-import { taskOf } from "../core/schedule.ts";
-import type { State, Talk, Task } from "../core/state.ts";
-import { resumeCommand } from "../core/status.ts";
+import type { Answer, Event, EventOf } from "../core/run/events.ts";
+import { gateLines } from "../core/run/lifecycle.ts";
+import { historyOf, shellWord, suggestions } from "../core/run/retry-strategy.ts";
+import { taskOf } from "../core/run/schedule.ts";
+import type { Conversation, State, Task } from "../core/run/state.ts";
+import { resumeCommand } from "../core/run/status.ts";
 
 type Lines = (string | false | undefined)[];
 type Narrators = { [Type in Event["type"]]?: (event: EventOf<Type>, state: State) => Lines };
@@ -36,9 +36,12 @@ const NARRATORS: Narrators = {
     }[by];
     return [`${id} ${title}${how ? ` (${how})` : ""}`];
   },
-  "call-started": ({ topic, task, agent, session }, { talk }) => [
+  "call-started": ({ topic, task, agent, session }, { conversation }) => [
     {
-      work: talk && talk.calls > 1 && `${session ? "Resuming the session of" : "Calling"} ${agent} for ${task}`,
+      work:
+        conversation &&
+        conversation.calls > 1 &&
+        `${session ? "Resuming the session of" : "Calling"} ${agent} for ${task}`,
       opinion: `Asking ${agent} for a second opinion on ${task}`,
       audit: `Two tasks in a row were done already. Asking ${agent} which others are`,
       review: `Asking ${agent} for a review`,
@@ -48,7 +51,7 @@ const NARRATORS: Narrators = {
       compound: `Asking ${agent} whether there is a lesson to keep`,
     }[topic],
   ],
-  "call-ended": ({ answer }, { talk }) => uncharged(answer, talk),
+  "call-ended": ({ answer }, { conversation }) => uncharged(answer, conversation),
   "wait-started": ({ agent, until, reason }, { now, agents }) => {
     if (reason === "outage") return [`Waiting ${Math.ceil((until - now) / 1000)} s for ${agent}`];
     const time = `${new Date(until).toISOString().slice(0, 19).replace("T", " ")} UTC`;
@@ -58,7 +61,7 @@ const NARRATORS: Narrators = {
   },
 
   "jobs-started": ({ jobs }) => [`Side by side, each in a worktree: ${jobs.map(({ task }) => task).join(", ")}`],
-  "job-ended": ({ task, answer }, state) => uncharged(answer, taskOf(state, task).job?.talk),
+  "job-ended": ({ task, answer }, state) => uncharged(answer, taskOf(state, task).job?.conversation),
   "merge-ended": (merged, { attempt }) => [
     "conflicts" in merged &&
       `The work on ${attempt?.task.id} ${merged.conflicts.length > 0 ? `conflicts in ${merged.conflicts.slice(0, 5).join(", ")}` : "cannot be merged whole"}, so it runs again alone. Not charged.`,
@@ -143,10 +146,10 @@ const NARRATORS: Narrators = {
   concluded: ({ conclusion: { verdict, reason, error } }) => [`${verdict}: ${reason}`, error],
 };
 
-function uncharged(answer: Answer, talk: Talk | undefined): Lines {
-  if (answer.end !== "failed" || talk?.answer) return [];
+function uncharged(answer: Answer, conversation: Conversation | undefined): Lines {
+  if (answer.end !== "failed" || conversation?.answer) return [];
   const { cause, error } = diagnoseAgent(answer.failure);
-  return [`${talk?.agent}: ${cause} Not charged.`, error];
+  return [`${conversation?.agent}: ${cause} Not charged.`, error];
 }
 
 function describeBlock(state: State, task: Task): Lines {
@@ -158,9 +161,9 @@ function describeBlock(state: State, task: Task): Lines {
     task.block?.reason,
     ...(history.length > 0 ? ["Error history:", ...history] : []),
     "Suggested actions:",
-    ...suggestions(task, state.run.terms).map((action) => `- ${action}`),
+    ...suggestions(task, state.run.settings).map((action) => `- ${action}`),
     // An issue has no --from.
-    `Resume: ${resumeCommand(state)}${state.run.terms.slug ? "" : ` --from ${shellWord(task.id)}`}`,
+    `Resume: ${resumeCommand(state)}${state.run.settings.slug ? "" : ` --from ${shellWord(task.id)}`}`,
   ];
 }
 

@@ -1,9 +1,9 @@
-import { apply } from "../core/apply.ts";
-import { shellWord } from "../core/critic.ts";
 import { PawlError } from "../core/errors.ts";
-import { initialState } from "../core/initial.ts";
-import type { State } from "../core/state.ts";
-import { readIfPresent } from "./disk.ts";
+import { apply } from "../core/run/apply.ts";
+import { initialState } from "../core/run/initial.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
+import type { State } from "../core/run/state.ts";
+import { readIfPresent } from "../system/disk.ts";
 import { type Entry, FORMAT_VERSION, fromLine, toEvent } from "./entry.ts";
 import { entriesInProgress } from "./progress.ts";
 

@@ -1,8 +1,8 @@
 import type { Agent, AgentResult } from "../agents/agent.ts";
 import type { Signal } from "../core/replies.ts";
-import type { Status } from "../core/status.ts";
-import type { PlanAddress } from "../runner/locate.ts";
-import { runPlan } from "../runner/work.ts";
+import type { Status } from "../core/run/status.ts";
+import { runPlan } from "../runner/run-plan.ts";
+import type { PlanAddress } from "../runner/start/locate.ts";
 
 /** Where a run has come to rest: at a task for the client, or at its end. `news` is what happened on the way. */
 export type Rest = { news: string[] } & ({ prompt: string } | { status: Status });

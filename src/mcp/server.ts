@@ -4,8 +4,8 @@ import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/proto
 import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { PawlError } from "../core/errors.ts";
-import { secretMask } from "../process/secrets.ts";
-import { Desk } from "./desk.ts";
+import { secretMask } from "../system/secrets.ts";
+import { McpTools } from "./tools.ts";
 
 const INSTRUCTIONS = `pawl takes you through a plan one task at a time. Call next_task, do that task, then call submit.
 pawl runs the checks and ticks the box. Do not tick boxes or commit yourself, and edit files only while you hold a task.`;
@@ -17,7 +17,7 @@ const readOnly = { readOnlyHint: true };
 
 /** Serves one client over stdio. When it goes away, a task in hand is left as after Ctrl-C. */
 export async function serve(version: string): Promise<void> {
-  const desk = new Desk();
+  const desk = new McpTools();
   const server = new McpServer({ name: "pawl", version }, { instructions: INSTRUCTIONS });
 
   server.registerTool(

@@ -1,12 +1,9 @@
-import type { Mask } from "../process/secrets.ts";
-import { openSupervisor } from "../process/supervisor.ts";
-import type { Environment, Job } from "../process/supervisor-types.ts";
 import type { NotifySettings } from "../settings/notify.ts";
-import type { Notice } from "./notice.ts";
+import type { Mask } from "../system/secrets.ts";
+import { openSupervisor } from "../system/supervisor.ts";
+import type { Environment, ProcessSpec } from "../system/supervisor-types.ts";
+import type { Message } from "./message.ts";
 import { postWebhook } from "./webhook.ts";
-
-/** A notice as it is sent. */
-export type Message = Omit<Notice, "key"> & { plan: string; root: string };
 
 export interface Channel {
   name: string;
@@ -41,7 +38,7 @@ export function channelsOf({ desktop, webhook = [], command }: NotifySettings, h
   return channels;
 }
 
-type Program = Pick<Job, "command" | "args">;
+type Program = Pick<ProcessSpec, "command" | "args">;
 
 export function desktopCommand({ title, message }: Message, platform: string): Program {
   if (platform === "darwin") {

@@ -1,6 +1,6 @@
-import { shellWord } from "../core/critic.ts";
 import type { EpicStatus } from "../core/epic/status.ts";
-import type { Status } from "../core/status.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
+import type { Status } from "../core/run/status.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { nextCommand, summary } from "../report/attention.ts";
 import { duration } from "../report/figures.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Environment } from "../process/supervisor-types.ts";
 import type { WebhookFormat } from "../settings/notify.ts";
-import type { Message } from "./channels.ts";
+import type { Environment } from "../system/supervisor-types.ts";
+import type { Message } from "./message.ts";
 
 const RETRY_PAUSE_MS = 1000;
 

@@ -7,9 +7,9 @@ const NOTHING = /^(none|nothing|n\/a)\.?$/i;
 /** Turns what each task says it needs into ids. The label of a group stands for all of its tasks. */
 export function resolveDepends(drafts: Draft[], groups: Map<string, PlanTask[]>, path: string, warn: Warn): void {
   const tasks = drafts.map(({ task }) => task);
-  const places = new Map(tasks.map(({ id }, index) => [id.toLowerCase(), index]));
+  const planPaths = new Map(tasks.map(({ id }, index) => [id.toLowerCase(), index]));
   const between = (from = "", to = from) => {
-    const [first, last] = [places.get(from.toLowerCase()), places.get(to.toLowerCase())];
+    const [first, last] = [planPaths.get(from.toLowerCase()), planPaths.get(to.toLowerCase())];
     return first === undefined || last === undefined || last < first ? undefined : tasks.slice(first, last + 1);
   };
   const range = (name: string) => {

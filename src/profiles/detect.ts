@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Check } from "../core/checks.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import { FOREIGN, findProjects, mayHoldProject } from "./find-projects.ts";
 import { PROFILES } from "./profiles.ts";
 import { literalGlob } from "./project.ts";

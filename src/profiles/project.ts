@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { findProgram } from "../process/environment.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import { findProgram } from "../system/environment.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 
 /** A folder with a manifest. Paths are from that folder. */
 export interface Project {

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import type { Environment } from "../process/supervisor-types.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 
 /** The paths that are tracked or could be, less those that have been deleted. */
 export async function repositoryFiles(root: string, env: Environment): Promise<string[]> {

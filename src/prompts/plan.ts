@@ -1,5 +1,5 @@
 import type { Plan, PlanTask } from "../core/plan.ts";
-import type { Task } from "../core/state.ts";
+import type { Task } from "../core/run/state.ts";
 import { clipped, paragraphs, quoted, section } from "./text.ts";
 
 export interface Background {

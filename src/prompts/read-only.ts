@@ -1,5 +1,5 @@
 import { describeFindings, type Finding } from "../core/replies.ts";
-import { MAX_PARTS } from "../core/terms.ts";
+import { MAX_PARTS } from "../core/run/settings.ts";
 import { type Background, planSection } from "./plan.ts";
 import { bullets, clipped, paragraphs, quoted, section } from "./text.ts";
 

@@ -1,4 +1,4 @@
-import type { Task } from "../core/state.ts";
+import type { Task } from "../core/run/state.ts";
 import { bullets, paragraphs, section } from "./text.ts";
 import { failureSection, type WorkBrief } from "./work.ts";
 

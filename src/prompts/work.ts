@@ -1,6 +1,6 @@
-import { historyOf, repeats } from "../core/critic.ts";
-import type { Failure } from "../core/events.ts";
-import type { Task } from "../core/state.ts";
+import type { Failure } from "../core/run/events.ts";
+import { historyOf, repeats } from "../core/run/retry-strategy.ts";
+import type { Task } from "../core/run/state.ts";
 import { type Background, planSection } from "./plan.ts";
 import { bullets, clipped, paragraphs, quoted, section } from "./text.ts";
 

@@ -1,6 +1,6 @@
-import { shellWord } from "../core/critic.ts";
 import { describeFindings } from "../core/replies.ts";
-import type { Status, TaskStatus } from "../core/status.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
+import type { Status, TaskStatus } from "../core/run/status.ts";
 import { spending } from "./figures.ts";
 
 /** Something in a run that a person should look at. */

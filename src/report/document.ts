@@ -1,4 +1,4 @@
-import type { Status, TaskStatus } from "../core/status.ts";
+import type { Status, TaskStatus } from "../core/run/status.ts";
 import { count } from "../ledger/narrate.ts";
 import { attentionFor, nextCommand, summary } from "./attention.ts";
 import { duration, spending } from "./figures.ts";

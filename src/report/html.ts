@@ -1,5 +1,5 @@
 import { html, raw } from "hono/html";
-import type { Status } from "../core/status.ts";
+import type { Status } from "../core/run/status.ts";
 import { type Block, type Column, type Facts, type Row, reportBlocks } from "./document.ts";
 import { STYLE } from "./style.ts";
 

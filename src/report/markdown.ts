@@ -1,4 +1,4 @@
-import type { Status } from "../core/status.ts";
+import type { Status } from "../core/run/status.ts";
 import { quoted } from "../prompts/text.ts";
 import { type Block, type Facts, type Row, reportBlocks } from "./document.ts";
 

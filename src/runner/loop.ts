@@ -1,15 +1,15 @@
-import { decide, decideUpkeep } from "../core/decide.ts";
-import type { Event, Intent } from "../core/events.ts";
-import { conclude } from "../core/rules/verdict.ts";
-import { call } from "./effects/call.ts";
-import { check } from "./effects/check.ts";
-import { commit } from "./effects/commit.ts";
-import { mergeJob, runJobs, sweep } from "./effects/jobs.ts";
-import { save } from "./effects/save.ts";
-import { editPlan, nameRepair, noteDeadEnd, restore, wait } from "./effects/upkeep.ts";
-import { takeLetter } from "./letters.ts";
+import { decide, decideUpkeep } from "../core/run/decide.ts";
+import type { Event, Intent } from "../core/run/events.ts";
+import { conclude } from "../core/run/rules/verdict.ts";
+import { call } from "./agent/call.ts";
+import { mergeJob, runJobs, sweep } from "./agent/jobs.ts";
+import { check } from "./checks/check.ts";
+import type { Effect, RunContext } from "./context.ts";
+import { applyNextDecision } from "./decisions/apply-decisions.ts";
+import { save } from "./files/save.ts";
+import { editPlan, nameRepair, noteDeadEnd, restore, wait } from "./files/upkeep.ts";
+import { commit } from "./git/commit.ts";
 import { readTree } from "./resume/read-tree.ts";
-import type { Effect, Session } from "./session.ts";
 
 const EFFECTS: { [Type in Intent["type"]]: Effect<Type> } = {
   "call-started": call,
@@ -29,38 +29,38 @@ const EFFECTS: { [Type in Intent["type"]]: Effect<Type> } = {
 export const PAUSED = "Paused between tasks.";
 
 /** The whole of a run: the core decides, and the shell acts. */
-export async function drive(session: Session, mayStart = (_task: string) => true): Promise<void> {
-  const { state, signal } = session;
-  let takesLetters = true;
+export async function runLoop(context: RunContext, mayStart = (_task: string) => true): Promise<void> {
+  const { state, signal } = context;
+  let takesDecisions = true;
   while (!state.run.ended) {
     if (signal.aborted && state.run.conclusion?.verdict !== "INTERRUPTED") {
-      session.record(conclude("INTERRUPTED", "Interrupted, with the state saved."));
+      context.record(conclude("INTERRUPTED", "Interrupted, with the state saved."));
     }
-    if (takesLetters && !state.run.conclusion) await takeLetters(session);
+    if (takesDecisions && !state.run.conclusion) await applyDecisions(context);
     const event = decide(state);
     const isHeldBack = event.type === "attempt-started" && event.by === "agent" && !mayStart(event.task);
-    await perform(session, isHeldBack ? conclude("INCOMPLETE", PAUSED) : event);
-    takesLetters = !state.attempt || event.type === "wait-started";
+    await perform(context, isHeldBack ? conclude("INCOMPLETE", PAUSED) : event);
+    takesDecisions = !state.attempt || event.type === "wait-started";
   }
 }
 
 /** Takes up a person's decisions. Each finds the files in line with the ledger, and leaves them so. */
-export async function takeLetters(session: Session): Promise<void> {
+export async function applyDecisions(context: RunContext): Promise<void> {
   for (;;) {
-    const upkeep = decideUpkeep(session.state);
-    if (upkeep) await perform(session, upkeep);
-    else if (!(await takeLetter(session))) return;
+    const upkeep = decideUpkeep(context.state);
+    if (upkeep) await perform(context, upkeep);
+    else if (!(await applyNextDecision(context))) return;
   }
 }
 
 /** Records the event and, if it is an intent, acts on it and records the result. */
-async function perform(session: Session, event: Event): Promise<void> {
-  session.record(event);
-  const { intent } = session.state;
+async function perform(context: RunContext, event: Event): Promise<void> {
+  context.record(event);
+  const { intent } = context.state;
   if ((event.type === "attempt-started" && event.by !== "nobody") || event.type === "wait-started")
-    session.passes.clear();
-  if (intent) session.record(await (EFFECTS[intent.type] as Effect<Intent["type"]>)(session, intent));
+    context.passes.clear();
+  if (intent) context.record(await (EFFECTS[intent.type] as Effect<Intent["type"]>)(context, intent));
   // No agent was in the checkout, so what has changed there meanwhile is a person's.
-  if (intent?.type === "jobs-started") session.record(await readTree(session));
-  await session.announce();
+  if (intent?.type === "jobs-started") context.record(await readTree(context));
+  await context.announce();
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { PawlError } from "../core/errors.ts";
-import { readIfPresent } from "../ledger/disk.ts";
+import { readIfPresent } from "../system/disk.ts";
 
 const NEAR_NAMES = ["pawl.yml", ".pawl.yaml", ".pawl.yml", "pawl.yaml.txt"];
 

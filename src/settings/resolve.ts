@@ -1,7 +1,7 @@
 import type { AgentSpec } from "../agents/agent.ts";
 import type { Check } from "../core/checks.ts";
 import { PawlError } from "../core/errors.ts";
-import type { Terms } from "../core/terms.ts";
+import type { RunSettings } from "../core/run/settings.ts";
 import { BUILT_IN_AGENTS, type Settings } from "./schema.ts";
 
 export const DEFAULT_LIMITS = {
@@ -25,12 +25,12 @@ export function configuredChecks({ checks }: Settings): Check[] | undefined {
   );
 }
 
-export type Cast = Record<keyof Terms["agents"], AgentSpec[]>;
+export type RoleAgents = Record<keyof RunSettings["agents"], AgentSpec[]>;
 
 /** The agents for each role. `--agent` replaces those that work, and those of any role that names none. */
-export function castRoles(settings: Settings, asked: string | undefined, detected: AgentSpec): Cast {
+export function agentsByRole(settings: Settings, asked: string | undefined, detected: AgentSpec): RoleAgents {
   const chosen = asked?.split(",").map((name) => specNamed(settings, name.trim()));
-  const cast = (role: keyof Cast): AgentSpec[] => {
+  const cast = (role: keyof RoleAgents): AgentSpec[] => {
     const { agent: own, ...tuning } = settings.roles?.[role] ?? {};
     if (role === "work" && chosen && own) return chosen;
     return (own ?? chosen ?? settings.agent ?? [detected]).map((spec) => ({ ...spec, ...tuning }));

@@ -1,7 +1,7 @@
 // What the server sends and the page reads. Both compile against it, so it imports only the core.
 import type { Usage } from "../core/agent.ts";
 import type { EpicStatus } from "../core/epic/status.ts";
-import type { Status, Verdict } from "../core/status.ts";
+import type { Status, Verdict } from "../core/run/status.ts";
 
 export interface Listing {
   repository: string;

@@ -1,4 +1,4 @@
-import type { TaskStatus } from "../core/status.ts";
+import type { TaskStatus } from "../core/run/status.ts";
 
 /** The tasks that progress is measured in. */
 export const counted = (tasks: TaskStatus[]): TaskStatus[] =>

@@ -3,19 +3,19 @@ import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { PawlError } from "../core/errors.ts";
 import type { Entry } from "../ledger/entry.ts";
-import type { Places } from "../runner/places.ts";
+import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import type { Text } from "./api.ts";
 import { inWords } from "./transcript.ts";
 
 /** The characters shown from the start of a long log, and from its end. */
 const PART = 100_000;
 
-const folderOf = (places: Places) => dirname(places.log(0, ""));
+const folderOf = (planPaths: PlanPaths) => dirname(planPaths.log(0, ""));
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /** The logs in pawl's store, by the sequence number of their effect, in the order that they were written. */
-export function logFiles(places: Places): Map<number, string[]> {
-  const folder = folderOf(places);
+export function logFiles(planPaths: PlanPaths): Map<number, string[]> {
+  const folder = folderOf(planPaths);
   const names = (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
     .filter((file) => file.isFile() && /^\d+-(?!set-aside-|before-crash-)/.test(file.name))
     .map(({ name }) => name)
@@ -29,10 +29,10 @@ export function logFiles(places: Places): Map<number, string[]> {
 }
 
 /** A log is named by two numbers. No path is taken from the request, or from the ledger. */
-export function readLog(places: Places, intent: Entry | undefined, index: number): Text {
-  const name = intent && logFiles(places).get(intent.seq)?.[index];
+export function readLog(planPaths: PlanPaths, intent: Entry | undefined, index: number): Text {
+  const name = intent && logFiles(planPaths).get(intent.seq)?.[index];
   if (!name) throw new PawlError("usage", "pawl's store holds no such log.");
-  const path = join(folderOf(places), name);
+  const path = join(folderOf(planPaths), name);
   const text = readFileSync(path, "utf8");
   const readable = intent.type === "call-started" && !name.endsWith(".md") && inWords(intent.data.agent, text);
   const shown = (whole: string) =>

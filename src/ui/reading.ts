@@ -1,12 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
-import { readIfPresent } from "../ledger/disk.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { readHistory } from "../ledger/read.ts";
-import { lockHolder } from "../process/lock.ts";
 import { attentionFor, nextCommand } from "../report/attention.ts";
-import type { Places } from "../runner/places.ts";
-import { currentState, statusAt } from "../runner/status.ts";
+import { currentState, statusAt } from "../runner/start/current-state.ts";
+import type { PlanPaths } from "../runner/start/plan-paths.ts";
+import { readIfPresent } from "../system/disk.ts";
+import { lockHolder } from "../system/lock.ts";
 import type { PlanView } from "./api.ts";
 import { timelineOf } from "./timeline.ts";
 
@@ -15,20 +15,20 @@ export interface Reading {
   view: PlanView;
 }
 
-export function readPlanAt(places: Places): Reading {
-  const status = statusAt(places);
-  const { entries } = readHistory(places);
+export function readPlanAt(planPaths: PlanPaths): Reading {
+  const status = statusAt(planPaths);
+  const { entries } = readHistory(planPaths);
   const timeline = timelineOf(entries, status.verdict === "RUNNING");
   const { gate, verdict, tasks } = status;
-  const proposal = gate && { ...gate, text: readInside(places.root, gate.path) ?? gate.lines.join("\n") };
-  const blockedGate = verdict === "BLOCKED" ? currentState(places).state.gate.blocked : undefined;
+  const proposal = gate && { ...gate, text: readInside(planPaths.root, gate.path) ?? gate.lines.join("\n") };
+  const blockedGate = verdict === "BLOCKED" ? currentState(planPaths).state.gate.blocked : undefined;
   // The page gives each blocked task, and the gate, a card with buttons.
   const doubts = attentionFor({ ...status, gate: undefined, tasks: tasks.filter(({ block }) => !block) });
   return { entries, view: { status, timeline, proposal, blockedGate, doubts, next: nextCommand(status) } };
 }
 
 /** Changes whenever a reading would. The page asks every second, and a fold of a long ledger is not free. */
-export function stampOf({ ledger, progress, plan, inbox, lock }: Places): string {
+export function stampOf({ ledger, progress, plan, inbox, lock }: PlanPaths): string {
   const files = [ledger, progress, plan, inbox].map((path) => statSync(path, { throwIfNoEntry: false }));
   return JSON.stringify([lockHolder(lock), files.map((file) => [file?.ctimeMs, file?.size])]);
 }

@@ -4,17 +4,17 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { etag } from "hono/etag";
 import { z } from "zod";
+import { taskPatch } from "../commands/queries.ts";
 import { PawlError } from "../core/errors.ts";
-import { distFile } from "../process/dist-file.ts";
-import { secretMask } from "../process/secrets.ts";
-import type { Environment } from "../process/supervisor-types.ts";
-import { recordDecision } from "../runner/decide.ts";
-import type { Places } from "../runner/places.ts";
-import { taskPatch } from "../runner/queries.ts";
+import { recordDecision } from "../runner/decisions/record-decision.ts";
+import type { PlanPaths } from "../runner/start/plan-paths.ts";
+import { distFile } from "../system/dist-file.ts";
+import { secretMask } from "../system/secrets.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import type { Choice, Receipt, Refusal } from "./api.ts";
-import type { Catalogue } from "./catalogue.ts";
 import { confinement, guard } from "./guard.ts";
 import { readLog } from "./logs.ts";
+import type { PlanIndex } from "./plan-index.ts";
 import { shell } from "./shell.ts";
 import { stepsOf } from "./steps.ts";
 import { cutPatch, visible } from "./text.ts";
@@ -30,7 +30,7 @@ const DECISION: z.ZodType<Choice> = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("stop") }),
 ]);
 
-export function routes(catalogue: Catalogue, token: string, env: Environment) {
+export function routes(catalogue: PlanIndex, token: string, env: Environment) {
   const mask = secretMask(env);
   const encode = (value: unknown) =>
     JSON.stringify(value, (_, each) => (typeof each === "string" ? mask(visible(each)) : each));
@@ -39,7 +39,7 @@ export function routes(catalogue: Catalogue, token: string, env: Environment) {
   const refuse = (context: Context, refusal: Refusal, status: 400 | 413 | 500) =>
     json(context, encode(refusal), status);
   const placesFor = (context: Context) => catalogue.find(context.req.param("plan") ?? "");
-  const addressOf = ({ plan, root }: Places) => ({ plan, cwd: root, env });
+  const addressOf = ({ plan, root }: PlanPaths) => ({ plan, cwd: root, env });
   const encoded = new WeakMap<object, string>();
 
   const app = new Hono<{ Bindings: HttpBindings }>().use(confinement, guard(token));
@@ -65,17 +65,17 @@ export function routes(catalogue: Catalogue, token: string, env: Environment) {
     return json(context, body);
   });
   app.get("/api/plans/:plan/steps", async (context) => {
-    const places = await placesFor(context);
-    return json(context, encode(stepsOf(places, catalogue.read(places), context.req.query("task"))));
+    const planPaths = await placesFor(context);
+    return json(context, encode(stepsOf(planPaths, catalogue.read(planPaths), context.req.query("task"))));
   });
   app.get("/api/plans/:plan/diff", async (context) => {
     const patch = await taskPatch(context.req.query("task") ?? "", addressOf(await placesFor(context)));
     return json(context, encode(cutPatch(patch)));
   });
   app.get("/api/plans/:plan/logs/:seq{\\d+}/:index{\\d+}", async (context) => {
-    const places = await placesFor(context);
+    const planPaths = await placesFor(context);
     const { seq, index } = context.req.param();
-    return json(context, encode(readLog(places, catalogue.read(places).entries[Number(seq) - 1], Number(index))));
+    return json(context, encode(readLog(planPaths, catalogue.read(planPaths).entries[Number(seq) - 1], Number(index))));
   });
 
   const limit = bodyLimit({

@@ -4,9 +4,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { PawlError } from "../core/errors.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import { findRepository } from "../workspace/repository.ts";
-import { Catalogue } from "./catalogue.ts";
+import { PlanIndex } from "./plan-index.ts";
 import { routes } from "./routes.ts";
 
 export interface UiOptions {
@@ -22,7 +22,7 @@ export async function serveUi(options: UiOptions = {}): Promise<{ url: string; c
   if (!Number.isInteger(port) || port < 0 || port > 65_535) {
     throw new PawlError("usage", "--port must be a whole number from 0 to 65535.");
   }
-  const catalogue = new Catalogue(await findRepository(cwd, env), env);
+  const catalogue = new PlanIndex(await findRepository(cwd, env), env);
   const token = randomBytes(24).toString("hex");
   const server = createServer(getRequestListener(routes(catalogue, token, env).fetch));
   await once(server.listen(port, "127.0.0.1"), "listening").catch(({ code }: NodeJS.ErrnoException) => {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Entry } from "../ledger/entry.ts";
-import type { Places } from "../runner/places.ts";
+import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import type { LogLink, Step } from "./api.ts";
 import { logFiles } from "./logs.ts";
 import type { Reading } from "./reading.ts";
@@ -9,10 +9,10 @@ import { intentOf } from "./timeline.ts";
 const TONES: Record<string, Step["tone"]> = { PASS: "good", COMPLETED: "good", FAIL: "bad", BLOCKED: "bad" };
 
 /** What happened to one task or, with none, to the plan as a whole. Oldest first. */
-export function stepsOf(places: Places, { entries, view }: Reading, task: string | undefined): Step[] {
+export function stepsOf(planPaths: PlanPaths, { entries, view }: Reading, task: string | undefined): Step[] {
   const spans = new Map(view.timeline.spans.map((span) => [span.seq, span]));
   const results = new Map(entries.map((entry) => [intentOf(entry), entry]));
-  const files = logFiles(places);
+  const files = logFiles(planPaths);
   return entries.flatMap((entry): Step | [] => {
     if (taskOf(entry) !== task || spans.has(intentOf(entry) ?? 0)) return [];
     const { seq, at } = entry;

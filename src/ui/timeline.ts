@@ -1,4 +1,4 @@
-import type { CheckRequest } from "../core/events.ts";
+import type { CheckRequest } from "../core/run/events.ts";
 import type { Entry } from "../ledger/entry.ts";
 import type { Span, Timeline } from "./api.ts";
 

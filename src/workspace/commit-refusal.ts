@@ -1,5 +1,5 @@
-import { readIfPresent } from "../ledger/disk.ts";
-import type { JobResult } from "../process/supervisor-types.ts";
+import { readIfPresent } from "../system/disk.ts";
+import type { ProcessResult } from "../system/supervisor-types.ts";
 import type { Git } from "./git.ts";
 import { hasIdentity, IDENTITY_FIX } from "./repository.ts";
 import type { CommitResult } from "./workspace.ts";
@@ -11,7 +11,7 @@ const UNRUNNABLE = [126, 127, -1];
 /** Says who can mend a commit that failed. Git's exit status does not tell which step refused, but its trace does. */
 export async function refusalOf(
   git: Git,
-  result: JobResult,
+  result: ProcessResult,
   files: { log: string; trace: string },
 ): Promise<CommitResult> {
   if (result.end === "aborted") return { end: "interrupted" };

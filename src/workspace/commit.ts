@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Supervisor } from "../process/supervisor-types.ts";
+import type { Supervisor } from "../system/supervisor-types.ts";
 import { refusalOf } from "./commit-refusal.ts";
 import { configFlags, DURABLE, lockedBy } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { awaitUnlocked } from "./locks.ts";
 import { inspector, isStorable } from "./paths.ts";
-import { readStanding } from "./position.ts";
+import { readGitState } from "./position.ts";
 import { commitAt } from "./repository.ts";
 import { uncommitted } from "./status.ts";
 import { inScratch, type Store } from "./store.ts";
@@ -28,7 +28,7 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
     const { message, hints } = lockedBy(lock);
     return { end: "impossible", output: message, fix: hints.join(" ") };
   }
-  const { head } = await readStanding(store);
+  const { head } = await readGitState(store);
   const findEarlier = async () => (head === null ? undefined : findCommit(store, request.intent, [`${head}^!`]));
   // This finishes a commit that was cut short.
   if (existsSync(commitIndexOf(store))) await findEarlier();

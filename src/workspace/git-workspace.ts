@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Environment, Supervisor } from "../process/supervisor-types.ts";
+import type { Environment, Supervisor } from "../system/supervisor-types.ts";
 import { commit, findCommit, since } from "./commit.ts";
 import { discarded } from "./discarded.ts";
 import { fileChanges } from "./file-changes.ts";

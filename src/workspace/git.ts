@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { shellWord } from "../core/critic.ts";
 import { PawlError } from "../core/errors.ts";
-import { type Ask, coprocesses } from "../process/coprocess.ts";
-import { direct, type Launcher } from "../process/launcher.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
+import { type Ask, coprocesses } from "../system/coprocess.ts";
+import { direct, type Launcher } from "../system/launcher.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 
 /** By default git syncs neither objects nor refs, so a synced ledger could name what a power cut took. */
 export const DURABLE = { "core.fsync": "committed,reference,index", "core.fsyncMethod": "fsync" };

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { syncFolder } from "../ledger/disk.ts";
+import { syncFolder } from "../system/disk.ts";
 import { lockedBy } from "./git.ts";
 import type { Store } from "./store.ts";
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { askSystem } from "../process/ask-system.ts";
+import { askSystem } from "../system/ask-system.ts";
 
 const GIT = /^([^\0]*\/)?git(-[\w-]+)?\0/;
 /** Editors keep these running for hours, and they take no locks. */

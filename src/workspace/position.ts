@@ -2,30 +2,21 @@ import { createHash } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Position, Tree } from "../core/changes.ts";
-import { makeFolder, readIfPresent, writeDurably } from "../ledger/disk.ts";
+import { makeFolder, readIfPresent, writeDurably } from "../system/disk.ts";
 import { DURABLE, type Git } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { keep } from "./refs.ts";
 import { branchOf, commitAt } from "./repository.ts";
 import { stampOf } from "./stamps.ts";
 import { listStashes, type Stash } from "./stashes.ts";
-import { followHead, inScratch, type Store } from "./store.ts";
+import { followHead, type GitState, inScratch, type Store } from "./store.ts";
 
 /** Starts the reflog entry of each move of HEAD that happens on pawl's behalf. */
 export const SIGNATURE = "pawl-agent";
 
-/** What an agent's git commands can change, besides the working files. */
-export interface Standing {
-  head: string | null;
-  branch: string | null;
-  /** A digest of the index's entries, which unlike its bytes are the same after a `git status`. */
-  staged: string;
-  stashes: Stash[];
-}
-
 const digest = (data: string | Buffer) => createHash("sha256").update(data).digest("hex").slice(0, 20);
 
-export function readStanding(store: Store): Promise<Standing> {
+export function readGitState(store: Store): Promise<GitState> {
   const { gitDir, commonDir } = store.repository;
   const branch = /^ref: (.*)/.exec(readIfPresent(join(gitDir, "HEAD")) ?? "")?.[1] ?? "HEAD";
   const files = [
@@ -37,7 +28,7 @@ export function readStanding(store: Store): Promise<Standing> {
   return store.known.standing.get(files.map(stampOf).join(), () => askStanding(store));
 }
 
-async function askStanding({ git }: Store): Promise<Standing> {
+async function askStanding({ git }: Store): Promise<GitState> {
   const [head, branch, entries, stashes] = await Promise.all([
     commitAt(git, "HEAD"),
     branchOf(git),
@@ -54,7 +45,7 @@ const filesOf = ({ dir }: Store, name: string) => ({
 
 /** The index is copied whole, because a tree cannot hold marks such as intent-to-add and skip-worktree. */
 export async function position(store: Store): Promise<Position> {
-  const { head, branch, staged, stashes } = await readStanding(store);
+  const { head, branch, staged, stashes } = await readGitState(store);
   if (head) followHead(store, head);
   const text = JSON.stringify({ staged, stashes });
   const index = digest(text);

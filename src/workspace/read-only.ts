@@ -1,6 +1,6 @@
 import type { Tree } from "../core/changes.ts";
 import { PawlError } from "../core/errors.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import type { Git } from "./git.ts";
 import { gitOf, type Repository } from "./repository.ts";
 

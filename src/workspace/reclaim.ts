@@ -2,11 +2,11 @@ import type { Position } from "../core/changes.ts";
 import type { Git } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { unfinishedCommands } from "./operations.ts";
-import { readStanding, recall, SIGNATURE, type Standing, stagedTree } from "./position.ts";
+import { readGitState, recall, SIGNATURE, stagedTree } from "./position.ts";
 import { keep } from "./refs.ts";
 import { commitAt } from "./repository.ts";
 import { dropStash, madeHere, storeStash, without } from "./stashes.ts";
-import type { Store } from "./store.ts";
+import type { GitState, Store } from "./store.ts";
 
 /** Each step compares what is with what was, so after a kill the steps that remain are taken. */
 export async function reclaim(store: Store, was: Position, keepAs: string): Promise<string[]> {
@@ -17,7 +17,7 @@ export async function reclaim(store: Store, was: Position, keepAs: string): Prom
     undone.push(`An unfinished git ${command} was ended.`);
   }
 
-  const now = await readStanding(store);
+  const now = await readGitState(store);
   const saved = recall(store, was);
   const moved = now.head !== was.head || now.branch !== was.branch;
   const restaged = saved ? saved.staged !== now.staged : moved;
@@ -47,14 +47,14 @@ export async function reclaim(store: Store, was: Position, keepAs: string): Prom
   return undone;
 }
 
-async function stashChanges(git: Git, now: Standing, before: Standing["stashes"]) {
+async function stashChanges(git: Git, now: GitState, before: GitState["stashes"]) {
   const [added, lost] = [without(now.stashes, before), without(before, now.stashes)];
   if (added.length + lost.length === 0) return { added, lost };
   const isOurs = await madeHere(git, now.branch);
   return { added: added.filter(isOurs), lost: lost.filter(isOurs) };
 }
 
-async function returnHead(git: Git, { head, branch }: Position, now: Standing, tip: string | null): Promise<void> {
+async function returnHead(git: Git, { head, branch }: Position, now: GitState, tip: string | null): Promise<void> {
   const reason = ["-m", `${SIGNATURE}: undone`];
   if (branch === null) {
     await git.bytes(["update-ref", ...reason, "--no-deref", "HEAD", head ?? ""]);

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { PawlError } from "../core/errors.ts";
-import type { direct } from "../process/launcher.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import type { direct } from "../system/launcher.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import { DURABLE, type Git, gitIn } from "./git.ts";
 import { unfinishedCommands } from "./operations.ts";
 import { splitFields } from "./paths.ts";

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { readIfPresent, writeDurably } from "../ledger/disk.ts";
+import { readIfPresent, writeDurably } from "../system/disk.ts";
 import type { Git } from "./git.ts";
 import { usersIndex } from "./index-file.ts";
 import { inspector, parentsOf, splitFields, within } from "./paths.ts";
 import { stampOf } from "./stamps.ts";
 import type { Store } from "./store.ts";
 
-export interface Status {
+export interface GitStatus {
   /** The paths in the index that are staged, modified or deleted. */
   changed: string[];
   /** Those of them that differ from the working file. */
@@ -20,7 +20,7 @@ export interface Status {
 const STATUS = "status --porcelain -z --untracked-files=all --ignored=matching --ignore-submodules=all --no-renames";
 
 /** The working files against the index of `git`, which is the user's or the private one. */
-export async function readStatus(store: Store, git: Git): Promise<Status> {
+export async function readStatus(store: Store, git: Git): Promise<GitStatus> {
   const entries = splitFields(await git.bytes(STATUS.split(" ")));
   const marked = (mark: RegExp) => entries.filter((entry) => mark.test(entry)).map((entry) => entry.slice(3));
   const ignored = await rememberIgnored(store, marked(/^!/));

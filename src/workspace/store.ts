@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
-import { makeFolder, readIfPresent, writeDurably } from "../ledger/disk.ts";
-import { throughShells } from "../process/launcher.ts";
-import type { Environment } from "../process/supervisor-types.ts";
+import { makeFolder, readIfPresent, writeDurably } from "../system/disk.ts";
+import { throughShells } from "../system/launcher.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import type { Git } from "./git.ts";
 import { within } from "./paths.ts";
-import type { Standing } from "./position.ts";
 import { gitOf, type Repository } from "./repository.ts";
 import { Memo } from "./stamps.ts";
+import type { Stash } from "./stashes.ts";
 
 /** What every part of the workspace works with. */
 export interface Store {
@@ -29,7 +29,7 @@ export interface Store {
   verbatim: Git;
   /** What need not be asked of git again. */
   known: {
-    standing: Memo<Standing>;
+    standing: Memo<GitState>;
     tracked: Memo<string[]>;
     /** The tracked paths that are ignored, or in a nested repository. */
     forced: Memo<string[]>;
@@ -82,7 +82,7 @@ export async function openStore(
     { "core.fsync": "committed,reference", ...(excludesFile !== null && { "core.excludesFile": excludesFile }) },
   );
   const known = {
-    standing: new Memo<Standing>(),
+    standing: new Memo<GitState>(),
     tracked: new Memo<string[]>(),
     forced: new Memo<string[]>(),
     tips: new Map(),
@@ -105,4 +105,13 @@ export async function inScratch<Result>(store: Store, use: (folder: string) => P
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** What an agent's git commands can change, besides the working files. */
+export interface GitState {
+  head: string | null;
+  branch: string | null;
+  /** A digest of the index's entries, which unlike its bytes are the same after a `git status`. */
+  staged: string;
+  stashes: Stash[];
 }

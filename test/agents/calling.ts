@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { createAgent } from "../../src/agents/create.ts";
-import { openSupervisor } from "../../src/process/supervisor.ts";
+import { openSupervisor } from "../../src/system/supervisor.ts";
 import { cleanEnv, gitRepo, scratch } from "../support/scratch.ts";
 
 /** An agent in a fresh repository, under a real supervisor, with a `call` that fills in the rest of a request. */

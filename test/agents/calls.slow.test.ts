@@ -3,11 +3,11 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { isAlive } from "../../src/process/process-table.ts";
-import { reported } from "../process/support.ts";
+import { isAlive } from "../../src/system/process-table.ts";
 import { startModel } from "../support/model-server.ts";
 import { lacksAgent, realAgent } from "../support/real-agents.ts";
 import { cleanEnv, scratch, writeFiles } from "../support/scratch.ts";
+import { reported } from "../system/support.ts";
 import { agentIn } from "./calling.ts";
 
 const LOST = { session: randomUUID(), used: { input: 0, cached: 0, output: 0 } };

@@ -2,12 +2,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { until } from "../process/support.ts";
 import { fastClock, later } from "../support/clock.ts";
 import { startModel } from "../support/model-server.ts";
 import { startPawl } from "../support/project.ts";
 import { lacksAgent, realAgent } from "../support/real-agents.ts";
 import { scratch } from "../support/scratch.ts";
+import { until } from "../system/support.ts";
 import { NO_FINDINGS, ONE_TASK, planRun } from "./runs.ts";
 
 const HELLO = { shell: "echo hello >> greeting.txt" };

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { createAgent, detectAgent } from "../../src/agents/create.ts";
-import { supervised } from "../process/support.ts";
 import { cleanEnv, writeFiles } from "../support/scratch.ts";
+import { supervised } from "../system/support.ts";
 import { agentIn } from "./calling.ts";
 
 const shell = (script, more) => agentIn({ command: ["sh", "-c", script], ...more });

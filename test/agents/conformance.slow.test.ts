@@ -2,9 +2,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { until } from "../process/support.ts";
 import { startModel } from "../support/model-server.ts";
 import { lacksAgent, realAgent } from "../support/real-agents.ts";
+import { until } from "../system/support.ts";
 import { NO_FINDINGS, planRun } from "./runs.ts";
 
 const page = readFileSync(new URL("../../docs/agents.md", import.meta.url), "utf8");

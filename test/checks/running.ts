@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { runCheck } from "../../src/checks/run-check.ts";
-import { openSupervisor } from "../../src/process/supervisor.ts";
 import { detectChecks } from "../../src/profiles/detect.ts";
+import { openSupervisor } from "../../src/system/supervisor.ts";
 import { TOOLCHAINS } from "../profiles/projects.ts";
 import { cleanEnv, gitRepo, scratch } from "../support/scratch.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { runPlan } from "../../src/runner/work.ts";
+import { runPlan } from "../../src/runner/run-plan.ts";
 import { project } from "../support/project.ts";
 
 const MINUTE = 60_000;

@@ -1,7 +1,7 @@
 // The core alone, in a world that `random` decides: what agents answer, whether checks pass, and when pawl crashes.
-import { apply, isIntent } from "../../src/core/apply.ts";
-import { decide } from "../../src/core/decide.ts";
-import { initialState, initialTask } from "../../src/core/initial.ts";
+import { apply, isIntent } from "../../src/core/run/apply.ts";
+import { decide } from "../../src/core/run/decide.ts";
+import { initialState, initialTask } from "../../src/core/run/initial.ts";
 
 export const CALL_USD = 0.25;
 const MOST_EVENTS = 5000;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { claimRef } from "../../src/forge/claims-holder.ts";
-import { Tenure } from "../../src/forge/claims-ref.ts";
+import { ClaimLease } from "../../src/forge/claims-ref.ts";
 import { ForgeDown } from "../../src/forge/forge.ts";
 import { openRemote } from "../../src/forge/remote.ts";
 import { findRepository, gitOf } from "../../src/workspace/repository.ts";
@@ -45,7 +45,7 @@ test("eight instances racing for one story give one winner, in 100 rounds of 100
         await gate;
         return remote.push(updates);
       };
-      return Tenure.take({ ...claimant, remote: { ...remote, push } }, 5);
+      return ClaimLease.take({ ...claimant, remote: { ...remote, push } }, 5);
     });
     const results = await Promise.allSettled(racing);
     const winners = results.flatMap(({ value }) => value ?? []);
@@ -62,8 +62,8 @@ test("an instance that wakes after a takeover pushes nothing, and releases nothi
     claimants: [one, other],
     origin,
   } = await clones(2);
-  const sleeper = await Tenure.take(expired(one), 5);
-  const heir = await Tenure.take(other, 5);
+  const sleeper = await ClaimLease.take(expired(one), 5);
+  const heir = await ClaimLease.take(other, 5);
   expect(heir.tookOverFrom).toBe(sleeper.holder.instance);
 
   await expect(sleeper.push(branch(one))).rejects.toThrow("The claim on #5 is lost");
@@ -81,7 +81,7 @@ test("a push that landed with its reply lost, and one that origin refuses, both 
     origin,
   } = await clones(2);
   const remote = { ...one.remote };
-  const tenure = await Tenure.take({ ...one, remote }, 5);
+  const tenure = await ClaimLease.take({ ...one, remote }, 5);
   remote.push = async (updates) => {
     remote.push = one.remote.push;
     await remote.push(updates);
@@ -93,6 +93,6 @@ test("a push that landed with its reply lost, and one that origin refuses, both 
   await other.remote.push([{ ref: "refs/heads/story", to: other.head, from: one.head }]);
   expect(Object.keys(await tenure.push(branch(one)))).toEqual(["refs/heads/story"]);
   expect(origin("rev-parse", "story")).toBe(other.head);
-  await expect(Tenure.take(other, 5)).rejects.toMatchObject({ kind: "locked" });
+  await expect(ClaimLease.take(other, 5)).rejects.toMatchObject({ kind: "locked" });
   await tenure.renew();
 });

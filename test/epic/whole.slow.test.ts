@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { knownEpics } from "../../src/runner/epic/cache.ts";
+import { knownEpics } from "../../src/delivery/epic/cache.ts";
 import { findRepository } from "../../src/workspace/repository.ts";
 import { FORGES, useForge } from "../forge/forges.ts";
 import { exited } from "../issue/support.ts";

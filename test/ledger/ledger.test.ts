@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { describe as statusOf } from "../../src/core/status.ts";
+import { describe as statusOf } from "../../src/core/run/status.ts";
 import { toEntry, toEvent, toLine } from "../../src/ledger/entry.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { entriesInProgress, missingFromProgress, toProgress } from "../../src/ledger/progress.ts";

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { phoenixAdvice, reviewLaws, securityChecklist, staleFactories } from "../../src/profiles/phoenix/advice.ts";
 import { edited } from "../checks/rules/changes.ts";
-import { task } from "../routes/tasks.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 import { schemaFile } from "./phoenix-stand-ins.ts";
 import { under } from "./projects.ts";
+import { task } from "./routes/tasks.ts";
 
 const SHOP = {
   "mix.exs": "",

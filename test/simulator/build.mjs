@@ -9,8 +9,8 @@ const STAND_INS = [
   [/^node:fs$/, "disk.ts"],
   [/workspace\/(git-workspace|repository|worktrees)\.ts$/, "git.ts"],
   [/workspace\/git\.ts$/, "history.ts"],
-  [/process\/(lock|supervisor|keep-awake|holder|process-table)\.ts$/, "processes.ts"],
-  [/process\/sleep\.ts$/, "machine.ts"],
+  [/system\/(lock|supervisor|keep-awake|holder|process-table)\.ts$/, "processes.ts"],
+  [/system\/sleep\.ts$/, "machine.ts"],
 ];
 
 /** Gives the path of a module that exports `live`. A `bug` is `[file, text, replacement]`, planted in the source. */

@@ -1,8 +1,9 @@
 // One plan's whole life under the real runner: faults and crashes, then calm. It gives the promises that were broken.
-import { recordDecision } from "../../src/runner/decide.ts";
-import { claimAndRun } from "../../src/runner/issue/claim-and-run.ts";
-import { planPathFor } from "../../src/runner/issue/story.ts";
-import { runPlan } from "../../src/runner/work.ts";
+
+import { claimAndRun } from "../../src/delivery/issue/claim-and-run.ts";
+import { planPathFor } from "../../src/delivery/issue/story.ts";
+import { recordDecision } from "../../src/runner/decisions/record-decision.ts";
+import { runPlan } from "../../src/runner/run-plan.ts";
 import { cutPower, format, outside, watcher } from "./disk.ts";
 import { openHub, TIMING } from "./forge.ts";
 import { clone } from "./git.ts";

@@ -27,41 +27,49 @@ test("all eight promises hold through 300 simulated lives, and a seed gives the 
 
 const BUGS = {
   "the ledger is never synced": ["ledger/ledger.ts", "if (!isFollowedAtOnce(stored)) fsyncSync(this.#file);", ""],
-  "a file is renamed into place unsynced": ["ledger/disk.ts", "flush: true", "flush: false"],
+  "a file is renamed into place unsynced": ["system/disk.ts", "flush: true", "flush: false"],
   "a torn entry is left in the ledger": ["ledger/ledger.ts", "if (!intact) {", "if (!existsSync(path)) {"],
   "the tick comes before the checks": [
-    "core/rules/attempt.ts",
+    "core/run/rules/attempt.ts",
     "outcome.failed && !mayHold(state, attempt)",
     "(outcome.failed = undefined)",
   ],
   "an agent's edit to the plan stays": [
-    "runner/own-files.ts",
+    "runner/files/managed-files.ts",
     "this.write(path, text);",
     "this.#adopt(path); return [];",
   ],
   "a restart resets the attempts": [
-    "core/apply/runs.ts",
+    "core/run/apply/runs.ts",
     "countCrash(state);",
     "for (const task of state.tasks.values()) if (task.state === 'blocked') Object.assign(task, { state: 'pending', block: undefined, granted: task.attempts });",
   ],
-  "a skip clears a block": ["core/apply/transitions.ts", "task.block ??= task.lastBlock;", "task.block = undefined;"],
-  "a gate's pass outlives an edit": ["core/apply/transitions.ts", "state.files.revision++;", ""],
+  "a skip clears a block": [
+    "core/run/apply/transitions.ts",
+    "task.block ??= task.lastBlock;",
+    "task.block = undefined;",
+  ],
+  "a gate's pass outlives an edit": ["core/run/apply/transitions.ts", "state.files.revision++;", ""],
   "an outage is charged": ["core/agent-failures.ts", 'outage: ["transient"', 'outage: ["agent-correctable"'],
-  "a broken machine is blamed on the task": ["core/rules/attempt.ts", "placeBlame(state, outcome, inDoubt) ?? ", ""],
-  "no second opinion is asked": ["core/rules/attempt.ts", "secondOpinion(state, attempt) ?? ", ""],
+  "a broken machine is blamed on the task": [
+    "core/run/rules/attempt.ts",
+    "placeBlame(state, outcome, inDoubt) ?? ",
+    "",
+  ],
+  "no second opinion is asked": ["core/run/rules/attempt.ts", "secondOpinion(state, attempt) ?? ", ""],
   "the user's file is committed": [
-    "runner/effects/commit.ts",
+    "runner/git/commit.ts",
     "changed.filter((path) => !theirs.has(path))",
     "[...changed, ...theirs]",
   ],
   "a blocked task takes earlier work with it": [
-    "core/apply/transitions.ts",
+    "core/run/apply/transitions.ts",
     "{ to: task.base, keepAs",
     "{ to: state.files.since.start, keepAs",
   ],
-  "a comment is not known again": ["runner/issue/comments.ts", "body.startsWith(tagOf(name))", "body === name"],
-  "another clone's record is ignored": ["runner/issue/reconcile.ts", "(await isAhead(story, record))", "false"],
-  "the supervisor is not closed": ["runner/start/open-session.ts", "await supervisor.close();", ""],
+  "a comment is not known again": ["delivery/issue/comments.ts", "body.startsWith(tagOf(name))", "body === name"],
+  "another clone's record is ignored": ["delivery/issue/reconcile.ts", "(await isAhead(story, record))", "false"],
+  "the supervisor is not closed": ["runner/start/open-context.ts", "await supervisor.close();", ""],
 };
 
 /** Lives in which the rarer bugs show. They are tried first, only to save time. */

@@ -1,7 +1,7 @@
 import { closeSync, openSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
-import { findProgram } from "../../src/process/environment.ts";
+import { findProgram } from "../../src/system/environment.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 import { workspaceWith } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { direct } from "../../src/process/launcher.ts";
+import { direct } from "../../src/system/launcher.ts";
 import { gitIn } from "../../src/workspace/git.ts";
 import { assertReady, currentBranch, findRepository, switchBranch } from "../../src/workspace/repository.ts";
 import { cleanEnv, gitRepo, scratch, writeFiles } from "../support/scratch.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { distFile } from "../../process/dist-file.ts";
+import { distFile } from "../../system/dist-file.ts";
 import { providerAccounts } from "../accounts.ts";
 import type { Adapter, AgentEvent, Call, Context, Launch } from "../adapter.ts";
 import { option } from "../arguments.ts";

@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 
 /** The part of pi's extension interface that pawl uses. */
 export interface Pi {
-  on(event: "before_agent_start" | "session_compact", handler: (event: unknown, session: Session) => unknown): void;
-  on(event: "tool_call", handler: (event: ToolCall, session: Session) => unknown): void;
-  on(event: "tool_result", handler: (event: ToolResult, session: Session) => unknown): void;
+  on(event: "before_agent_start" | "session_compact", handler: (event: unknown, context: Session) => unknown): void;
+  on(event: "tool_call", handler: (event: ToolCall, context: Session) => unknown): void;
+  on(event: "tool_result", handler: (event: ToolResult, context: Session) => unknown): void;
   sendMessage(message: ReturnType<typeof note>): void;
 }
 
@@ -36,27 +36,27 @@ const TIMEOUT_MS = 60_000;
 
 /** Gives pi's events to the hook program in Claude Code's shapes, so that one program serves every agent. */
 export function serveHooks(pi: Pi, hook: string[]): void {
-  pi.on("before_agent_start", async (_, session) => {
-    const { additionalContext } = await ask(hook, "SessionStart", session, { source: "startup" });
+  pi.on("before_agent_start", async (_, context) => {
+    const { additionalContext } = await ask(hook, "SessionStart", context, { source: "startup" });
     return additionalContext ? { message: note(additionalContext) } : undefined;
   });
 
-  pi.on("session_compact", async (_, session) => {
-    const { additionalContext } = await ask(hook, "SessionStart", session, { source: "compact" });
+  pi.on("session_compact", async (_, context) => {
+    const { additionalContext } = await ask(hook, "SessionStart", context, { source: "compact" });
     if (additionalContext) pi.sendMessage(note(additionalContext));
   });
 
-  pi.on("tool_call", async (call, session) => {
-    const answer = await ask(hook, "PreToolUse", session, toolFields(call, session));
+  pi.on("tool_call", async (call, context) => {
+    const answer = await ask(hook, "PreToolUse", context, toolFields(call, context));
     return answer.permissionDecision === "deny" ? { block: true, reason: answer.permissionDecisionReason } : undefined;
   });
 
-  pi.on("tool_result", async (result, session) => {
+  pi.on("tool_result", async (result, context) => {
     const output = result.content.map(({ text }) => text ?? "").join("");
-    const fields = toolFields(result, session);
+    const fields = toolFields(result, context);
     const { additionalContext: text } = result.isError
-      ? await ask(hook, "PostToolUseFailure", session, { ...fields, error: output })
-      : await ask(hook, "PostToolUse", session, { ...fields, tool_response: { stdout: output } });
+      ? await ask(hook, "PostToolUseFailure", context, { ...fields, error: output })
+      : await ask(hook, "PostToolUse", context, { ...fields, tool_response: { stdout: output } });
     return text ? { content: [...result.content, { type: "text", text }] } : undefined;
   });
 }
@@ -73,11 +73,11 @@ function toolFields({ toolName, toolCallId, input }: ToolCall, { cwd }: Session)
 async function ask(
   [program = "", ...args]: string[],
   event: string,
-  session: Session,
+  context: Session,
   fields: object,
 ): Promise<Answer> {
   try {
-    const { cwd, sessionManager } = session;
+    const { cwd, sessionManager } = context;
     const stdout = await new Promise<string>((done) => {
       const options = { cwd, timeout: TIMEOUT_MS, killSignal: "SIGKILL" } as const;
       const child = execFile(program, [...args, event], options, (error, printed) => done(error ? "" : printed));

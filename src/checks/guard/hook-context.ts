@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Check } from "../../core/checks.ts";
-import type { RuleDefinition } from "../rules/rule.ts";
+import type { RuleDefinition } from "../../profiles/code-rule.ts";
 
 /** What hooks need to know of a run, written out so that they never fold the ledger. */
 export interface HookContext {

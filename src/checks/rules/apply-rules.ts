@@ -1,8 +1,8 @@
 import type { FileChange } from "../../core/changes.ts";
-import { findBreaches } from "./breaches.ts";
+import type { RuleDefinition, RuleFinding } from "../../profiles/code-rule.ts";
 import { BUILT_IN } from "./built-in.ts";
 import { covers } from "./covers.ts";
-import type { RuleDefinition, RuleFinding } from "./rule.ts";
+import { findViolations } from "./violations.ts";
 
 export type { RuleFinding };
 
@@ -20,6 +20,6 @@ export async function loadRules({ root, paths }: { root: string; paths: readonly
   return {
     definitions,
     applies: (path) => definitions.some((rule) => covers(rule, path)),
-    check: (changes) => findBreaches(changes, definitions),
+    check: (changes) => findViolations(changes, definitions),
   };
 }

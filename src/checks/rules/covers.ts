@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
-import { languageOf } from "./languages.ts";
-import type { RuleDefinition } from "./rule.ts";
+import type { RuleDefinition } from "../../profiles/code-rule.ts";
+import { languageOf } from "../../profiles/languages.ts";
 
 const compiled = new Map<string, (path: string) => boolean>();
 

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { FileChange } from "../../core/changes.ts";
+import { mayMatch, type RuleDefinition, type RuleFinding } from "../../profiles/code-rule.ts";
 import { covers } from "./covers.ts";
-import { mayMatch, type RuleDefinition, type RuleFinding } from "./rule.ts";
 import { matchesOf, parseCode } from "./syntax.ts";
 import { codeInSigils, codeInTemplate } from "./templates.ts";
 

@@ -3,9 +3,9 @@ import { join, resolve } from "node:path";
 import { type Document, isMap, isNode, LineCounter, parseAllDocuments } from "yaml";
 import { z } from "zod";
 import { PawlError } from "../../core/errors.ts";
+import { mentionsOf, type RuleDefinition } from "../../profiles/code-rule.ts";
+import { LANGUAGE_NAMES, languageNamed } from "../../profiles/languages.ts";
 import { BUILT_IN } from "./built-in.ts";
-import { LANGUAGE_NAMES, languageNamed } from "./languages.ts";
-import { mentionsOf, type RuleDefinition } from "./rule.ts";
 import { matchesOf, missingGrammar, parseCode } from "./syntax.ts";
 
 const globs = z.array(z.string().min(1));
@@ -35,14 +35,14 @@ type Refuse = (key: PropertyKey | undefined, problem: string, fix: string) => Pa
 /** The built-in rules, with those in the user's files added or laid over them. */
 export function readRules(root: string, paths: readonly string[]): RuleDefinition[] {
   const rules = new Map(BUILT_IN.map((rule) => [rule.id, rule]));
-  const places = new Map<string, string>();
+  const planPaths = new Map<string, string>();
   const files = new Map(paths.flatMap((path) => ruleFiles(root, path)).map((file) => [resolve(root, file), file]));
   for (const [absolute, file] of files) {
     for (const { value, refuse } of documentsIn(file, readFileSync(absolute, "utf8").replace(/\r\n?/g, "\n"))) {
       const rule = toRule(value, refuse);
-      const other = places.get(rule.id);
+      const other = planPaths.get(rule.id);
       if (other) throw refuse("id", `the id ${rule.id} is already used in ${other}`, "Give each rule its own id.");
-      places.set(rule.id, file);
+      planPaths.set(rule.id, file);
       rules.set(rule.id, rule);
     }
   }

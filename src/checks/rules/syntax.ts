@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { SgNode } from "@ast-grep/napi";
-import { LANGUAGES, type Language } from "./languages.ts";
-import type { RuleDefinition } from "./rule.ts";
+import type { RuleDefinition } from "../../profiles/code-rule.ts";
+import { LANGUAGES, type Language } from "../../profiles/languages.ts";
 
 const require = createRequire(import.meta.url);
 // Importing a CommonJS package makes Node load a lexer for it first, which hooks would wait for.

@@ -1,6 +1,6 @@
+import { findLeftovers, type Leftover } from "../../commands/clean/leftovers.ts";
 import { PawlError } from "../../core/errors.ts";
 import { size } from "../../report/figures.ts";
-import { findLeftovers, type Leftover } from "../../runner/clean/leftovers.ts";
 import { canAsk, out } from "../terminal.ts";
 
 const removable = (leftovers: Leftover[]) => leftovers.filter((each) => "remove" in each);

@@ -65,6 +65,6 @@ async function valuesOf(slot: Argument | Option, placeholder?: string, plan?: st
   if (slot.name() === "agent")
     return (await import("../../settings/schema.ts")).BUILT_IN_AGENTS.map((agent) => [agent]);
   if (placeholder !== "id" && placeholder !== "step") return [];
-  const { tasks } = await (await import("../../runner/queries.ts")).status({ plan });
+  const { tasks } = await (await import("../../commands/queries.ts")).status({ plan });
   return tasks.map(({ id, title, state }) => [id, `${state}: ${title}`]);
 }

@@ -1,6 +1,6 @@
-import { shellWord } from "../../core/critic.ts";
-import type { Decision } from "../../core/events.ts";
-import { recordDecision, type Uptake } from "../../runner/decide.ts";
+import type { Decision } from "../../core/run/events.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
+import { recordDecision, type Uptake } from "../../runner/decisions/record-decision.ts";
 import { out } from "../terminal.ts";
 
 const UPTAKE: Record<Uptake, string> = {

@@ -1,16 +1,20 @@
+import { type DoctorFinding, runDoctor } from "../../commands/doctor.ts";
 import { count } from "../../ledger/narrate.ts";
-import { examine, type Symptom } from "../../runner/examine.ts";
 import { EXIT_FOR_ERROR } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { indented, out, type Piece } from "../terminal.ts";
 
-const MARKS: Record<Symptom["level"], Piece> = { fine: ["green", "✓"], warning: ["yellow", "!"], fault: ["red", "✗"] };
+const MARKS: Record<DoctorFinding["level"], Piece> = {
+  fine: ["green", "✓"],
+  warning: ["yellow", "!"],
+  fault: ["red", "✗"],
+};
 const MARGIN = " ".repeat(12);
 
 export async function doctor(plan: string | undefined, flags: { checks: boolean }): Promise<void> {
   const interrupts = catchInterrupts();
   let faults = 0;
-  await examine({
+  await runDoctor({
     plan,
     cwd: process.cwd(),
     env: process.env,

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { PawlError } from "../../core/errors.ts";
-import { editPlan } from "../../runner/edit-plan.ts";
+import { editPlan } from "../../runner/decisions/edit-plan.ts";
 import { canAsk, out } from "../terminal.ts";
 import { showDecision } from "./decide.ts";
 

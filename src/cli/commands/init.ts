@@ -2,7 +2,6 @@ import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { detectAgent } from "../../agents/create.ts";
 import { PawlError } from "../../core/errors.ts";
-import { writeDurably } from "../../ledger/disk.ts";
 import { count } from "../../ledger/narrate.ts";
 import { addBoxes } from "../../plan/add-boxes.ts";
 import { loadReadersFor, readPlan } from "../../plan/document.ts";
@@ -10,6 +9,7 @@ import { loadPlanText } from "../../plan/load.ts";
 import { detectChecks } from "../../profiles/detect.ts";
 import { settingsTextIn } from "../../settings/file.ts";
 import { jsonSchema, settingsTemplate } from "../../settings/template.ts";
+import { writeDurably } from "../../system/disk.ts";
 import { findRepository } from "../../workspace/repository.ts";
 import { out } from "../terminal.ts";
 

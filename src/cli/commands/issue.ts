@@ -1,8 +1,8 @@
-import { initialState } from "../../core/initial.ts";
-import { describe } from "../../core/status.ts";
+import { initialState } from "../../core/run/initial.ts";
+import { describe } from "../../core/run/status.ts";
+import { claimAndRun } from "../../delivery/issue/claim-and-run.ts";
+import type { IssueOptions } from "../../delivery/issue/options.ts";
 import { connect } from "../../forge/connect.ts";
-import { claimAndRun } from "../../runner/issue/claim-and-run.ts";
-import type { IssueOptions } from "../../runner/issue/options.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { err, out } from "../terminal.ts";

@@ -1,19 +1,19 @@
 import { relative } from "node:path";
 import { PawlError } from "../../core/errors.ts";
-import type { Ending } from "../../core/events.ts";
-import { isRequired } from "../../core/schedule.ts";
-import { describe, type Status } from "../../core/status.ts";
-import { readIfPresent } from "../../ledger/disk.ts";
+import type { Ending } from "../../core/run/events.ts";
+import { isRequired } from "../../core/run/schedule.ts";
+import { describe, type Status } from "../../core/run/status.ts";
 import { toLine } from "../../ledger/entry.ts";
 import { NoBoxesError } from "../../plan/add-boxes.ts";
 import { isPipeline } from "../../plan/document.ts";
-import { worktreeOf } from "../../runner/away.ts";
-import { recordDecision } from "../../runner/decide.ts";
-import { AmbiguousPlan, locatePlan, type PlanAddress } from "../../runner/locate.ts";
+import { recordDecision } from "../../runner/decisions/record-decision.ts";
+import { previewPlan } from "../../runner/run-plan.ts";
+import { currentState } from "../../runner/start/current-state.ts";
 import { withPlanOfFeature } from "../../runner/start/feature.ts";
+import { AmbiguousPlan, locatePlan, type PlanAddress } from "../../runner/start/locate.ts";
 import type { WorkOptions } from "../../runner/start/options.ts";
-import { currentState } from "../../runner/status.ts";
-import { previewPlan } from "../../runner/work.ts";
+import { worktreeOf } from "../../runner/start/plan-worktree.ts";
+import { readIfPresent } from "../../system/disk.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { showOverview } from "../show-overview.ts";
@@ -68,14 +68,14 @@ async function dryRun(options: WorkOptions & Flags): Promise<void> {
 
 /** Asks what only a person can say, before the run starts. */
 async function settleQuestions(options: WorkOptions): Promise<WorkOptions> {
-  const places = await locatePlan(options, "work").catch(async (error) => {
+  const planPaths = await locatePlan(options, "work").catch(async (error) => {
     const plan = error instanceof AmbiguousPlan && (await (await questions()).askWhichPlan(error.candidates));
     if (!plan) throw error;
     return locatePlan({ plan }, "work");
   });
-  const asked = { ...options, plan: worktreeOf(places) ? options.plan : relative(process.cwd(), places.plan) };
+  const asked = { ...options, plan: worktreeOf(planPaths) ? options.plan : relative(process.cwd(), planPaths.plan) };
   try {
-    const tasks = [...currentState(places).state.tasks.values()];
+    const tasks = [...currentState(planPaths).state.tasks.values()];
     const first = tasks.findIndex(({ id }) => id === options.from);
     const earlier = tasks.slice(0, Math.max(first, 0)).filter((task) => task.state === "pending" && isRequired(task));
     if (options.from === undefined || earlier.length === 0) return asked;
@@ -89,7 +89,7 @@ async function settleQuestions(options: WorkOptions): Promise<WorkOptions> {
     return { ...asked, from: undefined };
   } catch (error) {
     if (!(error instanceof NoBoxesError) || !(await (await questions()).askToAddBoxes(error.message))) throw error;
-    await (await import("./init.ts")).addBoxesTo(places.plan);
+    await (await import("./init.ts")).addBoxesTo(planPaths.plan);
     return settleQuestions(asked);
   }
 }
@@ -109,8 +109,8 @@ async function getDecisions(status: Status, address: PlanAddress): Promise<boole
 }
 
 async function passGate({ stage }: NonNullable<Status["gate"]>, address: PlanAddress): Promise<boolean> {
-  const places = await locatePlan(address, "look");
-  const file = stage === "plan" ? places.plan : places.discovery;
+  const planPaths = await locatePlan(address, "look");
+  const file = stage === "plan" ? planPaths.plan : planPaths.discovery;
   if (stage === "discovery") out.line(indented(readIfPresent(file) ?? "", "  "));
   const answer = await (await questions()).askAboutGate(stage);
   if (answer === "edit") (await import("./edit.ts")).openEditor(file);

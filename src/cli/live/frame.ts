@@ -1,4 +1,4 @@
-import type { Status, TaskStatus } from "../../core/status.ts";
+import type { Status, TaskStatus } from "../../core/run/status.ts";
 import { counted, tally } from "../../report/attention.ts";
 import { dollars, duration, roughly, spending } from "../../report/figures.ts";
 import type { Piece, Style } from "../terminal.ts";

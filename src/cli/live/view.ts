@@ -1,4 +1,4 @@
-import type { Status } from "../../core/status.ts";
+import type { Status } from "../../core/run/status.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import { frame, type Moment } from "./frame.ts";
 import { showPanel } from "./panels.ts";

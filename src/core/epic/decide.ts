@@ -1,5 +1,5 @@
+import { footingOf } from "./base-branch.ts";
 import { endingOf } from "./ending.ts";
-import { footingOf } from "./footing.ts";
 import { descendants, inOrder, storiesOf } from "./graph.ts";
 import { blockersIn } from "./labels.ts";
 import { recordOf, spentOn, stateOf, storiesThatAre, storyIn, walkFor } from "./states.ts";

@@ -1,5 +1,5 @@
-import type { Ending } from "../events.ts";
-import { footingOf } from "./footing.ts";
+import type { Ending } from "../run/events.ts";
+import { footingOf } from "./base-branch.ts";
 import { named, storiesOf } from "./graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
 import { spentOn, stateOf, storiesThatAre, storyIn } from "./states.ts";

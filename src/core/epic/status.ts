@@ -1,4 +1,4 @@
-import type { Ending } from "../events.ts";
+import type { Ending } from "../run/events.ts";
 import { inOrder } from "./graph.ts";
 import { blockersIn } from "./labels.ts";
 import { spentOn, stateOf, storyIn } from "./states.ts";

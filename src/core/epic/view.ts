@@ -1,4 +1,4 @@
-import type { Ending } from "../events.ts";
+import type { Ending } from "../run/events.ts";
 import type { Graph } from "./graph.ts";
 
 /** An epic as the forge shows it. Like all in this folder's signatures it is plain data, with no time in it. */

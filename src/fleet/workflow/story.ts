@@ -6,15 +6,15 @@ import {
   proxyActivities,
   workflowInfo,
 } from "@temporalio/workflow";
-import { MAX_CRASHES } from "../../core/terms.ts";
-import { type Activities, type StoryJob, storyQueue, type TurnReport } from "../protocol.ts";
+import { MAX_CRASHES } from "../../core/run/settings.ts";
+import { type Activities, type StoryRun, storyQueue, type TurnReport } from "../protocol.ts";
 import { turnEnded } from "./messages.ts";
 
 /** How long a worker may be silent before Temporal takes it for dead. */
 export const heartbeatFor = (lease = 30_000): number => Math.min(Math.max(lease, 5000), 120_000);
 
 /** One turn at a story. Temporal only finds it another worker: its attempts and its spend come from the forge. */
-export async function pawlStory(job: StoryJob): Promise<void> {
+export async function pawlStory(job: StoryRun): Promise<void> {
   const { story, footing } = job.start;
   const activities = proxyActivities<Activities>({
     taskQueue: storyQueue(workflowInfo().taskQueue),

@@ -1,5 +1,5 @@
-import { shellWord } from "../../core/critic.ts";
 import { PawlError } from "../../core/errors.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
 import { boxColumn } from "./entry.ts";
 import { isField } from "./fields.ts";
 import { BULLET, type Line } from "./lines.ts";

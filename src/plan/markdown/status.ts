@@ -1,7 +1,7 @@
-import type { Status } from "../../core/plan.ts";
+import type { PlanStatus } from "../../core/plan.ts";
 import type { Line } from "./lines.ts";
 
-const SPELLINGS: Record<Status, string> = {
+const SPELLINGS: Record<PlanStatus, string> = {
   PENDING: "PENDING|TODO|NOT[ _]STARTED",
   IN_PROGRESS: "IN[ _-]PROGRESS",
   COMPLETED: "COMPLETED?|DONE",
@@ -17,7 +17,7 @@ export const holdsStatus = (line: Line): boolean =>
   ["heading", "text", "item"].includes(line.kind) && patternFor(line).test(line.text);
 
 /** A status that already means the same keeps its spelling. */
-export function writeStatus(line: Line, status: Status): void {
+export function writeStatus(line: Line, status: PlanStatus): void {
   line.raw = line.raw.replace(patternFor(line), (found, before: string, word: string) =>
     new RegExp(`^(?:${SPELLINGS[status]})$`, "i").test(word)
       ? found

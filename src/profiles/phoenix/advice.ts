@@ -1,6 +1,6 @@
 import type { FileChange } from "../../core/changes.ts";
 import type { PlanTask } from "../../core/plan.ts";
-import { mentions, proseOf } from "../../routes/keywords.ts";
+import { mentions, proseOf } from "../routes/keywords.ts";
 import { buildersOf, listPaths, requiredFields, snakeName } from "./factories.ts";
 import { codeOf, modulesIn, sourcesUnder } from "./project.ts";
 

@@ -1,4 +1,4 @@
-import type { RouteRow } from "../../routes/route.ts";
+import type { RouteRow } from "../routes/route-types.ts";
 
 type Specialist = Pick<RouteRow, "name" | "tags" | "keywords" | "brief" | "checklist">;
 

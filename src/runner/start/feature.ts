@@ -1,18 +1,18 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { shellWord } from "../../core/critic.ts";
 import { PawlError } from "../../core/errors.ts";
-import type { Brief } from "../../core/lifecycle.ts";
+import type { Brief } from "../../core/run/drafts.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { isPipeline } from "../../plan/document.ts";
 import { slugOf } from "../../plan/slug.ts";
-import { secretMask } from "../../process/secrets.ts";
+import { secretMask } from "../../system/secrets.ts";
 import { findRepository } from "../../workspace/repository.ts";
-import { followPointer } from "../away.ts";
-import { digest } from "../pins.ts";
-import { placesOf } from "../places.ts";
+import { digest } from "../files/pins.ts";
 import type { Inputs } from "./inputs.ts";
 import type { WorkOptions } from "./options.ts";
+import { planPathsOf } from "./plan-paths.ts";
+import { followPointer } from "./plan-worktree.ts";
 
 const MAX_FEATURE = 100_000;
 const SLUG_WIDTH = 48;
@@ -39,7 +39,7 @@ export async function withPlanOfFeature(options: WorkOptions): Promise<WorkOptio
   }
 
   const repository = await findRepository(cwd, env);
-  const placesFor = (name: string) => placesOf(repository, `.claude/plans/${name}/plan.md`);
+  const placesFor = (name: string) => planPathsOf(repository, `.claude/plans/${name}/plan.md`);
   const words = secretMask(env)(feature);
   const plain = slugOf(words, SLUG_WIDTH);
   // Two features may begin with the same words.
@@ -50,10 +50,13 @@ export async function withPlanOfFeature(options: WorkOptions): Promise<WorkOptio
   return { resume, ...options, feature, plan: placesFor(name).plan };
 }
 
-export function briefOf({ places, state, found, mask }: Inputs, { feature, branch }: WorkOptions): Brief | undefined {
+export function briefOf(
+  { planPaths, state, found, mask }: Inputs,
+  { feature, branch }: WorkOptions,
+): Brief | undefined {
   if (feature === undefined) return undefined;
   // A branch that a drafted plan names is an agent's word.
-  const usual = state.lifecycle ? state.lifecycle.branch : (found.document.plan.branch ?? `feature/${places.slug}`);
+  const usual = state.lifecycle ? state.lifecycle.branch : (found.document.plan.branch ?? `feature/${planPaths.slug}`);
   return { feature: feature ? mask(feature) : undefined, branch: branch === false ? undefined : (branch ?? usual) };
 }
 

@@ -1,31 +1,31 @@
 import { isAbsolute, relative } from "node:path";
 import { type CodeRules, loadRules } from "../../checks/rules/apply-rules.ts";
 import type { Check } from "../../core/checks.ts";
-import { shellWord } from "../../core/critic.ts";
 import { PawlError } from "../../core/errors.ts";
-import type { State } from "../../core/state.ts";
-import { resumeCommand } from "../../core/status.ts";
-import { draftOf, writeDurably } from "../../ledger/disk.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
+import type { State } from "../../core/run/state.ts";
+import { resumeCommand } from "../../core/run/status.ts";
 import { fold, type History, readHistory } from "../../ledger/read.ts";
 import { isPipeline } from "../../plan/document.ts";
-import { withoutForgeToken } from "../../process/environment.ts";
-import { type Mask, secretMask } from "../../process/secrets.ts";
-import type { Environment } from "../../process/supervisor-types.ts";
 import { detectChecks } from "../../profiles/detect.ts";
 import { settingsTextIn } from "../../settings/file.ts";
 import { readSettings } from "../../settings/read.ts";
 import { configuredChecks } from "../../settings/resolve.ts";
 import type { Settings } from "../../settings/schema.ts";
-import { assertArtifacts } from "../artifacts.ts";
-import { type FoundPlan, findPlanChanges, wasExposed } from "../find-plan.ts";
-import { newcomers } from "../judges.ts";
-import { digest, pinnedPlan, readPin } from "../pins.ts";
-import type { Places } from "../places.ts";
+import { draftOf, writeDurably } from "../../system/disk.ts";
+import { withoutForgeToken } from "../../system/environment.ts";
+import { type Mask, secretMask } from "../../system/secrets.ts";
+import type { Environment } from "../../system/supervisor-types.ts";
+import { newcomers } from "../checks/select-checks.ts";
+import { assertArtifacts } from "../files/artifacts.ts";
+import { digest, pinnedPlan, readPin } from "../files/pins.ts";
 import type { WorkOptions } from "./options.ts";
+import { type FoundPlan, findPlanChanges, wasExposed } from "./plan-changes.ts";
+import type { PlanPaths } from "./plan-paths.ts";
 
 /** All that a run starts from. */
 export interface Inputs {
-  places: Places;
+  planPaths: PlanPaths;
   env: Environment;
   mask: Mask;
   history: History;
@@ -41,32 +41,32 @@ export interface Inputs {
 }
 
 /** Reads and validates, so that bad input is refused while nothing has changed. */
-export async function readInputs(places: Places, options: WorkOptions): Promise<Inputs> {
+export async function readInputs(planPaths: PlanPaths, options: WorkOptions): Promise<Inputs> {
   const given = options.env ?? process.env;
   const env = withoutForgeToken(given);
-  const history = readHistory(places);
+  const history = readHistory(planPaths);
   const state = fold(history.entries);
-  const found = findPlanChanges(places, state, !!(options.feature || state.lifecycle?.feature));
-  assertArtifacts(places, found.document.plan);
-  const settingsText = settingsTextIn(places.root);
-  if (wasExposed(state) && !options.acceptChanges) refuseEdits(places, state, found, settingsText);
-  const settings = settingsFor(readSettings(settingsText), places, state, options);
+  const found = findPlanChanges(planPaths, state, !!(options.feature || state.lifecycle?.feature));
+  assertArtifacts(planPaths, found.document.plan);
+  const settingsText = settingsTextIn(planPaths.root);
+  if (wasExposed(state) && !options.acceptChanges) refuseEdits(planPaths, state, found, settingsText);
+  const settings = settingsFor(readSettings(settingsText), planPaths, state, options);
   if (options.from !== undefined) assertTask(found, options.from);
 
-  const rules = await loadRules({ root: places.root, paths: settings.rules ?? [] });
-  const checks = await checksOf(places, env, settings, state);
-  const own = ownPaths(places, state, options);
-  return { places, env, mask: secretMask(given), history, state, found, settingsText, settings, checks, rules, own };
+  const rules = await loadRules({ root: planPaths.root, paths: settings.rules ?? [] });
+  const checks = await checksOf(planPaths, env, settings, state);
+  const own = ownPaths(planPaths, state, options);
+  return { planPaths, env, mask: secretMask(given), history, state, found, settingsText, settings, checks, rules, own };
 }
 
-function settingsFor(settings: Settings, { planPath }: Places, state: State, options: WorkOptions): Settings {
+function settingsFor(settings: Settings, { planPath }: PlanPaths, state: State, options: WorkOptions): Settings {
   // A pipeline's steps are judged by their files and their own checks.
   if (isPipeline(planPath)) return { ...settings, checks: null, review: "never", commit: "never" };
   const mustReview = settings.review === "never" && (state.lifecycle || options.feature !== undefined);
   return { ...settings, review: mustReview ? "final" : settings.review, commit: options.commit ?? settings.commit };
 }
 
-async function checksOf({ root }: Places, env: Environment, settings: Settings, state: State): Promise<Check[]> {
+async function checksOf({ root }: PlanPaths, env: Environment, settings: Settings, state: State): Promise<Check[]> {
   const configured = configuredChecks(settings);
   if (configured) return newcomers([], configured);
   // Unaccepted work in the tree must not get rid of a check by making it undetectable.
@@ -74,7 +74,7 @@ async function checksOf({ root }: Places, env: Environment, settings: Settings, 
   return [...kept, ...newcomers(kept, await detectChecks(root, env))];
 }
 
-function ownPaths({ root, plan, settings, folderPath }: Places, state: State, { outputFiles = [] }: WorkOptions) {
+function ownPaths({ root, plan, settings, folderPath }: PlanPaths, state: State, { outputFiles = [] }: WorkOptions) {
   const files = [plan, draftOf(plan), settings, draftOf(settings), ...outputFiles].map((file) => relative(root, file));
   const inside = files.filter((path) => !path.startsWith("../") && !isAbsolute(path));
   return [...new Set([...state.files.own, folderPath, ...inside])];
@@ -86,19 +86,19 @@ function assertTask({ document: { plan } }: FoundPlan, id: string): void {
 }
 
 /** pawl cannot tell who made an edit while it was dead, and an agent must not get to rewrite its own terms. */
-function refuseEdits(places: Places, state: State, found: FoundPlan, settingsText: string | undefined): void {
-  const known = pinnedPlan(places, state);
+function refuseEdits(planPaths: PlanPaths, state: State, found: FoundPlan, settingsText: string | undefined): void {
+  const known = pinnedPlan(planPaths, state);
   if (!known) return;
   const edited: [name: string, before: string][] = [];
-  if (found.isEdited) edited.push([places.planPath, known.text()]);
+  if (found.isEdited) edited.push([planPaths.planPath, known.text()]);
   if ((settingsText === undefined ? null : digest(settingsText)) !== state.plan.settings) {
-    edited.push(["pawl.yaml", readPin(places, state.plan.settings) ?? ""]);
+    edited.push(["pawl.yaml", readPin(planPaths, state.plan.settings) ?? ""]);
   }
   if (edited.length === 0) return;
   const ways = edited.map(([name, before], index) => {
-    const copy = places.log(state.seq, `before-crash-${index + 1}`);
+    const copy = planPaths.log(state.seq, `before-crash-${index + 1}`);
     writeDurably(copy, before);
-    const file = shellWord(`${places.root}/${name}`);
+    const file = shellWord(`${planPaths.root}/${name}`);
     return `To undo it: ${before ? `cp ${shellWord(copy)}` : "rm"} ${file}`;
   });
   throw new PawlError(

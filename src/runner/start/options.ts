@@ -1,11 +1,11 @@
 import type { Agent } from "../../agents/agent.ts";
-import type { CheckResult } from "../../core/checks.ts";
-import type { Status } from "../../core/status.ts";
-import type { Terms } from "../../core/terms.ts";
+import type { CheckResult, Tier } from "../../core/checks.ts";
+import type { RunSettings } from "../../core/run/settings.ts";
+import type { Status } from "../../core/run/status.ts";
 import type { Entry } from "../../ledger/entry.ts";
-import type { PlanAddress } from "../locate.ts";
-import type { Places } from "../places.ts";
-import type { Overview } from "./overview.ts";
+import type { PlanAddress } from "./locate.ts";
+
+import type { PlanPaths } from "./plan-paths.ts";
 
 /** The flags of `pawl work`, and the ways to watch a run. */
 export interface WorkOptions extends PlanAddress {
@@ -20,7 +20,7 @@ export interface WorkOptions extends PlanAddress {
   /** Passes the lifecycle's gates. */
   yes?: boolean;
   /** Replaces the setting of that name. */
-  commit?: Terms["commit"];
+  commit?: RunSettings["commit"];
   /** How many tasks may run side by side. */
   jobs?: number;
   /** How many small tasks may share one call. */
@@ -53,7 +53,7 @@ export interface WorkOptions extends PlanAddress {
   /** Asked before each attempt by an agent. A no ends the run there, as `INCOMPLETE`. */
   mayStart?(task: string): boolean;
   /** Called once, before anything is spent. */
-  onStart?(overview: Overview, run: { places: Places; status(): Status }): void;
+  onStart?(overview: Overview, run: { places: PlanPaths; status(): Status }): void;
   /** Called with each event, once it is in the ledger. */
   onEvent?(entry: Entry): void;
   /** Awaited for each event in turn, before the next step is decided. */
@@ -62,4 +62,23 @@ export interface WorkOptions extends PlanAddress {
   onActivity?(text: string, task?: string): void;
   /** Called before each check, and again with its result. */
   onCheck?(name: string, result?: CheckResult): void;
+}
+
+/** What a run is about to do, and on what terms. */
+export interface Overview {
+  plan: string;
+  title: string;
+  tasks: { open: number; total: number };
+  /** Null when HEAD is detached. */
+  branch: string | null;
+  /** Where the plan runs, if that is not the checkout. */
+  worktree?: string;
+  agents: { id: string; roles: string[]; version?: string; billing?: string }[];
+  checks: { name: string; tier: Tier; run: string }[];
+  terms: RunSettings;
+  /** In milliseconds. */
+  timeLimits: { idle: number; attempt: number; check: number };
+  /** What was found of earlier runs, and where this one continues. Empty for a first run. */
+  resuming: string[];
+  warnings: string[];
 }

@@ -1,38 +1,24 @@
-import type { Tier } from "../../core/checks.ts";
-import { openDraft } from "../../core/lifecycle.ts";
-import { isBlocker, isSettled, nextTask } from "../../core/schedule.ts";
-import type { State } from "../../core/state.ts";
-import type { Terms } from "../../core/terms.ts";
+import { openDraft } from "../../core/run/lifecycle.ts";
+import { isBlocker, isSettled, nextTask } from "../../core/run/schedule.ts";
+import type { RunSettings } from "../../core/run/settings.ts";
+import type { State } from "../../core/run/state.ts";
 import { count } from "../../ledger/narrate.ts";
 import { limitsOf } from "../../settings/resolve.ts";
-import { editedAtHome, worktreeOf } from "../away.ts";
-import { tierOf } from "../judges.ts";
-import { readPin } from "../pins.ts";
+import { tierOf } from "../checks/select-checks.ts";
+import { readPin } from "../files/pins.ts";
 import type { Inputs } from "./inputs.ts";
-import type { Roster } from "./roster.ts";
-
-/** What a run is about to do, and on what terms. */
-export interface Overview {
-  plan: string;
-  title: string;
-  tasks: { open: number; total: number };
-  /** Null when HEAD is detached. */
-  branch: string | null;
-  /** Where the plan runs, if that is not the checkout. */
-  worktree?: string;
-  agents: { id: string; roles: string[]; version?: string; billing?: string }[];
-  checks: { name: string; tier: Tier; run: string }[];
-  terms: Terms;
-  /** In milliseconds. */
-  timeLimits: { idle: number; attempt: number; check: number };
-  /** What was found of earlier runs, and where this one continues. Empty for a first run. */
-  resuming: string[];
-  warnings: string[];
-}
+import type { Overview } from "./options.ts";
+import { editedInCheckout, worktreeOf } from "./plan-worktree.ts";
+import type { ResolvedAgents } from "./resolve-agents.ts";
 
 /** `state` has taken in the start of the run, and `inputs.state` is as the last one left it. */
-export function overviewOf(inputs: Inputs, roster: Roster, state: State, branch: string | null): Overview {
-  const { places, found, settings, mask } = inputs;
+export function overviewOf(
+  inputs: Inputs,
+  resolvedAgents: ResolvedAgents,
+  state: State,
+  branch: string | null,
+): Overview {
+  const { planPaths, found, settings, mask } = inputs;
   const tasks = [...state.tasks.values()];
   const { idle, attempt, check } = limitsOf(settings);
   const checks = [
@@ -40,25 +26,25 @@ export function overviewOf(inputs: Inputs, roster: Roster, state: State, branch:
     ...found.document.plan.validation.map((run) => ({ name: "from the plan", tier: "task" as const, run: mask(run) })),
   ];
   return {
-    plan: places.planPath,
+    plan: planPaths.planPath,
     title: state.plan.title || (state.lifecycle?.feature?.split("\n", 1).join().slice(0, 80) ?? ""),
     tasks: { open: tasks.filter((task) => !isSettled(task)).length, total: tasks.length },
     branch,
-    worktree: worktreeOf(places),
-    agents: [...roster.reports].flatMap(([id, report]) => {
-      const roles = Object.entries(roster.roles).flatMap(([role, ids]) => (ids.includes(id) ? role : []));
+    worktree: worktreeOf(planPaths),
+    agents: [...resolvedAgents.reports].flatMap(([id, report]) => {
+      const roles = Object.entries(resolvedAgents.roles).flatMap(([role, ids]) => (ids.includes(id) ? role : []));
       return report.installed ? { id, roles, version: report.version, billing: report.billing } : [];
     }),
     checks,
-    terms: state.run.terms,
+    terms: state.run.settings,
     timeLimits: { idle, attempt, check },
     resuming: inputs.state.plan.path ? whatWasFound(inputs, state, branch) : [],
     warnings: [
-      ...found.document.plan.warnings.map(({ line, message }) => `${places.planPath}:${line}: ${mask(message)}`),
-      ...agentWarnings(roster, state.run.terms),
+      ...found.document.plan.warnings.map(({ line, message }) => `${planPaths.planPath}:${line}: ${mask(message)}`),
+      ...agentWarnings(resolvedAgents, state.run.settings),
       ...(checks.length === 0 && !state.plan.isPipeline ? [NO_CHECKS] : []),
       ...leftBehind(state),
-      ...editedAtHome(places).map(
+      ...editedInCheckout(planPaths).map(
         (path) => `Your edits to ${path} do not count: this run has its own copy in the worktree.`,
       ),
     ],
@@ -67,7 +53,7 @@ export function overviewOf(inputs: Inputs, roster: Roster, state: State, branch:
 
 const NO_CHECKS = "No checks were found, so only a task's own Verify: line can test it. Set `checks:` in pawl.yaml.";
 
-function whatWasFound({ state: before, found, places }: Inputs, state: State, branch: string | null): string[] {
+function whatWasFound({ state: before, found, planPaths }: Inputs, state: State, branch: string | null): string[] {
   const tasks = [...state.tasks.values()];
   const done = tasks.filter((task) => task.state === "done").length;
   const blocked = tasks.filter(isBlocker).map(({ id }) => id);
@@ -82,13 +68,13 @@ function whatWasFound({ state: before, found, places }: Inputs, state: State, br
     found.unearned.length > 0 && `Ticks that were not earned are removed: ${found.unearned.join(", ")}.`,
     found.isEdited &&
       tasks.length > 0 &&
-      readPin(places, before.plan.pin) !== undefined &&
+      readPin(planPaths, before.plan.pin) !== undefined &&
       "Your edits to the plan are taken in.",
     next && `Continuing with ${next.id}${partial}.`,
   ].filter((line) => typeof line === "string" && line !== "") as string[];
 }
 
-function agentWarnings({ agents, reports }: Roster, { maxCost }: Terms): string[] {
+function agentWarnings({ agents, reports }: ResolvedAgents, { maxCost }: RunSettings): string[] {
   return [...reports].flatMap(([id, report]) => {
     if (!report.installed) return `${id} is not installed. ${report.fix}`;
     const isUncounted = maxCost !== undefined && !agents.get(id)?.reportsCost;

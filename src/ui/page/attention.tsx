@@ -1,4 +1,4 @@
-import type { TaskStatus } from "../../core/status.ts";
+import type { TaskStatus } from "../../core/run/status.ts";
 import type { PlanView } from "../api.ts";
 import { ApproveOrRevise, RetryGate, TaskDecisions } from "./decisions.tsx";
 import { heldUpBy } from "./held-up.ts";

@@ -1,6 +1,6 @@
 import { parsePatch, type StructuredPatch } from "diff";
 import { useContext, useMemo, useState } from "preact/hooks";
-import { shellWord } from "../../core/critic.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
 import type { PlanView, Text } from "../api.ts";
 import { aboutTask, useAnswer } from "./client.ts";
 import { Empty, Trouble } from "./marks.tsx";

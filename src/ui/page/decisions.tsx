@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
-import type { TaskStatus } from "../../core/status.ts";
+import type { TaskStatus } from "../../core/run/status.ts";
 import type { Choice, Receipt, Refusal } from "../api.ts";
 import { ask } from "./client.ts";
 import { Trouble } from "./marks.tsx";

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { TaskStatus } from "../../core/status.ts";
+import type { TaskStatus } from "../../core/run/status.ts";
 import type { PlanView } from "../api.ts";
 import { heldUpBy } from "./held-up.ts";
 import { BOX, draw } from "./layout.ts";

@@ -1,4 +1,4 @@
-import type { TaskStatus } from "../../core/status.ts";
+import type { TaskStatus } from "../../core/run/status.ts";
 
 /** The ids of the tasks that wait, however indirectly, for one of `blockers`. */
 export function heldUpBy(blockers: TaskStatus[], tasks: TaskStatus[]): Set<string> {

@@ -1,5 +1,5 @@
-import type { Evidence } from "../../core/events.ts";
-import type { TaskStatus, Verdict } from "../../core/status.ts";
+import type { Evidence } from "../../core/run/events.ts";
+import type { TaskStatus, Verdict } from "../../core/run/status.ts";
 import type { Refusal } from "../api.ts";
 
 export type Look = TaskStatus["state"];

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
-import type { Status, TaskStatus, Verdict } from "../../core/status.ts";
+import type { Status, TaskStatus, Verdict } from "../../core/run/status.ts";
 import { duration, spending } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
 import { counted } from "../counted.ts";

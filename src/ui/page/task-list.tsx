@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 import { useContext, useState } from "preact/hooks";
-import type { TaskStatus } from "../../core/status.ts";
+import type { TaskStatus } from "../../core/run/status.ts";
 import { dollars, duration } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
 import { count, Empty, Mark, Prose, Standing } from "./marks.tsx";

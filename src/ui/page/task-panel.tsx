@@ -1,5 +1,5 @@
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { TaskStatus } from "../../core/status.ts";
+import type { TaskStatus } from "../../core/run/status.ts";
 import { duration, spending } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
 import { Changes } from "./changes.tsx";

@@ -1,4 +1,4 @@
-import type { Matcher, RuleDefinition } from "../../../checks/rules/rule.ts";
+import type { Matcher, RuleDefinition } from "../../code-rule.ts";
 
 /** Shorthands that build plain ast-grep matchers for the Elixir grammar. Names are regular expressions. */
 export type ElixirRule = Omit<RuleDefinition, "language">;

@@ -1,0 +1,97 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { State, Task } from "../core/run/state.ts";
+import { describe } from "../core/run/status.ts";
+import type { Entry } from "../ledger/entry.ts";
+import { readHistory } from "../ledger/read.ts";
+import type { Facts, TaskFacts } from "../report/document.ts";
+import { currentState } from "../runner/start/current-state.ts";
+import { locatePlan, type PlanAddress } from "../runner/start/locate.ts";
+import { type Mask, secretMask } from "../system/secrets.ts";
+import type { Git } from "../workspace/git.ts";
+import { gitOf } from "../workspace/repository.ts";
+
+const MAX_ARTIFACT_BYTES = 200_000;
+
+/** What the report says of each task beyond its status. It writes nothing. */
+export async function reportFacts(address: PlanAddress = {}): Promise<Facts> {
+  const { env = process.env } = address;
+  const planPaths = await locatePlan(address, "look");
+  const { state, isLive } = currentState(planPaths);
+  const diffs = await diffSizes(gitOf(planPaths.repository, env), state);
+  const checks = checksByTask(readHistory(planPaths).entries);
+  const mask = secretMask(env);
+  return new Map(
+    describe(state, isLive).tasks.map(({ id, state: now, artifacts = [] }) => {
+      const { passed = [], checkMs = 0 } = checks.get(id) ?? {};
+      const isDone = now === "done";
+      const files = isDone ? artifacts.map((path) => readArtifact(planPaths.root, path, mask)) : [];
+      return [id, { diff: diffs.get(id), passed: isDone ? passed : [], checkMs, artifacts: files }];
+    }),
+  );
+}
+
+function checksByTask(entries: Entry[]) {
+  const byTask = new Map<string, Pick<TaskFacts, "passed" | "checkMs">>();
+  for (const entry of entries) {
+    if (entry.type !== "check-ended" || entry.task === null) continue;
+    const { results = [] } = entry.data;
+    byTask.set(entry.task, {
+      passed: results.filter(({ status }) => status === "passed").map(({ name }) => name),
+      checkMs: results.reduce((total, { ms }) => total + ms, byTask.get(entry.task)?.checkMs ?? 0),
+    });
+  }
+  return byTask;
+}
+
+/** Two runs of git, however many tasks there are. */
+async function diffSizes(git: Git, state: State): Promise<Map<string, TaskFacts["diff"]>> {
+  const workOf = (task: Task) =>
+    task === state.active && task.base ? { from: task.base, to: state.files.tree } : task.work;
+  const works = [...state.tasks.values()].flatMap((task) => {
+    const work = workOf(task);
+    return work ? { id: task.id, trees: [work.from, work.to] } : [];
+  });
+  const asLines = (lines: string[]) => ({ input: lines.map((line) => `${line}\n`).join("") });
+  const held = await git.text(
+    ["cat-file", "--batch-check=%(objectname)"],
+    asLines(works.flatMap(({ trees }) => trees)),
+  );
+  const present = new Set(held.split("\n"));
+  const pairs = works
+    .filter(({ trees }) => trees.every((tree) => present.has(tree)))
+    .map(({ trees }) => trees.join(" "));
+  const { stdout } = await git.attempt(
+    ["diff-tree", "--stdin", "-r", "-M", "--numstat", "--no-textconv"],
+    asLines(pairs),
+  );
+
+  // git repeats each pair of trees, and then gives a line for each file. A binary file has dashes for its counts.
+  const sizes = new Map<string, NonNullable<TaskFacts["diff"]>>();
+  let size = { files: 0, added: 0, removed: 0 };
+  for (const line of stdout.toString().split("\n")) {
+    const [added, removed, path] = line.split("\t");
+    if (path === undefined) {
+      size = { files: 0, added: 0, removed: 0 };
+      sizes.set(line, size);
+    } else {
+      size.files++;
+      size.added += Number(added) || 0;
+      size.removed += Number(removed) || 0;
+    }
+  }
+  const sizeOf = (trees: string[]) => sizes.get(trees.join(" "));
+  return new Map(works.flatMap(({ id, trees }) => (sizeOf(trees)?.files ? [[id, sizeOf(trees)]] : [])));
+}
+
+function readArtifact(root: string, path: string, mask: Mask): TaskFacts["artifacts"][number] {
+  const file = join(root, path);
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return { path, omitted: "The file is no longer there." };
+  // A report gets posted, so a link must not lead it to a private file.
+  if (!realpathSync(file).startsWith(`${root}/`)) return { path, omitted: "It is a link that leaves the repository." };
+  if (stats.size > MAX_ARTIFACT_BYTES) return { path, omitted: "It is over the limit of 200 kB. Read it in place." };
+  const text = new TextDecoder().decode(readFileSync(file));
+  if (text.includes("\0")) return { path, omitted: "It is not UTF-8 text." };
+  return text.trim() ? { path, text: mask(text) } : { path, omitted: "The file is empty." };
+}

@@ -1,0 +1,150 @@
+import type { Evidence } from "../events.ts";
+import { hasPhases, taskOf } from "../schedule.ts";
+import type { State, Task } from "../state.ts";
+import type { Handlers } from "./handlers.ts";
+import { addTasks, closeAttempt, invalidateGates, markStarted, shelve, untick } from "./transitions.ts";
+
+export const attemptEvents: Handlers = {
+  "attempt-started"(state, { task: id, by, mates }) {
+    const task = taskOf(state, id);
+    if (state.active !== task) {
+      task.base = state.files.tree;
+      state.checks.baseline = undefined;
+    }
+    if (state.active !== task && !task.job) task.startedAt = state.now;
+    state.active = task;
+    if (by !== "nobody") task.recheck = task.isRewound = undefined;
+    state.attempt = { task, by, mates, suspicions: [] };
+    state.conversation = undefined;
+    markStarted(state, task);
+  },
+
+  "contract-missed"({ conversation, attempt }, { missing }) {
+    if (conversation) Object.assign(conversation, { reminder: missing, answer: undefined });
+    // Once the checks have run, the miss is the second opinion's.
+    if (!attempt || attempt.outcome) return;
+    attempt.task.missedContract = true;
+    attempt.reply = undefined;
+  },
+
+  "attempt-failed"(state, { task: id, failure, pivot, putBack }) {
+    const task = taskOf(state, id);
+    charge(state, task);
+    task.failures.push(failure);
+    if (pivot === "go-on") {
+      if (putBack.length > 0 && task.base)
+        state.files.wanted = { to: task.base, paths: putBack, keepAs: `refused/${id}` };
+      return;
+    }
+    shelve(state, task);
+    if (pivot === "split") task.splitDue = true;
+    else task.agentShift++;
+  },
+
+  "attempt-withdrawn"(state, { task: id, needs }) {
+    const task = taskOf(state, id);
+    closeAttempt(state);
+    task.recheck = undefined;
+    if (needs !== undefined) {
+      task.needs = needs;
+      taskOf(state, needs).requested = true;
+    }
+    if (needs !== undefined || task.base === state.files.tree) shelve(state, task);
+  },
+
+  "batch-dissolved"(state, { task: id, mates }) {
+    shelve(state, taskOf(state, id));
+    for (const task of [id, ...mates].flatMap((each) => state.tasks.get(each) ?? [])) task.goesAlone = true;
+  },
+
+  "audit-taken"(state, { tasks, done }) {
+    Object.assign(state, { conversation: undefined, foundInARow: 0 });
+    state.gate.crashes = 0;
+    for (const id of tasks) taskOf(state, id).isAudited = true;
+    for (const id of done) taskOf(state, id).recheck = "audit";
+  },
+
+  "task-held"(state, { task: id, note, excused }) {
+    const task = accept(state, id, note, excused);
+    task.state = "held";
+    state.held.push(task);
+  },
+
+  "task-done"(state, { task: id, evidence, note, excused, mates }) {
+    const { outcome, by } = state.attempt ?? {};
+    if (by === "agent") state.foundInARow = evidence === "found" ? state.foundInARow + 1 : 0;
+    const task = accept(state, id, note, excused);
+    for (const held of state.held.splice(0)) {
+      const isCovered = outcome?.covered.includes(held.id);
+      finish(state, held, held.before?.red ? "proven" : isCovered ? "checked" : "unchecked");
+    }
+    finish(state, task, evidence);
+    task.wasBatched = mates !== undefined;
+    for (const { task: other, evidence: its } of mates ?? []) {
+      const mate = Object.assign(taskOf(state, other), { work: task.work, acceptedAt: state.seq, wasBatched: true });
+      mate.attempts++;
+      finish(state, mate, its);
+    }
+    // A second agent has read these already.
+    const read = mates ? 1 + mates.length : Number(evidence === "found");
+    state.gate.unreviewed.splice(state.gate.unreviewed.length - read);
+    // A repair was judged by its gate's own checks, which need not run again. The lifecycle skips no stage.
+    const tier = state.lifecycle ? undefined : outcome?.request.tier;
+    if (tier && task.repair?.source === "checks") state.checks.green = { tier, revision: state.files.revision };
+  },
+
+  "task-blocked"(state, { task: id, block }) {
+    const task = taskOf(state, id);
+    if (state.attempt && block.cause !== "crashes") charge(state, task);
+    shelve(state, task);
+    state.conversation = undefined;
+    task.splitDue = false;
+    task.state = "blocked";
+    task.block = task.lastBlock = block;
+    state.deadEnds.push(id);
+    state.blocks++;
+  },
+
+  "task-split"(state, { task: id, parts }) {
+    const task = taskOf(state, id);
+    state.conversation = undefined;
+    task.splitDue = false;
+    task.parts = parts.map((part) => part.id);
+    task.recheck = "parts";
+    for (const part of addTasks(state, task, parts)) part.partOf = id;
+  },
+};
+
+function charge(state: State, task: Task): void {
+  if (state.attempt?.by !== "nobody") task.attempts++;
+  task.crashes = 0;
+  task.recheck = undefined;
+  closeAttempt(state);
+}
+
+function accept(state: State, id: string, note: string | undefined, excused: string[]): Task {
+  const task = taskOf(state, id);
+  charge(state, task);
+  const { tree } = state.files;
+  Object.assign(task, { note, excused, work: { from: task.base ?? tree, to: tree }, acceptedAt: state.seq });
+  state.active = undefined;
+  invalidateGates(state);
+  return task;
+}
+
+function finish(state: State, task: Task, evidence: Evidence): void {
+  const { gate, run } = state;
+  task.state = "done";
+  task.evidence = evidence;
+  task.lastBlock = undefined;
+  // A step that was written without this one, or from an older version of it, is out of date.
+  if (!state.plan.isPipeline) state.plan.unwritten.push({ kind: "tick", task: task.id, note: task.note });
+  else
+    for (const later of state.tasks.values())
+      if (later.state === "done" && later.depends.includes(task.id)) untick(state, later);
+  gate.ungated.push(task);
+  gate.unreviewed.push(task);
+  gate.uncommitted.push(task);
+  gate.worked = true;
+  if (run.settings.commit === "task" || !hasPhases(state)) gate.commitDue = true;
+}

@@ -1,0 +1,112 @@
+import type { CheckResult } from "../../checks.ts";
+import type { CheckRequest } from "../events.ts";
+import { taskOf } from "../schedule.ts";
+import type { CheckOutcome, Failed, State } from "../state.ts";
+import { applyCapturedChanges } from "./files.ts";
+import type { Handlers } from "./handlers.ts";
+import { intentOf } from "./transitions.ts";
+
+export const checkEvents: Handlers = {
+  "checks-joined"(state, { checks }) {
+    state.checks.list.push(...checks);
+  },
+
+  "check-ended"(state, event) {
+    const request = intentOf(state, "check-started");
+    const { results, covered = [], suspicions = [] } = event;
+    applyCapturedChanges(state, event);
+    if (!results) return;
+    if (request.tier && request.purpose !== "blame") for (const result of results) remember(state, result);
+    const red = results.filter(
+      (result): result is Failed => result.status === "failed" && !isExcused(state, request, result.name),
+    );
+    state.attempt?.suspicions.push(...suspicions);
+    OUTCOMES[request.purpose](state, { request, failed: red[0], covered }, red);
+  },
+
+  "checks-excused"(state, { checks }) {
+    for (const name of checks) state.checks.excused.add(name);
+    state.checks.baseline = undefined;
+  },
+
+  "environment-broke"(state, { check, diagnosis }) {
+    const task = state.attempt?.task;
+    if (task) {
+      const standing = task.failures.filter((failure) => failure.check !== check);
+      task.attempts -= task.failures.length - standing.length;
+      task.failures = standing;
+    }
+    if (state.attempt) state.attempt.outcome = undefined;
+    state.gate.red = undefined;
+    state.checks.broken.add(check);
+    state.run.setback = {
+      verdict: "WAITING",
+      reason: `The check "${check}" is red without the work being at fault. ${diagnosis.cause}`,
+      error: diagnosis.error,
+      hints: [diagnosis.next, `If the work is at fault after all: pawl retry ${task?.id ?? "gate"}`],
+    };
+  },
+};
+
+/** The final gate excuses nothing, and neither does a repair that it asked for. */
+export const isExcused = (state: State, request: CheckRequest, name: string): boolean =>
+  state.checks.excused.has(name) && (request.tier !== "final" || request.purpose === "baseline");
+
+type Outcomes = Record<CheckRequest["purpose"], (state: State, outcome: CheckOutcome, red: Failed[]) => void>;
+
+const OUTCOMES: Outcomes = {
+  setup({ run, checks }, { failed }) {
+    checks.setUp = run.settings.setup;
+    if (!failed) return;
+    // Half a setup is still torn down, but it does not count as done.
+    checks.setUp = "";
+    const { error, next } = failed.diagnosis;
+    run.setback = { verdict: "WAITING", reason: "The setup command failed.", error, hints: [next] };
+  },
+  teardown({ run, checks }) {
+    run.tornDown = true;
+    checks.setUp = undefined;
+  },
+  baseline({ checks }, { request }, red) {
+    checks.baseline = red.length > 0 ? { tier: request.tier ?? "final", red } : undefined;
+    for (const { name } of red) checks.lastPassed.delete(name);
+  },
+  before(state, { request, failed }) {
+    const before = { tree: state.files.tree, red: failed !== undefined, error: failed?.diagnosis.fingerprint };
+    for (const id of request.tasks) taskOf(state, id).before = before;
+  },
+  command({ attempt }, outcome) {
+    if (!attempt) return;
+    if (outcome.failed) attempt.outcome = outcome;
+    else attempt.reply = "ran";
+  },
+  task({ attempt }, outcome) {
+    if (attempt) attempt.outcome = outcome;
+  },
+  gate(state, outcome) {
+    const { gate, checks } = state;
+    const earlier = gate.red?.failed?.name;
+    if (earlier && checks.lastPassed.get(earlier) === state.files.tree && earlier !== outcome.failed?.name) {
+      checks.flaky.add(earlier);
+    }
+    gate.red = outcome.failed && { ...outcome, confirmed: earlier !== undefined };
+    if (outcome.failed || !outcome.request.tier) return;
+    checks.green = { tier: outcome.request.tier, revision: state.files.revision };
+    if (state.lifecycle && outcome.request.tier === "final") state.lifecycle.reviewOwed = true;
+    for (const task of outcome.covered.map((id) => taskOf(state, id))) {
+      if (task.evidence === "unchecked") task.evidence = "checked";
+    }
+  },
+  blame(state, { failed }) {
+    const suspected = state.attempt?.outcome ?? state.gate.red;
+    if (suspected) suspected.redBefore = failed !== undefined;
+  },
+};
+
+function remember({ checks, files }: State, { name, status, ms }: CheckResult): void {
+  if (status === "skipped") return;
+  if (!checks.firstMs.has(name)) checks.firstMs.set(name, ms);
+  if (status === "failed") return;
+  checks.lastPassed.set(name, files.tree);
+  for (const standing of [checks.excused, checks.broken, checks.overruled]) standing.delete(name);
+}

@@ -1,0 +1,94 @@
+import type { Tree } from "../../changes.ts";
+import { GATE, restoredTask, rewoundBy } from "../decisions.ts";
+import { taskOf } from "../schedule.ts";
+import type { State, Task } from "../state.ts";
+import type { Handlers } from "./handlers.ts";
+import { answerGate } from "./lifecycle.ts";
+import { closeAttempt, dropJob, invalidateGates, reopen, shelve, skip, untick } from "./transitions.ts";
+
+export const decisionEvents: Handlers = {
+  decided(state, { id, decision, tree }) {
+    state.decisions.add(id);
+    if (decision.kind === "stop") state.run.stopAsked = true;
+    else if (decision.kind === "approve") answerGate(state);
+    else if (decision.kind === "revise") answerGate(state, decision.comment);
+    else if (decision.kind === "repair") {
+      state.gate.complaintKeys.add(decision.key);
+      state.gate.complaints.push({ title: decision.title, complaint: decision.complaint });
+    }
+    if (!("task" in decision)) return;
+    if (decision.kind === "retry") retry(state, decision.task, decision.hint);
+    else if (decision.kind === "skip") skip(state, taskOf(state, decision.task));
+    else if (decision.kind === "split") split(state, taskOf(state, decision.task));
+    else if (tree) (decision.kind === "restore" ? restore : rewind)(state, taskOf(state, decision.task), tree);
+  },
+
+  "decision-refused"(state, { id }) {
+    state.decisions.add(id);
+  },
+};
+
+/** A retry also overrules what pawl believed of the environment: a usage limit, or a broken check. */
+function retry(state: State, id: string, hint?: string): void {
+  state.agents.clear();
+  for (const name of state.checks.broken) state.checks.overruled.add(name);
+  state.checks.broken.clear();
+  if (id === GATE && !state.tasks.has(id)) {
+    Object.assign(state.gate, { blocked: undefined, crashes: 0, cycles: new Map() });
+    return;
+  }
+  const task = taskOf(state, id);
+  reopen(state, task);
+  task.requested = true;
+  state.run.leftBehind.delete(id);
+  if (hint === undefined) return;
+  task.hints.push(hint);
+  // An attempt that is open has not been told the hint.
+  if (task.job) task.job.conversation.session = undefined;
+  if (state.active === task) closeAttempt(state);
+}
+
+function split(state: State, task: Task): void {
+  shelve(state, task);
+  reopen(state, task);
+  task.requested = task.splitDue = true;
+}
+
+function restore(state: State, task: Task, tree: Tree): void {
+  const earlier = restoredTask(state);
+  if (earlier) hold(state, earlier);
+  const base = moveTo(state, tree);
+  dropJob(task);
+  reopen(state, task);
+  task.base = base;
+  task.recheck = "related";
+  task.requested = true;
+  state.active = task;
+}
+
+/** Its work passed once, and stays in the tree to be checked with the work that is restored on top of it. */
+function hold(state: State, task: Task): void {
+  const to = state.files.wanted?.to ?? state.files.tree;
+  Object.assign(task, { state: "held", recheck: undefined, work: { from: task.base, to }, acceptedAt: state.seq });
+  state.held.push(task);
+  state.active = undefined;
+  closeAttempt(state);
+}
+
+function rewind(state: State, task: Task, tree: Tree): void {
+  const rewound = rewoundBy(state, task);
+  moveTo(state, tree);
+  for (const each of rewound) {
+    untick(state, each);
+    each.isRewound = true;
+  }
+}
+
+/** Gives the tree that the move was worked out from: the present one, less any unaccepted work. */
+function moveTo(state: State, tree: Tree): Tree {
+  if (state.active) shelve(state, state.active);
+  const { to: base = state.files.tree, keepAs = "before-restore" } = state.files.wanted ?? {};
+  state.files.wanted = { to: tree, keepAs };
+  invalidateGates(state);
+  return base;
+}

@@ -1,0 +1,80 @@
+import type { Tree } from "../../changes.ts";
+import type { CapturedChanges, PersonsChanges } from "../events.ts";
+import { isBlocker, taskOf } from "../schedule.ts";
+import type { State } from "../state.ts";
+import type { Handlers } from "./handlers.ts";
+import { invalidateGates, reopen, shelve, shelveIfWaiting, skip, untick } from "./transitions.ts";
+
+export const fileEvents: Handlers = {
+  "tree-read"(state, { tree, position, userPaths, ...changes }) {
+    const { files } = state;
+    if (files.tree === "") files.since = { start: tree, gate: tree, review: tree, commit: tree };
+    Object.assign(files, { tree, position, userPaths });
+    rebase(state, changes.rebased);
+    if (changes.changed > 0) takeInChanges(state, changes);
+    shelveIfWaiting(state);
+    if (!state.run.ended && !state.run.followedFlags) followFlags(state);
+  },
+
+  "restore-ended"(state, { tree }) {
+    state.files.tree = tree;
+    state.files.wanted = undefined;
+  },
+};
+
+export function applyCapturedChanges(state: State, { tree, byproducts }: CapturedChanges): void {
+  state.files.tree = tree;
+  if (byproducts) state.files.byproducts = byproducts;
+}
+
+/** The trees that a person's changes must be carried into, or a later restore would take them away. */
+export function restorableTrees({ files, active, held }: State): Tree[] {
+  return [...new Set([...Object.values(files.since), files.wanted?.to, active?.base, held[0]?.base])].filter(
+    (tree): tree is Tree => !!tree,
+  );
+}
+
+function rebase({ files, active, held }: State, rebased: Record<Tree, Tree>): void {
+  const moved = (tree: Tree) => rebased[tree] ?? tree;
+  const { start, gate, review, commit } = files.since;
+  files.since = { start: moved(start), gate: moved(gate), review: moved(review), commit: moved(commit) };
+  if (files.wanted) files.wanted.to = moved(files.wanted.to);
+  for (const task of [active, held[0]]) if (task?.base) task.base = moved(task.base);
+}
+
+function takeInChanges(state: State, { touched, reverted }: PersonsChanges): void {
+  invalidateGates(state);
+  state.gate.blocked = undefined;
+  state.checks.baseline ??= { tier: "task" };
+  const { attempt } = state;
+  if (attempt) attempt.outcome = undefined;
+  if (state.conversation?.topic === "opinion") state.conversation = undefined;
+  // The work that the agent reported is gone, by no fault of its own.
+  if (attempt?.by === "agent" && attempt.reply && attempt.task.base === state.files.tree) {
+    attempt.reply = state.conversation = undefined;
+    attempt.suspicions = [];
+  }
+  for (const id of reverted) untick(state, taskOf(state, id));
+  for (const task of state.tasks.values()) {
+    if (isBlocker(task) && !state.run.settings.skipBlockers) reopen(state, task);
+    else if (!task.repair || task.state !== "pending") continue;
+    task.recheck = touched.includes(task.id) ? "related" : "unrelated";
+  }
+}
+
+/** `--from` and `--skip-blockers` are decisions too. They come last, when the plan and the tree are known. */
+function followFlags(state: State): void {
+  const { from, skipBlockers, again } = state.run.settings;
+  state.run.followedFlags = true;
+  const tasks = [...state.tasks.values()];
+  if (again && !tasks.some((task) => task.state === "pending")) for (const task of tasks) untick(state, task);
+  const first = from === undefined ? undefined : state.tasks.get(from);
+  if (first) {
+    const ids = [...state.tasks.keys()];
+    state.run.leftBehind = new Set(ids.slice(0, ids.indexOf(first.id)));
+    first.requested = true;
+    if (!first.human && (first.state === "blocked" || first.state === "skipped")) reopen(state, first);
+    if (state.active && !state.active.repair && state.run.leftBehind.has(state.active.id)) shelve(state, state.active);
+  }
+  if (skipBlockers) for (const task of tasks) if (task.state === "blocked") skip(state, task);
+}

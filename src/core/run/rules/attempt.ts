@@ -1,0 +1,138 @@
+import { diagnoseAgent } from "../../agent-failures.ts";
+import type { Tier } from "../../checks.ts";
+import type { Signal } from "../../replies.ts";
+import type { Event, Evidence, Failure } from "../events.ts";
+import { repeats } from "../retry-strategy.ts";
+import { attemptsLeft, hasPhases, leadsTo } from "../schedule.ts";
+import type { Attempt, CheckOutcome, State, Task } from "../state.ts";
+import { batchMates, dissolveBatch } from "./batch.ts";
+import { answerTo, ask } from "./conversation.ts";
+import { placeBlame } from "./environment.ts";
+import { blameWork, blockCrashing, fail } from "./failing.ts";
+import { doubtsAbout, secondOpinion } from "./opinion.ts";
+
+/** An attempt is work, then the agent's word, then the checks, then a second opinion if one is needed. */
+export function continueAttempt(state: State): Event | undefined {
+  const { attempt } = state;
+  if (!attempt) return undefined;
+  const { task, outcome } = attempt;
+  const crashing = blockCrashing(task);
+  if (crashing) return crashing;
+  if (!outcome) return getWorkDone(state, attempt) ?? heedSignal(state, attempt) ?? runChecks(state, attempt);
+  if (outcome.failed && !mayHold(state, attempt)) return judgeFailure(state, attempt, outcome);
+  return secondOpinion(state, attempt) ?? accept(state, attempt, outcome);
+}
+
+function getWorkDone(state: State, { task, by, reply }: Attempt): Event | undefined {
+  if (reply || by === "nobody") return undefined;
+  if (task.job) return { type: "merge-started", task: task.id };
+  if (by === "command") return { type: "check-started", purpose: "command", tasks: [task.id], since: state.files.tree };
+  const answer = answerTo(state, "work", task);
+  if (answer?.end !== "failed") return ask(state, "work", task);
+  const failure = { diagnosis: diagnoseAgent(answer.failure, answer.fingerprint), log: state.conversation?.log };
+  return fail(state, task, failure, answer.discarded);
+}
+
+/** An agent's words can withhold completion, and never grant it. */
+function heedSignal(state: State, attempt: Attempt): Event | undefined {
+  const { task } = attempt;
+  if (attempt.by !== "agent") return undefined;
+  const signal = signalOf(attempt);
+  const hitch =
+    signal && signal.kind !== "DONE" ? `The agent said: ${signal.kind} ${signal.text}` : missingFrom(state, attempt);
+  if (attempt.mates && hitch) return dissolveBatch(state, hitch);
+  if (signal?.kind === "BLOCKED") {
+    return {
+      type: "task-blocked",
+      task: task.id,
+      block: { cause: "asked", reason: signal.text || "No reason was given." },
+    };
+  }
+  if (signal?.kind === "NEEDS") return waitForOther(state, attempt, signal);
+
+  const missing = missingFrom(state, attempt);
+  if (!missing) return undefined;
+  if (!task.missedContract) return { type: "contract-missed", task: task.id, missing };
+  const reason = task.artifacts
+    ? `The agent twice ended its turn without its files. ${missing}`
+    : "The agent twice ended its turn without changing a file, or saying why none needs to change.";
+  return { type: "task-blocked", task: task.id, block: { cause: "contract", reason } };
+}
+
+/** A step owes its files, and any other task a change or the reason why there is none. */
+function missingFrom(state: State, attempt: Attempt): string | undefined {
+  const { task, reply } = attempt;
+  if (task.artifacts) return typeof reply === "object" ? reply.unmet?.join(" ") : undefined;
+  const isIdle = state.files.tree === task.base && signalOf(attempt)?.kind !== "UNCHANGED";
+  return isIdle ? "No file has changed since the task began." : undefined;
+}
+
+function waitForOther(state: State, attempt: Attempt, { text }: Signal): Event {
+  const { task } = attempt;
+  const [word = ""] = text.split(/\s/);
+  const other = state.tasks.get(word) ?? state.tasks.get(word.replace(/^[[`*]+|[\]`*.,:;]+$/g, ""));
+  const isUnfinished = other?.state === "pending" || other?.state === "blocked";
+  if (other && isUnfinished && !task.needs && !task.repair && !leadsTo(state, other, task)) {
+    return { type: "attempt-withdrawn", task: task.id, needs: other.id };
+  }
+  const why = task.needs ? "a task may wait only once" : "it is not an unfinished task that could go first";
+  const error = `The agent asked to wait for "${word}", but ${why}.`;
+  return blameWork(state, attempt, "needless-wait", error, "Do the task with what is there, or reorder the plan.");
+}
+
+function runChecks(state: State, attempt: Attempt): Event {
+  const { task } = attempt;
+  const { since } = state.files;
+  const tasks = [...state.held, ...batchMates(state), task];
+  // Tests may be a phase check, and "red on purpose" is about the tests.
+  const tier: Tier = task.repair?.tier ?? (hasPhases(state) && !mayHold(state, attempt) ? "task" : "phase");
+  const judged = task.repair?.source === "checks" && task.repair.gate !== "held" ? task.repair.tier : undefined;
+  const from = judged === "final" ? since.start : judged ? since.gate : (state.held[0] ?? task).base;
+  return { type: "check-started", purpose: "task", tier, tasks: tasks.map(({ id }) => id), since: from ?? since.gate };
+}
+
+function judgeFailure(state: State, attempt: Attempt, outcome: CheckOutcome): Event | undefined {
+  const { task } = attempt;
+  if (!outcome.failed) return undefined;
+  if (attempt.by === "nobody") return { type: "attempt-withdrawn", task: task.id };
+  const { diagnosis, name: check, log } = outcome.failed;
+  const failure: Failure = { diagnosis, check, log };
+  const inDoubt = repeats(task.failures, failure) || attemptsLeft(state, task) <= 1;
+  return placeBlame(state, outcome, inDoubt) ?? fail(state, task, failure);
+}
+
+function accept(state: State, attempt: Attempt, outcome: CheckOutcome): Event {
+  const signal = signalOf(attempt);
+  const excused =
+    attempt.task.recheck === "audit" ? ["An audit of the plan found it done already."] : doubtsAbout(state, attempt);
+  const accepted = { task: attempt.task.id, note: signal?.text || undefined, excused };
+  if (outcome.failed) return { type: "task-held", ...accepted };
+  const mates =
+    attempt.mates && batchMates(state).map((mate) => ({ task: mate.id, evidence: grade(state, mate, outcome, true) }));
+  return {
+    type: "task-done",
+    ...accepted,
+    evidence: grade(state, attempt.task, outcome, attempt.by === "command"),
+    mates,
+  };
+}
+
+function grade(state: State, task: Task, { covered }: CheckOutcome, isWorkedOn: boolean): Evidence {
+  if (task.before?.red) return "proven";
+  if (task.repair?.source === "checks" || task.artifacts) return "checked";
+  if (task.recheck === "parts") {
+    const isChecked = (id: string) => ["proven", "checked"].includes(state.tasks.get(id)?.evidence ?? "");
+    return task.parts?.every(isChecked) ? "checked" : "unchecked";
+  }
+  if (state.files.tree === task.base && !isWorkedOn) return "found";
+  return covered.includes(task.id) ? "checked" : "unchecked";
+}
+
+const signalOf = ({ reply }: Attempt) => (typeof reply === "object" ? reply.signal : undefined);
+
+/** Red on purpose, or after a task that was. A repair has no such excuse. */
+function mayHold(state: State, attempt: Attempt): boolean {
+  if (attempt.task.repair || attempt.task.artifacts || attempt.by === "nobody" || attempt.reply === undefined)
+    return false;
+  return signalOf(attempt)?.kind === "RED" || state.held.length > 0;
+}

@@ -1,0 +1,94 @@
+import type { Role } from "../../agent.ts";
+import type { Answer, Event, Topic } from "../events.ts";
+import { CALLS_PER_OUTAGE, MAX_CRASHES, MAX_LIMIT_WAITS } from "../settings.ts";
+import type { Conversation, Health, State, Task } from "../state.ts";
+import { conclude } from "./verdict.ts";
+
+/** The answer that a talk on this topic has reached, if it has. */
+export function answerTo({ conversation }: State, topic: Topic, task?: Task): Answer | undefined {
+  return conversation?.topic === topic && conversation.task === task?.id ? conversation.answer : undefined;
+}
+
+/** The next step toward an answer: a call, a wait for an agent, or the end of the run. */
+export function ask(
+  state: State,
+  topic: Topic,
+  task?: Task,
+  latest: Conversation | undefined = state.conversation,
+): Event {
+  const { maxCost } = state.run.settings;
+  const spent = state.spent.usd ?? 0;
+  if (maxCost !== undefined && spent >= maxCost) {
+    const reason = `The plan has cost $${spent.toFixed(2)}, and its limit is $${maxCost.toFixed(2)}.`;
+    return conclude("INCOMPLETE", reason, "To go on, give a higher --max-cost.");
+  }
+
+  const conversation = latest?.topic === topic && latest.task === task?.id ? latest : undefined;
+  const agents = candidates(state, topic, task);
+  // A session is worth more than the order of preference.
+  if (conversation?.session && agents.includes(conversation.agent)) agents.unshift(conversation.agent);
+  const failing = agents.flatMap((agent) => {
+    const health = state.agents.get(agent);
+    return health ? { agent, ...health } : [];
+  });
+  const [worst] = failing;
+  if (worst && failing.length === agents.length && failing.every(isHopeless)) {
+    const { cause, error, next } = worst.last;
+    return {
+      type: "concluded",
+      conclusion: { verdict: "INCOMPLETE", reason: `${worst.agent}: ${cause}`, error, hints: [next] },
+    };
+  }
+
+  const agent =
+    agents.find((name) => !isOut(state, state.agents.get(name))) ??
+    failing.filter((health) => !isHopeless(health)).sort((one, other) => one.readyAt - other.readyAt)[0]?.agent;
+  if (agent === undefined) throw new Error(`No agent is set for ${topic}`);
+  const health = state.agents.get(agent);
+  if (health && health.readyAt > state.now) {
+    return { type: "wait-started", agent, until: health.readyAt, reason: isLimited(health) ? "usage-limit" : "outage" };
+  }
+  return {
+    type: "call-started",
+    topic,
+    task: task?.id,
+    agent,
+    session: conversation?.agent === agent ? conversation.session : undefined,
+  };
+}
+
+/** Asks a read-only role about the whole plan, until `take` accepts its answer. Gives the reason if it never does. */
+export function consult(state: State, topic: Topic, take: (answer: Answer) => Event | false): Event | string {
+  if (state.gate.crashes >= MAX_CRASHES) return `The call was open at ${MAX_CRASHES} crashes of pawl in a row.`;
+  const answer = answerTo(state, topic);
+  const next = answer ? take(answer) || remindOnce(state, answer) : ask(state, topic);
+  return typeof next === "string" ? `The agent twice gave no usable reply. ${next}` : next;
+}
+
+/** A read-only role that gives nothing usable is asked once more. Gives the reason when that has been tried. */
+export function remindOnce(state: State, answer: Answer): Event | string {
+  const missing =
+    answer.end === "void" ? answer.missing : answer.end === "failed" ? `It failed: ${answer.failure.error}` : "";
+  return state.conversation?.reminder === undefined
+    ? { type: "contract-missed", task: state.conversation?.task, missing }
+    : missing;
+}
+
+export const roleFor = (topic: Topic): Role => (topic === "opinion" || topic === "audit" ? "review" : topic);
+
+function candidates(state: State, topic: Topic, task?: Task): string[] {
+  const { agents } = state.run.settings;
+  if (topic !== "work" || !task) return [...agents[roleFor(topic)]];
+  // A pipeline names a step's agent because it wants that one.
+  if (task.artifacts && task.agent) return [task.agent];
+  const all = [...new Set([task.agent ?? [], agents.work].flat())];
+  const shift = task.agentShift % all.length;
+  return [...all.slice(shift), ...all.slice(0, shift)];
+}
+
+const isLimited = (health: Health) => health.last.kind === "usage-limit";
+const isHopeless = (health: Health) => health.outages >= CALLS_PER_OUTAGE || health.limits > MAX_LIMIT_WAITS;
+
+/** An agent that is only backing off is waited for. One that is limited or cooling down is passed over. */
+const isOut = ({ now }: State, health?: Health) =>
+  health !== undefined && health.readyAt > now && (isLimited(health) || isHopeless(health));

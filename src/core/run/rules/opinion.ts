@@ -1,0 +1,49 @@
+import { blockersOf, describeFindings, type Finding } from "../../replies.ts";
+import type { Event } from "../events.ts";
+import { permits } from "../lifecycle.ts";
+import type { Attempt, State } from "../state.ts";
+import { answerTo, ask, remindOnce } from "./conversation.ts";
+import { blameWork } from "./failing.ts";
+
+/** Some results may be right or may be cheating. Nothing but a valid review with no blocker lets one through. */
+export function secondOpinion(state: State, attempt: Attempt): Event | undefined {
+  const { task } = attempt;
+  const doubts = doubtsAbout(state, attempt);
+  if (doubts.length === 0 && !attempt.mates) return undefined;
+  const answer = answerTo(state, "opinion", task);
+  if (!answer) return ask(state, "opinion", task);
+
+  const objection = answer.end === "reviewed" ? describeBlockers(answer.findings) : remindOnce(state, answer);
+  if (typeof objection !== "string") return objection;
+  if (attempt.by === "nobody") return { type: "attempt-withdrawn", task: task.id };
+  const error = ["A second opinion did not accept this work.", ...doubts, objection].join("\n");
+  const next = "Do what the task asks without this. If the task does call for it, say so in the plan.";
+  return blameWork(
+    state,
+    attempt,
+    "refused",
+    error,
+    next,
+    unallowed(state, attempt).flatMap(({ paths }) => paths),
+  );
+}
+
+/** What a second agent is asked about, a sentence each. */
+export function doubtsAbout(state: State, attempt: Attempt): string[] {
+  const { task, by, reply } = attempt;
+  const doubts = unallowed(state, attempt).map(({ detail }) => detail);
+  // A check that went from red to green shows that the work is there, whoever did it.
+  if (task.before?.red || task.repair?.source === "checks" || task.recheck === "parts" || task.recheck === "audit")
+    return doubts;
+  if (by === "nobody") return [...doubts, "No agent worked on it this time: is the task done by what is in the tree?"];
+  if (typeof reply !== "object" || state.files.tree !== task.base || task.artifacts) return doubts;
+  return [...doubts, `The agent changed nothing, and said: ${reply.signal?.text || "nothing needs doing"}`];
+}
+
+const unallowed = (state: State, { task, suspicions }: Attempt) =>
+  suspicions.filter(({ allowedBy }) => !allowedBy || !permits(state, task, allowedBy));
+
+function describeBlockers(findings: Finding[]): string | undefined {
+  const blockers = blockersOf(findings);
+  return blockers.length > 0 ? describeFindings(blockers) : undefined;
+}

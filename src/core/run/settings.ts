@@ -1,0 +1,50 @@
+import type { Role } from "../agent.ts";
+
+/** The settings and flags that the core decides by. Each run records its own. */
+export interface RunSettings {
+  /** The agents for each role, in fallback order. */
+  agents: Record<Role, string[]>;
+  retries: number;
+  blockers: number;
+  cycles: number;
+  backoffMs: number;
+  /** US dollars, for the plan's whole life. */
+  maxCost?: number;
+  review: "phase" | "final" | "never";
+  commit: "phase" | "task" | "never";
+  setup?: string;
+  teardown?: string;
+  from?: string;
+  allowRed: boolean;
+  skipBlockers: boolean;
+  /** Passes the gates of the full lifecycle. */
+  yes?: boolean;
+  /** How many agents may work at once. Default: 1. */
+  jobs?: number;
+  /** How many small tasks may share a call. Default: 1. */
+  batch?: number;
+  /** A pipeline that is finished starts over. */
+  again?: boolean;
+  /** Whose logins the agents use, where a plan moves between machines. */
+  seat?: string;
+  /** Set where other plans run beside this one, so that a decision must name it. */
+  slug?: string;
+  /** No person has this clone, so decisions are replies on the issue. */
+  byReply?: boolean;
+  /** The limits that were given as flags, as they were typed. */
+  flags?: string;
+  /** The command that resumes this run, if it is not `pawl work`. */
+  resume?: string;
+}
+
+export const FINAL_GATE = "final";
+export const OUTSIDE_GATE = "pull request";
+
+/** Limits that no setting changes. */
+export const CALLS_PER_OUTAGE = 3;
+export const COOL_DOWN_MS = 5 * 60_000;
+export const UNKNOWN_RESET_MS = 30 * 60_000;
+export const MAX_LIMIT_WAITS = 12;
+export const MAX_CRASHES = 10;
+export const MAX_HELD = 15;
+export const MAX_PARTS = 8;

@@ -1,0 +1,143 @@
+import type { Usage } from "../agent.ts";
+import type { Plan } from "../plan.ts";
+import type { Finding } from "../replies.ts";
+import type { Lifecycle } from "./drafts.ts";
+import type { Block, Ending, Evidence } from "./events.ts";
+import { gateLines, waitingDraft } from "./lifecycle.ts";
+import { historyOf, planFlag, shellWord, suggestions } from "./retry-strategy.ts";
+import { isRequired, isSettled, waitsFor } from "./schedule.ts";
+import type { Stage, State, Task } from "./state.ts";
+
+export type Verdict = Ending | "PENDING" | "RUNNING";
+
+export interface Status {
+  verdict: Verdict;
+  /** The plan's path, from the repository root. */
+  plan: string;
+  title: string;
+  stage: Stage;
+  /** The command that goes on from here. */
+  resume: string;
+  /** What awaits approval: its file, and the lines of it that matter most. */
+  gate?: { stage: "discovery" | "plan"; path: string; lines: string[]; approve: string };
+  /** What the full lifecycle's last stage came to. */
+  lesson?: Lifecycle["lesson"];
+  /** Where the plan runs, if that is not the checkout. */
+  worktree?: string;
+  /** Why the last run ended as it did, and what to do about it. */
+  reason?: string;
+  error?: string;
+  hints: string[];
+  tasks: TaskStatus[];
+  usage: Usage;
+  commits: { commit: string; subject: string }[];
+  /** Changed by tasks and left uncommitted, because they held the user's own uncommitted work. */
+  withheld: string[];
+  /** Acceptance boxes that no command could verify. */
+  notVerified: string[];
+  flaky: string[];
+  /** What reviews found, short of a blocker. */
+  remarks: Finding[];
+  warnings: Plan["warnings"];
+}
+
+export interface TaskStatus {
+  id: string;
+  title: string;
+  state: Task["state"] | "running";
+  attempts: number;
+  evidence: Evidence | null;
+  phase?: string;
+  required: boolean;
+  note?: string;
+  /** For a pipeline's step: the files that it must produce. */
+  artifacts?: string[];
+  depends: string[];
+  waitsFor: string[];
+  block?: Block & { errors: string[]; suggestions: string[] };
+  /** What passed on a second opinion. */
+  secondOpinion: string[];
+  usage: Usage;
+  agentMs: number;
+}
+
+export function describe(state: State, isLive: boolean): Status {
+  const { plan, files, run } = state;
+  const verdict = verdictOf(state, isLive);
+  // A block outranks a stop, but the stop is still why the run ended.
+  const isOutranked = verdict === "BLOCKED" && run.conclusion?.verdict === "INCOMPLETE";
+  const conclusion = isOutranked || run.conclusion?.verdict === verdict ? run.conclusion : undefined;
+  return {
+    verdict,
+    plan: plan.path,
+    title: plan.title,
+    stage: state.stage.name,
+    resume: resumeCommand(state),
+    gate: describeGate(state),
+    lesson: state.lifecycle?.lesson,
+    reason: conclusion?.reason,
+    error: conclusion?.error,
+    hints: conclusion?.hints ?? [],
+    tasks: [...state.tasks.values()].map((task) => describeTask(state, task, isLive)),
+    usage: state.spent,
+    commits: files.commits,
+    withheld: [...files.withheld],
+    notVerified: plan.unverifiable,
+    flaky: [...state.checks.flaky],
+    remarks: state.gate.remarks,
+    warnings: [],
+  };
+}
+
+export const resumeCommand = ({ run, plan }: State, path = plan.path): string =>
+  [run.settings.resume ?? `pawl ${plan.isPipeline ? "team" : "work"} ${shellWord(path)}`, run.settings.flags]
+    .filter(Boolean)
+    .join(" ");
+
+function describeGate(state: State): Status["gate"] {
+  const draft = waitingDraft(state);
+  if (!draft) return undefined;
+  const lines = gateLines(state, draft);
+  const { path } = state.plan;
+  const { settings } = state.run;
+  const approve = settings.byReply ? 'reply "approve" on the issue' : `pawl approve${planFlag(settings)}`;
+  if (draft === "plan") return { stage: "plan", path, lines, approve };
+  return { stage: "discovery", path: path.replace(/[^/]+$/, "discovery.md"), lines, approve };
+}
+
+function verdictOf(state: State, isLive: boolean): Verdict {
+  const { run, plan, tasks, gate } = state;
+  if (isLive) return "RUNNING";
+  if (plan.path === "") return "PENDING";
+  if (!run.ended || !run.conclusion) return "INTERRUPTED";
+  const { verdict } = run.conclusion;
+  if (verdict === "WAITING" || verdict === "INTERRUPTED") return verdict;
+  // The plan, or a person's decision, may have moved on since the run ended.
+  const all = [...tasks.values()];
+  if (gate.blocked || all.some(({ block }) => block)) return "BLOCKED";
+  return verdict === "COMPLETED" && all.every(isSettled) && gate.complaints.length === 0 ? "COMPLETED" : "INCOMPLETE";
+}
+
+function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
+  const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
+  return {
+    id: task.id,
+    title: task.title,
+    state:
+      isLive && (state.attempt?.task === task || state.attempt?.mates?.includes(task.id) || task.job)
+        ? "running"
+        : task.state,
+    attempts: task.attempts,
+    evidence: task.evidence ?? null,
+    phase: state.plan.phases.find(({ id }) => id === task.phase)?.title,
+    required: isRequired(task),
+    note: task.note,
+    artifacts: task.artifacts,
+    depends: [...task.depends, ...(task.parts ?? []), ...(task.needs ? [task.needs] : [])],
+    waitsFor: task.state === "pending" ? waitsFor(state, task).map(({ id }) => id) : [],
+    block: task.block && { ...task.block, errors, suggestions: suggestions(task, state.run.settings) },
+    secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],
+    usage: task.spent,
+    agentMs: task.ms,
+  };
+}

@@ -1,0 +1,132 @@
+import { type Graph, storiesOf } from "../../core/epic/graph.ts";
+import { IN_PROGRESS } from "../../core/epic/labels.ts";
+import type { EpicRecord, EpicView, StoryView } from "../../core/epic/view.ts";
+import { maverickOn } from "../../forge/claims.ts";
+import { type FoundClaim, findClaims } from "../../forge/claims-holder.ts";
+import type { Connection } from "../../forge/connect.ts";
+import { markerTime, putMarker, readMarker } from "../../forge/markers.ts";
+import { isBranchOf } from "../issue/branch-name.ts";
+import { readStory } from "../issue/read-story.ts";
+import { recordRef } from "../issue/record.ts";
+import { storyIssue } from "./graph.ts";
+
+type Work = Pick<StoryView, "branch" | "pull" | "verified" | "usd">;
+
+/** A view, with what a reader needs to know which of it is still true. */
+export interface EpicSnapshot {
+  view: EpicView;
+  stamps: Record<number, string>;
+  readAllAt: number;
+}
+
+const HEADS = "refs/heads/";
+
+/** Reads an epic from the forge. Markers and claims are read each time, and a story only if it may have changed. */
+export class EpicReader {
+  private readonly connection: Connection;
+  private readonly epic: Pick<EpicView, "epic" | "trunk" | "graph">;
+  private readonly known = new Map<number, { story: StoryView; stamp: string }>();
+  private readAllAt = Date.now();
+
+  constructor(connection: Connection, epic: { epic: number; trunk: string; graph: Graph }) {
+    this.connection = connection;
+    this.epic = epic;
+  }
+
+  /** Goes on from what another reader saw, which may have been on another machine. */
+  static resume(connection: Connection, { view: { epic, trunk, graph, stories }, stamps, readAllAt }: EpicSnapshot) {
+    const reader = new EpicReader(connection, { epic, trunk, graph });
+    for (const number of storiesOf(graph)) {
+      const [story, stamp] = [stories[number], stamps[number]];
+      if (story && stamp) reader.known.set(number, { story, stamp });
+    }
+    reader.readAllAt = readAllAt;
+    return reader;
+  }
+
+  /** `view` is the last that it read. */
+  sighting(view: EpicView): EpicSnapshot {
+    const stamps = Object.fromEntries([...this.known].map(([number, { stamp }]) => [number, stamp]));
+    return { view, stamps, readAllAt: this.readAllAt };
+  }
+
+  get graph(): Graph {
+    return this.epic.graph;
+  }
+
+  /** Milliseconds since it last read every story. */
+  get age(): number {
+    return Date.now() - this.readAllAt;
+  }
+
+  forget(...stories: number[]): void {
+    for (const story of stories) this.known.delete(story);
+  }
+
+  /** A merged story stays merged, so it is not read again. */
+  forgetAll(): void {
+    for (const [number, { story }] of this.known) if (story.pull?.state !== "merged") this.known.delete(number);
+    this.readAllAt = Date.now();
+  }
+
+  async read(): Promise<EpicView> {
+    const { epic, graph } = this.epic;
+    // The marker first: whatever it says of a label was written after that label.
+    const comments = await this.connection.forge.comments(epic);
+    const marker = readMarker(comments, "state", epic);
+    const walking = readMarker(comments, "bprop", epic)?.ejected;
+    const record: EpicRecord | undefined = marker && {
+      stories: marker.stories,
+      labelled: marker.labelled && mapValues(marker.labelled, (stories) => stories.map(Number)),
+      spent: marker.spent ?? {},
+      maxCost: marker.max_cost,
+    };
+    const claims = await findClaims(this.connection, storiesOf(graph));
+    const stampOf = (story: number) =>
+      `${record?.stories[story]} ${claims.get(story)?.holder?.nonce} ${claims.get(story)?.isLive}`;
+    const changed = storiesOf(graph).filter((story) => this.known.get(story)?.stamp !== stampOf(story));
+    const refs = changed.length > 0 ? Object.keys(await this.connection.remote.list(`${HEADS}*`, "refs/pawl/*")) : [];
+
+    const stories: Record<number, StoryView> = {};
+    for (const number of storiesOf(graph)) {
+      const known = changed.includes(number) ? undefined : this.known.get(number)?.story;
+      const story = known ?? {
+        ...(await this.readIssue(number, claims.get(number))),
+        ...(await this.readWork(number, refs, record)),
+      };
+      this.known.set(number, { story, stamp: stampOf(number) });
+      stories[number] = { ...story, usd: Math.max(story.usd, record?.spent[number] ?? 0) };
+    }
+    return { ...this.epic, stories, record, walking: walking === undefined ? undefined : Number(walking) };
+  }
+
+  write({ stories, labelled, spent, maxCost }: EpicRecord): Promise<void> {
+    const { epic } = this.epic;
+    return putMarker(this.connection.forge, epic, "state", {
+      ...{ epic, stories, spent, max_cost: maxCost, updated_at: markerTime(Date.now()) },
+      labelled: labelled && mapValues(labelled, (numbers) => numbers.map(String)),
+    });
+  }
+
+  private async readWork(number: number, refs: string[], record: EpicRecord | undefined): Promise<Work> {
+    // maverick records no branch, so one is known by its name. On a story that nobody began, it is a person's.
+    const isBegun = (record?.stories[number] ?? "pending") !== "pending";
+    const isIts = (ref: string) =>
+      ref === recordRef(number) || (isBegun && isBranchOf(number, ref.slice(HEADS.length)));
+    const { branch, pull, verified, usd = 0 } = refs.some(isIts) ? await readStory(this.connection, number) : {};
+    return { branch, pull, verified, usd };
+  }
+
+  private async readIssue(number: number, found: FoundClaim | undefined): Promise<Omit<StoryView, keyof Work>> {
+    const { forge } = this.connection;
+    const { title, isOpen, labels } = await storyIssue(forge, this.epic.epic, number);
+    const story = { title, isOpen, labels };
+    if (found?.isLive) return { ...story, claim: { state: "live", isThisClone: found.isThisClone } };
+    if (!found && !labels.includes(IN_PROGRESS)) return story;
+    const state = (await maverickOn(forge, number)) ? "live" : "stale";
+    return { ...story, claim: { state, isThisClone: state === "stale" && found?.isThisClone === true } };
+  }
+}
+
+const mapValues = <From, To>(record: Record<string, From>, map: (value: From) => To): Record<string, To> =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));

@@ -1,0 +1,76 @@
+import { decideEpic } from "../../core/epic/decide.ts";
+import { storiesOf } from "../../core/epic/graph.ts";
+import { asKnown, storyIn } from "../../core/epic/states.ts";
+import type { EpicAction, EpicRun, EpicView } from "../../core/epic/view.ts";
+import { PawlError } from "../../core/errors.ts";
+import { takeClaim } from "../../forge/claims.ts";
+import type { Connection } from "../../forge/connect.ts";
+import { labelDependents, unblock } from "./blocks.ts";
+import { exclusively } from "./exclusively.ts";
+import type { EpicReader } from "./reader.ts";
+
+/** Reading this many stories again takes one poll interval, which keeps a large epic within the forge's limits. */
+const STORIES_PER_POLL = 4;
+
+/**
+ * Reads the epic, and does all that the core asks of the forge: labels, markers, stale claims and closing.
+ * What the core then decides from the view is for the caller: to start stories, to stop them, to wait or to end.
+ */
+export async function syncForge(connection: Connection, reader: EpicReader, run: EpicRun): Promise<EpicView> {
+  const { forge, timing } = connection;
+  const decide = async () => {
+    const view = await reader.read();
+    const known = asKnown(view, run);
+    return { view, known, actions: decideEpic(known, run) };
+  };
+
+  async function perform(view: EpicView, action: EpicAction): Promise<void> {
+    if (action.type === "walk") {
+      const why = { reason: run.turns[action.ejected]?.reason, maxCost: view.record?.maxCost };
+      await labelDependents({ forge, reader, view }, action, why);
+    } else if (action.type === "record") await reader.write(action.record);
+    else if (action.type === "end" && action.closes) await close(connection, view);
+    else if (action.type === "unblock" || action.type === "sweep") {
+      reader.forget(action.story);
+      await (action.type === "sweep" ? sweep(connection, action.story) : unblock(forge, action.story, action.blocker));
+    }
+  }
+
+  /** Decides again, since another instance may have done it all before this one had the epic to itself. */
+  async function post(): Promise<void> {
+    reader.forgetAll();
+    const { known, actions } = await decide();
+    for (const action of actions) if (posts(known, action)) await perform(known, action);
+  }
+
+  let isFresh = reader.age >= (timing.poll * storiesOf(reader.graph).length) / STORIES_PER_POLL;
+  if (isFresh) reader.forgetAll();
+  for (;;) {
+    const { view, known, actions } = await decide();
+    if (!isFresh && actions.at(-1)?.type === "end") {
+      reader.forgetAll();
+      isFresh = true;
+    } else if (actions.some((action) => posts(view, action))) {
+      if (!(await exclusively(connection, view.epic, post))) return view;
+    } else {
+      for (const action of actions) await perform(known, action);
+      if (!actions.some(({ type }) => type === "unblock")) return view;
+    }
+  }
+}
+
+const posts = ({ record }: EpicView, { type }: EpicAction) => type === "walk" || (type === "record" && !record);
+
+/** A pull request that was merged into another story's branch has not closed its issue. */
+async function close({ forge }: Connection, view: EpicView): Promise<void> {
+  for (const story of storiesOf(view.graph)) if (storyIn(view, story).isOpen) await forge.closeIssue(story);
+  if ((await forge.issue(view.epic))?.isOpen) await forge.closeIssue(view.epic);
+}
+
+async function sweep(connection: Connection, story: number): Promise<void> {
+  try {
+    await (await takeClaim(connection, story)).release();
+  } catch (error) {
+    if (!(error instanceof PawlError && error.kind === "locked")) throw error;
+  }
+}

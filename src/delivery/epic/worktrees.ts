@@ -1,0 +1,96 @@
+import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Connection } from "../../forge/connect.ts";
+import { rememberPlan } from "../../runner/start/locate.ts";
+import { planPathsOf } from "../../runner/start/plan-paths.ts";
+import { pointTo } from "../../runner/start/plan-worktree.ts";
+import { readSettings } from "../../settings/read.ts";
+import { readIfPresent, writeDurably } from "../../system/disk.ts";
+import { withoutForgeToken } from "../../system/environment.ts";
+import { lockHolder } from "../../system/lock.ts";
+import { splitFields } from "../../workspace/paths.ts";
+import { keep } from "../../workspace/refs.ts";
+import { branchOf, commitAt, gitOf, type Repository } from "../../workspace/repository.ts";
+import { snapshot } from "../../workspace/snapshot.ts";
+import { openStore } from "../../workspace/store.ts";
+import { addWorktree, copyIgnored, findWorktree, removeWorktree } from "../../workspace/worktrees.ts";
+import { headRef } from "../issue/branch.ts";
+import { isBranchOf } from "../issue/branch-name.ts";
+import { planPathFor } from "../issue/story.ts";
+
+const KEPT = "refs/pawl/worktrees/";
+
+const pathOf = ({ worktrees }: Connection, story: number) => join(worktrees, `story-${story}`);
+
+/** The stories that may have a worktree of pawl's own here. */
+export const storiesHere = ({ worktrees }: Connection): number[] =>
+  (existsSync(worktrees) ? readdirSync(worktrees) : [])
+    .flatMap((name) => /^story-(\d+)$/.exec(name)?.[1] ?? [])
+    .map(Number);
+
+/** The story's worktree in this clone: pawl's own, or one that maverick made. */
+export function worktreeOf(connection: Connection, story: number): Repository | undefined {
+  const { repository } = connection;
+  const folder = join(repository.root, ".maverick", "worktrees");
+  const mavericks = (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.includes(`__${story}-`));
+  const paths = [pathOf(connection, story), ...mavericks.map((name) => join(folder, name))];
+  return paths.map((path) => findWorktree(repository, path)).find(Boolean);
+}
+
+/** Gives the worktree to resume in, or makes one from origin. The story's own code then enters its branch. */
+export async function prepareWorktree(
+  connection: Connection,
+  story: number,
+  { branch, base }: { branch?: string; base: string },
+): Promise<string> {
+  const found = worktreeOf(connection, story);
+  if (found) return found.root;
+  const { repository, remote, checkout } = connection;
+  const env = withoutForgeToken(connection.env);
+  const refs = [branch ?? base, base].map(headRef);
+  const tips = await remote.fetch(...refs);
+  const start = refs.map((ref) => tips[ref]).find(Boolean) ?? "HEAD";
+  const made = await addWorktree(repository, env, pathOf(connection, story), ["--detach", start]);
+  const { root } = made;
+  const settings = readIfPresent(join(checkout, "pawl.yaml"));
+  // Without the settings that were never pushed, the story would run with another agent and other checks.
+  if (settings !== undefined && !existsSync(join(root, "pawl.yaml"))) writeDurably(join(root, "pawl.yaml"), settings);
+  await copyIgnored(checkout, root, readSettings(settings).worktree?.copy ?? [], env);
+  const home = planPathsOf(repository, planPathFor(story));
+  rememberPlan(home);
+  pointTo(home, planPathsOf(made, home.planPath));
+  return root;
+}
+
+/**
+ * Keeps a worktree's files and commits on a ref, removes it with its local branch, and gives the ref.
+ * It spares one that is in use, and one with a nested repository, which no ref can hold.
+ */
+export async function destroyWorktree(
+  connection: Connection,
+  story: number,
+  worktree: Repository,
+): Promise<string | undefined> {
+  const env = withoutForgeToken(connection.env);
+  const git = gitOf(worktree, env);
+  const untracked = splitFields(await git.bytes(["ls-files", "-z", "--others", "--exclude-standard"]));
+  const hasNested = untracked.some((path) => path.endsWith("/")) || existsSync(join(worktree.gitDir, "modules"));
+  if (hasNested || lockHolder(join(worktree.gitDir, "pawl"))) return undefined;
+
+  const dir = join(worktree.gitDir, "pawl", "last-snapshot");
+  rmSync(dir, { recursive: true, force: true });
+  const store = await openStore({ repository: worktree, env, dir, refPrefix: KEPT }, []);
+  const [tree, head, branch] = await Promise.all([snapshot(store), commitAt(git, "HEAD"), branchOf(git)]);
+  const ref = await keep(store, String(story), tree, head ? [head] : []);
+
+  // One rename takes it away, so a kill cannot leave half a worktree to be resumed.
+  const bin = `${worktree.root}.removed`;
+  rmSync(bin, { recursive: true, force: true });
+  renameSync(worktree.root, bin);
+  removeWorktree(connection.repository, worktree.root);
+  // Left behind, it would bring the abandoned commits back. A branch that a person switched to is not the story's.
+  if (head && branch && isBranchOf(story, branch))
+    await connection.git.bytes(["update-ref", "-d", headRef(branch), head]);
+  rmSync(bin, { recursive: true, force: true });
+  return ref;
+}

@@ -1,0 +1,51 @@
+import { PawlError } from "../../core/errors.ts";
+import { withoutForgeToken } from "../../system/environment.ts";
+import { DURABLE, type Git, gitIn } from "../../workspace/git.ts";
+import { commitAt, switchBranch } from "../../workspace/repository.ts";
+import type { Story } from "./story.ts";
+
+export const headRef = (branch: string): string => `refs/heads/${branch}`;
+
+/** False too if the commit is not in this clone. */
+export const contains = async (git: Git, tip: string, commit: string): Promise<boolean> =>
+  (await git.attempt(["merge-base", "--is-ancestor", commit, tip])).code === 0;
+
+/** Switches to the branch, which is made at `start` if it is not here. */
+export async function enterBranch({ git, planPaths, env }: Story, branch: string, start: string): Promise<void> {
+  const tip = await commitAt(git, headRef(branch));
+  const hasSettings = async (commit: string) => (await commitAt(git, `${commit}:pawl.yaml`)) !== null;
+  if ((await hasSettings("HEAD")) && !(await hasSettings(tip ?? start))) {
+    const fix = `Push it, and merge it into ${branch} if that exists.`;
+    throw new PawlError("waiting", `pawl.yaml is committed here, but the branch ${branch} would not have it.`, fix);
+  }
+  if (!tip) await git.text(["update-ref", headRef(branch), start, ""]);
+  await switchBranch(planPaths.repository, withoutForgeToken(env), branch);
+}
+
+/** Moves the present branch to origin's tip. A ref keeps the commits that this leaves behind. */
+export async function follow(story: Story, local: string, pushed: string): Promise<void> {
+  const { git, planPaths, note } = story;
+  if (!(await contains(git, pushed, local))) {
+    const ref = `refs/pawl/superseded/${planPaths.slug}/${local.slice(0, 12)}`;
+    await git.text(["update-ref", ref, local]);
+    note(`Commits that origin's branch does not have are kept on ${ref}`);
+  }
+  await porcelain(story, ["reset", "--keep", pushed], "Commit or stash the changes that git names");
+}
+
+/** Someone pushed while pawl was committing. Both stay. */
+export async function mergeIn(story: Story, branch: string): Promise<void> {
+  const theirs = `origin/${branch}`;
+  await porcelain(story, ["merge", "--no-edit", "--ff", theirs], `Merge ${theirs} yourself`).catch(async (error) => {
+    await story.git.attempt(["merge", "--abort"]);
+    throw error;
+  });
+}
+
+/** Runs git with the user's own settings and hooks. A failure is theirs to mend, by `fix`. */
+export async function porcelain({ planPaths, env }: Story, args: string[], fix: string): Promise<void> {
+  const { code, stdout, stderr } = await gitIn(planPaths.root, withoutForgeToken(env), DURABLE).attempt(args);
+  if (code === 0) return;
+  const said = `${stdout}${stderr}`.trim();
+  throw new PawlError("waiting", `git ${args[0]} failed: ${said}`, `${fix}, then run the same command.`);
+}

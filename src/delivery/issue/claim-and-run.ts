@@ -1,0 +1,28 @@
+import { takeClaim } from "../../forge/claims.ts";
+import { ForgeDown } from "../../forge/forge.ts";
+import { assertLimits } from "../../runner/start/run-settings.ts";
+import type { IssueOptions, IssueOutcome } from "./options.ts";
+import { runIssue } from "./run-issue.ts";
+import { stop } from "./story.ts";
+import { findIssue } from "./survey.ts";
+
+/** An issue on its own, outside any epic. */
+export async function claimAndRun(options: Omit<IssueOptions, "claim">): Promise<IssueOutcome> {
+  const { connection, issue } = options;
+  assertLimits(options);
+  try {
+    await findIssue(connection.forge, issue);
+    const claim = await takeClaim(connection, issue);
+    let reason = "abort";
+    try {
+      const outcome = await runIssue({ ...options, claim });
+      reason = outcome.verdict === "COMPLETED" ? "complete" : "session-end";
+      return outcome;
+    } finally {
+      await claim.release(reason);
+    }
+  } catch (error) {
+    if (!(error instanceof ForgeDown)) throw error;
+    return { branch: "", ...stop("INCOMPLETE", error.message, ...error.hints) };
+  }
+}

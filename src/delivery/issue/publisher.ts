@@ -1,0 +1,133 @@
+import { PawlError } from "../../core/errors.ts";
+import type { State } from "../../core/run/state.ts";
+import type { Comment } from "../../forge/forge.ts";
+import type { RefUpdate } from "../../forge/remote.ts";
+import { withinLimit } from "../../forge/text.ts";
+import type { Entry } from "../../ledger/entry.ts";
+import { fold, readHistory } from "../../ledger/read.ts";
+import { forReading } from "../../plan/markdown/stamps.ts";
+import { readIfPresent } from "../../system/disk.ts";
+import { contains, headRef } from "./branch.ts";
+import { isTagged, tagged } from "./comments.ts";
+import { runPrePush } from "./pre-push.ts";
+import { openQuestions } from "./questions.ts";
+import type { AtOrigin } from "./reconcile.ts";
+import { recordRef, writeRecord } from "./record.ts";
+import { readIssueState, writeIssueState } from "./state-file.ts";
+import type { Story } from "./story.ts";
+
+const KEPT_UP = "*pawl rewrites this comment as it works. To change the plan, reply instead of editing it.*";
+const SETTLED = "*This question is settled.*";
+
+/** Someone else has pushed to the branch. */
+export class BranchMoved extends PawlError {
+  constructor(branch: string) {
+    super("waiting", `${branch} has new commits on origin. They are merged in when this run ends.`);
+  }
+}
+
+/** Makes the forge show what the ledger says. It keeps no queue: a write that failed is still a difference later. */
+export class Publisher {
+  readonly #story: Story;
+  readonly #origin: AtOrigin;
+  /** The newest record that may be on origin, where a push can land while its reply is lost. */
+  #sent: AtOrigin["record"];
+  #isDue = false;
+  #quietUntil = 0;
+  #complaint = "";
+
+  constructor(story: Story, origin: AtOrigin) {
+    this.#story = story;
+    this.#origin = origin;
+    this.#sent = origin.record;
+  }
+
+  /** For a run to call. A forge that fails must not hold up the local work. */
+  async afterEvent(entry: Entry): Promise<void> {
+    this.#isDue ||= isMilestone(entry);
+    if (!this.#isDue || Date.now() < this.#quietUntil || this.#story.signal.aborted) return;
+    try {
+      await this.publish();
+      this.#isDue = false;
+    } catch (error) {
+      if (this.#story.signal.aborted) return;
+      if (!(error instanceof PawlError)) throw error;
+      this.#quietUntil = Date.now() + 4 * this.#story.timing.poll;
+      if (this.#complaint !== error.constructor.name) this.#story.note(`${error.message} The work goes on here.`);
+      this.#complaint = error.constructor.name;
+    }
+  }
+
+  /** The push comes first: it proves the claim, and no comment then tells of work that origin lacks. */
+  async publish(): Promise<void> {
+    const { planPaths, forge, number } = this.#story;
+    const { entries } = readHistory(planPaths);
+    const state = fold(entries);
+    await this.push(state);
+    const papers = { design: readIfPresent(planPaths.discovery), plan: readIfPresent(planPaths.plan) };
+    const questions = openQuestions(entries, state);
+    const comments = await forge.comments(number);
+    if (papers.design) await this.comment("design", papers.design, "discovery.md", comments);
+    if (papers.plan && state.tasks.size > 0) {
+      await this.comment("plan", `${KEPT_UP}\n\n${forReading(papers.plan)}`, "plan.md", comments);
+    }
+    for (const { name, text } of questions) await this.comment(name, text, "progress.md", comments);
+    for (const { body } of comments) {
+      const name = /^<!-- pawl:(question \w+)/.exec(body)?.[1];
+      if (!name || body.includes(SETTLED) || questions.some((open) => open.name === name)) continue;
+      await forge.putComment(
+        number,
+        isTagged(name),
+        withinLimit(body.replace("\n", `\n${SETTLED}\n\n`), "It is settled."),
+      );
+    }
+    this.#remember({ phase: state.stage.name });
+  }
+
+  /** The branch and the record land together or not at all. */
+  async push({ spent }: Pick<State, "spent">, verified = this.#sent?.facts.verified): Promise<void> {
+    const { git, claim, number } = this.#story;
+    const { branch, base, baseTip = "", pushed, record } = this.#origin;
+    const tip = await git.text(["rev-parse", headRef(branch)]);
+    const head = pushed || !(await contains(git, baseTip, tip)) ? tip : undefined;
+    const next = await writeRecord(this.#story, { branch, base, head, verified, usd: spent.usd }, this.#sent);
+    if (next === record && head === pushed) return;
+
+    const updates: RefUpdate[] = head === pushed ? [] : [{ ref: headRef(branch), to: tip }];
+    if (updates[0]) await runPrePush(this.#story, updates[0], pushed);
+    this.#sent = next;
+    const refusals = await claim.push([...updates, { ref: recordRef(number), to: next.commit }]);
+    if (/\((fetch first|non-fast-forward)\)/.test(refusals[headRef(branch)] ?? "")) throw new BranchMoved(branch);
+    const [refused] = Object.entries(refusals);
+    if (refused)
+      throw new PawlError("waiting", `origin refuses ${refused.join(": ")}`, "Let pawl's account push to it.");
+    Object.assign(this.#origin, { pushed: head, record: next });
+  }
+
+  /** Posts or edits. `file` is where in the record the whole text is, should it be too long. */
+  async comment(name: string, text: string, file: string, seen: Comment[] = []): Promise<void> {
+    const { forge, number, mask, planPaths, claim, note } = this.#story;
+    const whereRest = `For the rest: \`git fetch origin ${recordRef(number)} && git show FETCH_HEAD:${file}\``;
+    const body = tagged(name, mask(text).trim(), whereRest);
+    const found = seen.findLast(isTagged(name));
+    claim.signal.throwIfAborted();
+    const { id } = found?.body.trim() === body ? found : await forge.putComment(number, isTagged(name), body);
+    const { comments = {} } = readIssueState(planPaths) ?? {};
+    if (comments[name] === id) return;
+    if (comments[name]) note(`The ${name.split(" ")[0]} comment had been deleted, and is posted again.`);
+    this.#remember({ comments: { ...comments, [name]: id } });
+  }
+
+  #remember(more: { phase?: string; comments?: Record<string, number> }): void {
+    const { planPaths, number: issue, forge } = this.#story;
+    const known = { phase: "INITIALIZING", comments: {}, ...readIssueState(planPaths) };
+    writeIssueState(planPaths, { ...known, issue, repo: forge.repo, branch: this.#origin.branch, ...more });
+  }
+}
+
+/** Whether there is now something that people should see, or that another clone must count or not do again. */
+function isMilestone(entry: Entry): boolean {
+  if (entry.type === "call-ended" || entry.type === "job-ended") return Boolean(entry.data.usage?.usd);
+  if (entry.type === "save-ended") return /\/(discovery|plan)\.md$/.test(entry.data.path);
+  return entry.type === "commit-ended" || entry.type === "attempt-failed" || entry.type === "task-blocked";
+}

@@ -1,0 +1,106 @@
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { PawlError } from "../../core/errors.ts";
+import type { Connection } from "../../forge/connect.ts";
+import { entriesInProgress } from "../../ledger/progress.ts";
+import { readHistory } from "../../ledger/read.ts";
+import { pointerOf, worktreeOf } from "../../runner/start/plan-worktree.ts";
+import { readIfPresent, writeDurably } from "../../system/disk.ts";
+import type { Git } from "../../workspace/git.ts";
+import { AUTHOR } from "../../workspace/refs.ts";
+import type { Story } from "./story.ts";
+
+/** With the branch, these files of the plan's folder are all that another clone needs. */
+const FILES = ["discovery.md", "plan.md", "scratchpad.md", "progress.md"];
+
+/** The message of a record's commit. This is a stored format. */
+const FACTS = z.object({
+  branch: z.string(),
+  base: z.string().optional(),
+  /** The tip of the branch, once it has been pushed. */
+  head: z.string().optional(),
+  /** The last commit that passed the checks, the review and CI. */
+  verified: z.string().optional(),
+  usd: z.number().optional(),
+});
+
+export type Facts = z.infer<typeof FACTS>;
+
+/** What origin knows of the work on an issue: a commit on a ref of its own. */
+export interface WorkRecord {
+  commit: string;
+  facts: Facts;
+}
+
+export const recordRef = (issue: number): string => `refs/pawl/records/${issue}`;
+
+export async function fetchRecord(
+  { remote, git }: Pick<Connection, "remote" | "git">,
+  issue: number,
+): Promise<WorkRecord | undefined> {
+  const commit = (await remote.fetch(recordRef(issue)))[recordRef(issue)];
+  if (!commit) return undefined;
+  const message = await git.text(["log", "-1", "--format=%B", commit]);
+  try {
+    return { commit, facts: FACTS.parse(JSON.parse(message)) };
+  } catch {
+    const fix = `To start again: git push origin --delete ${recordRef(issue)}`;
+    throw new PawlError("usage", `${recordRef(issue)} on origin is not a record that pawl can read.`, fix);
+  }
+}
+
+/** The plan's folder as it is now, as the record that follows `last`. Nothing is pushed. */
+export async function writeRecord(
+  { git, planPaths, mask }: Story,
+  facts: Facts,
+  last?: WorkRecord,
+): Promise<WorkRecord> {
+  let listing = "";
+  for (const name of FILES) {
+    const text = readIfPresent(join(planPaths.root, planPaths.folderPath, name));
+    if (text === undefined) continue;
+    // The ledger was masked as it was written, and a second pass could break its checksums.
+    const input = name === "progress.md" ? text : mask(text);
+    listing += `100644 blob ${await git.text(["hash-object", "-w", "--stdin"], { input })}\t${name}\n`;
+  }
+  const tree = await git.text(["mktree"], { input: listing });
+  const input = JSON.stringify(facts);
+  if (last && JSON.stringify(last.facts) === input && (await git.text(["rev-parse", `${last.commit}:`])) === tree) {
+    return last;
+  }
+  const parents = last ? ["-p", last.commit] : [];
+  return { facts, commit: await git.text(["commit-tree", "--no-gpg-sign", ...parents, tree], { input, env: AUTHOR }) };
+}
+
+/** Whether the record has events that this working tree's ledger lacks. */
+export async function isAhead({ git, planPaths }: Story, { commit }: WorkRecord): Promise<boolean> {
+  const latest = entriesInProgress((await fileIn(git, commit, "progress.md")) ?? "").at(-1);
+  return latest !== undefined && readHistory(planPaths).entries[latest.seq - 1]?.sum !== latest.sum;
+}
+
+/** Puts the record in place of the local plan and ledger, which are kept aside. */
+export async function restoreRecord({ git, planPaths, note }: Story, { commit }: WorkRecord): Promise<void> {
+  const folder = join(planPaths.root, planPaths.folderPath);
+  const aside = join(planPaths.repository.commonDir, "pawl", "superseded", `${planPaths.slug}-${Date.now()}`);
+  const files = await Promise.all(FILES.map(async (name) => [name, await fileIn(git, commit, name)] as const));
+  const worktree = worktreeOf(planPaths);
+  const hasOwn = existsSync(folder) || existsSync(planPaths.ledger);
+  for (const path of hasOwn ? [folder, planPaths.store].filter((each) => existsSync(each)) : [])
+    cpSync(path, aside, { recursive: true });
+  if (existsSync(aside)) note(`Another clone has gone further. This one's plan and ledger are kept in ${aside}`);
+
+  // progress.md goes first and comes last, so that after a crash in here the record is still ahead.
+  rmSync(planPaths.progress, { force: true });
+  rmSync(planPaths.store, { recursive: true, force: true });
+  if (worktree) writeDurably(pointerOf(planPaths), worktree);
+  for (const [name, text] of files) {
+    if (text === undefined) rmSync(join(folder, name), { force: true });
+    else writeDurably(join(folder, name), text);
+  }
+}
+
+async function fileIn(git: Git, commit: string, name: string): Promise<string | undefined> {
+  const { code, stdout } = await git.attempt(["cat-file", "blob", `${commit}:${name}`]);
+  return code === 0 ? stdout.toString() : undefined;
+}

@@ -1,0 +1,66 @@
+import { appendFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { status } from "../commands/queries.ts";
+import { PawlError } from "../core/errors.ts";
+import type { Signal } from "../core/replies.ts";
+import { formatDeadEnd } from "../knowledge/scratchpad.ts";
+import { findSolutions } from "../knowledge/solutions.ts";
+import { clipped, paragraphs, quoted, section } from "../prompts/text.ts";
+import { tally } from "../report/attention.ts";
+import { PAUSED } from "../runner/loop.ts";
+import { locatePlan } from "../runner/start/locate.ts";
+import { makeFolder } from "../system/disk.ts";
+import { findRepository } from "../workspace/repository.ts";
+import { type Rest, RunByHand } from "./by-hand.ts";
+
+const HOW_TO_REPLY =
+  "You are in an interactive session. In place of a last PAWL: line, call `submit` with that signal and note, or `block`.";
+
+/** What the tools do for one client. */
+export class McpTools {
+  #run?: RunByHand;
+  #plan?: string;
+
+  async status(plan = this.#plan): Promise<string> {
+    return JSON.stringify(await status({ plan }));
+  }
+
+  async next(plan = this.#plan): Promise<string> {
+    if (!this.#run || this.#run.isOver) {
+      this.#plan = (await locatePlan({ plan }, "work")).plan;
+      // Another call may have started a run meanwhile.
+      if (!this.#run || this.#run.isOver) this.#run = new RunByHand({ plan: this.#plan });
+    }
+    return describe(await this.#run.rest);
+  }
+
+  async submit(signal: Signal): Promise<string> {
+    if (!this.#run || this.#run.isOver) throw new PawlError("usage", "No task is in hand.", "Call next_task first.");
+    return describe(await this.#run.submit(signal));
+  }
+
+  async noteDeadEnd(tried: string, why: string, plan = this.#plan): Promise<string> {
+    const { scratchpad } = await locatePlan({ plan }, "look");
+    makeFolder(dirname(scratchpad));
+    appendFileSync(scratchpad, formatDeadEnd(Date.now(), tried, [`Failed because: ${why}`]));
+    return "Recorded. Later attempts are shown it.";
+  }
+
+  async search(query: string): Promise<string> {
+    const { root } = await findRepository(process.cwd(), process.env);
+    const found = findSolutions(root, query).map(({ path, text }) => section(path, quoted(clipped(text, 6000, path))));
+    return paragraphs(...found) || "No solution matches.";
+  }
+
+  async close(): Promise<void> {
+    await this.#run?.interrupt();
+  }
+}
+
+function describe(rest: Rest): string {
+  const news = rest.news.join("\n");
+  if ("prompt" in rest) return paragraphs(news, rest.prompt.trimEnd(), HOW_TO_REPLY);
+  const { verdict, reason, error, hints } = rest.status;
+  if (reason === PAUSED) return paragraphs(news, `${tally(rest.status)}. Call next_task to go on.`);
+  return paragraphs(news, `${verdict}: ${tally(rest.status)}. ${reason}`, error && quoted(error), hints.join("\n"));
+}

@@ -1,0 +1,146 @@
+import { join } from "node:path";
+import type { Tree } from "../../core/changes.ts";
+import { acceptedTasks } from "../../core/run/decisions.ts";
+import { historyOf } from "../../core/run/retry-strategy.ts";
+import { toAudit } from "../../core/run/rules/audit.ts";
+import { batchMates } from "../../core/run/rules/batch.ts";
+import { doubtsAbout } from "../../core/run/rules/opinion.ts";
+import { hasPhases, taskOf } from "../../core/run/schedule.ts";
+import type { Task } from "../../core/run/state.ts";
+import { deadEndsIn } from "../../knowledge/scratchpad.ts";
+import { findSolutions } from "../../knowledge/solutions.ts";
+import { companions } from "../../plan/locate.ts";
+import { phoenixAdvice, reviewLaws, staleFactories } from "../../profiles/phoenix/advice.ts";
+import { type Background, taskText } from "../../prompts/plan.ts";
+import {
+  auditPrompt,
+  type Diff,
+  opinionPrompt,
+  READ_ONLY_CONTINUE,
+  readOnlyReminder,
+  reviewPrompt,
+  splitPrompt,
+} from "../../prompts/read-only.ts";
+import { stepPrompt, stepReminder } from "../../prompts/step.ts";
+import { paragraphs } from "../../prompts/text.ts";
+import { continuePrompt, type WorkBrief, workPrompt, workReminder } from "../../prompts/work.ts";
+import { readIfPresent } from "../../system/disk.ts";
+import { describeRuleFinding } from "../checks/built-in-checks.ts";
+import { selectChecks } from "../checks/select-checks.ts";
+import type { RunContext } from "../context.ts";
+import { pathsBetween } from "../git/capture-changes.ts";
+import type { Call } from "./agent-call.ts";
+import { draftPrompt, lessonPrompt } from "./build-lifecycle-prompt.ts";
+
+const NOTES_SHOWN = 10;
+
+/** Gathers what an agent is told. A resumed session has the prompt already, and gets only what is new. */
+export async function promptFor(context: RunContext, call: Call, resumed: boolean): Promise<string> {
+  const { topic, task: id = "", reminder: missing } = call.conversation;
+  const task = topic === "work" ? taskOf(context.state, id) : undefined;
+  const remind = task ? (task.artifacts ? stepReminder : workReminder) : readOnlyReminder;
+  const reminder = missing !== undefined && remind(missing);
+  if (resumed) return reminder || (task ? continuePrompt(task) : READ_ONLY_CONTINUE);
+  return `${paragraphs(await wholePrompt(context, call), reminder)}\n`;
+}
+
+async function wholePrompt(
+  context: RunContext,
+  { conversation: { topic, task: id = "" }, work }: Call,
+): Promise<string> {
+  const { state, managed } = context;
+  if (topic === "review") return gateReview(context);
+  if (topic === "discover" || topic === "plan") return draftPrompt(context, topic);
+  if (topic === "compound") return lessonPrompt(context, background(context));
+  if (topic === "audit")
+    return auditPrompt(
+      background(context),
+      toAudit(state).map((each) => textOf(context, each)),
+    );
+  const task = taskOf(state, id);
+  if (topic === "split") return splitPrompt(background(context), textOf(context, task), task.hints);
+  if (topic === "opinion") {
+    const doubts = state.attempt ? doubtsAbout(state, state.attempt) : [];
+    const tasks = [task, ...batchMates(state)].map((each) => textOf(context, each));
+    return opinionPrompt(background(context), tasks, doubts, await diffSince(context, task.base));
+  }
+  const brief = await workBrief(context, task, work);
+  if (!task.artifacts) return workPrompt(brief);
+  return stepPrompt(
+    brief,
+    managed.task(id)?.body ?? "",
+    task.depends.map((needed) => taskOf(state, needed)),
+  );
+}
+
+async function workBrief(context: RunContext, task: Task, { from: base, to: tree }: Call["work"]): Promise<WorkBrief> {
+  const { state, managed, planPaths } = context;
+  const written = managed.task(task.id);
+  const mates = batchMates(state);
+  const whole = state.tasks.get(task.partOf ?? "");
+  const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
+  const tier = task.repair?.tier ?? (hasPhases(state) ? "task" : "phase");
+  const judged = [...state.held, ...mates, task].map(({ id }) => id);
+  return {
+    background: background(context),
+    task,
+    text: textOf(context, task),
+    mates: mates.map((mate) => textOf(context, mate)),
+    phase: managed.document.plan.phases.find(({ id }) => id === task.phase),
+    whole: whole && textOf(context, whole),
+    route: written && context.routeOf(written),
+    advice: [
+      ...(written ? phoenixAdvice(written, planPaths.root) : []),
+      ...(base === tree ? [] : staleFactories(await context.workspace.changes(base, tree), planPaths.root)),
+    ],
+    earlier: earlierTasks(context),
+    missing: [...state.tasks.values()].filter(({ block }) => block).slice(-NOTES_SHOWN),
+    deadEnds: deadEndsIn(managed.scratchpad),
+    solutions: errors.length > 1 ? findSolutions(planPaths.root, errors.join("\n")) : [],
+    checks: selectChecks(context, { purpose: "task", tier, tasks: judged, since: base }),
+    hasPartialWork: base !== tree,
+  };
+}
+
+/** A task that another tool ticked has its note in its title. */
+function earlierTasks({ state }: RunContext): Task[] {
+  const claimed = [...state.tasks.values()].filter(({ evidence }) => evidence === "claimed");
+  return [...claimed, ...acceptedTasks(state)].slice(-NOTES_SHOWN);
+}
+
+async function gateReview(context: RunContext): Promise<string> {
+  const { state, managed, workspace, rules } = context;
+  const { unreviewed, blockers } = state.gate;
+  const { since, tree, reviewed } = state.files;
+  // In the full lifecycle, a person's edits are reviewed too.
+  const from = state.lifecycle && reviewed && (await workspace.has(reviewed)) ? reviewed : since.review;
+  const diff = await diffSince(context, from);
+  const findings = diff.paths.some(rules.applies) ? await rules.check(await workspace.changes(from, tree)) : [];
+  const checklists = unreviewed.flatMap(({ id }) => {
+    const written = managed.task(id);
+    return (written && context.routeOf(written)?.checklist) ?? [];
+  });
+  return reviewPrompt({
+    background: background(context),
+    tasks: unreviewed.map((task) => textOf(context, task)),
+    diff,
+    earlier: blockers,
+    leads: [...new Set([...findings.map(describeRuleFinding), ...checklists, ...reviewLaws(diff.paths)])],
+  });
+}
+
+function background({ planPaths: { root, planPath }, managed, state }: RunContext): Background {
+  const paths = state.plan.isPipeline ? [] : companions(root, planPath);
+  const beside = paths.map((path) => ({ path, text: readIfPresent(join(root, path)) ?? "" }));
+  return { path: planPath, plan: managed.document.plan, feature: state.lifecycle?.feature, companions: beside };
+}
+
+const textOf = ({ managed }: RunContext, task: Task) => taskText(task, managed.task(task.id));
+
+async function diffSince(context: RunContext, from: Tree = context.state.files.tree): Promise<Diff> {
+  const { tree } = context.state.files;
+  return {
+    paths: await pathsBetween(context, from, tree),
+    patch: from === tree ? "" : await context.workspace.patch(from, tree),
+  };
+}

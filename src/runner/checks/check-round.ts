@@ -1,0 +1,115 @@
+import { parseCommand } from "../../checks/placeholders.ts";
+import { type CheckExecution, runCheck } from "../../checks/run-check.ts";
+import type { Check } from "../../core/checks.ts";
+import { isExcused } from "../../core/run/apply/checks.ts";
+import { limitsOf } from "../../settings/resolve.ts";
+import type { Open, RunContext } from "../context.ts";
+import { pathsBetween } from "../git/capture-changes.ts";
+import { selectChecks } from "./select-checks.ts";
+
+/** How many times as long as its first run a check may take, unless `limits.check` is set. */
+const SLACK = 5;
+const NEVER = new AbortController().signal;
+
+/** One pass over the checks of a request. It starts again after each fix, so that every result is of the same tree. */
+export class CheckRound {
+  /** The commands that were run to mend a failure, and the paths that they wrote. */
+  readonly fixes: string[] = [];
+  readonly fixed = new Set<string>();
+  readonly #session: RunContext;
+  readonly #request: Open<"check-started">;
+  readonly #changed: string[];
+  readonly #tried = new Set<string>();
+  #runs = 0;
+
+  constructor(context: RunContext, request: Open<"check-started">, changed: string[]) {
+    this.#session = context;
+    this.#request = request;
+    this.#changed = changed;
+  }
+
+  /** Gives nothing when it is interrupted. */
+  async run(): Promise<CheckExecution[] | undefined> {
+    const all: CheckExecution[] = [];
+    const byCommand = new Map<string, CheckExecution>();
+    for (const check of selectChecks(this.#session, this.#request)) {
+      const key = this.#keyOf(check);
+      const twin = byCommand.get(key) ?? this.#passedHere(key);
+      const ran = twin ? { ...twin, check, result: { ...twin.result, name: check.name } } : await this.#execute(check);
+      if (!ran) return undefined;
+      byCommand.set(key, ran);
+      all.push(ran);
+      if (ran.result.status === "passed" && this.fixes.length === 0 && !this.#request.suspect)
+        this.#session.passes.set(key, ran);
+      if (ran.result.status !== "failed" || isExcused(this.#session.state, this.#request, check.name)) continue;
+      if (await this.#mend(ran)) return this.run();
+      // The baseline must find all that is red. Anywhere else the first failure decides.
+      if (this.#request.purpose !== "baseline") break;
+    }
+    return all;
+  }
+
+  /** All that a check's result rests on, but for the ignored files and the world outside. */
+  #keyOf({ run, dir, when }: Check): string {
+    const looksAtChanges = when || parseCommand(run).some((part) => typeof part !== "string");
+    return JSON.stringify([this.#session.state.files.tree, run, dir, when, looksAtChanges && this.#changed]);
+  }
+
+  /** Where no work has been done since, what has just passed is not run again. */
+  #passedHere(key: string): CheckExecution | undefined {
+    const { purpose } = this.#request;
+    const isIdle = purpose === "gate" || (purpose === "task" && this.#session.state.attempt?.by === "nobody");
+    return isIdle && this.fixes.length === 0 ? this.#session.passes.get(key) : undefined;
+  }
+
+  /** Tries one free way past a failure, if any is left. */
+  async #mend({ check, result, remedy }: CheckExecution): Promise<boolean> {
+    const { purpose } = this.#request;
+    const { remedies } = this.#session;
+    const judgesWork = purpose === "task" || purpose === "gate";
+    if (!judgesWork && purpose !== "baseline") return false;
+    if (remedy && isFirst(remedies, `${check.dir} ${remedy}`)) {
+      return this.#fix({ name: `remedy for ${check.name}`, tier: check.tier, run: remedy, dir: check.dir });
+    }
+    if (judgesWork && check.fix && isFirst(this.#tried, `fix ${check.name}`)) {
+      return this.#fix({ ...check, name: `fix for ${check.name}`, run: check.fix });
+    }
+    const isTransient = result.status === "failed" && result.diagnosis.class === "transient";
+    return isTransient && isFirst(this.#tried, `again ${check.name}`);
+  }
+
+  async #fix(fix: Check): Promise<true> {
+    const { workspace, mask } = this.#session;
+    const before = await workspace.snapshot();
+    await this.#execute(fix);
+    this.fixes.push(mask(fix.run));
+    if (this.#request.purpose === "baseline") return true;
+    for (const path of await pathsBetween(this.#session, before, await workspace.snapshot())) this.fixed.add(path);
+    return true;
+  }
+
+  async #execute(check: Check): Promise<CheckExecution | undefined> {
+    const { planPaths, env, supervisor, mask, settings, state, signal } = this.#session;
+    const { seq, purpose } = this.#request;
+    this.#session.showCheck(check.name);
+    const grown = Math.max(limitsOf(settings).check, SLACK * (state.checks.firstMs.get(check.name) ?? 0));
+    const ran = await runCheck(check, {
+      root: planPaths.root,
+      env,
+      supervisor,
+      mask,
+      changed: this.#changed,
+      everything: purpose === "baseline" || this.#changed.length === 0,
+      log: planPaths.log(seq, `${++this.#runs}-${check.name}.log`),
+      timeoutMs: settings.limits?.check ?? grown,
+      // What was set up is torn down even after Ctrl-C.
+      signal: purpose === "teardown" ? NEVER : signal,
+      linger: purpose === "setup",
+    });
+    if (ran === "interrupted") return undefined;
+    this.#session.showCheck(check.name, ran.result);
+    return { ...ran, check };
+  }
+}
+
+const isFirst = (tried: Set<string>, key: string) => !tried.has(key) && Boolean(tried.add(key));

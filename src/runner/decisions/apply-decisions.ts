@@ -1,0 +1,78 @@
+import type { Tree } from "../../core/changes.ts";
+import { PawlError } from "../../core/errors.ts";
+import { movesFor, objection, restoredTask } from "../../core/run/decisions.ts";
+import type { Event } from "../../core/run/events.ts";
+import { taskOf } from "../../core/run/schedule.ts";
+import { readPlan } from "../../plan/document.ts";
+import { forgetTestLists } from "../checks/test-lists.ts";
+import type { RunContext } from "../context.ts";
+import { pinPlan } from "../files/pins.ts";
+import { isWhole } from "../git/capture-changes.ts";
+import { outlineOf } from "../start/plan-changes.ts";
+import { discardDecision, type PendingDecision, pendingDecisions } from "./inbox.ts";
+
+/** Moves the oldest waiting decision from the inbox to the ledger. False when there is none. */
+export async function applyNextDecision(context: RunContext): Promise<boolean> {
+  const [letter] = pendingDecisions(context.planPaths);
+  if (!letter) return false;
+  if (!context.state.decisions.has(letter.id)) context.record(await answer(context, letter));
+  discardDecision(context.planPaths, letter.id);
+  return true;
+}
+
+/** Tells the ledger what the plan now says. */
+export function recordPlan(context: RunContext): void {
+  const { planPaths, managed, mask } = context;
+  const plan = outlineOf(managed.document.plan, mask, context.routeOf);
+  context.record({ type: "plan-read", pin: pinPlan(planPaths, managed.document), plan });
+}
+
+async function answer(context: RunContext, { id, decision, edit }: PendingDecision): Promise<Event> {
+  try {
+    const why = objection(context.state, decision);
+    if (why) throw new PawlError("usage", why);
+    if (edit) takeEdit(context, edit);
+    const moves = decision.kind === "restore" || decision.kind === "rewind";
+    const tree = moves ? await destination(context, decision.kind as "restore" | "rewind", decision.task) : undefined;
+    return { type: "decided", id, decision, tree };
+  } catch (error) {
+    if (!(error instanceof PawlError) || error.kind === "fault") throw error;
+    return { type: "decision-refused", id, decision, why: error.message };
+  }
+}
+
+async function destination(context: RunContext, kind: "restore" | "rewind", id: string): Promise<Tree> {
+  const { state, workspace, planPaths } = context;
+  const staysBelow = kind === "restore" && restoredTask(state);
+  let tree = staysBelow ? state.files.tree : (state.active?.base ?? state.files.tree);
+  for (const move of movesFor(state, kind, taskOf(state, id))) {
+    if (!(await isWhole(context, move))) throw new PawlError("usage", `This clone has no snapshot of ${id}.`);
+    const merged = await workspace.merge(tree, move.from, move.to);
+    if ("conflicts" in merged) {
+      const paths = merged.conflicts.slice(0, 10).join(", ");
+      throw new PawlError("usage", `Later edits to ${paths} are in the way. \`pawl diff ${id}\` shows its work.`);
+    }
+    tree = merged.tree;
+  }
+  await workspace.keep("snapshots", tree);
+  forgetTestLists(planPaths);
+  return tree;
+}
+
+/** The run went on while the person was editing, so what it wrote meanwhile is written again into their text. */
+function takeEdit(context: RunContext, { before, after }: NonNullable<PendingDecision["edit"]>): void {
+  const { managed, planPaths, state } = context;
+  const read = (text: string) => readPlan(text, { path: planPaths.planPath, pinned: managed.document.plan.tasks });
+  const seen = new Map(read(before).plan.tasks.map(({ id, mark }) => [id, mark]));
+  const document = read(after);
+  document.apply(
+    state.plan.written.filter((edit) => {
+      if (edit.kind === "add") return edit.tasks.some(({ id }) => !seen.has(id));
+      if (edit.kind === "status") return true;
+      const mark = managed.task(edit.task)?.mark;
+      return mark !== seen.get(edit.task) && (mark === "done") === (edit.kind === "tick");
+    }),
+  );
+  managed.replacePlan(document);
+  recordPlan(context);
+}

@@ -1,0 +1,33 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Decision } from "../../core/run/events.ts";
+import { readIfPresent, writeDurably } from "../../system/disk.ts";
+import type { PlanPaths } from "../start/plan-paths.ts";
+
+/** A decision on its way to the ledger. Only the lock's holder writes there, so everyone else leaves a file. */
+export interface PendingDecision {
+  id: string;
+  decision: Decision;
+  /** For `edit`: the plan's text when the person began, and when they finished. */
+  edit?: { before: string; after: string };
+}
+
+export function postDecision({ inbox }: PlanPaths, letter: Omit<PendingDecision, "id">): string {
+  const id = `${Date.now()}-${String(process.hrtime.bigint()).padStart(20, "0")}-${randomUUID().slice(0, 8)}`;
+  writeDurably(join(inbox, `${id}.json`), JSON.stringify({ id, ...letter }));
+  return id;
+}
+
+/** Oldest first. */
+export function pendingDecisions({ inbox }: PlanPaths): PendingDecision[] {
+  return (existsSync(inbox) ? readdirSync(inbox) : [])
+    .filter((name) => name.endsWith(".json"))
+    .sort()
+    .flatMap((name) => readIfPresent(join(inbox, name)) ?? [])
+    .map((text) => JSON.parse(text));
+}
+
+export function discardDecision({ inbox }: PlanPaths, id: string): void {
+  rmSync(join(inbox, `${id}.json`), { force: true });
+}

@@ -1,0 +1,42 @@
+import type { Plan } from "../../core/plan.ts";
+import { apply } from "../../core/run/apply.ts";
+import { objection } from "../../core/run/decisions.ts";
+import type { State } from "../../core/run/state.ts";
+import { describe, resumeCommand, type Status } from "../../core/run/status.ts";
+import { fold, readHistory } from "../../ledger/read.ts";
+import { lockHolder } from "../../system/lock.ts";
+import { pendingDecisions } from "../decisions/inbox.ts";
+import { type FoundPlan, findPlanChanges, outlineOf, wasExposed } from "./plan-changes.ts";
+import type { PlanPaths } from "./plan-paths.ts";
+import { worktreeOf } from "./plan-worktree.ts";
+
+export function statusAt(planPaths: PlanPaths): Status {
+  const { state, isLive, warnings } = currentState(planPaths);
+  return {
+    ...describe(state, isLive),
+    plan: planPaths.planPath,
+    resume: resumeCommand(state, planPaths.planPath),
+    worktree: worktreeOf(planPaths),
+    warnings,
+  };
+}
+
+/** The state as the next run would find it, with the plan's edits and waiting decisions taken in. It writes nothing. */
+export function currentState(planPaths: PlanPaths): { state: State; isLive: boolean; warnings: Plan["warnings"] } {
+  const isLive = lockHolder(planPaths.lock)?.plan === planPaths.planPath;
+  const state = fold(readHistory(planPaths).entries);
+  // While an agent can reach the plan file, its ticks say nothing.
+  const found = state.plan.pin && (isLive || wasExposed(state)) ? undefined : findPlanChanges(planPaths, state);
+  applyPendingEdits(planPaths, state, found);
+  return { state, isLive, warnings: found?.document.plan.warnings ?? [] };
+}
+
+export function applyPendingEdits(planPaths: PlanPaths, state: State, found: FoundPlan | undefined): void {
+  if (found?.isEdited) {
+    apply(state, { type: "plan-read", pin: state.plan.pin, plan: outlineOf(found.document.plan, String) }, state.now);
+  }
+  for (const { id, decision } of pendingDecisions(planPaths)) {
+    if (state.decisions.has(id) || objection(state, decision)) continue;
+    apply(state, { type: "decided", id, decision, tree: state.files.tree }, state.now);
+  }
+}

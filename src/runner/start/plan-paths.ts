@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { planSlug } from "../../plan/locate.ts";
+import type { Repository } from "../../workspace/repository.ts";
+
+/** Where one plan's files are. `planPath` and `folderPath` are from the repository root, and the rest absolute. */
+export type PlanPaths = ReturnType<typeof planPathsOf>;
+
+export function planPathsOf(repository: Repository, planPath: string) {
+  const { root } = repository;
+  const slug = planSlug(planPath);
+  const store = join(storesOf(repository), slug);
+  const folderPath = `.claude/plans/${slug}`;
+  return {
+    repository,
+    root,
+    slug,
+    planPath,
+    folderPath,
+    plan: join(root, planPath),
+    settings: join(root, "pawl.yaml"),
+    progress: join(root, folderPath, "progress.md"),
+    scratchpad: join(root, folderPath, "scratchpad.md"),
+    discovery: join(root, folderPath, "discovery.md"),
+    lock: join(repository.gitDir, "pawl"),
+    store,
+    ledger: join(store, "ledger.jsonl"),
+    inbox: join(store, "inbox"),
+    log: (seq: number, name: string) =>
+      join(store, "logs", `${String(seq).padStart(6, "0")}-${name.replace(/[^\w.]+/g, "-").slice(0, 60)}`),
+  };
+}
+
+export const storesOf = ({ gitDir }: Repository): string => join(gitDir, "pawl", "plans");

@@ -1,0 +1,75 @@
+import { PawlError } from "../../core/errors.ts";
+import type { EventOf } from "../../core/run/events.ts";
+import { limitsOf } from "../../settings/resolve.ts";
+import { digest } from "../files/pins.ts";
+import { briefOf } from "./feature.ts";
+import type { Inputs } from "./inputs.ts";
+import type { WorkOptions } from "./options.ts";
+import type { ResolvedAgents } from "./resolve-agents.ts";
+
+const LIFECYCLE_RETRIES = 3;
+
+/** The event that opens a run, with the settings and flags that it goes by. */
+export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: WorkOptions): EventOf<"run-started"> {
+  const { planPaths, settings, settingsText, state, mask, own } = inputs;
+  const limits = limitsOf(settings);
+  const brief = briefOf(inputs, options);
+  const usualRetries = brief || state.lifecycle ? LIFECYCLE_RETRIES : limits.retries;
+  return {
+    type: "run-started",
+    path: planPaths.planPath,
+    terms: {
+      agents: roles,
+      retries: options.maxRetries ?? settings.limits?.retries ?? usualRetries,
+      blockers: options.maxBlockers ?? limits.blockers,
+      cycles: options.maxCycles ?? limits.cycles,
+      backoffMs: limits.backoff,
+      // Forgetting the flag at a restart must not lift the cap.
+      maxCost: options.maxCost ?? state.run.settings.maxCost,
+      review: settings.review,
+      commit: settings.commit,
+      setup: settings.setup && mask(settings.setup),
+      teardown: settings.teardown && mask(settings.teardown),
+      from: options.from,
+      allowRed: options.allowRed ?? false,
+      skipBlockers: options.skipBlockers ?? false,
+      yes: options.yes,
+      jobs: options.jobs,
+      batch: options.batch,
+      again: options.again,
+      slug: options.slug ?? state.run.settings.slug,
+      byReply: options.byReply,
+      flags: limitFlags(options),
+      seat: options.seat ?? state.run.settings.seat,
+      resume: options.resume ?? state.run.settings.resume,
+    },
+    checks: inputs.checks.map((check) => ({ ...check, run: mask(check.run), fix: check.fix && mask(check.fix) })),
+    settings: settingsText === undefined ? null : digest(settingsText),
+    own,
+    brief,
+  };
+}
+
+/** They last for one run, so a resume command without them would grant more than the person did. */
+function limitFlags({ maxRetries, maxBlockers, maxCycles }: WorkOptions): string | undefined {
+  const given = Object.entries({ retries: maxRetries, blockers: maxBlockers, cycles: maxCycles });
+  return given.flatMap(([name, value]) => (value === undefined ? [] : `--max-${name} ${value}`)).join(" ") || undefined;
+}
+
+/** A malformed limit must never read as no limit. */
+export function assertLimits({ maxRetries, maxBlockers, maxCycles, maxCost, jobs, batch }: WorkOptions): void {
+  const counts = [
+    ["--max-retries", maxRetries, 0],
+    ["--max-blockers", maxBlockers, 1],
+    ["--max-cycles", maxCycles, 0],
+    ["--jobs", jobs, 1],
+    ["--batch", batch, 1],
+  ] as const;
+  for (const [flag, value, least] of counts) {
+    if (value === undefined || (Number.isSafeInteger(value) && value >= least)) continue;
+    throw new PawlError("usage", `${flag} takes a whole number, ${least} or more.`, `For example: ${flag} 3`);
+  }
+  if (maxCost !== undefined && !(Number.isFinite(maxCost) && maxCost > 0)) {
+    throw new PawlError("usage", "--max-cost takes US dollars, above zero.", "For example: --max-cost 12.50");
+  }
+}
