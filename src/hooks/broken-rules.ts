@@ -1,13 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findViolations } from "../checks/rules/violations.ts";
+import { loadOnly } from "../checks/syntax/parse.ts";
 import type { FileChange } from "../core/changes.ts";
 import type { RuleDefinition } from "../profiles/code-rule.ts";
+import { languageOf } from "../profiles/languages.ts";
 
 const MOST_SHOWN = 20;
 
 /** What the code rules find in these files, less what the last commit already had. */
 export async function brokenRules(paths: string[], root: string, rules: readonly RuleDefinition[]): Promise<string[]> {
+  loadOnly(paths.flatMap((path) => languageOf(path) ?? []));
   const changes = paths.map((path): FileChange => {
     const after = readFileSync(join(root, path), "utf8");
     return {

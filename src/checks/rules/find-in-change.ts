@@ -1,8 +1,8 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { FileChange } from "../../core/changes.ts";
 import { mayMatch, type RuleDefinition, type RuleFinding } from "../../profiles/code-rule.ts";
+import { matchesOf, parseCode } from "../syntax/parse.ts";
 import { covers } from "./covers.ts";
-import { matchesOf, parseCode } from "./syntax.ts";
 import { codeInSigils, codeInTemplate } from "./templates.ts";
 
 /** The matches that this change brought in. Its `before` is read only if there is a match. */

@@ -5,8 +5,8 @@ import { z } from "zod";
 import { PawlError } from "../../core/errors.ts";
 import { mentionsOf, type RuleDefinition } from "../../profiles/code-rule.ts";
 import { LANGUAGE_NAMES, languageNamed } from "../../profiles/languages.ts";
+import { matchesOf, parseCode } from "../syntax/parse.ts";
 import { BUILT_IN } from "./built-in.ts";
-import { matchesOf, missingGrammar, parseCode } from "./syntax.ts";
 
 const globs = z.array(z.string().min(1));
 const unused = z.unknown().optional();
@@ -102,11 +102,6 @@ function toRule(value: unknown, refuse: Refuse): RuleDefinition {
   if (!language) {
     const problem = fields.language ? `pawl has no grammar for ${fields.language}` : `${data.id} has no \`language\``;
     throw refuse("language", problem, `Set \`language\` to one of ${LANGUAGE_NAMES.join(", ")}.`);
-  }
-  const grammar = missingGrammar(language);
-  if (grammar) {
-    const fix = `Install it beside pawl: npm install ${grammar} (with --global if pawl is installed globally).`;
-    throw refuse("language", `rules for ${language} need the package ${grammar}`, fix);
   }
 
   const message = [fields.message, data.note].join(" ").trim();
