@@ -7,9 +7,9 @@ const NOTHING = /^(none|nothing|n\/a)\.?$/i;
 /** Turns what each task says it needs into ids. The label of a group stands for all of its tasks. */
 export function resolveDepends(drafts: Draft[], groups: Map<string, PlanTask[]>, path: string, warn: Warn): void {
   const tasks = drafts.map(({ task }) => task);
-  const planPaths = new Map(tasks.map(({ id }, index) => [id.toLowerCase(), index]));
+  const positions = new Map(tasks.map(({ id }, index) => [id.toLowerCase(), index]));
   const between = (from = "", to = from) => {
-    const [first, last] = [planPaths.get(from.toLowerCase()), planPaths.get(to.toLowerCase())];
+    const [first, last] = [positions.get(from.toLowerCase()), positions.get(to.toLowerCase())];
     return first === undefined || last === undefined || last < first ? undefined : tasks.slice(first, last + 1);
   };
   const range = (name: string) => {
@@ -28,7 +28,7 @@ export function resolveDepends(drafts: Draft[], groups: Map<string, PlanTask[]>,
       return meant ?? [];
     });
     task.depends = [...new Set(found.map(({ id }) => id))];
-    if (found.length > 0 || (needs.length === 1 && NOTHING.test(needs.join()))) task.dependsStated = true;
+    if (found.length > 0 || needs.some((name) => NOTHING.test(name))) task.dependsStated = true;
   }
   refuseCycle(tasks, path);
 }

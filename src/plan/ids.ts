@@ -38,13 +38,13 @@ function followPins(drafts: Draft[], pins: readonly Pin[]): void {
   for (const { task } of drafts) task.id = byTitle.get(task.title)?.pop()?.id ?? "";
 
   const used = new Set(drafts.map(({ task }) => task.id));
-  const planPaths = new Map(pins.map(({ id }, index) => [id, index]));
+  const positions = new Map(pins.map(({ id }, index) => [id, index]));
   let next = 0;
   for (const { task } of drafts) {
     task.id ||=
       pins.slice(next, next + 5).find(({ id, title }) => !used.has(id) && isAlike(title, task.title))?.id ?? "";
     used.add(task.id);
-    next = (planPaths.get(task.id) ?? next - 1) + 1;
+    next = (positions.get(task.id) ?? next - 1) + 1;
   }
 }
 

@@ -81,8 +81,6 @@ function faultIn(file: string, pipeline: string): string | undefined {
 }
 
 function titleOf(prompt: string): string {
-  const pendingDecisions = [...oneLine(prompt.split(/(?<=[.!?:])\s|\n\n/, 1).join())];
-  return pendingDecisions.length > TITLE_WIDTH
-    ? `${pendingDecisions.slice(0, TITLE_WIDTH - 1).join("")}…`
-    : pendingDecisions.join("");
+  const letters = [...oneLine(prompt.split(/(?<=[.!?:])\s|\n\n/, 1).join())];
+  return letters.length > TITLE_WIDTH ? `${letters.slice(0, TITLE_WIDTH - 1).join("")}…` : letters.join("");
 }

@@ -6,8 +6,8 @@ export function slugOf(text: string, most: number): string {
       .normalize()
       .toLowerCase()
       .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
-  const pendingDecisions = [...words.join("-")];
-  if (pendingDecisions.length <= most) return pendingDecisions.join("");
-  const lastBreak = pendingDecisions.lastIndexOf("-", most);
-  return pendingDecisions.slice(0, lastBreak > 0 ? lastBreak : most).join("");
+  const letters = [...words.join("-")];
+  if (letters.length <= most) return letters.join("");
+  const lastBreak = letters.lastIndexOf("-", most);
+  return letters.slice(0, lastBreak > 0 ? lastBreak : most).join("");
 }

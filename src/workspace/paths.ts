@@ -30,8 +30,8 @@ export function parentsOf(path: string): string[] {
 }
 
 /** Tests whether a path is one of these files or folders, or inside one. */
-export function within(planPaths: Iterable<string>): (path: string) => boolean {
-  const known = new Set([...planPaths].map((place) => place.replace(/\/$/, "")));
+export function within(roots: Iterable<string>): (path: string) => boolean {
+  const known = new Set([...roots].map((root) => root.replace(/\/$/, "")));
   return (path) => known.has(path) || parentsOf(path).some((parent) => known.has(parent));
 }
 

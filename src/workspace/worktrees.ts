@@ -54,6 +54,10 @@ export async function addWorktree(
 export function removeWorktree({ commonDir }: Repository, path: string): void {
   mkdirSync(dirname(path), { recursive: true });
   const marker = join(realpathSync(dirname(path)), basename(path), ".git");
+  // One rename takes it away, so a kill cannot leave half a worktree to be resumed.
+  const removed = `${path}.removed`;
+  rmSync(removed, { recursive: true, force: true });
+  if (existsSync(path)) renameSync(path, removed);
   const records = join(commonDir, "worktrees");
   for (const name of existsSync(records) ? readdirSync(records) : []) {
     if (readIfPresent(join(records, name, "gitdir"))?.trim() !== marker) continue;
@@ -63,7 +67,14 @@ export function removeWorktree({ commonDir }: Repository, path: string): void {
     renameSync(join(records, name), bin);
     rmSync(bin, { recursive: true });
   }
-  rmSync(path, { recursive: true, force: true });
+  rmSync(removed, { recursive: true, force: true });
+}
+
+/** Whether a submodule or a nested repository has its history in this worktree. */
+export async function holdsRepository(worktree: Repository, env: Environment): Promise<boolean> {
+  if (existsSync(join(worktree.gitDir, "modules"))) return true;
+  const untracked = await gitOf(worktree, env).bytes(["ls-files", "-z", "--others", "--exclude-standard"]);
+  return splitFields(untracked).some((path) => path.endsWith("/"));
 }
 
 /** A commit of `tree` that is on no branch, so that `git status` in a worktree shows only what is done there. */

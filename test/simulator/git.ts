@@ -81,7 +81,7 @@ export const switchBranch = mortal((_, __, name) => {
   if (!checkOut(repo.refs.get(`refs/heads/${name}`))) throw new Error(`git cannot switch to ${name}.`);
   repo.branch = name;
 });
-export const [assertReady, commitOf, detachAt, copyIgnored] = Array(4).fill(nothing);
+export const [assertReady, commitOf, detachAt, copyIgnored, holdsRepository] = Array(5).fill(nothing);
 export const worktreeHome = () => "/worktrees";
 export const findWorktree = (_, path) => (outside.read(`${path}/.git/made`) ? at(path) : undefined);
 

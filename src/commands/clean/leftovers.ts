@@ -22,17 +22,17 @@ export type Leftover = Item & { owner: string };
 
 /** What the plans and epics of this working tree have left. It changes nothing. */
 export async function findLeftovers({ cwd = process.cwd(), env = process.env }: PlanAddress = {}): Promise<Leftover[]> {
-  const home = await findRepository(cwd, env);
-  const git = gitOf(home, env);
+  const checkout = await findRepository(cwd, env);
+  const git = gitOf(checkout, env);
   const found: Leftover[] = [];
-  for (const planPaths of await startedPlans(home)) {
-    const items = await ofPlan(planPaths, home, env).catch((error): Item[] => {
+  for (const planPaths of await startedPlans(checkout)) {
+    const items = await ofPlan(planPaths, checkout, env).catch((error): Item[] => {
       if (!(error instanceof PawlError)) throw error;
       return [{ what: "everything", why: error.message }];
     });
     found.push(...items.map((item) => ({ ...item, owner: planPaths.planPath })));
   }
-  for (const { epic, stories } of knownEpics(home)) {
+  for (const { epic, stories } of knownEpics(checkout)) {
     const items = await ofStories(
       git,
       stories.flatMap(({ issue, state }) => (state === "merged" ? issue : [])),
@@ -42,7 +42,7 @@ export async function findLeftovers({ cwd = process.cwd(), env = process.env }: 
   return found;
 }
 
-async function ofPlan(planPaths: PlanPaths, home: Repository, env: Environment): Promise<Item[]> {
+async function ofPlan(planPaths: PlanPaths, checkout: Repository, env: Environment): Promise<Item[]> {
   const { state, isLive } = currentState(planPaths);
   const { verdict } = describe(state, isLive);
   if (verdict !== "COMPLETED") return [{ what: "everything", why: `It is ${verdict}.` }];
@@ -51,13 +51,13 @@ async function ofPlan(planPaths: PlanPaths, home: Repository, env: Environment):
   const items = existsSync(logs)
     ? [folder("logs", logs, async () => rmSync(logs, { recursive: true, force: true }))]
     : [];
-  items.push(...(await refsOfPlan(gitOf(home, env), planPaths, state)));
+  items.push(...(await refsOfPlan(gitOf(checkout, env), planPaths, state)));
   const worktree = worktreeOf(planPaths);
   if (!worktree) return items;
   const what = `the worktree ${worktree}`;
-  const atHome = planPathsOf(home, planPaths.planPath);
-  const why = await whyKeepWorktree(planPaths, atHome, env);
-  return [...items, why ? { what, why } : folder(what, worktree, async () => returnFromWorktree(planPaths, atHome))];
+  const inCheckout = planPathsOf(checkout, planPaths.planPath);
+  const why = await whyKeepWorktree(planPaths, inCheckout, env);
+  return [...items, why ? { what, why } : folder(what, worktree, () => returnFromWorktree(planPaths, inCheckout, env))];
 }
 
 async function refsOfPlan(git: Git, { slug }: PlanPaths, { tasks, files, gate }: State): Promise<Item[]> {

@@ -7,13 +7,17 @@ import type { Environment } from "../../system/supervisor-types.ts";
 import { isMerged } from "../../workspace/landed.ts";
 import { splitFields } from "../../workspace/paths.ts";
 import { gitOf } from "../../workspace/repository.ts";
-import { removeWorktree } from "../../workspace/worktrees.ts";
+import { closeWorktree, whyWorktreeStays } from "../../workspace/worktree-manager.ts";
 
 /** Why the worktree of a finished plan must stay, if it must. */
-export async function whyKeepWorktree(away: PlanPaths, home: PlanPaths, env: Environment): Promise<string | undefined> {
-  if (away.root === home.root) return "You are in it.";
-  const git = gitOf(away.repository, env);
-  if (!(await isMerged(gitOf(home.repository, env), await git.text(["rev-parse", "HEAD"])))) {
+export async function whyKeepWorktree(
+  worktree: PlanPaths,
+  checkout: PlanPaths,
+  env: Environment,
+): Promise<string | undefined> {
+  if (worktree.root === checkout.root) return "You are in it.";
+  const git = gitOf(worktree.repository, env);
+  if (!(await isMerged(gitOf(checkout.repository, env), await git.text(["rev-parse", "HEAD"])))) {
     return "Its branch is not merged into this one.";
   }
   const changed = splitFields(
@@ -21,21 +25,27 @@ export async function whyKeepWorktree(away: PlanPaths, home: PlanPaths, env: Env
   );
   const textAt = ({ root }: PlanPaths, path: string) => readIfPresent(join(root, path));
   const isSafe = (path: string) =>
-    path.startsWith(`${away.folderPath}/`) ||
-    path === away.planPath ||
-    (path === "pawl.yaml" && textAt(away, path) === textAt(home, path));
+    path.startsWith(`${worktree.folderPath}/`) ||
+    path === worktree.planPath ||
+    (path === "pawl.yaml" && textAt(worktree, path) === textAt(checkout, path));
   const unsafe = changed.map((line) => line.slice(3)).filter((path) => !isSafe(path));
   if (unsafe.length > 0) return `It has uncommitted files, such as ${unsafe[0]}.`;
 
-  return editedInCheckout(away).includes(home.plan) ? "The plan has changed both there and here." : undefined;
+  return editedInCheckout(worktree).includes(checkout.plan)
+    ? "The plan has changed both there and here."
+    : whyWorktreeStays(worktree.repository, env);
 }
 
 /** The ticked plan and its ledger move to the checkout, so that the plan does not look as if it had never run. */
-export function returnFromWorktree(away: PlanPaths, home: PlanPaths): void {
-  for (const path of [away.folderPath, away.planPath].filter((each) => existsSync(join(away.root, each)))) {
-    cpSync(join(away.root, path), join(home.root, path), { recursive: true });
-  }
-  cpSync(away.store, home.store, { recursive: true });
-  removeWorktree(home.repository, away.root);
-  rmSync(pointerOf(home));
+export async function returnFromWorktree(worktree: PlanPaths, checkout: PlanPaths, env: Environment): Promise<void> {
+  const isClosed = await closeWorktree(checkout.repository, env, worktree.repository, () => {
+    for (const path of [worktree.folderPath, worktree.planPath].filter((each) =>
+      existsSync(join(worktree.root, each)),
+    )) {
+      cpSync(join(worktree.root, path), join(checkout.root, path), { recursive: true });
+    }
+    cpSync(worktree.store, checkout.store, { recursive: true });
+    return true;
+  });
+  if (isClosed) rmSync(pointerOf(checkout));
 }

@@ -106,7 +106,7 @@ export function inlineNeeds(title: string): string[] {
 
 /** The words that may be ids. A range is kept as one word, "T003-T005". */
 function namesIn(text: string): string[] {
-  if (/^\W*(?:none|nothing|n\/a)\b/i.test(text)) return [];
+  if (/^\W*(?:none|nothing|n\/a)\b|^\s*[-–—]\s*$/i.test(text)) return ["none"];
   const joined = text
     .replace(/\([^()]*\)/g, " ")
     .replace(/\b(?:phase|story|requirement|version)s? \S+/gi, " ")

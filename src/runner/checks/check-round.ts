@@ -16,14 +16,14 @@ export class CheckRound {
   /** The commands that were run to mend a failure, and the paths that they wrote. */
   readonly fixes: string[] = [];
   readonly fixed = new Set<string>();
-  readonly #session: RunContext;
+  readonly #context: RunContext;
   readonly #request: Open<"check-started">;
   readonly #changed: string[];
   readonly #tried = new Set<string>();
   #runs = 0;
 
   constructor(context: RunContext, request: Open<"check-started">, changed: string[]) {
-    this.#session = context;
+    this.#context = context;
     this.#request = request;
     this.#changed = changed;
   }
@@ -32,7 +32,7 @@ export class CheckRound {
   async run(): Promise<CheckExecution[] | undefined> {
     const all: CheckExecution[] = [];
     const byCommand = new Map<string, CheckExecution>();
-    for (const check of selectChecks(this.#session, this.#request)) {
+    for (const check of selectChecks(this.#context, this.#request)) {
       const key = this.#keyOf(check);
       const twin = byCommand.get(key) ?? this.#passedHere(key);
       const ran = twin ? { ...twin, check, result: { ...twin.result, name: check.name } } : await this.#execute(check);
@@ -40,8 +40,8 @@ export class CheckRound {
       byCommand.set(key, ran);
       all.push(ran);
       if (ran.result.status === "passed" && this.fixes.length === 0 && !this.#request.suspect)
-        this.#session.passes.set(key, ran);
-      if (ran.result.status !== "failed" || isExcused(this.#session.state, this.#request, check.name)) continue;
+        this.#context.passes.set(key, ran);
+      if (ran.result.status !== "failed" || isExcused(this.#context.state, this.#request, check.name)) continue;
       if (await this.#mend(ran)) return this.run();
       // The baseline must find all that is red. Anywhere else the first failure decides.
       if (this.#request.purpose !== "baseline") break;
@@ -52,20 +52,20 @@ export class CheckRound {
   /** All that a check's result rests on, but for the ignored files and the world outside. */
   #keyOf({ run, dir, when }: Check): string {
     const looksAtChanges = when || parseCommand(run).some((part) => typeof part !== "string");
-    return JSON.stringify([this.#session.state.files.tree, run, dir, when, looksAtChanges && this.#changed]);
+    return JSON.stringify([this.#context.state.files.tree, run, dir, when, looksAtChanges && this.#changed]);
   }
 
   /** Where no work has been done since, what has just passed is not run again. */
   #passedHere(key: string): CheckExecution | undefined {
     const { purpose } = this.#request;
-    const isIdle = purpose === "gate" || (purpose === "task" && this.#session.state.attempt?.by === "nobody");
-    return isIdle && this.fixes.length === 0 ? this.#session.passes.get(key) : undefined;
+    const isIdle = purpose === "gate" || (purpose === "task" && this.#context.state.attempt?.by === "nobody");
+    return isIdle && this.fixes.length === 0 ? this.#context.passes.get(key) : undefined;
   }
 
   /** Tries one free way past a failure, if any is left. */
   async #mend({ check, result, remedy }: CheckExecution): Promise<boolean> {
     const { purpose } = this.#request;
-    const { remedies } = this.#session;
+    const { remedies } = this.#context;
     const judgesWork = purpose === "task" || purpose === "gate";
     if (!judgesWork && purpose !== "baseline") return false;
     if (remedy && isFirst(remedies, `${check.dir} ${remedy}`)) {
@@ -79,19 +79,19 @@ export class CheckRound {
   }
 
   async #fix(fix: Check): Promise<true> {
-    const { workspace, mask } = this.#session;
+    const { workspace, mask } = this.#context;
     const before = await workspace.snapshot();
     await this.#execute(fix);
     this.fixes.push(mask(fix.run));
     if (this.#request.purpose === "baseline") return true;
-    for (const path of await pathsBetween(this.#session, before, await workspace.snapshot())) this.fixed.add(path);
+    for (const path of await pathsBetween(this.#context, before, await workspace.snapshot())) this.fixed.add(path);
     return true;
   }
 
   async #execute(check: Check): Promise<CheckExecution | undefined> {
-    const { planPaths, env, supervisor, mask, settings, state, signal } = this.#session;
+    const { planPaths, env, supervisor, mask, settings, state, signal } = this.#context;
     const { seq, purpose } = this.#request;
-    this.#session.showCheck(check.name);
+    this.#context.showCheck(check.name);
     const grown = Math.max(limitsOf(settings).check, SLACK * (state.checks.firstMs.get(check.name) ?? 0));
     const ran = await runCheck(check, {
       root: planPaths.root,
@@ -107,7 +107,7 @@ export class CheckRound {
       linger: purpose === "setup",
     });
     if (ran === "interrupted") return undefined;
-    this.#session.showCheck(check.name, ran.result);
+    this.#context.showCheck(check.name, ran.result);
     return { ...ran, check };
   }
 }

@@ -7,15 +7,8 @@ import { limitsOf } from "../../settings/resolve.ts";
 import { writeDurably } from "../../system/disk.ts";
 import { openWorkspace } from "../../workspace/git-workspace.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import {
-  addWorktree,
-  commitOf,
-  copyIgnored,
-  detachAt,
-  findWorktree,
-  removeWorktree,
-  worktreeHome,
-} from "../../workspace/worktrees.ts";
+import { closeWorktree, openWorktree } from "../../workspace/worktree-manager.ts";
+import { commitOf, detachAt, findWorktree, removeWorktree, worktreeHome } from "../../workspace/worktrees.ts";
 import type { JobWorktree, RunContext } from "../context.ts";
 import { artifactsOf } from "../files/artifacts.ts";
 
@@ -25,7 +18,7 @@ const pathOf = ({ planPaths, env }: RunContext, slot: number) =>
 /** The bench in a slot, if this run or an earlier one made it. */
 export async function findJobWorktree(context: RunContext, slot: number): Promise<JobWorktree | undefined> {
   const repository = findWorktree(context.planPaths.repository, pathOf(context, slot));
-  return repository && (context.jobWorktrees.get(slot) ?? open(context, slot, repository));
+  return repository && openSlot(context, slot, repository);
 }
 
 /** A bench whose HEAD is at `from` and whose files are `to`. A ref keeps whatever else they were. */
@@ -36,20 +29,18 @@ export async function prepareJobWorktree(
 ): Promise<JobWorktree> {
   const { planPaths, env, state, settings, managed } = context;
   const commit = await commitOf(planPaths.repository, env, from, state.files.position?.head ?? null);
-  const worktree =
-    (await findJobWorktree(context, slot)) ??
-    (await open(
-      context,
-      slot,
-      await addWorktree(planPaths.repository, env, pathOf(context, slot), ["--detach", "--no-checkout", commit]),
-    ));
-  const { repository, workspace } = worktree;
-  await workspace.restore(await workspace.snapshot(), to, refOf(slot));
-  await detachAt(repository, env, commit);
-  if (!planPaths.planPath.startsWith("../"))
-    writeDurably(join(repository.root, planPaths.planPath), managed.document.text());
-  if (!worktree.isSetUp) await copyIgnored(planPaths.root, repository.root, settings.worktree?.copy ?? [], env);
-  return worktree;
+  const repository = await openWorktree(planPaths.repository, env, {
+    ...{ path: pathOf(context, slot), commit, reuse: true, empty: true },
+    async fill(made) {
+      const { workspace } = await openSlot(context, slot, made);
+      await workspace.restore(await workspace.snapshot(), to, refOf(slot));
+      await detachAt(made, env, commit);
+      if (!planPaths.planPath.startsWith("../"))
+        writeDurably(join(made.root, planPaths.planPath), managed.document.text());
+    },
+    ignored: { from: planPaths.root, globs: settings.worktree?.copy ?? [] },
+  });
+  return openSlot(context, slot, repository);
 }
 
 /** The bench's files, held by a ref. */
@@ -84,17 +75,19 @@ export async function runInJobWorktree(
 
 export async function removeJobWorktree(context: RunContext, slot: number, seq: number): Promise<void> {
   const worktree = await findJobWorktree(context, slot);
+  const { planPaths, env } = context;
   if (worktree) {
     await runInJobWorktree(context, worktree, seq, "teardown");
-    await keepJobWorktree(worktree);
-  }
+    await closeWorktree(planPaths.repository, env, worktree.repository, () => keepJobWorktree(worktree));
+  } else removeWorktree(planPaths.repository, pathOf(context, slot));
   context.jobWorktrees.delete(slot);
-  removeWorktree(context.planPaths.repository, pathOf(context, slot));
 }
 
 const refOf = (slot: number) => `jobs/${slot}`;
 
-async function open(context: RunContext, slot: number, repository: Repository): Promise<JobWorktree> {
+async function openSlot(context: RunContext, slot: number, repository: Repository): Promise<JobWorktree> {
+  const known = context.jobWorktrees.get(slot);
+  if (known) return known;
   const { planPaths, env, supervisor, state, managed } = context;
   const workspace = await openWorkspace({
     ...{ repository, env, supervisor, slug: planPaths.slug },

@@ -4,7 +4,8 @@ import { PawlError } from "../../core/errors.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
 import { commitAt, gitOf } from "../../workspace/repository.ts";
-import { addWorktree, copyIgnored, findWorktree, worktreeHome } from "../../workspace/worktrees.ts";
+import { openWorktree } from "../../workspace/worktree-manager.ts";
+import { findWorktree, worktreeHome } from "../../workspace/worktrees.ts";
 import { digest } from "../files/pins.ts";
 import { type PlanPaths, planPathsOf } from "./plan-paths.ts";
 
@@ -38,29 +39,35 @@ export async function moveToWorktree(
   if (!(await commitAt(gitOf(repository, env), "HEAD"))) {
     throw new PawlError("usage", "--worktree needs a commit to start from.", "Commit something first.");
   }
-  const worktree = await addWorktree(repository, env, join(worktreeHome(repository, env), slug), ["--detach", "HEAD"]);
-  const away = planPathsOf(worktree, planPath);
-  for (const file of ["plan", "settings", "scratchpad"] as const) {
-    if (existsSync(planPaths[file])) writeDurably(away[file], readFileSync(planPaths[file]));
-  }
-  await copyIgnored(root, away.root, copy, env);
+  const worktree = await openWorktree(repository, env, {
+    path: join(worktreeHome(repository, env), slug),
+    commit: "HEAD",
+    fill(made) {
+      const copies = planPathsOf(made, planPath);
+      for (const file of ["plan", "settings", "scratchpad"] as const) {
+        if (existsSync(planPaths[file])) writeDurably(copies[file], readFileSync(planPaths[file]));
+      }
+    },
+    ignored: { from: root, globs: copy },
+  });
+  const moved = planPathsOf(worktree, planPath);
   const sent = [planPaths.plan, planPaths.settings].map((path) => [path, digestOf(path)]);
-  writeDurably(sentOf(away), JSON.stringify(sent));
-  pointTo(planPaths, away);
-  return away;
+  writeDurably(sentOf(moved), JSON.stringify(sent));
+  pointTo(planPaths, moved);
+  return moved;
 }
 
 /** From now on the commands find, from the checkout, a plan that runs in a worktree. */
-export function pointTo(home: PlanPaths, away: PlanPaths): void {
-  for (const each of [away, home]) writeDurably(pointerOf(each), away.root);
+export function pointTo(checkout: PlanPaths, moved: PlanPaths): void {
+  for (const each of [moved, checkout]) writeDurably(pointerOf(each), moved.root);
 }
 
 const sentOf = ({ store }: PlanPaths) => join(store, "sent.json");
 const digestOf = (path: string) => digest(readIfPresent(path) ?? "");
 
 /** The checkout's plan and settings, if they have been edited since they were copied to the worktree. */
-export function editedInCheckout(away: PlanPaths): string[] {
-  const sent: [string, string][] = worktreeOf(away) ? JSON.parse(readIfPresent(sentOf(away)) ?? "[]") : [];
-  const there = [away.plan, away.settings].map(digestOf);
+export function editedInCheckout(moved: PlanPaths): string[] {
+  const sent: [string, string][] = worktreeOf(moved) ? JSON.parse(readIfPresent(sentOf(moved)) ?? "[]") : [];
+  const there = [moved.plan, moved.settings].map(digestOf);
   return sent.flatMap(([path, was], at) => ([was, there[at]].includes(digestOf(path)) ? [] : path));
 }
