@@ -1,0 +1,89 @@
+// The stand-in for the shell: each intent's type, less "-started", gives the fields of its result.
+import { diagnose } from "../../../src/checks/diagnose.ts";
+import { play } from "./agent.ts";
+import { runChecks } from "./checks.ts";
+import { changedPaths, filesOf, graft, merge, withFiles } from "./trees.ts";
+
+export const POSITION = { head: "head", branch: "main", index: "index" };
+
+/** Thrown where pawl is killed. `settle` gives the result with which the next run closes the open intent. */
+export class Crash extends Error {
+  constructor(settle = () => ({ type: "abandoned" })) {
+    super("pawl was killed");
+    this.settle = settle;
+  }
+}
+
+export const EFFECTS = {
+  call(world, intent) {
+    const tasks = [intent.task, ...(world.last("attempt-started")?.mates ?? [])];
+    const { isCrash, session, ...report } = play(world, { ...intent, tasks }, world.tree, world.bases[intent.task]);
+    if (session) world.record({ type: "session-opened", intent: intent.seq, session });
+    world.tree = report.tree;
+    if (isCrash) throw new Crash(() => ({ type: "call-ended", ...report }));
+    return report;
+  },
+
+  check: runChecks,
+
+  jobs(world, { jobs, seq }) {
+    for (const { task } of jobs) {
+      world.jobs[task] ??= { from: world.tree, to: world.tree };
+      world.record({ type: "job-began", task, tree: world.jobs[task].to });
+    }
+    const cut = [];
+    for (const call of jobs) {
+      const { task } = call;
+      const work = world.jobs[task];
+      const { isCrash, session, ...report } = play(world, { topic: "work", ...call }, work.to, work.from);
+      if (session) world.record({ type: "session-opened", intent: seq, session, job: task });
+      work.to = report.tree;
+      if (isCrash) cut.push({ type: "job-ended", task, ...report });
+      else world.record({ type: "job-ended", task, ...report });
+    }
+    if (cut.length === 0) return {};
+    throw new Crash(() => {
+      for (const event of cut) world.record(event);
+      return { type: "jobs-ended" };
+    });
+  },
+
+  merge(world, { task }) {
+    const work = world.jobs[task];
+    delete world.jobs[task];
+    return merge(world.tree, work);
+  },
+
+  restore(world, { to, paths, keepAs }) {
+    world.refs[keepAs] = filesOf(world.tree);
+    world.tree = paths ? graft(world.tree, to, paths) : to;
+    return { tree: world.tree };
+  },
+
+  save(world, { paper: kind }) {
+    const { paper } = world.events.findLast(({ answer }) => answer?.paper?.kind === kind)?.answer ?? {};
+    if (kind === "plan") world.editPlan(() => paper.text).readPlan();
+    if (kind === "solution") world.tree = withFiles(world.tree, { [paper.path]: paper.text });
+    return { path: "", tree: world.tree };
+  },
+
+  "plan-edit": (world, { edits }) => world.document.apply(edits),
+
+  repair: (world, { after }) => ({ task: world.document.newIds(after, 1, "repair")[0] }),
+
+  commit(world, { tasks }) {
+    const refusal = world.hook?.(filesOf(world.tree), world);
+    const ended = (landing) => ({ landing, position: POSITION, tree: world.tree });
+    if (refusal) return ended(refusal.end ? refusal : { end: "rejected", diagnosis: diagnose(refusal, { root: "/" }) });
+    const plan = world.document.text();
+    const isEmpty = changedPaths(world.head.tree, world.tree).length === 0 && plan === world.head.plan;
+    if (isEmpty) return ended({ end: "empty", withheld: [] });
+    world.head = { tree: world.tree, plan };
+    return ended({ end: "committed", commit: "commit", subject: tasks.join(" "), withheld: [] });
+  },
+
+  wait(world, { until }) {
+    world.waits.push(until - world.now);
+    world.now = until;
+  },
+};

@@ -1,0 +1,195 @@
+// The core in a scripted world. The world knows only the events, `describe` and its own files: nothing inside State.
+import { apply, isIntent } from "../../../src/core/run/apply.ts";
+import { decide, decideUpkeep } from "../../../src/core/run/decide.ts";
+import { movesFor, objection } from "../../../src/core/run/decisions.ts";
+import { initialState } from "../../../src/core/run/initial.ts";
+import { taskOf } from "../../../src/core/run/schedule.ts";
+import { describe } from "../../../src/core/run/status.ts";
+import { loadReadersFor, readPlan } from "../../../src/plan/document.ts";
+import { unwrittenPlan } from "../../../src/plan/fixed.ts";
+import { outlineOf } from "../../../src/runner/start/plan-changes.ts";
+import { USUAL_STEPS } from "./agent.ts";
+import { CHECK, listChecks } from "./checks.ts";
+import { Crash, EFFECTS, POSITION } from "./effects.ts";
+import { changedPaths, filesOf, graft, treeOf, withFiles } from "./trees.ts";
+
+await loadReadersFor("team.yaml");
+
+const MOST_EVENTS = 5000;
+const ROLES = ["work", "review", "split", "discover", "plan", "compound"];
+const USUAL_SETTINGS = {
+  ...{ retries: 2, blockers: 5, cycles: 10, backoffMs: 1000 },
+  ...{ review: "never", commit: "phase", allowRed: false, skipBlockers: false },
+};
+
+export class World {
+  #state = initialState();
+  #counts = {};
+  #inbox = [];
+  #open;
+  #known;
+  #isPlanEdited = true;
+  events = [];
+  now = 0;
+  /** What happened so far, a line each. */
+  calls = [];
+  checked = [];
+  waits = [];
+  refusals = [];
+  /** The files that each ref keeps, the work in each job's worktree, and each task's first tree and changed paths. */
+  refs = {};
+  jobs = {};
+  bases = {};
+  written = {};
+  steps = {};
+
+  constructor(row = {}) {
+    const { plan = "- [ ] [T1] Write it\n", path = "plan.md", files = {}, agent = {}, feature, brief } = row;
+    const { checks = { task: { test: CHECK } }, commands = {}, outside = {}, effects = {}, settings, hook } = row;
+    Object.assign(this, { path, checks, commands, effects, hook, outside: { ...outside }, given: settings });
+    this.brief = feature ? { feature } : brief;
+    this.document = feature ? unwrittenPlan() : readPlan(plan, { path });
+    this.tree = this.#known = treeOf(files);
+    this.head = { tree: this.tree, plan };
+    this.script({ ...USUAL_STEPS, ...agent });
+  }
+
+  status = () => describe(this.#state, false);
+  planned = (id) => this.document.plan.tasks.find((task) => task.id === id);
+  last = (type) => this.events.findLast((event) => event.type === type);
+
+  /** Sets the steps of a task's or a role's next calls. The last step repeats. */
+  script(agent) {
+    for (const [key, steps] of Object.entries(agent)) [this.steps[key], this.#counts[key]] = [[steps].flat(), 0];
+  }
+  nextStep = (key) => this.steps[key].at(Math.min(this.#counts[key]++, this.steps[key].length - 1));
+
+  record(event) {
+    // As the ledger does, which leaves out what is not set.
+    const stored = JSON.stringify(event);
+    if (this.events.push(JSON.parse(stored)) > MOST_EVENTS) throw new Error(`The run does not end: ${stored}`);
+    apply(this.#state, JSON.parse(stored), this.now);
+    if (event.type === "attempt-started") this.bases[event.task] ??= this.tree;
+    if (/^(task-|batch-dissolved|attempt-withdrawn)/.test(event.type)) delete this.bases[event.task];
+    if (event.type === "checks-excused") this.hasExcuses = true;
+  }
+
+  /** One run, to its verdict or its crash. `flags` are settings for this run alone. */
+  run(flags = {}) {
+    const { agents = ["agent"], ...settings } = { ...USUAL_SETTINGS, ...this.given, ...flags };
+    const byRole = Array.isArray(agents) ? Object.fromEntries(ROLES.map((role) => [role, agents])) : agents;
+    this.settings = { ...settings, agents: byRole };
+    this.isInterrupted = false;
+    this.#settle();
+    const checks = listChecks(this.checks).map(({ spec, ...check }) => check);
+    const { path, brief } = this;
+    this.record({ type: "run-started", path, terms: this.settings, checks, settings: null, own: [], brief });
+    this.#catchUp();
+    try {
+      this.#loop();
+    } catch (error) {
+      if (!(error instanceof Crash)) throw error;
+      this.#open.settle = error.settle;
+    }
+    this.#known = this.tree;
+    return this;
+  }
+
+  /** A person's decision. A live run takes it up between attempts. */
+  ask(decision) {
+    this.#inbox.push(decision);
+    if (this.#open && !this.#open.settle) return;
+    this.#settle();
+    this.#catchUp();
+    this.#known = this.tree;
+  }
+
+  edit(files) {
+    this.tree = withFiles(this.tree, files);
+  }
+
+  editPlan(change) {
+    this.document = readPlan(change(this.document.text()), { path: this.path, pinned: this.document.plan.tasks });
+    this.#isPlanEdited = true;
+    return this;
+  }
+
+  readPlan() {
+    this.record({ type: "plan-read", pin: "", plan: outlineOf(this.document.plan, (text) => text) });
+    this.#isPlanEdited = false;
+  }
+
+  #loop() {
+    for (let event, isConcluded = false; event?.type !== "run-ended"; isConcluded ||= event.type === "concluded") {
+      const isBetween = () => !describe(this.#state, true).tasks.some(({ state }) => state === "running");
+      if (this.#inbox.length > 0 && !isConcluded && (event?.type === "wait-started" || isBetween()))
+        this.#takeDecisions();
+      const interruption = { verdict: "INTERRUPTED", reason: "Interrupted.", hints: [] };
+      event =
+        this.isInterrupted && !isConcluded ? { type: "concluded", conclusion: interruption } : decide(this.#state);
+      this.#perform(event);
+    }
+  }
+
+  #perform(event) {
+    this.record(event);
+    if (!isIntent(event)) return;
+    const intent = { ...event, seq: this.events.length };
+    const name = event.type.replace("-started", "");
+    const usual = () => EFFECTS[name]?.(this, intent);
+    this.#open = { seq: intent.seq };
+    const result = this.effects[name] ? this.effects[name](this, intent, usual) : usual();
+    this.#open = undefined;
+    this.record({ type: `${name}-ended`, ...result, intent: intent.seq });
+  }
+
+  #settle() {
+    if (this.#open) this.record({ ...this.#open.settle(), intent: this.#open.seq });
+    this.#open = undefined;
+  }
+
+  /** Takes in what a person has done since the last event. */
+  #catchUp() {
+    if (this.#isPlanEdited) this.readPlan();
+    const paths = changedPaths(this.#known, this.tree);
+    const trees =
+      paths.length > 0
+        ? new Set(this.events.flatMap(({ tree, rebased = {} }) => [tree ?? [], Object.values(rebased)].flat()))
+        : [];
+    const touched = this.status().tasks.filter(({ id }) => this.written[id]?.some((path) => paths.includes(path)));
+    const isGone = ({ id, state }) =>
+      (state === "done" || state === "held") && !this.written[id].some((path) => path in filesOf(this.tree));
+    this.record({
+      ...{ type: "tree-read", tree: this.tree, position: POSITION, userPaths: [], changed: paths.length },
+      rebased: Object.fromEntries([...trees].map((tree) => [tree, graft(tree, this.tree, paths)])),
+      touched: touched.map(({ id }) => id),
+      reverted: touched.filter(isGone).map(({ id }) => id),
+    });
+    this.#takeDecisions();
+  }
+
+  #takeDecisions() {
+    for (;;) {
+      const upkeep = decideUpkeep(this.#state);
+      if (upkeep) this.#perform(upkeep);
+      else if (this.#inbox.length === 0) return;
+      else this.#takeDecision(this.#inbox.shift());
+    }
+  }
+
+  #takeDecision(decision) {
+    const id = `decision-${this.events.length}`;
+    const why = objection(this.#state, decision);
+    if (why) this.refusals.push(why);
+    const isMove = !why && (decision.kind === "restore" || decision.kind === "rewind");
+    const tree = isMove ? this.#destination(decision) : undefined;
+    this.record(why ? { type: "decision-refused", id, decision, why } : { type: "decided", id, decision, tree });
+  }
+
+  #destination({ kind, task }) {
+    const moves = movesFor(this.#state, kind, taskOf(this.#state, task));
+    if (kind === "restore") this.bases[task] = this.tree;
+    const start = moves.length > 0 ? this.tree : this.bases[task];
+    return moves.reduce((tree, { from, to }) => graft(tree, to, changedPaths(from, to)), start);
+  }
+}
