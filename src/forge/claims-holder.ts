@@ -6,8 +6,9 @@ import * as z from "zod";
 import { thisPlace } from "../system/holder.ts";
 import { identify, isAlive } from "../system/process-table.ts";
 import type { Git } from "../workspace/git.ts";
+import { readMessage } from "../workspace/objects.ts";
 import type { Repository } from "../workspace/repository.ts";
-import type { Remote } from "./remote.ts";
+import type { Refs, Remote } from "./remote.ts";
 
 /** A clone, as far as claims need it. `lease` is in milliseconds. */
 export interface Claimant {
@@ -78,13 +79,12 @@ export function instanceId({ commonDir }: Repository): string {
   return readFileSync(path, "utf8");
 }
 
-/** The claims that exist on these issues. */
-export async function findClaims(claimant: Claimant, issues: number[]): Promise<Map<number, FoundClaim>> {
+/** The claims on these issues, among the refs that origin has listed. */
+export async function findClaims(claimant: Claimant, listed: Refs, issues: number[]): Promise<Map<number, FoundClaim>> {
   const claims = new Map<number, FoundClaim>();
-  if (issues.length === 0) return claims;
   const me = whoAmI(claimant.repository);
-  for (const [ref, commit] of Object.entries(await claimant.remote.fetch(...issues.map(claimRef)))) {
-    const holder = holderIn(await claimant.git.text(["cat-file", "-p", commit]));
+  for (const [ref, commit] of Object.entries(await claimant.remote.download(listed, ...issues.map(claimRef)))) {
+    const holder = holderIn(await readMessage(claimant.git, commit));
     const isLive = holder !== undefined && holder.expires > Date.now() && !isKnownDead(holder, me);
     claims.set(Number(ref.slice(PREFIX.length)), {
       commit,
@@ -96,9 +96,9 @@ export async function findClaims(claimant: Claimant, issues: number[]): Promise<
   return claims;
 }
 
-function holderIn(commit: string): Holder | undefined {
+function holderIn(message: string): Holder | undefined {
   try {
-    return HOLDER.parse(JSON.parse(commit.slice(commit.indexOf("\n\n"))));
+    return HOLDER.parse(JSON.parse(message));
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { PawlError } from "../core/errors.ts";
-import { AUTHOR } from "../workspace/refs.ts";
+import { writeCommit, writeTree } from "../workspace/objects.ts";
 import { type Claimant, claimRef, findClaims, type Holder, newHolder, openLeases } from "./claims-holder.ts";
 import type { RefUpdate } from "./remote.ts";
 
@@ -34,7 +34,7 @@ export class ClaimLease {
   }
 
   static async take(claimant: Claimant, issue: number): Promise<ClaimLease> {
-    const found = (await findClaims(claimant, [issue])).get(issue);
+    const found = (await findClaims(claimant, await claimant.remote.list(claimRef(issue)), [issue])).get(issue);
     if (found?.isLive) throw heldBy(issue, `pawl on ${found.holder?.host} (pid ${found.holder?.pid})`);
     const tenure = new ClaimLease(claimant, issue);
     tenure.held = found?.commit ?? null;
@@ -111,9 +111,9 @@ export class ClaimLease {
 
   private async commit(expires: number): Promise<string> {
     const { git } = this.claimant;
-    this.emptyTree ??= await git.text(["mktree"], { input: "" });
-    const input = JSON.stringify({ ...this.holder, expires, beat: this.sent.size });
-    return git.text(["commit-tree", "--no-gpg-sign", this.emptyTree], { input, env: AUTHOR });
+    this.emptyTree ??= await writeTree(git, {});
+    const message = JSON.stringify({ ...this.holder, expires, beat: this.sent.size });
+    return writeCommit(git, this.emptyTree, [], message);
   }
 
   private inTurn<Result>(action: () => Promise<Result>): Promise<Result> {

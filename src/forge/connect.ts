@@ -59,7 +59,7 @@ export async function connect(
   const env = { ...given, PAWL_FORGE_TOKEN: token };
   return {
     forge: openForge(address, { token, account, backoffMs: settings.limits?.backoff ?? 2000, onWrite }),
-    remote: openRemote(git.with(transportOf(origin, address, token, given)), secretMask(env)),
+    remote: openRemote(git, secretMask(env), transportOf(origin, address, token, given)),
     ...{ repository, checkout: checkout.root, worktrees, git, env },
     timing: { lease, poll, ci },
   };

@@ -1,5 +1,7 @@
 import { PawlError } from "../core/errors.ts";
+import type { Environment } from "../system/supervisor-types.ts";
 import type { Git } from "../workspace/git.ts";
+import { findObjects, updateRef } from "../workspace/objects.ts";
 import { ForgeDown } from "./forge.ts";
 
 /** Full ref names, each with its commit. */
@@ -19,6 +21,8 @@ export interface Remote {
   list(...patterns: string[]): Promise<Refs>;
   /** Brings these refs' commits here, and gives the ones that exist. Branches land in `refs/remotes/origin`. */
   fetch(...refs: string[]): Promise<Refs>;
+  /** The same for refs that `list` gave, so that one listing serves a whole step. */
+  download(listed: Refs, ...refs: string[]): Promise<Refs>;
   /** All or nothing. Gives git's reason for each ref that was itself refused, so an empty result is success. */
   push(updates: RefUpdate[]): Promise<Record<string, string>>;
 }
@@ -26,7 +30,8 @@ export interface Remote {
 const DENIED =
   /Authentication failed|could not read (Username|Password)|Permission denied|returned error: 40[134]|not found/i;
 
-export function openRemote(git: Git, mask: (text: string) => string): Remote {
+/** `transport` is the environment for the commands that reach origin. It holds the token. */
+export function openRemote(git: Git, mask: (text: string) => string, transport: Environment = {}): Remote {
   function failure(stderr: string): PawlError {
     const said = mask(stderr);
     if (!DENIED.test(said)) return new ForgeDown(said);
@@ -34,7 +39,7 @@ export function openRemote(git: Git, mask: (text: string) => string): Remote {
   }
 
   async function run(args: string[]): Promise<string> {
-    const { code, stdout, stderr } = await git.attempt(args);
+    const { code, stdout, stderr } = await git.attempt(args, { env: transport });
     if (code !== 0) throw failure(stderr);
     return stdout.toString();
   }
@@ -44,28 +49,29 @@ export function openRemote(git: Git, mask: (text: string) => string): Remote {
     return Object.fromEntries(lines.map((line) => line.split("\t").reverse()));
   }
 
+  async function download(listed: Refs, ...refs: string[]): Promise<Refs> {
+    const found = Object.entries(listed).filter(([ref]) => refs.includes(ref));
+    const commits = found.map(([, commit]) => commit);
+    const here = await findObjects(git, commits);
+    // Objects first and refs after: fetches that write refs fail when they overlap, as an epic's do.
+    const missing = commits.filter((_, index) => !here[index]);
+    if (missing.length > 0) await run([...FETCH, "origin", ...missing]);
+    for (const [ref, commit] of found) {
+      if (ref.startsWith("refs/heads/")) await updateRef(git, ref.replace("heads", "remotes/origin"), commit);
+    }
+    return Object.fromEntries(found);
+  }
+
   return {
     list,
-    async fetch(...refs) {
-      const found = Object.entries(await list(...refs)).filter(([ref]) => refs.includes(ref));
-      const missing = await git.text(["cat-file", "--batch-check"], {
-        input: found.map(([, commit]) => `${commit}\n`).join(""),
-      });
-      // Objects first and refs after: fetches that write refs fail when they overlap, as an epic's do.
-      const wanted = found.filter(([, commit]) => missing.includes(`${commit} missing`)).map(([, commit]) => commit);
-      if (wanted.length > 0) await run([...FETCH, "origin", ...wanted]);
-      for (const [ref, commit] of found) {
-        if (ref.startsWith("refs/heads/"))
-          await git.text(["update-ref", ref.replace("heads", "remotes/origin"), commit]);
-      }
-      return Object.fromEntries(found);
-    },
+    download,
+    fetch: async (...refs) => download(await list(...refs), ...refs),
     async push(updates) {
       const leases = updates.flatMap(({ ref, from }) =>
         from === undefined ? [] : `--force-with-lease=${ref}:${from ?? ""}`,
       );
       const specs = updates.map(({ ref, to }) => `${to ?? ""}:${ref}`);
-      const { code, stdout, stderr } = await git.attempt([...PUSH, ...leases, "origin", ...specs]);
+      const { code, stdout, stderr } = await git.attempt([...PUSH, ...leases, "origin", ...specs], { env: transport });
       if (code === 0) return {};
       const refused = [...stdout.toString().matchAll(/^!\t[^:]*:(\S+)\t(.*)$/gm)].filter(
         ([, , why]) => !why?.includes("remote failure"),

@@ -28,7 +28,16 @@ export interface GitResult {
   stderr: string;
 }
 
+/** Absolute real paths. In a linked worktree `gitDir` is its own, and `commonDir` holds the objects and branches. */
+export interface Repository {
+  root: string;
+  gitDir: string;
+  commonDir: string;
+}
+
 export interface Git {
+  /** Set where it is tied to one working tree. */
+  readonly repository?: Repository;
   /** Whatever the exit status. */
   attempt(args: string[], options?: GitOptions): Promise<GitResult>;
   bytes(args: string[], options?: GitOptions): Promise<Buffer>;
@@ -36,7 +45,10 @@ export interface Git {
   text(args: string[], options?: GitOptions): Promise<string>;
   /** Like `text`, for a query whose exit status 1 means that there is no such thing. */
   lookUp(args: string[]): Promise<string | null>;
-  /** Puts a request to a command that reads many from stdin, and gives its reply without `end`. */
+  /**
+   * Puts a request to a command that reads many from stdin, and gives its reply without `end`.
+   * The command serves all of the repository's worktrees, so it knows neither this one's HEAD nor its index.
+   */
   converse(args: string[], request: string, end: string): Promise<Buffer>;
   with(env: Environment, config?: Record<string, string>): Git;
 }
@@ -54,13 +66,32 @@ const UNATTENDED = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: 
 export const gitIn = (cwd: string, env: Environment, config: Record<string, string> = PLUMBING, launch = direct): Git =>
   gitBy({ launcher: launch({ ...env, ...UNATTENDED }), base: env, cwd }, {}, config);
 
+/** Git for this repository and no other, whatever happens to its `.git` or was inherited from a hook. */
+export function gitOf(repository: Repository, env: Environment, launch = direct): Git {
+  const { root, gitDir } = repository;
+  const base = { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: undefined, GIT_DIFF_OPTS: undefined };
+  return gitBy({ launcher: launch({ ...base, ...UNATTENDED }), base, cwd: root, repository }, {}, PLUMBING);
+}
+
+const batchCommands = new Map<string, Ask>();
+
+/** Shared by all who would start git with the same arguments, and with the same of what it reads in the environment. */
+function batchCommand(args: string[], env: Environment): Ask {
+  const read = Object.entries(env).filter(
+    ([name, value]) => value && /^(GIT_.*|HOME|XDG_CONFIG_HOME|PATH)$/.test(name),
+  );
+  const key = JSON.stringify([args, read.sort()]);
+  const ask = batchCommands.get(key) ?? coprocesses("git", args, env);
+  batchCommands.set(key, ask);
+  return ask;
+}
+
 function gitBy(
-  origin: { launcher: Launcher; base: Environment; cwd: string },
+  origin: { launcher: Launcher; base: Environment; cwd: string; repository?: Repository },
   env: Environment,
   config: Record<string, string>,
 ): Git {
-  const { launcher, base, cwd } = origin;
-  const talkers = new Map<string, Ask>();
+  const { launcher, base, cwd, repository } = origin;
   async function attempt(given: string[], { input, env: more }: GitOptions = {}): Promise<GitResult> {
     const args = ["--no-pager", ...configFlags(config), ...given];
     for (let tries = 1; ; await sleep(50 * 2 ** tries++)) {
@@ -77,6 +108,7 @@ function gitBy(
   }
   const bytes = async (args: string[], options?: GitOptions) => outputOf(args, await attempt(args, options));
   return {
+    repository,
     attempt,
     bytes,
     text: async (args, options) => chomp(await bytes(args, options)),
@@ -85,10 +117,8 @@ function gitBy(
       return result.code === 1 ? null : chomp(outputOf(args, result));
     },
     async converse(args, request, end) {
-      const ask =
-        talkers.get(args.join()) ??
-        coprocesses("git", [...configFlags(config), ...args], { ...base, ...UNATTENDED, ...env });
-      talkers.set(args.join(), ask);
+      const shared = repository && { GIT_DIR: repository.commonDir, GIT_WORK_TREE: undefined };
+      const ask = batchCommand([...configFlags(config), ...args], { ...base, ...UNATTENDED, ...shared, ...env });
       const { stdout, stderr } = await ask({ request, end });
       return stdout ?? outputOf(args, { code: null, stdout: Buffer.of(), stderr: stderr.toString().trim() });
     },

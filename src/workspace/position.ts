@@ -9,6 +9,7 @@ import { keep } from "./refs.ts";
 import { branchOf, commitAt } from "./repository.ts";
 import { stampOf } from "./stamps.ts";
 import { listStashes, type Stash } from "./stashes.ts";
+import { indexEntries } from "./status.ts";
 import { followHead, type GitState, inScratch, type Store } from "./store.ts";
 
 /** Starts the reflog entry of each move of HEAD that happens on pawl's behalf. */
@@ -28,11 +29,12 @@ export function readGitState(store: Store): Promise<GitState> {
   return store.known.standing.get(files.map(stampOf).join(), () => askStanding(store));
 }
 
-async function askStanding({ git }: Store): Promise<GitState> {
+async function askStanding(store: Store): Promise<GitState> {
+  const { git } = store;
   const [head, branch, entries, stashes] = await Promise.all([
     commitAt(git, "HEAD"),
     branchOf(git),
-    git.bytes(["ls-files", "-z", "--stage", "-v"]),
+    indexEntries(store),
     listStashes(git),
   ]);
   return { head, branch, staged: digest(entries), stashes };

@@ -2,11 +2,12 @@ import type { Tree } from "../core/changes.ts";
 import { PawlError } from "../core/errors.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import type { Git } from "./git.ts";
+import { findObject } from "./objects.ts";
 import { gitOf, type Repository } from "./repository.ts";
 
 export async function hasTree(git: Git, tree: Tree): Promise<boolean> {
   if (!/^[\da-f]+$/.test(tree)) return false;
-  return String(await git.converse(["cat-file", "--batch-check=%(objecttype)"], `${tree}^{tree}\n`, "\n")) === "tree";
+  return (await findObject(git, `${tree}^{tree}`)) !== undefined;
 }
 
 /** The difference between two snapshots, as a unified diff or a table of counts. Writes nothing. */

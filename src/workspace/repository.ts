@@ -1,30 +1,35 @@
-import { existsSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { PawlError } from "../core/errors.ts";
-import type { direct } from "../system/launcher.ts";
+import { readIfPresent } from "../system/disk.ts";
 import type { Environment } from "../system/supervisor-types.ts";
-import { DURABLE, type Git, gitIn } from "./git.ts";
+import { DURABLE, type Git, gitIn, gitOf, type Repository } from "./git.ts";
+import { findObject } from "./objects.ts";
 import { unfinishedCommands } from "./operations.ts";
 import { splitFields } from "./paths.ts";
 
-/** Absolute real paths. In a linked worktree `gitDir` is its own, and `commonDir` holds the objects and branches. */
-export interface Repository {
-  root: string;
-  gitDir: string;
-  commonDir: string;
-}
+export { gitOf, type Repository };
 
 export const IDENTITY_FIX = 'Run: git config --global user.name "Your Name" && git config --global user.email ADDRESS';
+
+/** The working trees found so far, by their root and the `.git` that it had. */
+const found = new Map<string, Repository>();
 
 export async function findRepository(cwd: string, env: Environment): Promise<Repository> {
   if (!existsSync(cwd)) throw new PawlError("usage", `The folder ${cwd} does not exist.`);
   const here = realpathSync(cwd);
+  const dotGit = statSync(join(here, ".git"), { throwIfNoEntry: false });
+  const key = JSON.stringify([here, dotGit?.ino, dotGit?.isFile() && dotGit.ctimeMs, env.GIT_DIR, env.GIT_WORK_TREE]);
+  const known = found.get(key);
+  if (known && existsSync(known.gitDir)) return known;
+
   const query = ["rev-parse", "--is-bare-repository", "--show-toplevel", "--git-dir", "--git-common-dir"];
   const { code, stdout, stderr } = await gitIn(here, env).attempt(query);
   const [bare, ...paths] = stdout.toString().split("\n").slice(0, -1);
   if (code !== 0) throw notUsable(cwd, bare === "true", stderr);
   if (paths.length !== 3) throw new PawlError("usage", "The repository's path holds a line break.", "Rename it.");
   const [root = "", gitDir = "", commonDir = ""] = paths.map((path) => realpathSync(resolve(here, path)));
+  if (root === here) found.set(key, { root, gitDir, commonDir });
   return { root, gitDir, commonDir };
 }
 
@@ -39,15 +44,6 @@ function notUsable(cwd: string, isBare: boolean, stderr: string): PawlError {
   }
   return new PawlError("usage", `git cannot work in ${cwd}: ${stderr}`, "Run pawl among the project's files.");
 }
-
-/** Git for this repository and no other, whatever happens to its `.git` or was inherited from a hook. */
-export const gitOf = ({ root, gitDir }: Repository, env: Environment, launch?: typeof direct): Git =>
-  gitIn(
-    root,
-    { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: undefined, GIT_DIFF_OPTS: undefined },
-    undefined,
-    launch,
-  );
 
 /** Refuses a repository that a person must see to first. Writes nothing. */
 export async function assertReady(
@@ -81,11 +77,20 @@ export async function hasIdentity(git: Git): Promise<boolean> {
   return results.every(({ code }) => code === 0);
 }
 
-export const commitAt = (git: Git, ref: string): Promise<string | null> =>
-  git.lookUp(["rev-parse", "--quiet", "--verify", ref]);
+export const commitAt = async (git: Git, ref: string): Promise<string | null> =>
+  (await findObject(git, ref))?.id ?? null;
 
 export async function branchOf(git: Git): Promise<string | null> {
-  return (await git.lookUp(["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "") ?? null;
+  const ref = plainHead(git) ?? (await git.lookUp(["symbolic-ref", "--quiet", "HEAD"]));
+  return ref?.replace(/^refs\/heads\//, "") ?? null;
+}
+
+/** The branch in the file `HEAD`, unless that is the reftable format's placeholder, or an alias of another branch. */
+function plainHead({ repository }: Git): string | undefined {
+  const target = (folder: string, name: string) =>
+    /^ref: (refs\/heads\/[^.\s]\S*)$/m.exec(readIfPresent(join(folder, name)) ?? "")?.[1];
+  const ref = repository && target(repository.gitDir, "HEAD");
+  return ref && !target(repository.commonDir, ref) ? ref : undefined;
 }
 
 /** Null when HEAD is detached. */
@@ -95,10 +100,12 @@ export const currentBranch = (repo: Repository, env: Environment): Promise<strin
 export async function switchBranch(repo: Repository, env: Environment, name: string): Promise<void> {
   const git = gitOf(repo, env);
   if ((await branchOf(git)) === name) return;
-  if (name.startsWith("-") || (await git.attempt(["check-ref-format", `refs/heads/${name}`])).code !== 0) {
+  const ref = `refs/heads/${name}`;
+  const isPlain = /^\w[\w-]*(\/[\w-]+)*$/.test(name);
+  if (!isPlain && (name.startsWith("-") || (await git.attempt(["check-ref-format", ref])).code !== 0)) {
     throw new PawlError("usage", `"${name}" cannot be the name of a git branch.`, "Choose another name.");
   }
-  const target = (await commitAt(git, `refs/heads/${name}`)) ? [name] : ["--no-track", "--create", name];
+  const target = (await commitAt(git, ref)) ? [name] : ["--no-track", "--create", name];
   // Unlike plumbing, this runs the user's hooks, on which tools such as Git LFS rely.
   const { stderr } = await gitIn(repo.root, env, DURABLE).attempt(["switch", "--no-overwrite-ignore", ...target]);
   if ((await branchOf(git)) === name) return;

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
 import { usersIndex } from "./index-file.ts";
@@ -15,16 +15,16 @@ import { stage } from "./trees.ts";
 export async function snapshot(store: Store): Promise<Tree> {
   const { verbatim, isOwn, repository, artifacts = [], known } = store;
   const index = join(store.dir, "index");
-  const isFirst = known.captured === undefined;
+  const isInherited = known.captured === undefined && existsSync(index);
   // Now and then git may write down the times of files that were only touched, so as not to read them each time.
   const { stale, untracked, passedOver } = await readStatus(
     store,
-    isFirst ? verbatim.with({ GIT_OPTIONAL_LOCKS: "1" }) : verbatim,
+    isInherited ? verbatim.with({ GIT_OPTIONAL_LOCKS: "1" }) : verbatim,
   );
   const forced = await known.forced.get([stampOf(usersIndex(store)), ...passedOver].join("\0"), async () =>
     passedOver.length > 0 ? (await trackedPaths(store)).filter(within(passedOver)) : [],
   );
-  const captured = isFirst ? splitFields(await verbatim.bytes(["ls-files", "-z"])) : [];
+  const captured = isInherited ? splitFields(await verbatim.bytes(["ls-files", "-z"])) : [];
 
   const inspect = inspector(repository.root);
   const belongs = (path: string) => !isOwn(path) && isStorable(inspect(path));
@@ -41,6 +41,7 @@ export async function snapshot(store: Store): Promise<Tree> {
 
 /** The private index is only a cache. It is of no use once damaged, or once `git gc` took objects that it names. */
 export async function dropBrokenIndex({ verbatim, dir }: Store): Promise<void> {
+  if (!existsSync(join(dir, "index"))) return;
   const { code, stderr } = await verbatim.attempt(["write-tree"]);
   if (code !== 0 && !stderr.includes("index.lock")) rmSync(join(dir, "index"), { force: true });
 }

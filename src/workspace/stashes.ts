@@ -1,4 +1,5 @@
 import type { Git } from "./git.ts";
+import { findObject } from "./objects.ts";
 
 export interface Stash {
   commit: string;
@@ -7,6 +8,7 @@ export interface Stash {
 
 /** The latest first. */
 export async function listStashes(git: Git): Promise<Stash[]> {
+  if (!(await findObject(git, "refs/stash"))) return [];
   const log = await git.text(["log", "--walk-reflogs", "--ignore-missing", "--format=%H %gs", "refs/stash", "--"]);
   return [...log.matchAll(/(\w+) ([^\n]*)/g)].map(([, commit = "", message = ""]) => ({ commit, message }));
 }

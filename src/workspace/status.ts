@@ -40,10 +40,12 @@ export async function uncommitted(store: Store): Promise<string[]> {
   return [...new Set([...changed, ...untracked])];
 }
 
-export const trackedPaths = (store: Store): Promise<string[]> =>
-  store.known.tracked.get(stampOf(usersIndex(store)), async () =>
-    splitFields(await store.git.bytes(["ls-files", "-z"])),
-  );
+/** The user's index, with each entry's marks, mode and blob before a tab. */
+export const indexEntries = (store: Store): Promise<Buffer> =>
+  store.known.entries.get(stampOf(usersIndex(store)), () => store.git.bytes(["ls-files", "-z", "--stage", "-v"]));
+
+export const trackedPaths = async (store: Store): Promise<string[]> =>
+  splitFields(await indexEntries(store)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
 
 /**
  * An edit of `.gitignore` must not expose `.env`, so what was once ignored stays so until it is tracked or gone.

@@ -6,6 +6,7 @@ import { makeFolder, readIfPresent, writeDurably } from "../system/disk.ts";
 import { throughShells } from "../system/launcher.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import type { Git } from "./git.ts";
+import { writeTree } from "./objects.ts";
 import { within } from "./paths.ts";
 import { gitOf, type Repository } from "./repository.ts";
 import { Memo } from "./stamps.ts";
@@ -30,7 +31,8 @@ export interface Store {
   /** What need not be asked of git again. */
   known: {
     standing: Memo<GitState>;
-    tracked: Memo<string[]>;
+    /** The entries of the user's index. */
+    entries: Memo<Buffer>;
     /** The tracked paths that are ignored, or in a nested repository. */
     forced: Memo<string[]>;
     /** The tree of the private index. */
@@ -45,6 +47,7 @@ const NO_CONVERSION = "* -text -eol -filter -ident !working-tree-encoding !diff\
 /** The settings that describe the disk and the object store. */
 const INHERITED =
   "^(core\\.(filemode|symlinks|ignorecase|precomposeunicode|sharedrepository)|extensions\\.objectformat)$";
+const EXCLUDES_FILE = /^core\.excludesfile (.*)\n?/gm;
 
 export async function openStore(
   place: Pick<Store, "repository" | "env" | "dir" | "refPrefix" | "artifacts">,
@@ -52,12 +55,12 @@ export async function openStore(
 ): Promise<Store> {
   const { repository, env, dir } = place;
   const git = gitOf(repository, env, throughShells);
-  const [settings, excludesFile, emptyTree] = await Promise.all([
-    git.lookUp(["config", "--get-regexp", INHERITED]),
-    git.lookUp(["config", "--path", "core.excludesFile"]),
-    git.text(["hash-object", "-w", "-t", "tree", "--stdin"]),
+  const [found, emptyTree] = await Promise.all([
+    git.lookUp(["config", "--get-regexp", `${INHERITED}|^core\\.excludesfile$`]),
+    writeTree(git, {}),
   ]);
-  const config = `core.repositoryformatversion 1\n${settings ?? ""}\n`
+  const excludesFile = [...(found ?? "").matchAll(EXCLUDES_FILE)].at(-1)?.[1] ?? null;
+  const config = `core.repositoryformatversion 1\n${found?.replace(EXCLUDES_FILE, "") ?? ""}\n`
     .replace(/^(\S+) /gm, "$1 = ")
     .replace(/^(\w+)\./gm, "[$1]\n");
   const files = { HEAD: "ref: refs/heads/unused\n", config, "info/attributes": NO_CONVERSION };
@@ -83,7 +86,7 @@ export async function openStore(
   );
   const known = {
     standing: new Memo<GitState>(),
-    tracked: new Memo<string[]>(),
+    entries: new Memo<Buffer>(),
     forced: new Memo<string[]>(),
     tips: new Map(),
   };

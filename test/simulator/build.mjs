@@ -8,7 +8,7 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const STAND_INS = [
   [/^node:fs$/, "disk.ts"],
   [/workspace\/(git-workspace|repository|worktrees)\.ts$/, "git.ts"],
-  [/workspace\/git\.ts$/, "history.ts"],
+  [/workspace\/(git|objects)\.ts$/, "history.ts"],
   [/system\/(lock|supervisor|keep-awake|holder|process-table)\.ts$/, "processes.ts"],
   [/system\/sleep\.ts$/, "machine.ts"],
 ];

@@ -7,13 +7,16 @@ export const TIMING = { lease: 600_000, poll: 15_000, ci: 1_800_000 };
 
 export function openHub(isUnlucky) {
   const hub = { refs: new Map([[BASE, repo.head]]), comments: [], labels: new Set(), pulls: [] };
-  const refsNamed = (...names) => Object.fromEntries([...hub.refs].filter(([ref]) => names.includes(ref)));
+  const matches = (ref, name) => (name.endsWith("*") ? ref.startsWith(name.slice(0, -1)) : ref === name);
+  const among = (refs, names) => Object.fromEntries(refs.filter(([ref]) => names.some((name) => matches(ref, name))));
+  const refsNamed = (...names) => among([...hub.refs], names);
   const withHead = (pull) => pull && { ...pull, head: hub.refs.get(`refs/heads/${pull.branch}`) };
   hub.reply = (body, author = "maintainer") => hub.comments.push({ id: hub.comments.length + 1, author, body });
 
   const remote = {
     list: refsNamed,
     fetch: refsNamed,
+    download: (listed, ...names) => among(Object.entries(listed), names),
     push(updates) {
       for (const { ref, from, to } of updates) {
         const now = hub.refs.get(ref) ?? null;

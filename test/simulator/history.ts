@@ -63,7 +63,6 @@ function resolve(name) {
   return path ? files[path] && intern(files[path]) : intern(files);
 }
 
-const after = (flag, args) => (args.includes(flag) ? args[args.indexOf(flag) + 1] : undefined);
 const dirty = (args) => uncommittedIn(ROOT).filter((path) => !args.includes(`:(exclude,literal)${path}`));
 
 /** Each gives the output, or something false for exit status 1. */
@@ -71,15 +70,7 @@ const COMMANDS = {
   "rev-parse": (args) => (args[0] === "--git-path" ? `.git/${args[1]}` : resolve(args[0])),
   "merge-base": ([, commit, tip]) => isAncestor(resolve(commit), resolve(tip)),
   "merge-tree": () => false,
-  "update-ref": ([ref, commit]) => repo.refs.set(ref, commit) && true,
-  "hash-object": (_, input) => intern(input),
-  mktree: (_, input) =>
-    intern(Object.fromEntries([...input.matchAll(/blob (\w+)\t(.*)/g)].map(([, id, name]) => [name, objects.get(id)]))),
-  "commit-tree": (args, message) => intern({ files: objects.get(args.at(-1)), parent: after("-p", args), message }),
-  "cat-file": ([kind, name]) =>
-    kind === "blob" ? objects.get(resolve(name)) : `commit\n\n${objects.get(name).message}`,
   "diff-tree": (args) => `${differing(...args.slice(-2).map((tree) => objects.get(tree))).join("\0")}\0`,
-  log: (args) => objects.get(args.at(-1)).message,
   grep: () => false,
   status: (args) =>
     dirty(args)
@@ -111,4 +102,14 @@ async function text(args, options) {
 
 export const gitIn = () => ({ attempt, text, bytes: async (args) => Buffer.from(await text(args)) });
 export const commitAt = async (_, name) => resolve(name) ?? null;
+export const readObjects = mortal((_, names) => names.map((name) => objects.get(resolve(name))));
+export const readMessage = mortal((_, commit) => objects.get(commit).message);
+export const writeBlob = mortal((_, text) => intern(text));
+export const writeTree = mortal((_, blobs) =>
+  intern(Object.fromEntries(Object.entries(blobs).map(([name, id]) => [name, objects.get(id)]))),
+);
+export const writeCommit = mortal((_, tree, [parent], message) =>
+  intern({ files: objects.get(tree), parent, message }),
+);
+export const updateRef = mortal((_, ref, commit) => void repo.refs.set(ref, commit));
 export const DURABLE = {};

@@ -5,6 +5,7 @@ import { maverickOn } from "../../forge/claims.ts";
 import { type FoundClaim, findClaims } from "../../forge/claims-holder.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { markerTime, putMarker, readMarker } from "../../forge/markers.ts";
+import type { Refs } from "../../forge/remote.ts";
 import { isBranchOf } from "../issue/branch-name.ts";
 import { readStory } from "../issue/read-story.ts";
 import { recordRef } from "../issue/record.ts";
@@ -81,11 +82,11 @@ export class EpicReader {
       spent: marker.spent ?? {},
       maxCost: marker.max_cost,
     };
-    const claims = await findClaims(this.connection, storiesOf(graph));
+    const refs = await this.connection.remote.list(`${HEADS}*`, "refs/pawl/*");
+    const claims = await findClaims(this.connection, refs, storiesOf(graph));
     const stampOf = (story: number) =>
       `${record?.stories[story]} ${claims.get(story)?.holder?.nonce} ${claims.get(story)?.isLive}`;
     const changed = storiesOf(graph).filter((story) => this.known.get(story)?.stamp !== stampOf(story));
-    const refs = changed.length > 0 ? Object.keys(await this.connection.remote.list(`${HEADS}*`, "refs/pawl/*")) : [];
 
     const stories: Record<number, StoryView> = {};
     for (const number of storiesOf(graph)) {
@@ -108,12 +109,17 @@ export class EpicReader {
     });
   }
 
-  private async readWork(number: number, refs: string[], record: EpicRecord | undefined): Promise<Work> {
+  private async readWork(number: number, refs: Refs, record: EpicRecord | undefined): Promise<Work> {
     // maverick records no branch, so one is known by its name. On a story that nobody began, it is a person's.
     const isBegun = (record?.stories[number] ?? "pending") !== "pending";
     const isIts = (ref: string) =>
       ref === recordRef(number) || (isBegun && isBranchOf(number, ref.slice(HEADS.length)));
-    const { branch, pull, verified, usd = 0 } = refs.some(isIts) ? await readStory(this.connection, number) : {};
+    const {
+      branch,
+      pull,
+      verified,
+      usd = 0,
+    } = Object.keys(refs).some(isIts) ? await readStory(this.connection, refs, number) : {};
     return { branch, pull, verified, usd };
   }
 

@@ -8,6 +8,7 @@ import { readSettings } from "../../settings/read.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import { withoutForgeToken } from "../../system/environment.ts";
 import { lockHolder } from "../../system/lock.ts";
+import { updateRef } from "../../workspace/objects.ts";
 import { splitFields } from "../../workspace/paths.ts";
 import { keep } from "../../workspace/refs.ts";
 import { branchOf, commitAt, gitOf, type Repository } from "../../workspace/repository.ts";
@@ -89,8 +90,7 @@ export async function destroyWorktree(
   renameSync(worktree.root, bin);
   removeWorktree(connection.repository, worktree.root);
   // Left behind, it would bring the abandoned commits back. A branch that a person switched to is not the story's.
-  if (head && branch && isBranchOf(story, branch))
-    await connection.git.bytes(["update-ref", "-d", headRef(branch), head]);
+  if (head && branch && isBranchOf(story, branch)) await updateRef(connection.git, headRef(branch), null, head);
   rmSync(bin, { recursive: true, force: true });
   return ref;
 }

@@ -1,6 +1,7 @@
 import { PawlError } from "../../core/errors.ts";
 import { withoutForgeToken } from "../../system/environment.ts";
 import { DURABLE, type Git, gitIn } from "../../workspace/git.ts";
+import { updateRef } from "../../workspace/objects.ts";
 import { commitAt, switchBranch } from "../../workspace/repository.ts";
 import type { Story } from "./story.ts";
 
@@ -8,7 +9,7 @@ export const headRef = (branch: string): string => `refs/heads/${branch}`;
 
 /** False too if the commit is not in this clone. */
 export const contains = async (git: Git, tip: string, commit: string): Promise<boolean> =>
-  (await git.attempt(["merge-base", "--is-ancestor", commit, tip])).code === 0;
+  tip === commit || (await git.attempt(["merge-base", "--is-ancestor", commit, tip])).code === 0;
 
 /** Switches to the branch, which is made at `start` if it is not here. */
 export async function enterBranch({ git, planPaths, env }: Story, branch: string, start: string): Promise<void> {
@@ -18,7 +19,7 @@ export async function enterBranch({ git, planPaths, env }: Story, branch: string
     const fix = `Push it, and merge it into ${branch} if that exists.`;
     throw new PawlError("waiting", `pawl.yaml is committed here, but the branch ${branch} would not have it.`, fix);
   }
-  if (!tip) await git.text(["update-ref", headRef(branch), start, ""]);
+  if (!tip) await updateRef(git, headRef(branch), start, null);
   await switchBranch(planPaths.repository, withoutForgeToken(env), branch);
 }
 
@@ -27,7 +28,7 @@ export async function follow(story: Story, local: string, pushed: string): Promi
   const { git, planPaths, note } = story;
   if (!(await contains(git, pushed, local))) {
     const ref = `refs/pawl/superseded/${planPaths.slug}/${local.slice(0, 12)}`;
-    await git.text(["update-ref", ref, local]);
+    await updateRef(git, ref, local);
     note(`Commits that origin's branch does not have are kept on ${ref}`);
   }
   await porcelain(story, ["reset", "--keep", pushed], "Commit or stash the changes that git names");

@@ -7,6 +7,7 @@ import type { Entry } from "../../ledger/entry.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { forReading } from "../../plan/markdown/stamps.ts";
 import { readIfPresent } from "../../system/disk.ts";
+import { commitAt } from "../../workspace/repository.ts";
 import { contains, headRef } from "./branch.ts";
 import { isTagged, tagged } from "./comments.ts";
 import { runPrePush } from "./pre-push.ts";
@@ -88,7 +89,9 @@ export class Publisher {
   async push({ spent }: Pick<State, "spent">, verified = this.#sent?.facts.verified): Promise<void> {
     const { git, claim, number } = this.#story;
     const { branch, base, baseTip = "", pushed, record } = this.#origin;
-    const tip = await git.text(["rev-parse", headRef(branch)]);
+    const tip = await commitAt(git, headRef(branch));
+    if (!tip)
+      throw new PawlError("waiting", `The branch ${branch} is gone from this clone.`, "Run the same command again.");
     const head = pushed || !(await contains(git, baseTip, tip)) ? tip : undefined;
     const next = await writeRecord(this.#story, { branch, base, head, verified, usd: spent.usd }, this.#sent);
     if (next === record && head === pushed) return;

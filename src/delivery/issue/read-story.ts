@@ -1,5 +1,6 @@
 import type { Connection } from "../../forge/connect.ts";
 import type { Pull } from "../../forge/forge.ts";
+import type { Refs } from "../../forge/remote.ts";
 import { isBranchOf } from "./branch-name.ts";
 import { fetchRecord } from "./record.ts";
 
@@ -11,11 +12,10 @@ export interface StoryProgress {
 }
 
 /** How far an issue has come, by the forge alone. One that maverick began has a branch and no record. */
-export async function readStory(connection: Connection, issue: number): Promise<StoryProgress> {
-  const { remote, forge } = connection;
-  const { usd, verified, branch: recorded } = (await fetchRecord(connection, issue))?.facts ?? {};
-  const named = async () =>
-    Object.keys(await remote.list(`refs/heads/*/${issue}-*`)).map((ref) => ref.replace("refs/heads/", ""));
-  const branch = recorded ?? (await named()).find((name) => isBranchOf(issue, name));
+export async function readStory(connection: Connection, listed: Refs, issue: number): Promise<StoryProgress> {
+  const { forge } = connection;
+  const { usd, verified, branch: recorded } = (await fetchRecord(connection, listed, issue))?.facts ?? {};
+  const branches = Object.keys(listed).map((ref) => ref.replace("refs/heads/", ""));
+  const branch = recorded ?? branches.find((name) => isBranchOf(issue, name));
   return branch === undefined ? {} : { branch, usd, verified, pull: await forge.pullFrom(branch) };
 }

@@ -51,7 +51,7 @@ export async function reconcile(story: Story, origin: AtOrigin, isFirst: boolean
   const last = state.files.commits.at(-1)?.commit;
   const isEmpty = last && (await contains(git, baseTip, "HEAD")) && !(await contains(git, "HEAD", last));
   const lost = [...state.tasks.values()].filter((task) => task.state === "done" && task.evidence !== "claimed");
-  const hasUncommitted = state.gate.uncommitted.length > 0 || state.attempt !== undefined;
+  const hasUncommitted = state.gate.uncommitted.length > 0 || state.active !== undefined;
   if (!isEmpty || lost.length === 0 || (hasUncommitted && !isOvertaken && local === state.files.position?.head)) return;
   note(`${branch} has none of the recorded commits, so the implementation starts again.`);
   markTasks(

@@ -3,12 +3,14 @@ import { join } from "node:path";
 import * as z from "zod";
 import { PawlError } from "../../core/errors.ts";
 import type { Connection } from "../../forge/connect.ts";
+import type { Refs } from "../../forge/remote.ts";
 import { entriesInProgress } from "../../ledger/progress.ts";
 import { readHistory } from "../../ledger/read.ts";
 import { pointerOf, worktreeOf } from "../../runner/start/plan-worktree.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import type { Git } from "../../workspace/git.ts";
-import { AUTHOR } from "../../workspace/refs.ts";
+import { readMessage, readObjects, writeBlob, writeCommit, writeTree } from "../../workspace/objects.ts";
+import { commitAt } from "../../workspace/repository.ts";
 import type { Story } from "./story.ts";
 
 /** With the branch, these files of the plan's folder are all that another clone needs. */
@@ -37,11 +39,12 @@ export const recordRef = (issue: number): string => `refs/pawl/records/${issue}`
 
 export async function fetchRecord(
   { remote, git }: Pick<Connection, "remote" | "git">,
+  listed: Refs,
   issue: number,
 ): Promise<WorkRecord | undefined> {
-  const commit = (await remote.fetch(recordRef(issue)))[recordRef(issue)];
+  const commit = (await remote.download(listed, recordRef(issue)))[recordRef(issue)];
   if (!commit) return undefined;
-  const message = await git.text(["log", "-1", "--format=%B", commit]);
+  const message = await readMessage(git, commit);
   try {
     return { commit, facts: FACTS.parse(JSON.parse(message)) };
   } catch {
@@ -56,21 +59,17 @@ export async function writeRecord(
   facts: Facts,
   last?: WorkRecord,
 ): Promise<WorkRecord> {
-  let listing = "";
+  const blobs: Record<string, string> = {};
   for (const name of FILES) {
     const text = readIfPresent(join(planPaths.root, planPaths.folderPath, name));
     if (text === undefined) continue;
     // The ledger was masked as it was written, and a second pass could break its checksums.
-    const input = name === "progress.md" ? text : mask(text);
-    listing += `100644 blob ${await git.text(["hash-object", "-w", "--stdin"], { input })}\t${name}\n`;
+    blobs[name] = await writeBlob(git, name === "progress.md" ? text : mask(text));
   }
-  const tree = await git.text(["mktree"], { input: listing });
-  const input = JSON.stringify(facts);
-  if (last && JSON.stringify(last.facts) === input && (await git.text(["rev-parse", `${last.commit}:`])) === tree) {
-    return last;
-  }
-  const parents = last ? ["-p", last.commit] : [];
-  return { facts, commit: await git.text(["commit-tree", "--no-gpg-sign", ...parents, tree], { input, env: AUTHOR }) };
+  const tree = await writeTree(git, blobs);
+  const message = JSON.stringify(facts);
+  if (last && JSON.stringify(last.facts) === message && (await commitAt(git, `${last.commit}:`)) === tree) return last;
+  return { facts, commit: await writeCommit(git, tree, last ? [last.commit] : [], message) };
 }
 
 /** Whether the record has events that this working tree's ledger lacks. */
@@ -101,6 +100,5 @@ export async function restoreRecord({ git, planPaths, note }: Story, { commit }:
 }
 
 async function fileIn(git: Git, commit: string, name: string): Promise<string | undefined> {
-  const { code, stdout } = await git.attempt(["cat-file", "blob", `${commit}:${name}`]);
-  return code === 0 ? stdout.toString() : undefined;
+  return (await readObjects(git, [`${commit}:${name}`]))[0]?.toString();
 }

@@ -5,7 +5,7 @@ import { contains, headRef } from "./branch.ts";
 import { branchFor } from "./branch-name.ts";
 import type { IssueOptions } from "./options.ts";
 import type { AtOrigin } from "./reconcile.ts";
-import { fetchRecord } from "./record.ts";
+import { fetchRecord, recordRef } from "./record.ts";
 import { readIssueState } from "./state-file.ts";
 import { type Stop, type Story, stop } from "./story.ts";
 
@@ -30,12 +30,13 @@ export async function findIssue(forge: Forge, number: number): Promise<Issue> {
 export async function survey(story: Story, wanted: Pick<IssueOptions, "base" | "branch">): Promise<Survey> {
   const { forge, remote, git, number, planPaths } = story;
   const issue = await findIssue(forge, number);
-  const record = await fetchRecord(story, number);
+  const listed = await remote.list(recordRef(number), headRef("*"));
+  const record = await fetchRecord(story, listed, number);
   const branch = record?.facts.branch ?? readIssueState(planPaths)?.branch ?? wanted.branch ?? branchFor(issue);
   const found = await forge.pullFrom(branch);
   const open = found?.state === "open" ? found : undefined;
   const base = open?.base ?? wanted.base ?? record?.facts.base ?? (await forge.defaultBranch());
-  const tips = await remote.fetch(headRef(branch), headRef(base));
+  const tips = await remote.download(listed, headRef(branch), headRef(base));
   const origin = { branch, base, record, baseTip: tips[headRef(base)], pushed: tips[headRef(branch)] };
   const ending = (over: Stop) => ({ issue, origin, pull: found, over });
 
