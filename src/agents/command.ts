@@ -4,7 +4,7 @@ import { shellWord } from "../core/run/retry-strategy.ts";
 import { findProgram } from "../system/environment.ts";
 import type { AgentHost } from "./adapter.ts";
 import type { Agent } from "./agent.ts";
-import { drive } from "./driver.ts";
+import { runAgentProcess } from "./driver.ts";
 
 /** Any program that reads a prompt on stdin and prints its reply. */
 export function commandAgent(argv: readonly string[], model: string | undefined, host: AgentHost): Agent {
@@ -15,7 +15,7 @@ export function commandAgent(argv: readonly string[], model: string | undefined,
     reportsCost: false,
     inspect,
     call: (request) =>
-      drive(
+      runAgentProcess(
         {
           command,
           args,

@@ -2,7 +2,7 @@ import type { AgentFailureKind } from "../core/agent.ts";
 import type { ProcessSpec } from "../system/supervisor-types.ts";
 import type { AgentEvent, AgentHost, Context } from "./adapter.ts";
 import type { AgentRequest, AgentResult } from "./agent.ts";
-import { Progress } from "./progress.ts";
+import { CallState } from "./call-state.ts";
 
 /** How long an agent that has said its last word may take to save its session and exit. */
 const GRACE_MS = 5000;
@@ -12,7 +12,7 @@ const MAX_ACTIVITY = 120;
 /** Until the model has answered, a session may not be saved, or may not hold the prompt. */
 const ANSWERS: AgentEvent["type"][] = ["tool-started", "text", "finished"];
 
-export interface Run extends Pick<ProcessSpec, "command" | "args" | "stdin" | "pieceIn"> {
+export interface AgentProcess extends Pick<ProcessSpec, "command" | "args" | "stdin" | "pieceIn"> {
   /** Laid over the user's environment. */
   env?: ProcessSpec["env"];
   maxRetries?: number;
@@ -26,39 +26,39 @@ export interface Run extends Pick<ProcessSpec, "command" | "args" | "stdin" | "p
 }
 
 /** Runs one call of any agent under the supervisor. */
-export async function drive(run: Run, request: AgentRequest, host: AgentHost): Promise<AgentResult> {
+export async function runAgentProcess(run: AgentProcess, request: AgentRequest, host: AgentHost): Promise<AgentResult> {
   if (request.signal.aborted) return { end: "interrupted" };
   const env = { ...host.env, ...request.env, ...run.env };
   const context = (): Context => ({ now: Date.now(), zone: env.TZ || undefined, used: request.resume?.used });
-  const progress = new Progress(run.maxRetries);
+  const state = new CallState(run.maxRetries);
   const stop = new AbortController();
-  let unsaid: string | undefined;
-  let said: string | undefined;
+  let newSession: string | undefined;
+  let announcedSession: string | undefined;
   let grace: NodeJS.Timeout | undefined;
   let fault: { cause: unknown } | undefined;
   let ended = false;
 
   const announce = (event: AgentEvent) => {
-    if (event.type === "session" && event.id !== said) unsaid = event.id;
-    if (unsaid && ANSWERS.includes(event.type)) {
-      [said, unsaid] = [unsaid, undefined];
-      request.onSession(said);
+    if (event.type === "session" && event.id !== announcedSession) newSession = event.id;
+    if (newSession && ANSWERS.includes(event.type)) {
+      [announcedSession, newSession] = [newSession, undefined];
+      request.onSession(announcedSession);
     }
     if (event.type === "tool-started") request.onActivity(oneLine(event.text));
     if (event.type === "retrying") request.onActivity(oneLine(`Retrying: ${event.failure.error}`));
   };
   const emit = (event: AgentEvent) => {
     if (ended) return;
-    progress.take(event, context());
+    state.take(event, context());
     try {
       announce(event);
     } catch (cause) {
       // The caller could not record something. That is pawl's fault, and is thrown once the agent has been stopped.
       fault ??= { cause };
     }
-    if (fault || progress.stage === "hopeless") stop.abort();
+    if (fault || state.stage === "fatal") stop.abort();
     clearTimeout(grace);
-    if (progress.stage === "over") grace = setTimeout(() => stop.abort(), GRACE_MS);
+    if (state.stage === "over") grace = setTimeout(() => stop.abort(), GRACE_MS);
   };
 
   const interrupt = () => stop.abort();
@@ -66,21 +66,21 @@ export async function drive(run: Run, request: AgentRequest, host: AgentHost): P
     request.signal.addEventListener("abort", interrupt);
     run.attach?.(emit, context);
     const { cwd, log, timeoutMs, idleMs } = request;
-    const job = await host.supervisor.run({
+    const exit = await host.supervisor.run({
       ...{ command: run.command, args: run.args, stdin: run.stdin, env, cwd, log, timeoutMs, idleMs },
       pieceIn: run.pieceIn,
-      busy: () => progress.busy || progress.stage === "over",
+      busy: () => state.busy || state.stage === "over",
       signal: stop.signal,
       maxLineLength: MAX_LINE,
       onLine(line, stream) {
-        if (stream === "stderr") progress.stderr.add(`${line}\n`);
+        if (stream === "stderr") state.stderr.add(`${line}\n`);
         for (const event of run.read(line, stream, context())) emit(event);
       },
     });
     if (fault) throw fault.cause;
-    const exitedWell = job.end === "exited" && job.code === 0;
-    if (run.finishesByExit && exitedWell && !progress.settled) emit({ type: "finished" });
-    return forCaller(progress.result(job, context()), run, request);
+    const exitedWell = exit.end === "exited" && exit.code === 0;
+    if (run.finishesByExit && exitedWell && !state.settled) emit({ type: "finished" });
+    return forCaller(state.result(exit, context()), run, request);
   } finally {
     ended = true;
     clearTimeout(grace);
@@ -88,7 +88,7 @@ export async function drive(run: Run, request: AgentRequest, host: AgentHost): P
   }
 }
 
-function forCaller(result: AgentResult, { fixes }: Run, { role, signal }: AgentRequest): AgentResult {
+function forCaller(result: AgentResult, { fixes }: AgentProcess, { role, signal }: AgentRequest): AgentResult {
   // A read-only role is refused tools on purpose.
   if (result.end === "replied") return role === "work" ? result : { ...result, denials: [] };
   // What an agent reports while it is being stopped is no failure of its own.

@@ -3,7 +3,7 @@ import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Adapter, AgentEvent, AgentHost, Context } from "./adapter.ts";
 import type { Agent, AgentSpec } from "./agent.ts";
-import { drive } from "./driver.ts";
+import { runAgentProcess } from "./driver.ts";
 import { inspect, installFix } from "./inspect.ts";
 import { asPlainPrompt } from "./wording.ts";
 
@@ -27,7 +27,7 @@ export function nativeAgent(adapter: Adapter, spec: AgentSpec, host: AgentHost):
         dir: host.dir,
       });
       for (const [path, content] of Object.entries(files)) await writeWhole(path, content);
-      return drive(
+      return runAgentProcess(
         {
           ...launch,
           command: adapter.name,

@@ -10,7 +10,7 @@ export function describeTool(name: string | undefined, input: unknown): string {
   return `${name ?? "tool"} ${typeof target === "string" ? target : ""}`;
 }
 
-export const allowedBy = (agent: string, tool: string, args: string[]): Denial => ({
+export const denialOf = (agent: string, tool: string, args: string[]): Denial => ({
   tool,
   fix: `Allow ${tool} in pawl.yaml: agent: { name: ${agent}, args: [${args.map((arg) => JSON.stringify(arg)).join(", ")}] }`,
 });

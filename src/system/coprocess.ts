@@ -3,7 +3,8 @@ import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import type { Environment } from "./supervisor-types.ts";
 
-const IDLE_MS = 1000;
+/** Long enough to outlast a short agent call. */
+const IDLE_MS = 60_000;
 
 export interface Exchange {
   request: string;

@@ -1,8 +1,8 @@
 import { closeSync, constants, openSync, readFileSync, readlinkSync, statfsSync } from "node:fs";
 import { hostname } from "node:os";
-import { askSystem } from "./ask-system.ts";
 import { isAlive } from "./process-table.ts";
 import type { Identity } from "./process-types.ts";
+import { runSystemProgram } from "./system-program.ts";
 
 /** Where a process runs: all that decides whether its pid means anything to another. */
 export interface Place {
@@ -33,19 +33,19 @@ export function thisPlace(dir: string): Place {
   }
   return {
     host: hostname(),
-    boot: askSystem("/usr/sbin/sysctl", ["-n", "kern.bootsessionuuid"]).output.trim(),
+    boot: runSystemProgram("/usr/sbin/sysctl", ["-n", "kern.bootsessionuuid"]).output.trim(),
     namespace: "",
-    ownDisk: askSystem("/bin/df", [dir]).output.includes("\n/dev/"),
+    ownDisk: runSystemProgram("/bin/df", [dir]).output.includes("\n/dev/"),
   };
 }
 
-export function judge(holder: Holder, here: Place, lifeline: string): "alive" | "dead" | "unknown" {
+export function judge(holder: Holder, here: Place, livenessPipe: string): "alive" | "dead" | "unknown" {
   if (holder.boot !== here.boot) {
     return holder.host === here.host || (holder.ownDisk && here.ownDisk) ? "dead" : "unknown";
   }
   if (holder.namespace === here.namespace) return isAlive(holder) ? "alive" : "dead";
   try {
-    closeSync(openSync(lifeline, constants.O_WRONLY | constants.O_NONBLOCK));
+    closeSync(openSync(livenessPipe, constants.O_WRONLY | constants.O_NONBLOCK));
     return "alive";
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ENXIO" ? "dead" : "unknown";
@@ -56,8 +56,8 @@ export function judge(holder: Holder, here: Place, lifeline: string): "alive" | 
  * Holds a named pipe open, until the returned function is called or the process dies. From another container,
  * where pids say nothing, the kernel still tells whether that pipe has a reader.
  */
-export function holdLifeline(path: string): () => void {
-  if (process.platform !== "linux" || !askSystem("mkfifo", [path], {}).isOk) return () => {};
+export function holdLivenessPipe(path: string): () => void {
+  if (process.platform !== "linux" || !runSystemProgram("mkfifo", [path], {}).isOk) return () => {};
   // The winner of a race clears away the losers' pipes, perhaps just now. With O_CREAT that is no error.
   const pipe = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_CREAT);
   return () => closeSync(pipe);

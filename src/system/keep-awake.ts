@@ -13,7 +13,8 @@ export function keepAwake(supervisor: Supervisor, env: Environment): () => void 
   const stop = new AbortController();
   for (const [name, args] of Object.entries(INHIBITORS)) {
     const command = findProgram(name, env, "/");
-    if (command) void supervisor.run({ command, args, cwd: "/", env, stdin: new PassThrough(), signal: stop.signal });
+    if (!command) continue;
+    void supervisor.run({ command, args, cwd: "/", env, stdin: new PassThrough(), signal: stop.signal, trusted: true });
   }
   return () => stop.abort();
 }

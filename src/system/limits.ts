@@ -6,16 +6,16 @@ const LONGEST_GAP_MS = 1000;
 
 export interface Limits {
   awakeMs(): number;
-  /** The job has printed something. */
-  heard(): void;
+  /** The program has printed something. */
+  onOutput(): void;
   stop(): void;
 }
 
 /** Adds up time awake in small ticks, so no limit is too large for a timer. */
-export function watchLimits(job: ProcessSpec, reached: (end: "timeout" | "idle") => void): Limits {
-  const { timeoutMs = Number.POSITIVE_INFINITY, idleMs = Number.POSITIVE_INFINITY } = job;
+export function watchLimits(spec: ProcessSpec, reached: (end: "timeout" | "idle") => void): Limits {
+  const { timeoutMs = Number.POSITIVE_INFINITY, idleMs = Number.POSITIVE_INFINITY } = spec;
   let awake = 0;
-  let heardAt = 0;
+  let outputAt = 0;
   let last = performance.now();
 
   function awakeMs() {
@@ -25,17 +25,17 @@ export function watchLimits(job: ProcessSpec, reached: (end: "timeout" | "idle")
     return awake;
   }
 
-  function heard() {
-    heardAt = awakeMs();
+  function onOutput() {
+    outputAt = awakeMs();
   }
 
   function check() {
-    if (job.busy?.()) heard();
+    if (spec.busy?.()) onOutput();
     if (awakeMs() >= timeoutMs) reached("timeout");
-    else if (awake - heardAt >= idleMs) reached("idle");
+    else if (awake - outputAt >= idleMs) reached("idle");
   }
 
   // Timers run before I/O. Judging after it lets output, or an exit, that is already waiting count first.
   const timer = setInterval(() => setImmediate(check), TICK_MS);
-  return { awakeMs, heard, stop: () => clearInterval(timer) };
+  return { awakeMs, onOutput, stop: () => clearInterval(timer) };
 }

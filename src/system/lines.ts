@@ -29,12 +29,12 @@ export function wholeLines(longest: number, emit: (block: string) => void): Text
 
 /** Passes lines on to `sink`, except that a run of lines with pieces of a text becomes that text. */
 export function joinPieces(longest: number, pieceIn: (line: string) => string | undefined, sink: TextSink): TextSink {
-  let joining = false;
+  let found = false;
   const lines = eachLine(longest, (line) => {
     const piece = pieceIn(line);
     if (piece === "") return;
-    sink.write(piece ?? `${joining ? "\n" : ""}${line}\n`);
-    joining = piece !== undefined;
+    sink.write(piece ?? `${found ? "\n" : ""}${line}\n`);
+    found = piece !== undefined;
   });
   return {
     write: lines.write,

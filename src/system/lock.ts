@@ -3,10 +3,10 @@ import { mkdirSync, rmSync, statSync } from "node:fs";
 import { uptime } from "node:os";
 import { join, resolve } from "node:path";
 import { PawlError } from "../core/errors.ts";
-import { endFamily, markOf } from "./family.ts";
-import { type Holder, holdLifeline, judge, type Place, thisPlace } from "./holder.ts";
+import { type Holder, holdLivenessPipe, judge, type Place, thisPlace } from "./holder.ts";
 import { currentTurn, endTurn, type Turn, takeTurn } from "./lock-files.ts";
 import { identify } from "./process-table.ts";
+import { endTree, markOf } from "./process-tree.ts";
 
 export interface Lock {
   /** For `openSupervisor`, as is `endedFile`. */
@@ -19,7 +19,7 @@ export interface Lock {
 
 const lockFolder = (dir: string) => resolve(dir, "lock");
 const endedFileOf = (folder: string, token: string) => join(folder, `${token}.ended`);
-const lifelineOf = (folder: string, token: string) => join(folder, `${token}.alive`);
+const livenessPipeOf = (folder: string, token: string) => join(folder, `${token}.alive`);
 
 /** Takes the one lock of `dir`, from a dead holder if need be. */
 export async function acquireLock(dir: string, about: { plan: string }): Promise<Lock> {
@@ -32,10 +32,10 @@ export async function acquireLock(dir: string, about: { plan: string }): Promise
     const endedAt = turn && (await outlast(turn, here, folder));
     const number = (turn?.number ?? 0) + 1;
     const token = randomUUID();
-    const dropLifeline = holdLifeline(lifelineOf(folder, token));
+    const closeLivenessPipe = holdLivenessPipe(livenessPipeOf(folder, token));
     const letGo = () => {
-      dropLifeline();
-      rmSync(lifelineOf(folder, token), { force: true });
+      closeLivenessPipe();
+      rmSync(livenessPipeOf(folder, token), { force: true });
     };
     if (!takeTurn(folder, number, { ...identify(process.pid), ...here, token, plan: about.plan })) {
       letGo();
@@ -61,7 +61,7 @@ export function lockHolder(dir: string): { pid: number; plan: string } | undefin
   const folder = lockFolder(dir);
   const holder = currentTurn(folder)?.holder;
   if (typeof holder !== "object") return undefined;
-  const verdict = judge(holder, thisPlace(folder), lifelineOf(folder, holder.token));
+  const verdict = judge(holder, thisPlace(folder), livenessPipeOf(folder, holder.token));
   return verdict === "dead" ? undefined : { pid: holder.pid, plan: holder.plan };
 }
 
@@ -71,11 +71,11 @@ async function outlast({ holder, path, writtenAt }: Turn, here: Place, folder: s
   const bootedAt = Math.round(Date.now() - uptime() * 1000);
   const bootOrNow = writtenAt < bootedAt ? bootedAt : now();
   if (holder === "torn") return bootOrNow;
-  const verdict = judge(holder, here, lifelineOf(folder, holder.token));
+  const verdict = judge(holder, here, livenessPipeOf(folder, holder.token));
   if (verdict !== "dead") throw refusal(holder, verdict, path);
 
   const rebooted = holder.boot !== here.boot;
-  const left = rebooted ? "none" : await endFamily({ mark: markOf(holder.token), since: holder.started, roots: [] });
+  const left = rebooted ? "none" : await endTree({ mark: markOf(holder.token), since: holder.started, roots: [] });
   const stamp = statSync(endedFileOf(folder, holder.token), { throwIfNoEntry: false });
   if (stamp && left === "none") return Math.ceil(stamp.mtimeMs);
   return rebooted ? bootOrNow : now();

@@ -5,18 +5,18 @@ import type { ProcessLog } from "./process-log.ts";
 import type { ProcessSpec } from "./supervisor-types.ts";
 
 const DEFAULT_LINE_LENGTH = 16 * 1024 * 1024;
-/** One turn of the event loop reads more than a pipe holds, so a few take all that a dead job wrote. */
+/** One turn of the event loop reads more than a pipe holds, so a few take all that a dead program wrote. */
 const DRAIN_TURNS = 8;
 
 /**
- * Passes a job's output to its log and to `onLine`. The returned function takes what is left in the pipes
+ * Passes a program's output to its log and to `onLine`. The returned function takes what is left in the pipes
  * without waiting for them to close, as something that lingers may hold them.
  */
 export function readOutput(
   child: ChildProcessWithoutNullStreams,
   { onLine, pieceIn, maxLineLength = DEFAULT_LINE_LENGTH }: ProcessSpec,
   log: ProcessLog | undefined,
-  on: { heard(): void; failed(error: unknown): void },
+  on: { onOutput(): void; failed(error: unknown): void },
 ): () => Promise<void> {
   const streams = (["stdout", "stderr"] as const).map((name) => {
     const pipe = child[name];
@@ -39,7 +39,7 @@ export function readOutput(
     };
     pipe.setEncoding("utf8").on("end", finish).on("error", finish);
     pipe.on("data", (text: string) => {
-      on.heard();
+      on.onOutput();
       feed((sink) => sink.write(text));
     });
     return { pipe, finish };

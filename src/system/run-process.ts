@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { resolve } from "node:path";
-import { endFamily, findFamily, withMark } from "./family.ts";
 import { watchLimits } from "./limits.ts";
 import { readOutput } from "./output.ts";
 import type { ProcessLog } from "./process-log.ts";
 import { identify } from "./process-table.ts";
+import { endTree, findTree, trackTree, withMark } from "./process-tree.ts";
 import type { ProcessResult, ProcessSpec } from "./supervisor-types.ts";
 import type { Watchdog } from "./watchdog.ts";
 
@@ -22,25 +22,26 @@ export interface ProcessContext {
   closing: AbortSignal;
 }
 
-/** One job, from its start until its descendants are gone. */
+/** One program, from its start until its descendants are gone. */
 export async function runProcess(
-  job: ProcessSpec,
+  spec: ProcessSpec,
   { mark, log, watchdog, closing }: ProcessContext,
 ): Promise<ProcessResult> {
   const epochMs = Date.now();
   let child: ChildProcessWithoutNullStreams;
   try {
-    const env = withMark({ ...job.env, PWD: resolve(job.cwd) }, mark);
-    child = spawn(job.command, job.args, { cwd: job.cwd, env, detached: true });
+    const env = withMark({ ...spec.env, PWD: resolve(spec.cwd) }, mark);
+    child = spawn(spec.command, spec.args, { cwd: spec.cwd, env, detached: true });
     if (child.pid === undefined) throw (await once(child, "error"))[0];
   } catch (error) {
     // Node reports a missing folder as if the program were missing.
-    const reason = existsSync(job.cwd) ? (error as Error).message : `the folder ${job.cwd} does not exist`;
+    const reason = existsSync(spec.cwd) ? (error as Error).message : `the folder ${spec.cwd} does not exist`;
     return { end: "unstartable", error: reason, ms: 0 };
   }
   const leader = identify(child.pid);
-  const family = { mark, since: leader.started, roots: [leader], birth: { pid: leader.pid, epochMs } };
-  watchdog.guard(mark, family.roots);
+  const tree = { mark, since: leader.started, roots: [leader], birth: { pid: leader.pid, epochMs } };
+  watchdog.guard(mark, tree.roots);
+  const stopTracking = trackTree(tree, (roots) => watchdog.guard(mark, roots));
 
   let settle: (ending: Ending) => void = () => {};
   const ended = new Promise<Ending>((done) => {
@@ -52,20 +53,21 @@ export async function runProcess(
     failures.push(error);
     abort();
   };
-  const limits = watchLimits(job, (end) => settle({ end }));
-  const drain = readOutput(child, job, log, { heard: limits.heard, failed });
+  const limits = watchLimits(spec, (end) => settle({ end }));
+  const drain = readOutput(child, spec, log, { onOutput: limits.onOutput, failed });
   child.on("exit", (code, signal) =>
     settle(signal ? { end: "signalled", signal } : { end: "exited", code: code ?? 1 }),
   );
-  for (const signal of [job.signal, closing]) signal?.addEventListener("abort", abort);
-  feedInput(child, job.stdin);
+  for (const signal of [spec.signal, closing]) signal?.addEventListener("abort", abort);
+  feedInput(child, spec.stdin);
 
   const result = { ...(await ended), ms: Math.round(limits.awakeMs()) };
   limits.stop();
-  for (const signal of [job.signal, closing]) signal?.removeEventListener("abort", abort);
-  const lingers = job.linger && result.end === "exited";
-  if (!lingers) await endFamily(family);
-  watchdog.guard(mark, lingers ? await findFamily(family) : []);
+  stopTracking();
+  for (const signal of [spec.signal, closing]) signal?.removeEventListener("abort", abort);
+  const lingers = spec.linger && result.end === "exited";
+  if (!lingers) await endTree(tree);
+  watchdog.guard(mark, lingers ? await findTree(tree) : []);
   await drain();
   child.stdin.destroy();
   // What lingers would die of a closed pipe, so its output is read on and dropped.

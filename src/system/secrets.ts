@@ -62,6 +62,12 @@ export function secretMask(env: Environment): Mask {
   };
 }
 
+/** By its name or by its value. A short value counts too, though it could not be masked. */
+export function looksSecret(name: string, value: string): boolean {
+  const isNamedSo = SECRET_NAME.test(name) && !ABOUT_A_SECRET.test(name) && !HARMLESS.test(value);
+  return isNamedSo || value.search(URL_PASSWORD) >= 0 || value.search(ANY_SHAPE) >= 0;
+}
+
 /** Whether more text could still complete a private key, the one shape that spans lines. */
 export function endsInsideKey(text: string): boolean {
   const start = text.lastIndexOf("-----BEGIN ");

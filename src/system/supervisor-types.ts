@@ -1,9 +1,11 @@
 export type Environment = Record<string, string | undefined>;
 
-/** Starts programs so that none outlives its job, or pawl. */
+/** Starts programs so that nothing they start outlives them, or pawl. */
 export interface Supervisor {
+  /** If there is one, every program runs in it, unless it is `trusted`. */
+  readonly sandbox?: Sandbox;
   /** Never rejects for anything that the program does. Rejects if the log cannot be written. */
-  run(job: ProcessSpec): Promise<ProcessResult>;
+  run(spec: ProcessSpec): Promise<ProcessResult>;
   /** Ends all that is still running, then the watchdog. */
   close(): Promise<void>;
 }
@@ -23,7 +25,7 @@ export interface ProcessSpec {
   idleMs?: number;
   /** While this is true silence is expected, and the idle limit waits. */
   busy?: () => boolean;
-  /** Ends the job and its descendants. */
+  /** Ends the program and its descendants. */
   signal?: AbortSignal;
   /** Each line, not masked, without its line ending. Longer lines than `maxLineLength` are cut. */
   onLine?: (line: string, stream: "stdout" | "stderr") => void;
@@ -35,6 +37,33 @@ export interface ProcessSpec {
   pieceIn?: (line: string) => string | undefined;
   /** What it leaves running (a database from `setup`) lives until the supervisor closes. */
   linger?: boolean;
+  /** What it needs in the sandbox, beyond what every program has. */
+  access?: Access;
+  /** It runs no code from the workspace, and so runs outside the sandbox. */
+  trusted?: boolean;
+}
+
+export interface Access {
+  /** Absolute paths. One that ends in `/` is made if it is missing. Credentials under these and `read` are not hidden. */
+  write?: readonly string[];
+  /** Absolute paths that are read-only, even inside one of `write`. */
+  read?: readonly string[];
+  /** Variables that it keeps, though they look like secrets. `NAME_*` is all that begin so. */
+  env?: readonly string[];
+
+  readOnlyWorkspace?: boolean;
+}
+
+/** Confines a program to the working tree that it starts in. */
+export interface Sandbox {
+  readonly name: string;
+  /** The temporary folder, which all the programs of a run share. */
+  readonly temp: string;
+  /** The words to put before the command, and the changes to its environment. */
+  confine(spec: Pick<ProcessSpec, "cwd" | "env" | "access">): { prefix: string[]; env: Environment };
+  /** The write that this text from the program says was refused, if the sandbox is what refused it. */
+  refusalIn(text: string, spec: Pick<ProcessSpec, "cwd" | "access">): { path: string; fix: string } | undefined;
+  close(): void;
 }
 
 export type ProcessResult = { ms: number } & (

@@ -1,42 +1,51 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { markOf } from "./family.ts";
 import { openLog } from "./process-log.ts";
+import { markOf } from "./process-tree.ts";
 import { runProcess } from "./run-process.ts";
+import { runConfined } from "./sandbox/run-confined.ts";
 import type { Mask } from "./secrets.ts";
-import type { ProcessResult, ProcessSpec, Supervisor } from "./supervisor-types.ts";
+import type { ProcessResult, ProcessSpec, Sandbox, Supervisor } from "./supervisor-types.ts";
 import { openWatchdog } from "./watchdog.ts";
 
-/** `token` and `endedFile` come from the lock. A token serves one supervisor at a time. */
-export function openSupervisor(options: { mask: Mask; token?: string; endedFile?: string }): Supervisor {
-  const { mask, token = randomUUID(), endedFile } = options;
-  const watchdog = openWatchdog(token, endedFile);
+interface SupervisorOptions {
+  mask: Mask;
+  /** This and `endedFile` come from the lock. A token serves one supervisor at a time. */
+  token?: string;
+  endedFile?: string;
+  sandbox?: Sandbox;
+}
+
+export function openSupervisor({ mask, token = randomUUID(), endedFile, sandbox }: SupervisorOptions): Supervisor {
+  const watchdog = openWatchdog(token, endedFile, sandbox?.temp);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const running = new Set<Promise<ProcessResult>>();
-  let jobs = 0;
+  let started = 0;
   let closed: Promise<void> | undefined;
 
-  async function supervise(job: ProcessSpec): Promise<ProcessResult> {
-    const log = job.log === undefined ? undefined : openLog(job.log, mask);
+  async function supervise(spec: ProcessSpec): Promise<ProcessResult> {
+    const log = spec.log === undefined ? undefined : openLog(spec.log, mask);
     try {
-      if (closing.signal.aborted || job.signal?.aborted) return { end: "aborted", ms: 0 };
+      if (closing.signal.aborted || spec.signal?.aborted) return { end: "aborted", ms: 0 };
       watchdog.start();
-      return await runProcess(job, { mark: markOf(token, ++jobs), log, watchdog, closing: closing.signal });
+      const context = { mark: markOf(token, ++started), log, watchdog, closing: closing.signal };
+      return await (sandbox && !spec.trusted ? runConfined(spec, sandbox, context) : runProcess(spec, context));
     } finally {
       log?.close();
     }
   }
 
   return {
-    run(job) {
-      const result = supervise(job);
+    sandbox,
+    run(spec) {
+      const result = supervise(spec);
       running.add(result);
       return result.finally(() => running.delete(result));
     },
     close() {
       closing.abort();
-      closed ??= Promise.allSettled(running).then(watchdog.close);
+      closed ??= Promise.allSettled(running).then(watchdog.close).finally(sandbox?.close);
       return closed;
     },
   };

@@ -1,5 +1,5 @@
-import { askSystem } from "./ask-system.ts";
 import type { ListedProcess, ProcessTable } from "./process-types.ts";
+import { runSystemProgram } from "./system-program.ts";
 
 const COLUMNS = ["pid", "ppid", "pgid", "stat", "lstart", "command"].flatMap((name) => ["-o", `${name}=`]);
 const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\w+ \w+ +\d+ [\d:]+ \d+) +(.*)$/gm;
@@ -12,7 +12,7 @@ export const psTable: ProcessTable = {
 };
 
 function ps(...selection: string[]): ListedProcess[] {
-  const { output } = askSystem("/bin/ps", ["-ww", ...selection, ...COLUMNS], { LC_ALL: "C", TZ: "UTC" });
+  const { output } = runSystemProgram("/bin/ps", ["-ww", ...selection, ...COLUMNS], { LC_ALL: "C", TZ: "UTC" });
   return [...output.matchAll(ROW)].map(([, pid, parent, group, state, start, commandAndEnvironment]) => ({
     pid: Number(pid),
     started: Date.parse(`${start} UTC`),

@@ -1,34 +1,41 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { distFile } from "./dist-file.ts";
-import { endFamily, markOf } from "./family.ts";
 import { identify, isAlive } from "./process-table.ts";
+import { endTree, markOf } from "./process-tree.ts";
 import type { Identity } from "./process-types.ts";
 
-/** The pipe carries lines of JSON: the orders once, then the roots of each job as they change. */
-interface Orders {
+/** The pipe carries lines of JSON: the config once, then the roots of each program as they change. */
+interface WatchdogConfig {
   token: string;
   since: number;
   endedFile: string | undefined;
+  /** The sandbox's temporary folder. */
+  temp: string | undefined;
 }
 type Roots = Map<string, readonly Identity[]>;
 
 export interface Watchdog {
   /** Starts the watchdog's process, unless it is running. */
   start(): void;
-  /** Names a job's processes, which are then found even if they have dropped the marker. */
+  /** Names a program's processes, which are then found even if they have dropped the marker. */
   guard(mark: string, roots: readonly Identity[]): void;
   /** Ends what is left of the run, then the watchdog. */
   close(): Promise<void>;
 }
 
 /** Pawl's side of the pipe. */
-export function openWatchdog(token: string, endedFile: string | undefined): Watchdog {
+export function openWatchdog(token: string, endedFile: string | undefined, temp?: string): Watchdog {
   const roots: Roots = new Map();
-  const orders: Orders = { token, since: identify(process.pid).started, endedFile: endedFile && resolve(endedFile) };
+  const config: WatchdogConfig = {
+    token,
+    since: identify(process.pid).started,
+    endedFile: endedFile && resolve(endedFile),
+    temp,
+  };
   let child: ChildProcess | undefined;
   const send = (message: unknown) => child?.stdin?.write(`${JSON.stringify(message)}\n`);
 
@@ -51,7 +58,7 @@ export function openWatchdog(token: string, endedFile: string | undefined): Watc
     });
     child.unref();
     (child.stdin as Socket | null)?.on("error", () => {}).unref();
-    for (const message of [orders, ...roots]) send(message);
+    for (const message of [config, ...roots]) send(message);
   }
 
   return {
@@ -61,7 +68,7 @@ export function openWatchdog(token: string, endedFile: string | undefined): Watc
       send([mark, identities]);
     },
     async close() {
-      if (child || roots.size > 0) await endRun(orders, roots);
+      if (child || roots.size > 0) await endRun(config, roots);
       roots.clear();
       const last = child;
       if (!last) return;
@@ -72,19 +79,20 @@ export function openWatchdog(token: string, endedFile: string | undefined): Watc
 }
 
 /** The watchdog's side. The kernel closes the pipe when pawl dies, however it dies. */
-export async function standWatch(pipe: NodeJS.ReadableStream): Promise<void> {
+export async function runWatchdog(pipe: NodeJS.ReadableStream): Promise<void> {
   const roots: Roots = new Map();
-  let orders: Orders | undefined;
+  let config: WatchdogConfig | undefined;
   try {
     for await (const line of createInterface({ input: pipe })) {
-      if (orders) record(roots, ...(JSON.parse(line) as [string, Identity[]]));
-      else orders = JSON.parse(line) as Orders;
+      if (config) record(roots, ...(JSON.parse(line) as [string, Identity[]]));
+      else config = JSON.parse(line) as WatchdogConfig;
     }
   } catch {
     // A torn line or a broken pipe also means that pawl is dead.
   }
-  if (!orders) return;
-  if ((await endRun(orders, roots)) !== "survivors" && orders.endedFile) writeFileSync(orders.endedFile, "");
+  if (!config) return;
+  if ((await endRun(config, roots)) !== "survivors" && config.endedFile) writeFileSync(config.endedFile, "");
+  if (config.temp) rmSync(config.temp, { recursive: true, force: true });
 }
 
 function record(roots: Roots, mark: string, identities: readonly Identity[]): void {
@@ -92,7 +100,7 @@ function record(roots: Roots, mark: string, identities: readonly Identity[]): vo
   else roots.delete(mark);
 }
 
-function endRun({ token, since }: Orders, roots: Roots) {
+function endRun({ token, since }: WatchdogConfig, roots: Roots) {
   // The pid of a root that died long ago may by now name a stranger's session.
-  return endFamily({ mark: markOf(token), since, roots: [...roots.values()].flat().filter(isAlive) });
+  return endTree({ mark: markOf(token), since, roots: [...roots.values()].flat().filter(isAlive) });
 }

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { askSystem } from "../system/ask-system.ts";
+import { runSystemProgram } from "../system/system-program.ts";
 
 const GIT = /^([^\0]*\/)?git(-[\w-]+)?\0/;
 /** Editors keep these running for hours, and they take no locks. */
@@ -32,6 +32,6 @@ function orNothing<Value>(read: () => Value): Value | undefined {
 }
 
 function lsof(...selection: string[]): string[] {
-  const { output } = askSystem("/usr/sbin/lsof", ["-Fn", ...selection]);
+  const { output } = runSystemProgram("/usr/sbin/lsof", ["-Fn", ...selection]);
   return [...output.matchAll(/^n(.*)$/gm)].map(([, path = ""]) => path);
 }

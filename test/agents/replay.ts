@@ -4,8 +4,8 @@ import { codex } from "../../src/agents/adapters/codex.ts";
 import { gemini } from "../../src/agents/adapters/gemini.ts";
 import { opencode } from "../../src/agents/adapters/opencode.ts";
 import { pi } from "../../src/agents/adapters/pi.ts";
+import { CallState } from "../../src/agents/call-state.ts";
 import { readLine } from "../../src/agents/native.ts";
-import { Progress } from "../../src/agents/progress.ts";
 
 export const ADAPTERS = { claude, codex, pi, gemini, opencode };
 export const NAMES = Object.keys(ADAPTERS);
@@ -22,7 +22,7 @@ export function replay(agent, name, { used, end, edit = (lines) => lines } = {})
   const adapter = ADAPTERS[agent];
   const { code, stdout, stderr } = transcript(agent, name);
   const context = { now: CAPTURED_AT, zone: "UTC", used };
-  const progress = new Progress(adapter.boundsRetries ? Number.POSITIVE_INFINITY : undefined);
+  const progress = new CallState(adapter.boundsRetries ? Number.POSITIVE_INFINITY : undefined);
   const events = [
     ...stderr.flatMap((line) => readLine(adapter, line, "stderr", context)),
     ...edit(stdout).flatMap((line) => readLine(adapter, line, "stdout", context)),

@@ -103,7 +103,7 @@ test.each([
   ["pi", "overflow-mid-run"],
   ["opencode", "prompt-too-long"],
 ])("%s %s is stopped, and not left to go on", (agent, name) => {
-  expect(replay(agent, name).progress.stage).toBe("hopeless");
+  expect(replay(agent, name).progress.stage).toBe("fatal");
 });
 
 test("a usage limit carries its reset time", () => {

@@ -32,6 +32,17 @@ describe("no strays: a job's children end", () => {
     expect([strays.filter(isAlive), isAlive(other)]).toEqual([[], true]);
   });
 
+  test("though one shows no mark, has a session of its own, and has lost its parent", async () => {
+    const { sh, dir } = supervised();
+    // The parent outlives the next look at the process table, whose timer is older than this test's.
+    const running = sh(`${STRAYS.unmarkedSession}\nuntil [ -e stop ]; do sleep 0.02; done; kill $!; wait`);
+    const orphan = await reported(dir, "unmarkedSession");
+    await new Promise((resolve) => setTimeout(resolve, 1100));
+    await sh("touch stop");
+    await running;
+    expect(isAlive(orphan)).toBe(false);
+  });
+
   test("after a chance to clean up", async () => {
     const { sh, dir } = supervised();
     const stop = new AbortController();

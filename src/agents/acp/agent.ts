@@ -3,7 +3,7 @@ import type { AnyMessage, SessionNotification } from "@agentclientprotocol/sdk/u
 import type { AgentEvent, AgentHost } from "../adapter.ts";
 import type { Agent, AgentRequest, AgentResult } from "../agent.ts";
 import { ownProgram } from "../command.ts";
-import { drive } from "../driver.ts";
+import { runAgentProcess } from "../driver.ts";
 import { converse } from "./conversation.ts";
 import { pieceIn, readUpdate } from "./updates.ts";
 
@@ -20,7 +20,7 @@ export function acpAgent(argv: readonly string[], model: string | undefined, hos
     const readable = Readable.toWeb(incoming) as ReadableStream<AnyMessage>;
     const turn = { prompted: false };
     try {
-      return await drive(
+      return await runAgentProcess(
         {
           ...{ command, args, stdin },
           fixes: { "missing-program": fix, login: `Run ${name} by hand and log in, or set its API key.` },

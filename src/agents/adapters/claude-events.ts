@@ -2,7 +2,7 @@ import type { Usage } from "../../core/agent.ts";
 import type { AgentEvent, Context, KindsByCode } from "../adapter.ts";
 import { classify, withReset } from "../classify.ts";
 import { sum, usageOf } from "../usage.ts";
-import { allowedBy, describeTool } from "../wording.ts";
+import { denialOf, describeTool } from "../wording.ts";
 
 export type ClaudeLine =
   | { type: "system"; subtype: "init"; session_id: string }
@@ -73,7 +73,7 @@ function readSystem(line: Extract<ClaudeLine, { type: "system" }>, context: Cont
   if (line.subtype === "init") return [{ type: "session", id: line.session_id }];
   if (line.subtype === "status" && line.status) return [{ type: "asking" }];
   if (line.subtype === "permission_denied" && line.decision_reason_type !== "hook") {
-    return [{ type: "denied", denial: allowedBy("claude", line.tool_name, ["--allowedTools", line.tool_name]) }];
+    return [{ type: "denied", denial: denialOf("claude", line.tool_name, ["--allowedTools", line.tool_name]) }];
   }
   if (line.subtype !== "api_retry") return [];
   const { error, error_status: status, retry_delay_ms: delay } = line;

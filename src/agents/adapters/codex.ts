@@ -4,7 +4,7 @@ import type { Adapter, AgentEvent, Call, Context, Launch } from "../adapter.ts";
 import { hookCommand, option, without } from "../arguments.ts";
 import { classify } from "../classify.ts";
 import { growth, usageOf } from "../usage.ts";
-import { allowedBy } from "../wording.ts";
+import { denialOf } from "../wording.ts";
 
 type Line =
   | { type: "thread.started"; thread_id: string }
@@ -53,7 +53,7 @@ export const codex: Adapter<Line> = {
   read,
   readStderr: (line) =>
     /tools::router: error=patch rejected/.test(line)
-      ? [{ type: "denied", denial: allowedBy("codex", "apply_patch", ["--sandbox", "danger-full-access"]) }]
+      ? [{ type: "denied", denial: denialOf("codex", "apply_patch", ["--sandbox", "danger-full-access"]) }]
       : [],
 };
 

@@ -4,7 +4,7 @@ import type { Adapter, AgentEvent, Call, Context, KindsByCode, Launch } from "..
 import { option } from "../arguments.ts";
 import { classify } from "../classify.ts";
 import { usageOf } from "../usage.ts";
-import { allowedBy, describeTool } from "../wording.ts";
+import { denialOf, describeTool } from "../wording.ts";
 
 type Line =
   | { type: "init"; session_id: string }
@@ -128,6 +128,6 @@ function readDenial(id: string, error?: Problem): AgentEvent[] {
   const denied =
     error?.type === "policy_violation" || (error?.type === "tool_not_registered" && WORK.includes(`"${tool}"`));
   return denied
-    ? [{ type: "denied", denial: allowedBy("gemini", tool, ["--policy", "a-file-that-allows-it.toml"]) }]
+    ? [{ type: "denied", denial: denialOf("gemini", tool, ["--policy", "a-file-that-allows-it.toml"]) }]
     : [];
 }

@@ -2,7 +2,7 @@ import type { AgentEvent, Context, KindsByCode } from "../adapter.ts";
 import { classify, withReset } from "../classify.ts";
 import { resetTime } from "../reset-time.ts";
 import { usageOf } from "../usage.ts";
-import { allowedBy, describeTool } from "../wording.ts";
+import { denialOf, describeTool } from "../wording.ts";
 
 export type OpencodeLine = { sessionID?: string } & (
   | { type: "step_start" }
@@ -63,7 +63,7 @@ function readPart(line: OpencodeLine, context: Context): AgentEvent[] {
     case "tool_use": {
       const { tool, callID: id, state } = line.part;
       const denied = /rejected permission|rule which prevents you/.test(state.error ?? "");
-      const denial = allowedBy("opencode", tool, ["--auto"]);
+      const denial = denialOf("opencode", tool, ["--auto"]);
       return denied
         ? [
             { type: "tool-ended", id },

@@ -12,10 +12,10 @@ const MAX_STDERR = 32_000;
 const MAX_OWN_WAIT_MS = 60_000;
 
 /** The fold of one call's events: where it stands, and so what its end means. It has no I/O and no clock. */
-export class Progress {
+export class CallState {
   readonly stderr = new Tail(MAX_STDERR);
-  /** `over`: it has said its last word. `hopeless`: it should be stopped now. */
-  stage: "starting" | "working" | "over" | "hopeless" = "starting";
+  /** `over`: it has said its last word. `fatal`: it should be stopped now. */
+  stage: "starting" | "working" | "over" | "fatal" = "starting";
   readonly #maxRetries: number;
   readonly #tools = new Set<string>();
   readonly #denials = new Map<string, Denial>();
@@ -36,25 +36,25 @@ export class Progress {
   }
 
   get settled(): boolean {
-    return this.stage === "over" || this.stage === "hopeless";
+    return this.stage === "over" || this.stage === "fatal";
   }
 
   take(event: AgentEvent, clock: Clock): void {
     if (event.type === "used") this.#used.push(event.usage);
     else if (event.type === "billed") [this.#billed, this.#used] = [[...this.#billed, event.usage], []];
     else if (event.type === "cost") this.#cost = [usageOf({ usd: event.usd })];
-    else if (this.stage !== "hopeless") this.#advance(event, clock);
+    else if (this.stage !== "fatal") this.#advance(event, clock);
   }
 
-  /** `job.end` is `aborted` both when the caller interrupts, and when the driver ends an agent that is done. */
-  result(job: ProcessResult, clock: Clock): AgentResult {
+  /** `exit.end` is `aborted` both when the caller interrupts, and when the driver ends an agent that is done. */
+  result(exit: ProcessResult, clock: Clock): AgentResult {
     const counts = [...this.#billed, ...this.#used, ...this.#cost];
     const usage = counts.length > 0 ? { usage: sum(counts) } : {};
     if (this.settled && !this.#failure) {
       return { end: "replied", reply: this.#reply.text, denials: [...this.#denials.values()], ...usage };
     }
-    if (!this.settled && job.end === "aborted") return { end: "interrupted", ...usage };
-    const failure = this.#failure ?? this.#unexplained(job, clock);
+    if (!this.settled && exit.end === "aborted") return { end: "interrupted", ...usage };
+    const failure = this.#failure ?? this.#unexplained(exit, clock);
     return { end: "failed", failure: withReset(failure, this.#resetsAt, clock), ...usage };
   }
 
@@ -87,12 +87,12 @@ export class Progress {
         // One more try can mend even a 401 or an overflow: it may refresh a token, or compact.
         const allowed = kind === "outage" ? this.#maxRetries : 1;
         this.#failure = event.failure;
-        this.stage = ++this.#retries > allowed || retryAt - clock.now > MAX_OWN_WAIT_MS ? "hopeless" : "working";
+        this.stage = ++this.#retries > allowed || retryAt - clock.now > MAX_OWN_WAIT_MS ? "fatal" : "working";
         break;
       }
       case "failed":
         this.#failure = event.failure;
-        this.stage = event.fatal ? "hopeless" : "over";
+        this.stage = event.fatal ? "fatal" : "over";
         break;
       case "finished":
         this.#recover();
@@ -105,17 +105,17 @@ export class Progress {
     if (this.stage === "over") this.stage = "working";
   }
 
-  #unexplained(job: ProcessResult, clock: Clock): AgentFailure {
-    const after = `after ${Math.round(job.ms / 1000)} s`;
-    if (job.end === "unstartable") return { kind: "missing-program", error: job.error };
-    if (job.end === "timeout") return { kind: "out-of-time", error: `The time limit ended it ${after}.` };
-    if (job.end === "idle") {
+  #unexplained(exit: ProcessResult, clock: Clock): AgentFailure {
+    const after = `after ${Math.round(exit.ms / 1000)} s`;
+    if (exit.end === "unstartable") return { kind: "missing-program", error: exit.error };
+    if (exit.end === "timeout") return { kind: "out-of-time", error: `The time limit ended it ${after}.` };
+    if (exit.end === "idle") {
       return this.stage === "working"
         ? { kind: "outage", error: `The model stopped answering, and the call was ended ${after}.` }
         : { kind: "stall", error: `It printed nothing for the idle limit, and was ended ${after}.` };
     }
-    if (job.end === "signalled") return { kind: "crash", error: `It was ended by ${job.signal}.` };
-    const code = job.end === "exited" ? job.code : 0;
+    if (exit.end === "signalled") return { kind: "crash", error: `It was ended by ${exit.signal}.` };
+    const code = exit.end === "exited" ? exit.code : 0;
     if (code === 0) return { kind: "crash", error: "It exited without a result." };
     const kind = code === 126 || code === 127 ? "missing-program" : undefined;
     const failure = classify(this.stderr.text, clock, { kind });

@@ -1,0 +1,63 @@
+import { dirname, join, resolve } from "node:path";
+import { PawlError } from "../../core/errors.ts";
+import { ensureFolder, toolCaches } from "../caches.ts";
+import { readIfPresent } from "../disk.ts";
+import { userFolders } from "../environment.ts";
+import type { Access, Environment } from "../supervisor-types.ts";
+import { credentialStores } from "./credentials.ts";
+import { inOrder, isWithin, type PathRule, realPathOf } from "./rules.ts";
+
+export interface SandboxOptions {
+  /** Paths are absolute, from `~`, or from the repository's root. */
+  settings: Record<"write" | "read" | "hide" | "env", readonly string[]>;
+  repository: { root: string; commonDir: string };
+  env: Environment;
+}
+
+const rules = (mode: PathRule["mode"], paths: readonly string[] = []): PathRule[] =>
+  paths.map((path) => ({ path, mode }));
+
+/** Gives the rules for a program that starts in `cwd`. Makes the folders that the settings allow, if they are missing. */
+export function sandboxPolicy({ settings, repository, env }: SandboxOptions, temp: string) {
+  const { home } = userFolders(env);
+  const resolved = (paths: readonly string[], from = repository.root) =>
+    paths.map((path) =>
+      resolve(
+        from,
+        path.replace(/^~(?=\/|$)/, () => home),
+      ),
+    );
+  const unusable = resolved(settings.write).find((path) => !ensureFolder(path));
+  if (unusable) {
+    throw new PawlError("usage", `sandbox.write: the folder ${unusable} cannot be made.`, "Correct it in pawl.yaml.");
+  }
+  const caches = toolCaches(env);
+  const credentials = credentialStores(env);
+
+  return (cwd: string, access: Access = {}): PathRule[] => {
+    const workspace = workingTreeAt(realPathOf(cwd), repository);
+    const own = [...(access.write ?? []), ...(access.read ?? [])];
+    for (const folder of access.write ?? []) if (folder.endsWith("/")) ensureFolder(folder);
+    const others = credentials.filter((store) => !own.some((path) => isWithin(store, path)));
+    return inOrder([
+      ...rules("write", [temp, ...caches]),
+      ...rules("hide", others),
+      ...rules("read", resolved(settings.read)),
+      ...rules("write", resolved(settings.write)),
+      ...rules(access.readOnlyWorkspace ? "read" : "write", workspace ? [workspace] : []),
+      // In a linked worktree `.git` is a file that says where git's folder is.
+      ...rules("read", [repository.commonDir, ...(workspace ? [join(workspace, ".git")] : [])]),
+      ...rules("write", access.write),
+      ...rules("read", access.read),
+      ...rules("hide", [...resolved(settings.hide), ...resolved(settings.hide, workspace)]),
+    ]);
+  };
+}
+
+/** The checkout or the linked worktree that holds `dir`. A submodule or a nested repository is a part of it. */
+function workingTreeAt(dir: string, repository: SandboxOptions["repository"]): string | undefined {
+  if (dir === repository.root) return dir;
+  const gitDir = /^gitdir: (.*)/.exec(readIfPresent(join(dir, ".git")) ?? "")?.[1];
+  if (gitDir && dirname(realPathOf(resolve(dir, gitDir))) === join(repository.commonDir, "worktrees")) return dir;
+  return dir === dirname(dir) ? undefined : workingTreeAt(dirname(dir), repository);
+}
