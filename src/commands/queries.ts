@@ -1,4 +1,5 @@
 import { PawlError } from "../core/errors.ts";
+import { workOf } from "../core/run/attempt.ts";
 import type { Status } from "../core/run/status.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { readHistory } from "../ledger/read.ts";
@@ -32,6 +33,6 @@ export async function taskPatch(id: string, address: PlanAddress & { stat?: bool
   const { state } = currentState(planPaths);
   const task = state.tasks.get(id);
   if (!task) throw unknownTask(id);
-  const work = task === state.active && task.base ? { from: task.base, to: state.files.tree } : task.work;
+  const work = workOf(state, task);
   return work ? secretMask(env)(await treePatch(planPaths.repository, env, work.from, work.to, { stat })) : "";
 }

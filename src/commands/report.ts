@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { State, Task } from "../core/run/state.ts";
+import { workOf } from "../core/run/attempt.ts";
+import type { State } from "../core/run/state.ts";
 import { describe } from "../core/run/status.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { readHistory } from "../ledger/read.ts";
@@ -46,10 +47,8 @@ function checksByTask(entries: Entry[]) {
 
 /** Two runs of git, however many tasks there are. */
 async function diffSizes(git: Git, state: State): Promise<Map<string, TaskFacts["diff"]>> {
-  const workOf = (task: Task) =>
-    task === state.active && task.base ? { from: task.base, to: state.files.tree } : task.work;
   const works = [...state.tasks.values()].flatMap((task) => {
-    const work = workOf(task);
+    const work = workOf(state, task);
     return work ? { id: task.id, trees: [work.from, work.to] } : [];
   });
   const asLines = (lines: string[]) => ({ input: lines.map((line) => `${line}\n`).join("") });

@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, copyFileSync, existsSync, fsyncSync, openSync } from "node:fs";
 import { apply } from "../core/run/apply.ts";
+import { currentAttempt } from "../core/run/attempt.ts";
 import type { Event } from "../core/run/events.ts";
 import type { State } from "../core/run/state.ts";
 import { writeDurably } from "../system/disk.ts";
@@ -51,7 +52,7 @@ export class Ledger {
   }
 
   #openAttempt() {
-    const task = this.state.attempt?.task;
+    const task = currentAttempt(this.state)?.task;
     return task && { task: task.id, task_attempt: task.attempts + 1 };
   }
 }

@@ -1,5 +1,6 @@
 import { diagnoseAgent } from "../core/agent-failures.ts";
 import { describeFindings } from "../core/replies.ts";
+import { conversationHolder, conversationOn } from "../core/run/attempt.ts";
 import type { Answer, Event, EventOf } from "../core/run/events.ts";
 import { gateLines } from "../core/run/lifecycle.ts";
 import { historyOf, shellWord, suggestions } from "../core/run/retry-strategy.ts";
@@ -36,11 +37,10 @@ const NARRATORS: Narrators = {
     }[by];
     return [`${id} ${title}${how ? ` (${how})` : ""}`];
   },
-  "call-started": ({ topic, task, agent, session }, { conversation }) => [
+  "call-started": ({ topic, task, agent, session }, state) => [
     {
       work:
-        conversation &&
-        conversation.calls > 1 &&
+        (conversationOn(state, topic, task)?.calls ?? 0) > 1 &&
         `${session ? "Resuming the session of" : "Calling"} ${agent} for ${task}`,
       opinion: `Asking ${agent} for a second opinion on ${task}`,
       audit: `Two tasks in a row were done already. Asking ${agent} which others are`,
@@ -51,7 +51,11 @@ const NARRATORS: Narrators = {
       compound: `Asking ${agent} whether there is a lesson to keep`,
     }[topic],
   ],
-  "call-ended": ({ answer }, { conversation }) => uncharged(answer, conversation),
+  "call-ended": ({ answer }, state) =>
+    uncharged(
+      answer,
+      state.intent?.type === "call-started" ? conversationHolder(state, state.intent.task).conversation : undefined,
+    ),
   "wait-started": ({ agent, until, reason }, { now, agents }) => {
     if (reason === "outage") return [`Waiting ${Math.ceil((until - now) / 1000)} s for ${agent}`];
     const time = `${new Date(until).toISOString().slice(0, 19).replace("T", " ")} UTC`;
@@ -61,10 +65,10 @@ const NARRATORS: Narrators = {
   },
 
   "jobs-started": ({ jobs }) => [`Side by side, each in a worktree: ${jobs.map(({ task }) => task).join(", ")}`],
-  "job-ended": ({ task, answer }, state) => uncharged(answer, taskOf(state, task).job?.conversation),
-  "merge-ended": (merged, { attempt }) => [
+  "job-ended": ({ task, answer }, state) => uncharged(answer, conversationOn(state, "work", task)),
+  "merge-ended": (merged, { active }) => [
     "conflicts" in merged &&
-      `The work on ${attempt?.task.id} ${merged.conflicts.length > 0 ? `conflicts in ${merged.conflicts.slice(0, 5).join(", ")}` : "cannot be merged whole"}, so it runs again alone. Not charged.`,
+      `The work on ${active?.id} ${merged.conflicts.length > 0 ? `conflicts in ${merged.conflicts.slice(0, 5).join(", ")}` : "cannot be merged whole"}, so it runs again alone. Not charged.`,
   ],
 
   "save-ended": ({ path }, { intent }) => [

@@ -5,7 +5,7 @@ import { runPlan } from "../runner/run-plan.ts";
 import type { PlanAddress } from "../runner/start/locate.ts";
 
 /** Where a run has come to rest: at a task for the client, or at its end. `news` is what happened on the way. */
-export type Rest = { news: string[] } & ({ prompt: string } | { status: Status });
+export type Rest = { news: string[] } & ({ prompt: string } | { status: Status; isPaused: boolean });
 
 /**
  * A run in which the client is the agent. It is the ordinary loop: the call to the agent simply lasts until the client
@@ -19,6 +19,7 @@ export class RunByHand {
   #arrive!: { resolve(rest: Rest): void; reject(error: unknown): void };
   #reply?: (result: AgentResult) => void;
   #task?: string;
+  #isPaused = false;
   isOver = false;
 
   constructor(address: PlanAddress) {
@@ -27,7 +28,10 @@ export class RunByHand {
       ...address,
       signal: this.#stop.signal,
       worker: this.#client(),
-      mayStart: (task) => this.#task === undefined || this.#task === task,
+      mayStart: (task) => {
+        this.#isPaused = this.#task !== undefined && this.#task !== task;
+        return !this.#isPaused;
+      },
       onStart: ({ resuming, warnings }) => this.#news.push(...resuming, ...warnings),
       onEvent: ({ type, message }) =>
         message && type !== "run-started" && type !== "concluded" && this.#news.push(message),
@@ -36,7 +40,7 @@ export class RunByHand {
         this.isOver = true;
       })
       .then(
-        (status) => this.#arrive.resolve({ news: this.#news, status }),
+        (status) => this.#arrive.resolve({ news: this.#news, status, isPaused: this.#isPaused && status.verdict === "INCOMPLETE" }),
         (error) => this.#arrive.reject(error),
       );
   }

@@ -7,7 +7,6 @@ import { formatDeadEnd } from "../knowledge/scratchpad.ts";
 import { findSolutions } from "../knowledge/solutions.ts";
 import { clipped, paragraphs, quoted, section } from "../prompts/text.ts";
 import { tally } from "../report/attention.ts";
-import { PAUSED } from "../runner/loop.ts";
 import { locatePlan } from "../runner/start/locate.ts";
 import { makeFolder } from "../system/disk.ts";
 import { findRepository } from "../workspace/repository.ts";
@@ -61,6 +60,6 @@ function describe(rest: Rest): string {
   const news = rest.news.join("\n");
   if ("prompt" in rest) return paragraphs(news, rest.prompt.trimEnd(), HOW_TO_REPLY);
   const { verdict, reason, error, hints } = rest.status;
-  if (reason === PAUSED) return paragraphs(news, `${tally(rest.status)}. Call next_task to go on.`);
+  if (rest.isPaused) return paragraphs(news, `${tally(rest.status)}. Call next_task to go on.`);
   return paragraphs(news, `${verdict}: ${tally(rest.status)}. ${reason}`, error && quoted(error), hints.join("\n"));
 }

@@ -1,6 +1,7 @@
 import type { Agent } from "../agents/agent.ts";
 import type { CodeRules } from "../checks/rules/apply-rules.ts";
 import type { CheckExecution } from "../checks/run-check.ts";
+import type { Position, Tree } from "../core/changes.ts";
 import type { Check, CheckResult } from "../core/checks.ts";
 import type { PlanTask } from "../core/plan.ts";
 import type { Event, Intent, Result } from "../core/run/events.ts";
@@ -12,19 +13,27 @@ import type { Environment, Supervisor } from "../system/supervisor-types.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { ManagedFiles } from "./files/managed-files.ts";
-
 import type { PlanPaths } from "./start/plan-paths.ts";
 
-/** All that the effects of one run act through. */
-export interface RunContext {
+/** Where agents and checks run: the checkout, or a job's worktree. */
+export interface WorkingTree {
+  readonly repository: Repository;
+  readonly workspace: Workspace;
+  readonly managed: ManagedFiles;
+  /** The ref that keeps its snapshots. */
+  readonly snapshotRef: string;
+  /** Its files and git's position there, as the ledger last had them. */
+  recorded(): { tree: Tree; position?: Position };
+}
+
+/** All that the effects of one run act through. A job has a copy, with its own working tree. */
+export interface RunContext extends WorkingTree {
   readonly planPaths: PlanPaths;
   /** The user's environment, less the forge token. */
   readonly env: Environment;
   readonly mask: Mask;
   readonly settings: Settings;
   readonly state: State;
-  readonly managed: ManagedFiles;
-  readonly workspace: Workspace;
   readonly supervisor: Supervisor;
   readonly agents: ReadonlyMap<string, Agent>;
   /** As in the state, but with any secrets in their commands unmasked. */

@@ -1,8 +1,9 @@
+import { currentAttempt } from "../core/run/attempt.ts";
 import { decide, decideUpkeep } from "../core/run/decide.ts";
 import type { Event, Intent } from "../core/run/events.ts";
 import { conclude } from "../core/run/rules/verdict.ts";
-import { call } from "./agent/call.ts";
-import { mergeJob, runJobs, sweep } from "./agent/jobs.ts";
+import { mergeJob, removeJobWorktrees, runJobs } from "./agent/jobs.ts";
+import { runAgentInCheckout } from "./agent/run-agent.ts";
 import { check } from "./checks/check.ts";
 import type { Effect, RunContext } from "./context.ts";
 import { applyNextDecision } from "./decisions/apply-decisions.ts";
@@ -12,12 +13,12 @@ import { commit } from "./git/commit.ts";
 import { readTree } from "./resume/read-tree.ts";
 
 const EFFECTS: { [Type in Intent["type"]]: Effect<Type> } = {
-  "call-started": call,
+  "call-started": runAgentInCheckout,
   "check-started": check,
   "commit-started": commit,
   "jobs-started": runJobs,
   "merge-started": mergeJob,
-  "sweep-started": sweep,
+  "sweep-started": removeJobWorktrees,
   "save-started": save,
   "restore-started": restore,
   "plan-edit-started": editPlan,
@@ -26,10 +27,8 @@ const EFFECTS: { [Type in Intent["type"]]: Effect<Type> } = {
   "wait-started": wait,
 };
 
-export const PAUSED = "Paused between tasks.";
-
 /** The whole of a run: the core decides, and the shell acts. */
-export async function runLoop(context: RunContext, mayStart = (_task: string) => true): Promise<void> {
+export async function runLoop(context: RunContext, mayStart?: (task: string) => boolean): Promise<void> {
   const { state, signal } = context;
   let takesDecisions = true;
   while (!state.run.ended) {
@@ -37,10 +36,9 @@ export async function runLoop(context: RunContext, mayStart = (_task: string) =>
       context.record(conclude("INTERRUPTED", "Interrupted, with the state saved."));
     }
     if (takesDecisions && !state.run.conclusion) await applyDecisions(context);
-    const event = decide(state);
-    const isHeldBack = event.type === "attempt-started" && event.by === "agent" && !mayStart(event.task);
-    await perform(context, isHeldBack ? conclude("INCOMPLETE", PAUSED) : event);
-    takesDecisions = !state.attempt || event.type === "wait-started";
+    const event = decide(state, mayStart);
+    await perform(context, event);
+    takesDecisions = !currentAttempt(state) || event.type === "wait-started";
   }
 }
 

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { clearHookContext } from "../checks/guard/hook-context.ts";
 import { apply } from "../core/run/apply.ts";
 import { isVerified } from "../core/run/rules/verdict.ts";
 import { isRequired } from "../core/run/schedule.ts";
@@ -41,10 +40,7 @@ export async function runPlan(given: WorkOptions = {}): Promise<Status> {
     return withRunContext(locked, options, async (context) => {
       await begin(context, locked, options);
       const letSleep = keepAwake(locked.supervisor, context.env);
-      await runLoop(context, options.mayStart).finally(() => {
-        letSleep();
-        clearHookContext(planPaths.repository.gitDir);
-      });
+      await runLoop(context, options.mayStart).finally(letSleep);
       const { warnings } = locked.inputs.found.document.plan;
       return { ...describe(context.state, false), worktree: worktreeOf(planPaths), warnings };
     });

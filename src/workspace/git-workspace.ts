@@ -9,7 +9,7 @@ import { clearDeadLocks, findLocks, type Locks } from "./locks.ts";
 import { merge } from "./merge.ts";
 import { agentEnv, movedBy, position } from "./position.ts";
 import { hasTree, treePatch } from "./read-only.ts";
-import { reclaim } from "./reclaim.ts";
+import { reclaim, reclaimJobStashes } from "./reclaim.ts";
 import { keep, refName } from "./refs.ts";
 import { branchOf, type Repository } from "./repository.ts";
 import { restore } from "./restore.ts";
@@ -87,6 +87,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
         await clearNewLocks(was.branch);
         return reclaim(store, was, keepAs);
       }),
+    reclaimStashes: (was, keepAs) => inTurn(() => reclaimJobStashes(store, was, keepAs)),
     agentEnv: () => agentEnv(store),
     movedBy: (was) => movedBy(git, was),
 

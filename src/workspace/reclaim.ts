@@ -3,9 +3,9 @@ import type { Git } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { unfinishedCommands } from "./operations.ts";
 import { readGitState, recall, SIGNATURE, stagedTree } from "./position.ts";
-import { keep } from "./refs.ts";
+import { AUTHOR, keep } from "./refs.ts";
 import { commitAt } from "./repository.ts";
-import { dropStash, madeHere, storeStash, without } from "./stashes.ts";
+import { dropStash, madeHere, type Stash, storeStash, without } from "./stashes.ts";
 import type { GitState, Store } from "./store.ts";
 
 /** Each step compares what is with what was, so after a kill the steps that remain are taken. */
@@ -36,6 +36,27 @@ export async function reclaim(store: Store, was: Position, keepAs: string): Prom
     await returnHead(git, was, now, tip);
     undone.push(`HEAD was moved to ${placeOf(now)}, and is back at ${placeOf(was)}. ${ref} keeps the commits.`);
   }
+  return [...undone, ...(await putStashesBack(git, added, lost, ref))];
+}
+
+/** A job's stash descends from the commit that pawl made for its worktree, on top of the checkout's HEAD. */
+export async function reclaimJobStashes(store: Store, was: Position, keepAs: string): Promise<string[]> {
+  const { git } = store;
+  const now = await readGitState(store);
+  const before = recall(store, was)?.stashes ?? now.stashes;
+  const added: Stash[] = [];
+  for (const stash of without(now.stashes, before)) {
+    const range = was.head ? `${was.head}..${stash.commit}` : stash.commit;
+    const line = await git.text(["log", "--first-parent", "--format=%ae %P", range, "--"]);
+    if (line.split("\n").at(-1)?.trim() === `${AUTHOR.GIT_AUTHOR_EMAIL} ${was.head ?? ""}`.trim()) added.push(stash);
+  }
+  const { lost } = await stashChanges(git, now, before);
+  const commits = added.map(({ commit }) => commit);
+  return putStashesBack(git, added, lost, added.length > 0 ? await keep(store, keepAs, store.emptyTree, commits) : "");
+}
+
+async function putStashesBack(git: Git, added: Stash[], lost: Stash[], ref: string): Promise<string[]> {
+  const undone: string[] = [];
   for (const stash of added) {
     await dropStash(git, stash);
     undone.push(`A new stash was taken off the list. ${ref} keeps it, as ${stash.commit.slice(0, 10)}.`);

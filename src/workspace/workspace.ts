@@ -35,6 +35,8 @@ export interface Workspace {
    * A moved HEAD, and anything stashed, is kept under `keepAs`. Gives one sentence for each thing undone.
    */
   reclaim(position: Position, keepAs: string): Promise<string[]>;
+  /** Puts the list of stashes back after jobs, which share it with the checkout. One made in the checkout stays. */
+  reclaimStashes(position: Position, keepAs: string): Promise<string[]>;
   /** Variables for an agent's environment that sync its git writes and sign its moves of HEAD. */
   agentEnv(): Record<string, string>;
   /** After a crash: whether HEAD is where it was, or who moved it last. */

@@ -58,6 +58,7 @@ export async function openWorkspace({ repository: { root }, own }) {
       Object.assign(repo, { head, isAgents: false });
       return ["HEAD was put back."];
     },
+    reclaimStashes: () => [],
     commit({ intent, body, paths }) {
       const changed = paths.filter((path) => uncommitted().includes(path));
       if (changed.length === 0) return { end: "empty" };

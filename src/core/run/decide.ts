@@ -15,7 +15,7 @@ import { startJobs } from "./rules/jobs.ts";
 import { compound, prepare, saveDocument } from "./rules/lifecycle.ts";
 import { startTask } from "./rules/start.ts";
 import { endRun, noteDeadEnd, restoreTree, stopEarly, writePlan } from "./rules/upkeep.ts";
-import { giveVerdict } from "./rules/verdict.ts";
+import { conclude, giveVerdict } from "./rules/verdict.ts";
 import type { State } from "./state.ts";
 
 /** The first rule that has something to say decides. */
@@ -49,13 +49,24 @@ const RULES: ((state: State) => Event | undefined)[] = [
   startTask,
 ];
 
-/** The next event: a ruling, or the intent of an effect for the shell to perform. No intent may be open. */
-export function decide(state: State): Event {
+/**
+ * The next event: a ruling, or the intent of an effect for the shell to perform. No intent may be open.
+ * `mayStart` lets a caller pause the run before an agent takes up a task.
+ */
+export function decide(state: State, mayStart = (_task: string) => true): Event {
   for (const rule of RULES) {
     const event = rule(state);
-    if (event) return event;
+    if (event)
+      return tasksStartedBy(event).every((task) => mayStart(task))
+        ? event
+        : conclude("INCOMPLETE", "Paused between tasks.");
   }
   return giveVerdict(state);
+}
+
+function tasksStartedBy(event: Event): string[] {
+  if (event.type === "jobs-started") return event.jobs.map(({ task }) => task);
+  return event.type === "attempt-started" && event.by === "agent" ? [event.task] : [];
 }
 
 /** The next step that needs no agent and no check, for a command that only applies a decision. */

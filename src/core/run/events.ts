@@ -30,8 +30,8 @@ export type Observation =
   /** `job` is the task, when the call is one of several. */
   | { type: "session-opened"; intent: number; session: string; job?: string }
   /** Its worktree is ready, and holds `tree`. */
-  | { type: "job-began"; task: string; tree: Tree }
-  | ({ type: "job-ended"; task: string; tree?: Tree } & CallReport)
+  | { type: "job-began"; task: string; tree: Tree; position?: Position }
+  | ({ type: "job-ended"; task: string; tree?: Tree; undone?: string[] } & CallReport)
   | { type: "worktree-failed"; diagnosis: Diagnosis }
   /** `tree` is where a `restore` or `rewind` leads. */
   | { type: "decided"; id: string; decision: Decision; tree?: Tree }
@@ -57,7 +57,7 @@ export type Intent =
 export type Result = { intent: number } & (
   | ({ type: "call-ended" } & CallReport & CapturedChanges)
   | { type: "jobs-ended"; undone?: string[] }
-  | ({ type: "merge-ended" } & ({ tree: Tree } | { conflicts: string[] }))
+  | ({ type: "merge-ended" } & ({ tree: Tree; byproducts?: string[] } | { conflicts: string[] }))
   | { type: "sweep-ended" }
   | { type: "save-ended"; path: string; tree: Tree }
   | ({ type: "check-ended" } & CheckReport & CapturedChanges)

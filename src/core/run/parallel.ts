@@ -1,9 +1,10 @@
+import { isReadyToLand } from "./attempt.ts";
 import { isReady, isSettled } from "./schedule.ts";
 import type { State, Task } from "./state.ts";
 
 /** `first`, and the tasks after it that may run beside it, at most `most` in all. */
 export function parallelTasks(state: State, first: Task, most: number): Task[] {
-  if (!mayRunApart(first)) return [];
+  if (!mayRunAsJob(first)) return [];
   const tasks = [...state.tasks.values()];
   const neededByOthers = new Set(tasks.flatMap(({ depends }) => depends));
   const isInGraph = (task: Task) => task.dependsStated || neededByOthers.has(task.id);
@@ -12,21 +13,21 @@ export function parallelTasks(state: State, first: Task, most: number): Task[] {
     task.dependsStated ||
     (isInGraph(first) && isInGraph(task));
 
-  const company = [first];
+  const group = [first];
   for (const task of tasks.slice(tasks.indexOf(first) + 1)) {
-    if (company.length >= most) break;
+    if (group.length >= most) break;
     if (isSettled(task) || task.state !== "pending") continue;
     // Where the plan says nothing, the order of the file holds.
     if (task.phase !== first.phase || !isUnordered(task)) break;
-    if (isReady(state, task) && mayRunApart(task) && !company.some((other) => shareFile(task, other))) {
-      company.push(task);
+    if (isReady(state, task) && mayRunAsJob(task) && !group.some((other) => shareFile(task, other))) {
+      group.push(task);
     }
   }
-  return company;
+  return group;
 }
 
 /** Only a first attempt by an agent does. What follows a failure or a conflict needs the tree as it really is. */
-const mayRunApart = (task: Task): boolean =>
+const mayRunAsJob = (task: Task): boolean =>
   !(
     task.isDelicate ||
     task.conflicted ||
@@ -37,7 +38,7 @@ const mayRunApart = (task: Task): boolean =>
     task.partOf
   ) &&
   task.failures.length === 0 &&
-  !task.job?.conversation.answer;
+  !isReadyToLand(task);
 
 /** A glob or a folder stands for all that is under it. */
 function shareFile(one: Task, other: Task): boolean {

@@ -1,3 +1,4 @@
+import { isReadyToLand } from "./attempt.ts";
 import type { State, Task } from "./state.ts";
 
 /** The task to work on now: the one in hand, else a repair, else one whose job can land, else the first in the file that is ready. */
@@ -10,7 +11,7 @@ export function nextTask(state: State): Task | undefined {
     if (task.repair && task.state === "pending") return task;
     if (isBlocker(task)) blockers++;
     if (!first && isReady(state, task)) first = task;
-    if (!landing && task.job?.conversation.answer && isReady(state, task)) landing = task;
+    if (!landing && isReadyToLand(task) && isReady(state, task)) landing = task;
   }
   return blockers < state.run.settings.blockers ? (landing ?? first) : undefined;
 }

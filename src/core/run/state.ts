@@ -34,9 +34,9 @@ export interface State {
   lifecycle?: Lifecycle;
   /** In file order. */
   tasks: Map<string, Task>;
-  /** The task whose unaccepted work may be in the tree. */
+  /** The task whose unaccepted work may be in the checkout. */
   active?: Task;
-  attempt?: Attempt;
+  /** The one that belongs to no attempt: a review, an audit, a split or a draft. */
   conversation?: Conversation;
   /** Red on purpose, oldest first. */
   held: Task[];
@@ -123,12 +123,12 @@ export interface Task extends TaskOutline {
   base?: Tree;
   /** When work on it began from `base`, or from its job's. A step's files must be newer. */
   startedAt: number;
-  /** Its call in a worktree, until that work lands. */
-  job?: TaskJob;
+  /** Its open attempt, in the checkout or in a worktree. */
+  attempt?: Attempt;
   /** Its job's work could not be merged, so it runs alone. */
   conflicted?: boolean;
   /** Its latest change, whether that was accepted or shelved. */
-  work?: { from: Tree; to: Tree };
+  work?: Work;
   /** The sequence number at which its work was accepted. */
   acceptedAt: number;
   /** Its own `Verify:`, run before the work, with the fingerprint of its error. */
@@ -154,16 +154,28 @@ export interface Task extends TaskOutline {
   ms: number;
 }
 
+/** A change to the files, as the trees before and after it. */
+export interface Work {
+  from: Tree;
+  to: Tree;
+}
+
 export interface TaskJob {
   slot: number;
   stage: "preparing" | "working" | "ended";
-  conversation: Conversation;
-  work?: { from: Tree; to: Tree };
+  work?: Work;
+  /** Where git stood in its worktree when the call began. */
+  position?: Position;
 }
 
+/** One try at a task, from its first call to its tick or its failure. */
 export interface Attempt {
   task: Task;
   by: Worker;
+  /** With the agent that does the work, and then with the one that gives a second opinion. */
+  conversation?: Conversation;
+  /** Set while its work is in a worktree, and has yet to land in the checkout. */
+  job?: TaskJob;
   /** The other tasks of its batch. */
   mates?: string[];
   /** What the agent said, or for a command, that it has run. */
@@ -242,8 +254,8 @@ export interface Gate {
   commitDue: boolean;
   /** Whether pawl has finished a task since the final gate last passed. */
   worked: boolean;
-  /** The failure of the gate's checks at this revision, and whether a second run bore it out. */
-  red?: CheckOutcome & { confirmed: boolean };
+  /** The latest failure of the gate's checks at this revision, and the checks that had failed there before it. */
+  red?: CheckOutcome & { failedBefore: string[] };
   /** The last review's blockers, and whether a repair has been added for them. */
   blockers: Finding[];
   repairDue: boolean;

@@ -1,6 +1,7 @@
 import type { Usage } from "../agent.ts";
 import type { Plan } from "../plan.ts";
 import type { Finding } from "../replies.ts";
+import { isInAttempt } from "./attempt.ts";
 import type { Lifecycle } from "./drafts.ts";
 import type { Block, Ending, Evidence } from "./events.ts";
 import { gateLines, waitingDraft } from "./lifecycle.ts";
@@ -123,10 +124,7 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
   return {
     id: task.id,
     title: task.title,
-    state:
-      isLive && (state.attempt?.task === task || state.attempt?.mates?.includes(task.id) || task.job)
-        ? "running"
-        : task.state,
+    state: isLive && isInAttempt(state, task) ? "running" : task.state,
     attempts: task.attempts,
     evidence: task.evidence ?? null,
     phase: state.plan.phases.find(({ id }) => id === task.phase)?.title,

@@ -6,11 +6,11 @@ import { DISCARDED, type Suspicion, type Tree } from "../../core/changes.ts";
 import { readSignal } from "../../core/replies.ts";
 import type { Answer, Topic } from "../../core/run/events.ts";
 import { taskOf } from "../../core/run/schedule.ts";
-import { selectChecks } from "../checks/select-checks.ts";
+import { checksFor } from "../checks/check-sources.ts";
 import type { RunContext } from "../context.ts";
 import { unmetArtifacts } from "../files/artifacts.ts";
 import { pathsBetween } from "../git/capture-changes.ts";
-import type { Call } from "./agent-call.ts";
+import type { Call } from "./call.ts";
 import { READERS } from "./replies.ts";
 
 const MAX_FILES_LISTED = 50;
@@ -25,7 +25,7 @@ export async function workAnswer(context: RunContext, call: Call, result: AgentR
   if (result.end === "failed") return failedAnswer(context, result.failure, discarded);
 
   const reply = context.mask(result.reply);
-  const commands = selectChecks(context, { purpose: "task", tier: "final", tasks: [task.id], since: base }).map(
+  const commands = checksFor(context, { purpose: "task", tier: "final", tasks: [task.id], since: base }).map(
     ({ run }) => run,
   );
   const found: Suspicion[] =
@@ -44,7 +44,7 @@ export async function workAnswer(context: RunContext, call: Call, result: AgentR
     denials: result.denials,
     files: files.slice(0, MAX_FILES_LISTED),
     suspicions: found.map((suspicion) => ({ ...suspicion, detail: context.mask(suspicion.detail) })),
-    unmet: task.artifacts && unmetArtifacts(call.repository.root, task.artifacts, task.startedAt),
+    unmet: task.artifacts && unmetArtifacts(context.repository.root, task.artifacts, task.startedAt),
   };
 }
 
@@ -69,8 +69,8 @@ export function readOnlyAnswer(
   return READERS[topic](context.mask(result.reply), context, task);
 }
 
-function failedAnswer({ mask, planPaths }: RunContext, failure: AgentFailure, discarded: string[]): Answer {
+function failedAnswer({ mask, repository }: RunContext, failure: AgentFailure, discarded: string[]): Answer {
   const error = mask(failure.error);
-  const fingerprint = failure.kind === "crash" ? diagnose(error, { root: planPaths.root }).fingerprint : failure.kind;
+  const fingerprint = failure.kind === "crash" ? diagnose(error, { root: repository.root }).fingerprint : failure.kind;
   return { end: "failed", failure: { ...failure, error }, fingerprint, discarded };
 }

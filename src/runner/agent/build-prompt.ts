@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import type { Tree } from "../../core/changes.ts";
+import { batchMates } from "../../core/run/attempt.ts";
 import { acceptedTasks } from "../../core/run/decisions.ts";
 import { historyOf } from "../../core/run/retry-strategy.ts";
 import { toAudit } from "../../core/run/rules/audit.ts";
-import { batchMates } from "../../core/run/rules/batch.ts";
 import { doubtsAbout } from "../../core/run/rules/opinion.ts";
-import { hasPhases, taskOf } from "../../core/run/schedule.ts";
+import { taskOf } from "../../core/run/schedule.ts";
+import { taskTier } from "../../core/run/select-checks.ts";
 import type { Task } from "../../core/run/state.ts";
 import { deadEndsIn } from "../../knowledge/scratchpad.ts";
 import { findSolutions } from "../../knowledge/solutions.ts";
@@ -26,11 +27,11 @@ import { paragraphs } from "../../prompts/text.ts";
 import { continuePrompt, type WorkBrief, workPrompt, workReminder } from "../../prompts/work.ts";
 import { readIfPresent } from "../../system/disk.ts";
 import { describeRuleFinding } from "../checks/built-in-checks.ts";
-import { selectChecks } from "../checks/select-checks.ts";
+import { checksFor } from "../checks/check-sources.ts";
 import type { RunContext } from "../context.ts";
 import { pathsBetween } from "../git/capture-changes.ts";
-import type { Call } from "./agent-call.ts";
 import { draftPrompt, lessonPrompt } from "./build-lifecycle-prompt.ts";
+import type { Call } from "./call.ts";
 
 const NOTES_SHOWN = 10;
 
@@ -60,7 +61,7 @@ async function wholePrompt(
   const task = taskOf(state, id);
   if (topic === "split") return splitPrompt(background(context), textOf(context, task), task.hints);
   if (topic === "opinion") {
-    const doubts = state.attempt ? doubtsAbout(state, state.attempt) : [];
+    const doubts = task.attempt ? doubtsAbout(state, task.attempt) : [];
     const tasks = [task, ...batchMates(state)].map((each) => textOf(context, each));
     return opinionPrompt(background(context), tasks, doubts, await diffSince(context, task.base));
   }
@@ -74,12 +75,12 @@ async function wholePrompt(
 }
 
 async function workBrief(context: RunContext, task: Task, { from: base, to: tree }: Call["work"]): Promise<WorkBrief> {
-  const { state, managed, planPaths } = context;
+  const { state, managed, repository } = context;
   const written = managed.task(task.id);
   const mates = batchMates(state);
   const whole = state.tasks.get(task.partOf ?? "");
   const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
-  const tier = task.repair?.tier ?? (hasPhases(state) ? "task" : "phase");
+  const tier = task.repair?.tier ?? taskTier(state);
   const judged = [...state.held, ...mates, task].map(({ id }) => id);
   return {
     background: background(context),
@@ -90,14 +91,14 @@ async function workBrief(context: RunContext, task: Task, { from: base, to: tree
     whole: whole && textOf(context, whole),
     route: written && context.routeOf(written),
     advice: [
-      ...(written ? phoenixAdvice(written, planPaths.root) : []),
-      ...(base === tree ? [] : staleFactories(await context.workspace.changes(base, tree), planPaths.root)),
+      ...(written ? phoenixAdvice(written, repository.root) : []),
+      ...(base === tree ? [] : staleFactories(await context.workspace.changes(base, tree), repository.root)),
     ],
     earlier: earlierTasks(context),
     missing: [...state.tasks.values()].filter(({ block }) => block).slice(-NOTES_SHOWN),
     deadEnds: deadEndsIn(managed.scratchpad),
-    solutions: errors.length > 1 ? findSolutions(planPaths.root, errors.join("\n")) : [],
-    checks: selectChecks(context, { purpose: "task", tier, tasks: judged, since: base }),
+    solutions: errors.length > 1 ? findSolutions(repository.root, errors.join("\n")) : [],
+    checks: checksFor(context, { purpose: "task", tier, tasks: judged, since: base }),
     hasPartialWork: base !== tree,
   };
 }

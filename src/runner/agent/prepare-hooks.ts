@@ -5,16 +5,16 @@ import { deadEndsIn } from "../../knowledge/scratchpad.ts";
 import { taskText } from "../../prompts/plan.ts";
 import { paragraphs, quoted, section } from "../../prompts/text.ts";
 import { distFile } from "../../system/dist-file.ts";
-import type { Repository } from "../../workspace/repository.ts";
-import { selectChecks } from "../checks/select-checks.ts";
+import { checksFor } from "../checks/check-sources.ts";
 import type { RunContext } from "../context.ts";
 
 /** Tells the hooks about the call that is starting, and gives the command that serves them. */
-export function prepareHooks(context: RunContext, task: Task, { root, gitDir }: Repository): string[] | undefined {
+export function prepareHooks(context: RunContext, task: Task): string[] | undefined {
+  const { root, gitDir } = context.repository;
   const { planPaths, state, settings, managed, mask } = context;
   if (!settings.hooks) return undefined;
   const open = [...state.tasks.values()].filter((each) => !isSettled(each)).length;
-  const checks = selectChecks(context, { purpose: "task", tier: "final", tasks: [task.id], since: state.files.tree });
+  const checks = checksFor(context, { purpose: "task", tier: "final", tasks: [task.id], since: state.files.tree });
   writeHookContext(gitDir, {
     root,
     planPath: planPaths.planPath,

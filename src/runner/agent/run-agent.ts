@@ -1,63 +1,46 @@
-import { writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import type { AgentResult } from "../../agents/agent.ts";
-import type { CallReport } from "../../core/run/events.ts";
-import { batchMates } from "../../core/run/rules/batch.ts";
-import { roleFor } from "../../core/run/rules/conversation.ts";
-import { limitsOf } from "../../settings/resolve.ts";
-import { makeFolder } from "../../system/disk.ts";
-import type { RunContext } from "../context.ts";
-import { type Call, logOf } from "./agent-call.ts";
-import { promptFor } from "./build-prompt.ts";
-import { prepareHooks } from "./prepare-hooks.ts";
+import { clearHookContext } from "../../checks/guard/hook-context.ts";
+import { conversationOn } from "../../core/run/attempt.ts";
+import { ALL_WORK } from "../../core/run/byproducts.ts";
+import type { Answer, CallReport, CapturedChanges } from "../../core/run/events.ts";
+import { markRuntimeLog } from "../checks/built-in-checks.ts";
+import type { Effect, RunContext } from "../context.ts";
+import { captureChanges, pathsBetween, withCapturedChanges } from "../git/capture-changes.ts";
+import { readOnlyAnswer, workAnswer } from "./answers.ts";
+import type { Call } from "./call.ts";
+import { callAgent } from "./call-agent.ts";
 
-export async function callAgent(
-  context: RunContext,
-  call: Call,
-): Promise<{ result: AgentResult } & Omit<CallReport, "answer">> {
-  const { state, mask } = context;
-  const { seq, conversation, repository, among } = call;
-  const agent = context.agents.get(conversation.agent);
-  if (!agent) throw new Error(`The core called an agent that the run does not have: ${conversation.agent}`);
-  const resume =
-    agent.resumes && conversation.session ? { session: conversation.session, used: conversation.used } : undefined;
-  const prompt = await promptFor(context, call, resume !== undefined);
-  const promptLog = logOf(context, call, "prompt.md");
-  makeFolder(dirname(promptLog));
-  writeFileSync(promptLog, mask(prompt));
+export const runAgentInCheckout: Effect<"call-started"> = async (context, { seq, topic, task }) => {
+  const { active, files } = context.state;
+  const conversation = conversationOn(context.state, topic, task);
+  if (!conversation) throw new Error("A call was started with no conversation");
+  if (topic === "work" && conversation.calls === 1) await markRuntimeLog(context);
+  const work = { from: active?.base ?? files.tree, to: files.tree };
+  return { type: "call-ended", intent: seq, ...(await runAgent(context, { seq, conversation, work })) };
+};
 
-  const role = roleFor(conversation.topic);
-  const task = state.tasks.get(conversation.task ?? "");
-  const job = among ? conversation.task : undefined;
-  const { maxCost } = state.run.settings;
-  const limits = limitsOf(context.settings);
-  const log = logOf(context, call);
-  const started = performance.now();
-  const result = await agent.call({
-    role,
-    prompt,
-    cwd: repository.root,
-    env: {
-      ...context.workspace.agentEnv(),
-      PAWL_ROLE: role,
-      PAWL_TASK: task?.id ?? "",
-      PAWL_TASKS: [task ?? [], among ? [] : batchMates(state)]
-        .flat()
-        .map(({ id }) => id)
-        .join(" "),
-      PAWL_ATTEMPT: String((task?.attempts ?? 0) + 1),
-    },
-    resume,
-    maxUsd: maxCost === undefined ? undefined : (maxCost - (state.spent.usd ?? 0)) / (among ?? 1),
-    timeoutMs: limits.attempt,
-    idleMs: limits.idle,
-    log,
-    signal: context.signal,
-    hook: role === "work" && task ? prepareHooks(context, task, repository) : undefined,
-    onSession(id) {
-      if (id !== conversation.session) context.record({ type: "session-opened", intent: seq, session: id, job });
-    },
-    onActivity: (text) => context.showActivity(mask(text), job),
-  });
-  return { result, usage: result.usage, ms: Math.round(performance.now() - started), log };
+/** Calls an agent in the context's working tree, undoes what it did to git and to pawl's files, and reads its answer. */
+export async function runAgent(context: RunContext, call: Call): Promise<CallReport & CapturedChanges> {
+  const { seq, conversation, work } = call;
+  const { topic, task = "" } = conversation;
+  const { result, ...report } = await callAgent(context, call).finally(() =>
+    clearHookContext(context.repository.gitDir),
+  );
+  if (topic === "work") {
+    return withCapturedChanges(context, seq, ALL_WORK, async (captured) => ({
+      ...report,
+      ...captured,
+      answer: await workAnswer(context, call, result, captured.tree),
+    }));
+  }
+
+  const captured = await captureChanges(context, seq, ALL_WORK);
+  if (captured.tree === work.to)
+    return { ...report, ...captured, answer: readOnlyAnswer(context, topic, task, result) };
+  await context.workspace.restore(captured.tree, work.to, `void/${seq}`);
+  const edited = (await pathsBetween(context, work.to, captured.tree)).slice(0, 5).join(", ");
+  const answer: Answer =
+    result.end === "replied"
+      ? { end: "void", missing: `It edited ${edited}, which was undone.` }
+      : readOnlyAnswer(context, topic, task, result);
+  return { ...report, tree: work.to, undone: captured.undone, answer };
 }

@@ -31,7 +31,7 @@ export const describeRuleFinding = ({ path, line, rule, message }: RuleFinding):
 
 function lostArtifacts(context: RunContext): CheckResult[] {
   const done = [...context.state.tasks.values()].filter((step) => step.state === "done");
-  const unmet = done.flatMap(({ artifacts = [] }) => unmetArtifacts(context.planPaths.root, artifacts));
+  const unmet = done.flatMap(({ artifacts = [] }) => unmetArtifacts(context.repository.root, artifacts));
   return unmet.length > 0 ? [failed(context, "artifacts", "A finished step's file is gone.", unmet.join("\n"))] : [];
 }
 

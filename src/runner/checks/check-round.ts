@@ -1,11 +1,12 @@
 import { parseCommand } from "../../checks/placeholders.ts";
 import { type CheckExecution, runCheck } from "../../checks/run-check.ts";
 import type { Check } from "../../core/checks.ts";
-import { isExcused } from "../../core/run/apply/checks.ts";
+import { isExcused, mayReusePass, recoveriesFor, stopsAtFailure } from "../../core/run/check-policy.ts";
+import type { Failed } from "../../core/run/state.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import type { Open, RunContext } from "../context.ts";
 import { pathsBetween } from "../git/capture-changes.ts";
-import { selectChecks } from "./select-checks.ts";
+import { checksFor } from "./check-sources.ts";
 
 /** How many times as long as its first run a check may take, unless `limits.check` is set. */
 const SLACK = 5;
@@ -32,7 +33,7 @@ export class CheckRound {
   async run(): Promise<CheckExecution[] | undefined> {
     const all: CheckExecution[] = [];
     const byCommand = new Map<string, CheckExecution>();
-    for (const check of selectChecks(this.#context, this.#request)) {
+    for (const check of checksFor(this.#context, this.#request)) {
       const key = this.#keyOf(check);
       const twin = byCommand.get(key) ?? this.#passedHere(key);
       const ran = twin ? { ...twin, check, result: { ...twin.result, name: check.name } } : await this.#execute(check);
@@ -42,9 +43,8 @@ export class CheckRound {
       if (ran.result.status === "passed" && this.fixes.length === 0 && !this.#request.suspect)
         this.#context.passes.set(key, ran);
       if (ran.result.status !== "failed" || isExcused(this.#context.state, this.#request, check.name)) continue;
-      if (await this.#mend(ran)) return this.run();
-      // The baseline must find all that is red. Anywhere else the first failure decides.
-      if (this.#request.purpose !== "baseline") break;
+      if (await this.#recover(check, ran.result, ran.remedy)) return this.run();
+      if (stopsAtFailure(this.#request)) break;
     }
     return all;
   }
@@ -52,30 +52,27 @@ export class CheckRound {
   /** All that a check's result rests on, but for the ignored files and the world outside. */
   #keyOf({ run, dir, when }: Check): string {
     const looksAtChanges = when || parseCommand(run).some((part) => typeof part !== "string");
-    return JSON.stringify([this.#context.state.files.tree, run, dir, when, looksAtChanges && this.#changed]);
+    return JSON.stringify([this.#context.recorded().tree, run, dir, when, looksAtChanges && this.#changed]);
   }
 
-  /** Where no work has been done since, what has just passed is not run again. */
   #passedHere(key: string): CheckExecution | undefined {
-    const { purpose } = this.#request;
-    const isIdle = purpose === "gate" || (purpose === "task" && this.#context.state.attempt?.by === "nobody");
-    return isIdle && this.fixes.length === 0 ? this.#context.passes.get(key) : undefined;
+    const { state, passes } = this.#context;
+    return this.fixes.length === 0 && mayReusePass(state, this.#request) ? passes.get(key) : undefined;
   }
 
   /** Tries one free way past a failure, if any is left. */
-  async #mend({ check, result, remedy }: CheckExecution): Promise<boolean> {
-    const { purpose } = this.#request;
-    const { remedies } = this.#context;
-    const judgesWork = purpose === "task" || purpose === "gate";
-    if (!judgesWork && purpose !== "baseline") return false;
-    if (remedy && isFirst(remedies, `${check.dir} ${remedy}`)) {
-      return this.#fix({ name: `remedy for ${check.name}`, tier: check.tier, run: remedy, dir: check.dir });
+  async #recover(check: Check, failed: Failed, remedy: string | undefined): Promise<boolean> {
+    const { name, tier, dir, fix } = check;
+    for (const recovery of recoveriesFor(this.#request, check, failed)) {
+      if (recovery === "remedy") {
+        if (remedy && isFirst(this.#context.remedies, `${dir} ${remedy}`)) {
+          return this.#fix({ name: `remedy for ${name}`, tier, run: remedy, dir });
+        }
+      } else if (isFirst(this.#tried, `${recovery} ${name}`)) {
+        return recovery === "fix" && fix ? this.#fix({ ...check, name: `fix for ${name}`, run: fix }) : true;
+      }
     }
-    if (judgesWork && check.fix && isFirst(this.#tried, `fix ${check.name}`)) {
-      return this.#fix({ ...check, name: `fix for ${check.name}`, run: check.fix });
-    }
-    const isTransient = result.status === "failed" && result.diagnosis.class === "transient";
-    return isTransient && isFirst(this.#tried, `again ${check.name}`);
+    return false;
   }
 
   async #fix(fix: Check): Promise<true> {
@@ -89,12 +86,12 @@ export class CheckRound {
   }
 
   async #execute(check: Check): Promise<CheckExecution | undefined> {
-    const { planPaths, env, supervisor, mask, settings, state, signal } = this.#context;
+    const { planPaths, repository, env, supervisor, mask, settings, state, signal } = this.#context;
     const { seq, purpose } = this.#request;
     this.#context.showCheck(check.name);
     const grown = Math.max(limitsOf(settings).check, SLACK * (state.checks.firstMs.get(check.name) ?? 0));
     const ran = await runCheck(check, {
-      root: planPaths.root,
+      root: repository.root,
       env,
       supervisor,
       mask,

@@ -1,14 +1,14 @@
 import { globMatcher } from "../../checks/globs.ts";
 import type { CheckExecution } from "../../checks/run-check.ts";
 import type { Tree } from "../../core/changes.ts";
+import { ALL_WORK, NO_WORK } from "../../core/run/byproducts.ts";
 import type { Result } from "../../core/run/events.ts";
-import { taskOf } from "../../core/run/schedule.ts";
-import type { State, Task } from "../../core/run/state.ts";
+import { coverable, isCovered } from "../../core/run/evidence.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
-import { ALL_WORK, captureChanges, isWhole, NO_WORK, workSince } from "../git/capture-changes.ts";
+import { captureChanges, isWhole, workSince } from "../git/capture-changes.ts";
 import { runBuiltInChecks } from "./built-in-checks.ts";
 import { CheckRound } from "./check-round.ts";
-import { joinNewChecks } from "./select-checks.ts";
+import { joinNewChecks } from "./check-sources.ts";
 import { compareTestLists } from "./test-lists.ts";
 
 export const check: Effect<"check-started"> = async (context, intent) => {
@@ -42,42 +42,30 @@ async function runOnEarlierTree(
   round: CheckRound,
   earlier: Tree,
 ): Promise<Result> {
-  const { workspace, state } = context;
-  const { tree } = state.files;
+  const { workspace, snapshotRef } = context;
+  const { tree } = context.recorded();
   if (!(await workspace.has(earlier))) return { type: "check-ended", intent: seq, tree, results: [] };
-  await workspace.restore(tree, earlier, "snapshots");
+  await workspace.restore(tree, earlier, snapshotRef);
   const runs = await round.run();
   const { tree: probed, undone } = await captureChanges(context, seq, NO_WORK);
-  await workspace.restore(probed, tree, "snapshots");
+  await workspace.restore(probed, tree, snapshotRef);
   return { type: "check-ended", intent: seq, tree, undone, results: runs?.map(({ result }) => result) };
 }
 
-/** A gate's checks may cover a task that its own did not. */
 async function coveredTasks(
   context: RunContext,
-  { purpose, tier, tasks }: Open<"check-started">,
+  request: Open<"check-started">,
   runs: CheckExecution[],
-) {
+): Promise<string[]> {
   const { state } = context;
   const matchers = runs
     .filter(({ result }) => result.status === "passed" && result.covers)
     .map(({ check }) => globMatcher(check.covers ?? check.when ?? ["**"]));
-  if (matchers.length === 0 || (purpose !== "task" && purpose !== "gate")) return [];
-  const gated = purpose === "task" ? [] : tier === "final" ? [...state.tasks.values()] : state.gate.ungated;
-  const judged = [...tasks.map((id) => taskOf(state, id)), ...gated.filter(({ evidence }) => evidence === "unchecked")];
-
+  const covers = (path: string) => matchers.some((matches) => matches(path));
   const covered: string[] = [];
-  for (const task of judged) {
-    const isInHand = task === state.active || state.attempt?.mates?.includes(task.id);
-    const work = isInHand ? { from: state.active?.base ?? state.files.tree, to: state.files.tree } : task.work;
-    const isKept = work && (isInHand || (await isWhole(context, work)));
-    const paths = isKept ? await workSince(context, work.from, work.to) : [];
-    const isCovered = (path: string) => matchers.some((covers) => covers(path));
-    // In a batch, any of the files could be this task's only one.
-    if (paths.some(isCovered) && (!isBatched(state, task) || paths.every(isCovered))) covered.push(task.id);
+  for (const { task, work } of matchers.length > 0 ? coverable(state, request) : []) {
+    const isKept = task.state === "pending" || (await isWhole(context, work));
+    if (isKept && isCovered(state, task, await workSince(context, work.from, work.to), covers)) covered.push(task.id);
   }
   return covered;
 }
-
-const isBatched = ({ attempt }: State, task: Task): boolean =>
-  task.state === "pending" ? attempt?.mates !== undefined : task.wasBatched === true;

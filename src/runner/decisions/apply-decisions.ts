@@ -13,10 +13,10 @@ import { discardDecision, type PendingDecision, pendingDecisions } from "./inbox
 
 /** Moves the oldest waiting decision from the inbox to the ledger. False when there is none. */
 export async function applyNextDecision(context: RunContext): Promise<boolean> {
-  const [letter] = pendingDecisions(context.planPaths);
-  if (!letter) return false;
-  if (!context.state.decisions.has(letter.id)) context.record(await answer(context, letter));
-  discardDecision(context.planPaths, letter.id);
+  const [pending] = pendingDecisions(context.planPaths);
+  if (!pending) return false;
+  if (!context.state.decisions.has(pending.id)) context.record(await answer(context, pending));
+  discardDecision(context.planPaths, pending.id);
   return true;
 }
 

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import type { PlanEdit, PlanTask } from "../../core/plan.ts";
 import type { PlanDocument } from "../../plan/document.ts";
 import { makeFolder, readIfPresent, writeDurably } from "../../system/disk.ts";
@@ -10,6 +10,7 @@ export class ManagedFiles {
   #document: PlanDocument;
   #tasks?: Map<string, PlanTask>;
   readonly #planPaths: PlanPaths;
+  readonly #firstScratchpad: string;
   readonly #known = new Map<string, { text: string | undefined; stamp: string }>();
 
   constructor(planPaths: PlanPaths, document: PlanDocument) {
@@ -17,6 +18,7 @@ export class ManagedFiles {
     this.#document = document;
     const { plan, settings, progress, scratchpad, discovery } = planPaths;
     for (const path of [plan, settings, progress, scratchpad, discovery]) this.#adopt(path);
+    this.#firstScratchpad = this.scratchpad;
   }
 
   get document(): PlanDocument {
@@ -80,6 +82,23 @@ export class ManagedFiles {
         ? `Undid an edit to ${basename(path)}. The edited file is kept as ${aside}`
         : `Put back ${basename(path)}, which was removed.`;
     });
+  }
+
+  /** Writes what an agent may read of these files into another working tree, since no snapshot holds them. */
+  copyTo(root: string): void {
+    const { plan, settings, scratchpad } = this.#planPaths;
+    for (const path of [plan, settings, scratchpad]) {
+      const [inTree, text] = [relative(this.#planPaths.root, path), this.textOf(path)];
+      if (inTree.startsWith("../")) continue;
+      if (text === undefined) rmSync(join(root, inTree), { force: true });
+      else writeDurably(join(root, inTree), text);
+    }
+  }
+
+  /** Adds to the scratchpad what an agent has added to a copy of it. */
+  takeNotesFrom(copy: ManagedFiles): void {
+    const notes = copy.scratchpad.slice(copy.#firstScratchpad.length);
+    if (notes) this.append(this.#planPaths.scratchpad, notes);
   }
 
   setAside(path: string, seq: number): string {

@@ -1,32 +1,30 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { runCheck } from "../../checks/run-check.ts";
 import type { Tree } from "../../core/changes.ts";
 import type { Diagnosis } from "../../core/failure.ts";
-import { limitsOf } from "../../settings/resolve.ts";
-import { writeDurably } from "../../system/disk.ts";
+import type { Work } from "../../core/run/state.ts";
 import { openWorkspace } from "../../workspace/git-workspace.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import { closeWorktree, openWorktree } from "../../workspace/worktree-manager.ts";
 import { commitOf, detachAt, findWorktree, removeWorktree, worktreeHome } from "../../workspace/worktrees.ts";
+import { CheckRound } from "../checks/check-round.ts";
 import type { JobWorktree, RunContext } from "../context.ts";
 import { artifactsOf } from "../files/artifacts.ts";
+import { ManagedFiles } from "../files/managed-files.ts";
+import { planPathsOf } from "../start/plan-paths.ts";
+import { capture } from "./capture-changes.ts";
 
 const pathOf = ({ planPaths, env }: RunContext, slot: number) =>
   join(worktreeHome(planPaths.repository, env), `${planPaths.slug}.job-${slot}`);
 
-/** The bench in a slot, if this run or an earlier one made it. */
+/** The worktree in a slot, if this run or an earlier one made it. */
 export async function findJobWorktree(context: RunContext, slot: number): Promise<JobWorktree | undefined> {
   const repository = findWorktree(context.planPaths.repository, pathOf(context, slot));
   return repository && openSlot(context, slot, repository);
 }
 
-/** A bench whose HEAD is at `from` and whose files are `to`. A ref keeps whatever else they were. */
-export async function prepareJobWorktree(
-  context: RunContext,
-  slot: number,
-  { from, to }: { from: Tree; to: Tree },
-): Promise<JobWorktree> {
+/** A worktree whose HEAD is at `from` and whose files are `to`. A ref keeps whatever else they were. */
+export async function prepareJobWorktree(context: RunContext, slot: number, { from, to }: Work): Promise<JobWorktree> {
   const { planPaths, env, state, settings, managed } = context;
   const commit = await commitOf(planPaths.repository, env, from, state.files.position?.head ?? null);
   const repository = await openWorktree(planPaths.repository, env, {
@@ -35,53 +33,52 @@ export async function prepareJobWorktree(
       const { workspace } = await openSlot(context, slot, made);
       await workspace.restore(await workspace.snapshot(), to, refOf(slot));
       await detachAt(made, env, commit);
-      if (!planPaths.planPath.startsWith("../"))
-        writeDurably(join(made.root, planPaths.planPath), managed.document.text());
+      managed.copyTo(made.root);
     },
     ignored: { from: planPaths.root, globs: settings.worktree?.copy ?? [] },
   });
   return openSlot(context, slot, repository);
 }
 
-/** The bench's files, held by a ref. */
-export async function keepJobWorktree({ workspace, slot }: JobWorktree): Promise<Tree> {
-  const tree = await workspace.snapshot();
-  await workspace.keep(refOf(slot), tree);
-  return tree;
+/** The run's context, moved to a worktree. Its logs carry the name of the task, or else of the slot. */
+export function contextOfJob(run: RunContext, { slot, repository, workspace }: JobWorktree, task?: string): RunContext {
+  const log = (seq: number, name: string) => run.planPaths.log(seq, `${task ?? `job-${slot}`}-${name}`);
+  const { job } = run.state.tasks.get(task ?? "")?.attempt ?? {};
+  return {
+    ...run,
+    ...{ repository, workspace, snapshotRef: refOf(slot), passes: new Map() },
+    planPaths: { ...run.planPaths, log },
+    managed: new ManagedFiles({ ...planPathsOf(repository, run.planPaths.planPath), log }, run.managed.document),
+    recorded: () => ({ tree: job?.work?.to ?? "", position: job?.position }),
+  };
 }
 
-/** Runs `setup` or `teardown` there, if there is one. Gives what went wrong. */
-export async function runInJobWorktree(
+/** Runs `setup`, once for each worktree in a run. Gives the files that it left, or what went wrong. */
+export async function setUpJobWorktree(
   context: RunContext,
   worktree: JobWorktree,
   seq: number,
-  name: "setup" | "teardown",
-): Promise<Diagnosis | undefined> {
-  const { planPaths, env, supervisor, mask, settings } = context;
-  const run = settings[name];
-  if (!run) return undefined;
-  const ran = await runCheck(
-    { name, tier: "task", run },
-    {
-      ...{ root: worktree.repository.root, env, supervisor, mask, changed: [], everything: true },
-      log: planPaths.log(seq, `job-${worktree.slot}-${name}.log`),
-      timeoutMs: limitsOf(settings).check,
-      signal: name === "setup" ? context.signal : new AbortController().signal,
-      linger: name === "setup",
-    },
-  );
-  return ran !== "interrupted" && ran.result.status === "failed" ? ran.result.diagnosis : undefined;
+): Promise<{ tree?: Tree; diagnosis?: Diagnosis }> {
+  if (worktree.isSetUp || !context.settings.setup) return {};
+  const [ran] = (await runCommand(context, seq, "setup")) ?? [];
+  if (ran?.result.status === "failed") return { diagnosis: ran.result.diagnosis };
+  worktree.isSetUp = ran !== undefined;
+  return { tree: await capture(context) };
 }
 
-export async function removeJobWorktree(context: RunContext, slot: number, seq: number): Promise<void> {
-  const worktree = await findJobWorktree(context, slot);
-  const { planPaths, env } = context;
+export async function removeJobWorktree(run: RunContext, slot: number, seq: number): Promise<void> {
+  const { repository, env } = run;
+  const worktree = await findJobWorktree(run, slot);
   if (worktree) {
-    await runInJobWorktree(context, worktree, seq, "teardown");
-    await closeWorktree(planPaths.repository, env, worktree.repository, () => keepJobWorktree(worktree));
-  } else removeWorktree(planPaths.repository, pathOf(context, slot));
-  context.jobWorktrees.delete(slot);
+    const context = contextOfJob(run, worktree);
+    await runCommand(context, seq, "teardown");
+    await closeWorktree(repository, env, worktree.repository, () => capture(context));
+  } else removeWorktree(repository, pathOf(run, slot));
+  run.jobWorktrees.delete(slot);
 }
+
+const runCommand = (context: RunContext, seq: number, purpose: "setup" | "teardown") =>
+  new CheckRound(context, { type: "check-started", seq, purpose, tasks: [], since: "" }, []).run();
 
 const refOf = (slot: number) => `jobs/${slot}`;
 
@@ -94,7 +91,7 @@ async function openSlot(context: RunContext, slot: number, repository: Repositor
     dir: join(repository.gitDir, "pawl"),
     own: state.files.own,
     artifacts: artifactsOf(managed.document.plan),
-    // Only the holder of the checkout's lock uses a bench, so a git lock that is found there is a dead run's.
+    // Only the holder of the checkout's lock uses it, so a git lock that is found there is a dead run's.
     afterCrash: existsSync(join(repository.gitDir, "pawl")),
   });
   const worktree = { slot, repository, workspace, isSetUp: false };

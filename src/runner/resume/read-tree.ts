@@ -1,8 +1,9 @@
 import { globMatcher } from "../../checks/globs.ts";
-import type { Position, Tree } from "../../core/changes.ts";
+import type { Tree } from "../../core/changes.ts";
 import { restorableTrees } from "../../core/run/apply/files.ts";
 import { acceptedTasks } from "../../core/run/decisions.ts";
 import type { EventOf, PersonsChanges } from "../../core/run/events.ts";
+import { isReverted, leftInOtherClone, userPathsOf } from "../../core/run/persons-changes.ts";
 import type { Task } from "../../core/run/state.ts";
 import { forgetTestLists } from "../checks/test-lists.ts";
 import type { RunContext } from "../context.ts";
@@ -24,19 +25,20 @@ export async function readTree(context: RunContext): Promise<EventOf<"tree-read"
     if (moved !== anchor) rebased[anchor] = moved;
   }
   const { commit } = state.files.since;
-  const pawls = await pathsBetween(context, rebased[commit] ?? (commit || tree), tree);
+  const byPawl = await pathsBetween(context, rebased[commit] ?? (commit || tree), tree);
   const base = state.active?.base;
   const inHand = base ? await pathsBetween(context, rebased[base] ?? base, tree) : [];
   const position = await workspace.position();
+  const uncommitted = await workspace.uncommitted();
   return {
     type: "tree-read",
     tree,
     position,
-    userPaths: await userPathsOf(context, pawls, paths, inHand),
+    userPaths: userPathsOf(state, { planPath: planPaths.planPath, uncommitted, byPawl, edited: paths, inHand }),
     changed: isKnown ? paths.length : 1,
     rebased,
     touched: await touchedTasks(context, paths),
-    reverted: isKnown ? await revertedTasks(context, tree, paths) : leftInOtherClone(context, tree, position),
+    reverted: isKnown ? await revertedTasks(context, tree, paths) : leftInOtherClone(state, tree, position),
   };
 }
 
@@ -49,35 +51,17 @@ async function carry({ workspace }: RunContext, anchor: Tree, from: Tree, to: Tr
   return tree;
 }
 
-/** All that is uncommitted is the user's, but for what pawl alone has changed. So is what the work in hand has discarded. */
-async function userPathsOf(
-  { workspace, state, planPaths }: RunContext,
-  pawls: string[],
-  edited: string[],
-  inHand: string[],
-) {
-  const ours = new Set([...pawls, ...state.files.byproducts, planPaths.planPath]);
-  for (const path of [...state.files.userPaths, ...edited]) ours.delete(path);
-  const isOwn = (path: string) => state.files.own.some((own) => path === own || path.startsWith(`${own}/`));
-  const uncommitted = new Set([
-    ...(await workspace.uncommitted()),
-    ...state.files.userPaths.filter((path) => inHand.includes(path)),
-  ]);
-  return [...uncommitted].filter((path) => !ours.has(path) && (path === planPaths.planPath || !isOwn(path)));
-}
-
 async function touchedTasks(context: RunContext, paths: string[]): Promise<string[]> {
   const changed = new Set(paths);
   const touched: string[] = [];
   for (const task of paths.length > 0 ? context.state.tasks.values() : []) {
     if (!task.block && !task.repair) continue;
     const isNamed = task.files.length > 0 && paths.some(globMatcher(task.files));
-    if (isNamed || (await workOf(context, task)).some((path) => changed.has(path))) touched.push(task.id);
+    if (isNamed || (await pathsChangedBy(context, task)).some((path) => changed.has(path))) touched.push(task.id);
   }
   return touched;
 }
 
-/** A tick does not stand once every file of its task is back as it was. */
 async function revertedTasks(context: RunContext, tree: Tree, paths: string[]): Promise<string[]> {
   const changed = new Set(paths);
   const reverted: string[] = [];
@@ -86,27 +70,14 @@ async function revertedTasks(context: RunContext, tree: Tree, paths: string[]): 
       if (unmetArtifacts(context.planPaths.root, task.artifacts).length > 0) reverted.push(task.id);
       continue;
     }
-    const work = await workOf(context, task);
+    const work = await pathsChangedBy(context, task);
     if (!task.work || !work.some((path) => changed.has(path))) continue;
     const remaining = new Set(await pathsBetween(context, task.work.from, tree));
-    if (!work.some((path) => remaining.has(path)) || isThrownAway(context, task, tree)) reverted.push(task.id);
+    if (isReverted(context.state, task, tree, work, remaining)) reverted.push(task.id);
   }
   return reverted;
 }
 
-/** Work that was never committed is gone if the tree is that of the last commit, as after `git reset --hard`. */
-function isThrownAway({ state }: RunContext, task: Task, tree: Tree): boolean {
-  return tree === state.files.since.commit && (task.state === "held" || state.gate.uncommitted.includes(task));
-}
-
-/** A fresh clone has what was committed, and no more. If HEAD has moved, a person may have committed finished work. */
-function leftInOtherClone({ state }: RunContext, tree: Tree, { head }: Position): string[] {
-  const hasNoMore = head === state.files.position?.head || tree === state.files.since.commit;
-  return acceptedTasks(state)
-    .filter((task) => task.state === "held" || (hasNoMore && state.gate.uncommitted.includes(task)))
-    .map(({ id }) => id);
-}
-
-async function workOf(context: RunContext, { work }: Task): Promise<string[]> {
+async function pathsChangedBy(context: RunContext, { work }: Task): Promise<string[]> {
   return work && (await isWhole(context, work)) ? pathsBetween(context, work.from, work.to) : [];
 }

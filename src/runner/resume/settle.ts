@@ -1,14 +1,17 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../../core/changes.ts";
+import { ALL_WORK, type IsWork, NO_WORK } from "../../core/run/byproducts.ts";
 import type { CapturedChanges, Result } from "../../core/run/events.ts";
+import { taskOf } from "../../core/run/schedule.ts";
 import type { State } from "../../core/run/state.ts";
-import { settleJobs } from "../agent/jobs.ts";
-import type { RunContext } from "../context.ts";
+import { reclaimStashes } from "../agent/jobs.ts";
+import type { Open, RunContext } from "../context.ts";
 import { save } from "../files/save.ts";
 import { targetOf } from "../files/upkeep.ts";
-import { ALL_WORK, byproductsAfter, capture, type IsWork, NO_WORK } from "../git/capture-changes.ts";
+import { byproductsAfter, capture } from "../git/capture-changes.ts";
 import { findCommitOutcome } from "../git/commit.ts";
+import { contextOfJob, findJobWorktree } from "../git/job-worktrees.ts";
 import { crashTimeAfter } from "./crash-times.ts";
 
 /** Gives its result to the effect that a crash left open. What a person has changed since is left out of that result. */
@@ -50,13 +53,28 @@ async function settle(context: RunContext, intent: NonNullable<State["intent"]>)
   return { type: "abandoned", intent: seq };
 }
 
+/** Each job that was at work keeps what it had done. */
+async function settleJobs(run: RunContext, { seq, jobs }: Open<"jobs-started">): Promise<Result> {
+  for (const { task, slot } of jobs) {
+    if (taskOf(run.state, task).attempt?.job?.stage !== "working") continue;
+    const worktree = await findJobWorktree(run, slot);
+    const context = worktree && contextOfJob(run, worktree, task);
+    const files = context && { undone: await reclaimGit(context, seq), tree: await capture(context) };
+    const log = run.planPaths.log(seq, `${task}-work.log`);
+    run.record({ type: "job-ended", task, answer: { end: "interrupted" }, ms: 0, log, ...files });
+  }
+  const undone = hasPersonUsedGit(run) ? [] : await reclaimStashes(run, seq);
+  return { type: "jobs-ended", intent: seq, undone: undone.length > 0 ? undone : undefined };
+}
+
+const hasPersonUsedGit = (context: RunContext) => isPersons(context)(join(context.repository.gitDir, "index"));
+
 async function reclaimGit(context: RunContext, seq: number): Promise<string[] | undefined> {
-  const { workspace, state, planPaths } = context;
-  const { position } = state.files;
-  if (!position || !(await workspace.has(state.files.tree))) return undefined;
+  const { workspace } = context;
+  const { position, tree } = context.recorded();
+  if (!position || !(await workspace.has(tree))) return undefined;
   const mover = await workspace.movedBy(position);
-  const mayHaveStaged = isPersons(context)(join(planPaths.repository.gitDir, "index"));
-  if (mover === "person" || (mover === "nobody" && mayHaveStaged)) return undefined;
+  if (mover === "person" || (mover === "nobody" && hasPersonUsedGit(context))) return undefined;
   const undone = await workspace.reclaim(position, `moved/${seq}`);
   return undone.length > 0 ? undone : undefined;
 }

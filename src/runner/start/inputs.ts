@@ -3,6 +3,7 @@ import { type CodeRules, loadRules } from "../../checks/rules/apply-rules.ts";
 import type { Check } from "../../core/checks.ts";
 import { PawlError } from "../../core/errors.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
+import { newChecks } from "../../core/run/select-checks.ts";
 import type { State } from "../../core/run/state.ts";
 import { resumeCommand } from "../../core/run/status.ts";
 import { fold, type History, readHistory } from "../../ledger/read.ts";
@@ -16,7 +17,6 @@ import { draftOf, writeDurably } from "../../system/disk.ts";
 import { withoutForgeToken } from "../../system/environment.ts";
 import { type Mask, secretMask } from "../../system/secrets.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
-import { newcomers } from "../checks/select-checks.ts";
 import { assertArtifacts } from "../files/artifacts.ts";
 import { digest, pinnedPlan, readPin } from "../files/pins.ts";
 import type { WorkOptions } from "./options.ts";
@@ -68,10 +68,10 @@ function settingsFor(settings: Settings, { planPath }: PlanPaths, state: State, 
 
 async function checksOf({ root }: PlanPaths, env: Environment, settings: Settings, state: State): Promise<Check[]> {
   const configured = configuredChecks(settings);
-  if (configured) return newcomers([], configured);
+  if (configured) return newChecks([], configured);
   // Unaccepted work in the tree must not get rid of a check by making it undetectable.
   const kept = state.active || state.held.length > 0 ? state.checks.list.filter(({ profile }) => profile) : [];
-  return [...kept, ...newcomers(kept, await detectChecks(root, env))];
+  return [...kept, ...newChecks(kept, await detectChecks(root, env))];
 }
 
 function ownPaths({ root, plan, settings, folderPath }: PlanPaths, state: State, { outputFiles = [] }: WorkOptions) {

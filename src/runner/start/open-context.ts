@@ -74,7 +74,9 @@ export async function withRunContext<Value>(
     managed.replacePlan(found.document);
     managed.append(planPaths.progress, missingFromProgress(managed.textOf(planPaths.progress) ?? "", history.entries));
     return await act({
-      ...{ planPaths, env, mask, settings, checks, rules, managed, workspace, supervisor },
+      ...{ planPaths, env, mask, settings, checks, rules, repository, managed, workspace, supervisor },
+      snapshotRef: "snapshots",
+      recorded: () => ledger.state.files,
       state: ledger.state,
       agents: resolvedAgents.agents,
       routeOf: resolvedAgents.routeOf,

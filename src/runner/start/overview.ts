@@ -1,10 +1,10 @@
 import { openDraft } from "../../core/run/lifecycle.ts";
 import { isBlocker, isSettled, nextTask } from "../../core/run/schedule.ts";
+import { tierOf } from "../../core/run/select-checks.ts";
 import type { RunSettings } from "../../core/run/settings.ts";
 import type { State } from "../../core/run/state.ts";
 import { count } from "../../ledger/narrate.ts";
 import { limitsOf } from "../../settings/resolve.ts";
-import { tierOf } from "../checks/select-checks.ts";
 import { readPin } from "../files/pins.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Overview } from "./options.ts";
@@ -20,9 +20,9 @@ export function overviewOf(
 ): Overview {
   const { planPaths, found, settings, mask } = inputs;
   const tasks = [...state.tasks.values()];
-  const { idle, attempt, check } = limitsOf(settings);
+  const { idle, attempt, check, quick } = limitsOf(settings);
   const checks = [
-    ...state.checks.list.map((each) => ({ name: each.name, tier: tierOf(state, settings, each), run: each.run })),
+    ...state.checks.list.map((each) => ({ name: each.name, tier: tierOf(state, quick, each), run: each.run })),
     ...found.document.plan.validation.map((run) => ({ name: "from the plan", tier: "task" as const, run: mask(run) })),
   ];
   return {

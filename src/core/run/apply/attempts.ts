@@ -1,8 +1,10 @@
+import { conversationHolder, currentAttempt } from "../attempt.ts";
 import type { Evidence } from "../events.ts";
+import { evidenceOfChecks } from "../evidence.ts";
 import { hasPhases, taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
-import { addTasks, closeAttempt, invalidateGates, markStarted, shelve, untick } from "./transitions.ts";
+import { addTasks, invalidateGates, markStarted, shelve, untick } from "./transitions.ts";
 
 export const attemptEvents: Handlers = {
   "attempt-started"(state, { task: id, by, mates }) {
@@ -11,16 +13,19 @@ export const attemptEvents: Handlers = {
       task.base = state.files.tree;
       state.checks.baseline = undefined;
     }
-    if (state.active !== task && !task.job) task.startedAt = state.now;
+    const landing = task.attempt?.job && task.attempt;
+    if (state.active !== task && !landing) task.startedAt = state.now;
     state.active = task;
     if (by !== "nobody") task.recheck = task.isRewound = undefined;
-    state.attempt = { task, by, mates, suspicions: [] };
+    task.attempt = { suspicions: [], ...landing, task, by, mates };
     state.conversation = undefined;
     markStarted(state, task);
   },
 
-  "contract-missed"({ conversation, attempt }, { missing }) {
+  "contract-missed"(state, { task, missing }) {
+    const { conversation } = conversationHolder(state, task);
     if (conversation) Object.assign(conversation, { reminder: missing, answer: undefined });
+    const attempt = currentAttempt(state);
     // Once the checks have run, the miss is the second opinion's.
     if (!attempt || attempt.outcome) return;
     attempt.task.missedContract = true;
@@ -29,7 +34,7 @@ export const attemptEvents: Handlers = {
 
   "attempt-failed"(state, { task: id, failure, pivot, putBack }) {
     const task = taskOf(state, id);
-    charge(state, task);
+    charge(task);
     task.failures.push(failure);
     if (pivot === "go-on") {
       if (putBack.length > 0 && task.base)
@@ -43,8 +48,7 @@ export const attemptEvents: Handlers = {
 
   "attempt-withdrawn"(state, { task: id, needs }) {
     const task = taskOf(state, id);
-    closeAttempt(state);
-    task.recheck = undefined;
+    task.attempt = task.recheck = undefined;
     if (needs !== undefined) {
       task.needs = needs;
       taskOf(state, needs).requested = true;
@@ -71,13 +75,10 @@ export const attemptEvents: Handlers = {
   },
 
   "task-done"(state, { task: id, evidence, note, excused, mates }) {
-    const { outcome, by } = state.attempt ?? {};
+    const { outcome, by } = taskOf(state, id).attempt ?? {};
     if (by === "agent") state.foundInARow = evidence === "found" ? state.foundInARow + 1 : 0;
     const task = accept(state, id, note, excused);
-    for (const held of state.held.splice(0)) {
-      const isCovered = outcome?.covered.includes(held.id);
-      finish(state, held, held.before?.red ? "proven" : isCovered ? "checked" : "unchecked");
-    }
+    for (const held of state.held.splice(0)) finish(state, held, evidenceOfChecks(held, outcome?.covered ?? []));
     finish(state, task, evidence);
     task.wasBatched = mates !== undefined;
     for (const { task: other, evidence: its } of mates ?? []) {
@@ -95,7 +96,7 @@ export const attemptEvents: Handlers = {
 
   "task-blocked"(state, { task: id, block }) {
     const task = taskOf(state, id);
-    if (state.attempt && block.cause !== "crashes") charge(state, task);
+    if (task.attempt && block.cause !== "crashes") charge(task);
     shelve(state, task);
     state.conversation = undefined;
     task.splitDue = false;
@@ -115,16 +116,15 @@ export const attemptEvents: Handlers = {
   },
 };
 
-function charge(state: State, task: Task): void {
-  if (state.attempt?.by !== "nobody") task.attempts++;
+function charge(task: Task): void {
+  if (task.attempt?.by !== "nobody") task.attempts++;
   task.crashes = 0;
-  task.recheck = undefined;
-  closeAttempt(state);
+  task.attempt = task.recheck = undefined;
 }
 
 function accept(state: State, id: string, note: string | undefined, excused: string[]): Task {
   const task = taskOf(state, id);
-  charge(state, task);
+  charge(task);
   const { tree } = state.files;
   Object.assign(task, { note, excused, work: { from: task.base ?? tree, to: tree }, acceptedAt: state.seq });
   state.active = undefined;

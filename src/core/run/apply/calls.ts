@@ -1,66 +1,67 @@
 import type { AgentFailure, Denial, Usage } from "../../agent.ts";
 import { diagnoseAgent, isCharged } from "../../agent-failures.ts";
+import { conversationHolder, conversationOn } from "../attempt.ts";
 import type { Answer, CallReport } from "../events.ts";
 import { NO_USAGE } from "../initial.ts";
 import { CALLS_PER_OUTAGE, COOL_DOWN_MS, UNKNOWN_RESET_MS } from "../settings.ts";
 import type { Conversation, State } from "../state.ts";
 import { applyCapturedChanges } from "./files.ts";
 import type { Handlers } from "./handlers.ts";
+import { intentOf } from "./transitions.ts";
 
 export const callEvents: Handlers = {
-  "call-started"(state, call) {
-    state.conversation = conversationAfter(state.conversation, call);
-  },
+  "call-started": beginCall,
 
   "session-opened"(state, { session, job }) {
-    const conversation = job === undefined ? state.conversation : state.tasks.get(job)?.job?.conversation;
+    const { conversation } = conversationHolder(state, job ?? intentOf(state, "call-started").task);
     if (conversation) conversation.session = session;
   },
 
   "call-ended"(state, event) {
-    const { conversation } = state;
     applyCapturedChanges(state, event);
-    countSpend(state, conversation, event);
-    if (!conversation) return;
-    recordAnswer(state, conversation, event.answer, {
-      isIdle: state.files.tree === state.active?.base,
-      isKnown: false,
-    });
-    takeReply(state, conversation.answer);
+    const isIdle = state.files.tree === state.active?.base;
+    endCall(state, intentOf(state, "call-started").task, event, { isIdle, isKnown: false });
   },
 };
 
 type Call = Pick<Conversation, "topic" | "task" | "agent" | "session">;
 
-/** The talk that a call belongs to: `before` goes on if it was on the same matter. */
-export function conversationAfter(
-  before: Conversation | undefined,
-  { topic, task, agent, session }: Call,
-): Conversation {
-  const earlier = before?.topic === topic && before.task === task ? before : undefined;
+/** `isIdle`: no file changed. `isKnown`: another call has just shown how the agent's provider is doing. */
+type CallFacts = { isIdle: boolean; isKnown: boolean };
+
+/** The call goes on with the conversation on the same matter, if there is one. */
+export function beginCall(state: State, { topic, task, agent, session }: Call): void {
+  const earlier = conversationOn(state, topic, task);
   const used = (session && earlier?.used) || NO_USAGE;
-  return { topic, task, agent, session, used, calls: (earlier?.calls ?? 0) + 1, reminder: earlier?.reminder };
+  const calls = (earlier?.calls ?? 0) + 1;
+  conversationHolder(state, task).conversation = {
+    topic,
+    task,
+    agent,
+    session,
+    used,
+    calls,
+    reminder: earlier?.reminder,
+  };
 }
 
-export function countSpend(
-  state: State,
-  conversation: Conversation | undefined,
-  { usage = NO_USAGE, ms, log }: CallReport,
-): void {
-  state.spent = sum(state.spent, usage);
+/** Counts what a call cost and takes its answer, wherever it ran. */
+export function endCall(state: State, id: string | undefined, report: CallReport, facts: CallFacts): void {
+  const { usage = NO_USAGE, ms, log } = report;
+  const task = state.tasks.get(id ?? "");
+  const { conversation } = conversationHolder(state, id);
+  state.spent = addUsage(state.spent, usage);
   if (!conversation) return;
-  Object.assign(conversation, { used: sum(conversation.used, usage), log });
-  const task = state.tasks.get(conversation.task ?? "");
-  if (task) Object.assign(task, { spent: sum(task.spent, usage), ms: task.ms + ms });
+  Object.assign(conversation, { used: addUsage(conversation.used, usage), log });
+  if (task) Object.assign(task, { spent: addUsage(task.spent, usage), ms: task.ms + ms });
+
+  recordAnswer(state, conversation, report.answer, facts);
+  const { answer } = conversation;
+  if (answer?.end === "worked" && task?.attempt)
+    Object.assign(task.attempt, { reply: answer, suspicions: answer.suspicions });
 }
 
-/** `isIdle`: no file changed. `isKnown`: how the agent is faring has just been learnt from another call. */
-export function recordAnswer(
-  state: State,
-  conversation: Conversation,
-  answer: Answer,
-  facts: { isIdle: boolean; isKnown: boolean },
-): void {
+function recordAnswer(state: State, conversation: Conversation, answer: Answer, facts: CallFacts): void {
   if (answer.end === "interrupted") return;
   if (answer.end === "failed" && !isCharged(diagnoseAgent(answer.failure))) {
     recordProviderFailure(state, conversation, answer.failure, facts.isKnown);
@@ -76,11 +77,7 @@ export function recordAnswer(
   }
 }
 
-export function takeReply({ attempt }: State, answer: Answer | undefined): void {
-  if (answer?.end === "worked" && attempt) Object.assign(attempt, { reply: answer, suspicions: answer.suspicions });
-}
-
-/** A failure that is not the task's leaves the talk unanswered, so the same attempt goes on. */
+/** A failure that is not the task's leaves the conversation unanswered, so the same attempt goes on. */
 function recordProviderFailure(
   state: State,
   conversation: Conversation,
@@ -123,7 +120,7 @@ function denialIn(answer: Answer): Denial | undefined {
   return answer.signal?.kind === "UNCHANGED" || answer.signal?.kind === "NEEDS" ? undefined : answer.denials[0];
 }
 
-function sum(one: Usage, other: Usage): Usage {
+function addUsage(one: Usage, other: Usage): Usage {
   return {
     input: one.input + other.input,
     cached: one.cached + other.cached,

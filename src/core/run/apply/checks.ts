@@ -1,4 +1,6 @@
 import type { CheckResult } from "../../checks.ts";
+import { currentAttempt } from "../attempt.ts";
+import { isExcused } from "../check-policy.ts";
 import type { CheckRequest } from "../events.ts";
 import { taskOf } from "../schedule.ts";
 import type { CheckOutcome, Failed, State } from "../state.ts";
@@ -20,7 +22,7 @@ export const checkEvents: Handlers = {
     const red = results.filter(
       (result): result is Failed => result.status === "failed" && !isExcused(state, request, result.name),
     );
-    state.attempt?.suspicions.push(...suspicions);
+    currentAttempt(state)?.suspicions.push(...suspicions);
     OUTCOMES[request.purpose](state, { request, failed: red[0], covered }, red);
   },
 
@@ -30,13 +32,14 @@ export const checkEvents: Handlers = {
   },
 
   "environment-broke"(state, { check, diagnosis }) {
-    const task = state.attempt?.task;
+    const attempt = currentAttempt(state);
+    const task = attempt?.task;
     if (task) {
+      attempt.outcome = undefined;
       const standing = task.failures.filter((failure) => failure.check !== check);
       task.attempts -= task.failures.length - standing.length;
       task.failures = standing;
     }
-    if (state.attempt) state.attempt.outcome = undefined;
     state.gate.red = undefined;
     state.checks.broken.add(check);
     state.run.setback = {
@@ -47,10 +50,6 @@ export const checkEvents: Handlers = {
     };
   },
 };
-
-/** The final gate excuses nothing, and neither does a repair that it asked for. */
-export const isExcused = (state: State, request: CheckRequest, name: string): boolean =>
-  state.checks.excused.has(name) && (request.tier !== "final" || request.purpose === "baseline");
 
 type Outcomes = Record<CheckRequest["purpose"], (state: State, outcome: CheckOutcome, red: Failed[]) => void>;
 
@@ -75,21 +74,23 @@ const OUTCOMES: Outcomes = {
     const before = { tree: state.files.tree, red: failed !== undefined, error: failed?.diagnosis.fingerprint };
     for (const id of request.tasks) taskOf(state, id).before = before;
   },
-  command({ attempt }, outcome) {
+  command(state, outcome) {
+    const attempt = currentAttempt(state);
     if (!attempt) return;
     if (outcome.failed) attempt.outcome = outcome;
     else attempt.reply = "ran";
   },
-  task({ attempt }, outcome) {
+  task(state, outcome) {
+    const attempt = currentAttempt(state);
     if (attempt) attempt.outcome = outcome;
   },
   gate(state, outcome) {
     const { gate, checks } = state;
-    const earlier = gate.red?.failed?.name;
-    if (earlier && checks.lastPassed.get(earlier) === state.files.tree && earlier !== outcome.failed?.name) {
-      checks.flaky.add(earlier);
+    const failedBefore = gate.red?.failed ? [...gate.red.failedBefore, gate.red.failed.name] : [];
+    for (const name of failedBefore) {
+      if (checks.lastPassed.get(name) === state.files.tree && name !== outcome.failed?.name) checks.flaky.add(name);
     }
-    gate.red = outcome.failed && { ...outcome, confirmed: earlier !== undefined };
+    gate.red = outcome.failed && { ...outcome, failedBefore };
     if (outcome.failed || !outcome.request.tier) return;
     checks.green = { tier: outcome.request.tier, revision: state.files.revision };
     if (state.lifecycle && outcome.request.tier === "final") state.lifecycle.reviewOwed = true;
@@ -98,7 +99,7 @@ const OUTCOMES: Outcomes = {
     }
   },
   blame(state, { failed }) {
-    const suspected = state.attempt?.outcome ?? state.gate.red;
+    const suspected = currentAttempt(state)?.outcome ?? state.gate.red;
     if (suspected) suspected.redBefore = failed !== undefined;
   },
 };

@@ -4,7 +4,7 @@ import { taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
 import { answerGate } from "./lifecycle.ts";
-import { closeAttempt, dropJob, invalidateGates, reopen, shelve, skip, untick } from "./transitions.ts";
+import { dropJob, invalidateGates, reopen, shelve, skip, untick } from "./transitions.ts";
 
 export const decisionEvents: Handlers = {
   decided(state, { id, decision, tree }) {
@@ -44,8 +44,8 @@ function retry(state: State, id: string, hint?: string): void {
   if (hint === undefined) return;
   task.hints.push(hint);
   // An attempt that is open has not been told the hint.
-  if (task.job) task.job.conversation.session = undefined;
-  if (state.active === task) closeAttempt(state);
+  if (task.attempt?.job && task.attempt.conversation) task.attempt.conversation.session = undefined;
+  else task.attempt = undefined;
 }
 
 function split(state: State, task: Task): void {
@@ -71,8 +71,7 @@ function hold(state: State, task: Task): void {
   const to = state.files.wanted?.to ?? state.files.tree;
   Object.assign(task, { state: "held", recheck: undefined, work: { from: task.base, to }, acceptedAt: state.seq });
   state.held.push(task);
-  state.active = undefined;
-  closeAttempt(state);
+  state.active = task.attempt = undefined;
 }
 
 function rewind(state: State, task: Task, tree: Tree): void {

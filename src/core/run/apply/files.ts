@@ -1,4 +1,5 @@
 import type { Tree } from "../../changes.ts";
+import { currentAttempt } from "../attempt.ts";
 import type { CapturedChanges, PersonsChanges } from "../events.ts";
 import { isBlocker, taskOf } from "../schedule.ts";
 import type { State } from "../state.ts";
@@ -46,13 +47,14 @@ function takeInChanges(state: State, { touched, reverted }: PersonsChanges): voi
   invalidateGates(state);
   state.gate.blocked = undefined;
   state.checks.baseline ??= { tier: "task" };
-  const { attempt } = state;
-  if (attempt) attempt.outcome = undefined;
-  if (state.conversation?.topic === "opinion") state.conversation = undefined;
-  // The work that the agent reported is gone, by no fault of its own.
-  if (attempt?.by === "agent" && attempt.reply && attempt.task.base === state.files.tree) {
-    attempt.reply = state.conversation = undefined;
-    attempt.suspicions = [];
+  const attempt = currentAttempt(state);
+  if (attempt && !attempt.job) {
+    attempt.outcome = undefined;
+    if (attempt.conversation?.topic === "opinion") attempt.conversation = undefined;
+    // The work that the agent reported is gone, by no fault of its own.
+    if (attempt.by === "agent" && attempt.reply && attempt.task.base === state.files.tree) {
+      Object.assign(attempt, { reply: undefined, conversation: undefined, suspicions: [] });
+    }
   }
   for (const id of reverted) untick(state, taskOf(state, id));
   for (const task of state.tasks.values()) {

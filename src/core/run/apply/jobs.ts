@@ -1,5 +1,5 @@
 import { taskOf } from "../schedule.ts";
-import { conversationAfter, countSpend, recordAnswer, takeReply } from "./calls.ts";
+import { beginCall, endCall } from "./calls.ts";
 import type { Handlers } from "./handlers.ts";
 import { intentOf, markStarted } from "./transitions.ts";
 
@@ -9,37 +9,35 @@ export const jobEvents: Handlers = {
     state.failingInJobs.clear();
     for (const { slot, ...call } of jobs) {
       const task = taskOf(state, call.task);
-      const conversation = conversationAfter(task.job?.conversation, { topic: "work", ...call });
-      task.job = { work: task.job?.work, slot, conversation, stage: "preparing" };
+      task.attempt ??= { task, by: "agent", suspicions: [] };
+      task.attempt.job = { ...task.attempt.job, slot, stage: "preparing" };
+      beginCall(state, { topic: "work", ...call });
       state.worktrees.add(slot);
       markStarted(state, task);
     }
   },
 
-  "job-began"(state, { task: id, tree }) {
+  "job-began"(state, { task: id, tree, position }) {
     const task = taskOf(state, id);
-    if (!task.job) return;
-    task.job.stage = "working";
-    if (task.job.work?.to === tree) return;
-    task.job.work = { from: tree, to: tree };
+    const job = task.attempt?.job;
+    if (!job) return;
+    Object.assign(job, { stage: "working", position });
+    if (job.work?.to === tree) return;
+    job.work = { from: tree, to: tree };
     task.startedAt = state.now;
   },
 
   "job-ended"(state, { task: id, tree, ...report }) {
     const task = taskOf(state, id);
-    const { job } = task;
-    if (!job) return;
+    const { job, conversation } = task.attempt ?? {};
+    if (!job || !conversation) return;
     job.stage = "ended";
     if (job.work && tree) job.work.to = tree;
-    countSpend(state, job.conversation, report);
     // Jobs that meet one outage together count as one call, and one that got through before it does not end it.
-    const { agent } = job.conversation;
-    recordAnswer(state, job.conversation, report.answer, {
-      isIdle: job.work?.from === tree,
-      isKnown: state.failingInJobs.has(agent),
-    });
+    const { agent } = conversation;
+    endCall(state, id, report, { isIdle: job.work?.from === tree, isKnown: state.failingInJobs.has(agent) });
     if (state.agents.has(agent)) state.failingInJobs.add(agent);
-    if (job.conversation.answer) task.crashes = 0;
+    if (conversation.answer) task.crashes = 0;
   },
 
   "worktree-failed"({ run }, { diagnosis: { error, next } }) {
@@ -49,14 +47,18 @@ export const jobEvents: Handlers = {
 
   "merge-ended"(state, event) {
     const task = taskOf(state, intentOf(state, "merge-started").task);
-    const { job } = task;
-    task.job = undefined;
+    const { attempt } = task;
     task.conflicted = "conflicts" in event;
-    if (!job || "conflicts" in event) return;
-    if (event.tree !== state.files.tree) state.files.wanted = { to: event.tree, keepAs: "snapshots", isLanding: true };
+    if (!attempt?.job) return;
+    if ("conflicts" in event) {
+      task.attempt = { task, by: attempt.by, suspicions: [] };
+      return;
+    }
+    attempt.job = undefined;
     // A session belongs to the folder in which it began.
-    state.conversation = { ...job.conversation, session: undefined };
-    takeReply(state, job.conversation.answer);
+    if (attempt.conversation) attempt.conversation.session = undefined;
+    if (event.byproducts) state.files.byproducts = event.byproducts;
+    if (event.tree !== state.files.tree) state.files.wanted = { to: event.tree, keepAs: "snapshots", isLanding: true };
   },
 
   "sweep-ended"({ worktrees }) {

@@ -6,7 +6,7 @@ import type { Handlers } from "./handlers.ts";
 export const lifecycleEvents: Handlers = {
   "draft-taken"(state) {
     const { lifecycle, conversation } = state;
-    endTalk(state);
+    endConversation(state);
     if (!lifecycle || conversation?.answer?.end !== "drafted") return;
     const { paper } = conversation.answer;
     lifecycle.unsaved = paper;
@@ -31,7 +31,7 @@ export const lifecycleEvents: Handlers = {
   },
 
   "compound-skipped"(state, { reason }) {
-    endTalk(state);
+    endConversation(state);
     if (state.lifecycle) state.lifecycle.lesson = { skipped: reason };
   },
 };
@@ -63,7 +63,7 @@ export function answerGate(state: State, comment?: string): void {
   else if (draft === "plan") lifecycle.unapproved.clear();
 }
 
-function endTalk(state: State): void {
+function endConversation(state: State): void {
   state.conversation = undefined;
   state.gate.crashes = 0;
 }

@@ -4,16 +4,7 @@ import { initialTask } from "../initial.ts";
 import type { State, Task } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
 import { notePlan } from "./lifecycle.ts";
-import {
-  closeAttempt,
-  dropJob,
-  intentOf,
-  invalidateGates,
-  reopen,
-  shelve,
-  shelveIfWaiting,
-  skip,
-} from "./transitions.ts";
+import { dropJob, intentOf, invalidateGates, reopen, shelve, shelveIfWaiting, skip } from "./transitions.ts";
 
 export const planEvents: Handlers = {
   "plan-read"(state, { pin, plan: { tasks: outlines, ...plan } }) {
@@ -101,10 +92,7 @@ function claim(state: State, task: Task): void {
   if (task.state === "done") return;
   dropJob(task);
   if (state.active === task || task.state === "held") state.gate.ungated.push(task);
-  if (state.active === task) {
-    closeAttempt(state);
-    state.active = undefined;
-  }
+  if (state.active === task) state.active = task.attempt = undefined;
   task.state = "done";
   task.evidence = "claimed";
   task.block = undefined;

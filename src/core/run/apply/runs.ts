@@ -1,3 +1,5 @@
+import { currentAttempt, isReadyToLand } from "../attempt.ts";
+import { isConfirmedRed } from "../check-policy.ts";
 import type { State } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
 import { takeBrief } from "./lifecycle.ts";
@@ -23,8 +25,9 @@ export const runEvents: Handlers = {
 
     // A person may have mended the environment, so what was red is run again.
     if (state.checks.baseline) state.checks.baseline.red = undefined;
-    if (state.gate.red?.confirmed) state.gate.red = undefined;
-    if (state.attempt?.outcome?.failed) state.attempt.outcome = undefined;
+    if (isConfirmedRed(state.gate)) state.gate.red = undefined;
+    const attempt = currentAttempt(state);
+    if (attempt?.outcome?.failed) attempt.outcome = undefined;
     // What `setup` left running ended with the last run.
     if (terms.teardown) state.checks.setUp = undefined;
     for (const [agent, health] of state.agents) {
@@ -45,6 +48,6 @@ export const runEvents: Handlers = {
 /** Crashes are counted against whatever was spending money, because each one can lose a call. */
 function countCrash(state: State): void {
   const owner = state.active ?? state.tasks.get(state.conversation?.task ?? "") ?? (state.conversation && state.gate);
-  const jobs = [...state.tasks.values()].filter((task) => task !== owner && task.job && !task.job.conversation.answer);
+  const jobs = [...state.tasks.values()].filter((task) => task !== owner && task.attempt && !isReadyToLand(task));
   for (const each of owner ? [owner, ...jobs] : jobs) each.crashes = state.run.ended ? 0 : each.crashes + 1;
 }

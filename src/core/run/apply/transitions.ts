@@ -17,11 +17,6 @@ export function invalidateGates(state: State): void {
   if (state.conversation?.topic === "review") state.conversation = undefined;
 }
 
-export function closeAttempt(state: State): void {
-  state.attempt = undefined;
-  state.conversation = undefined;
-}
-
 export function markStarted(state: State, task: Task): void {
   state.files.reviewed ??= state.files.tree;
   setStatus(state, "IN_PROGRESS");
@@ -33,8 +28,7 @@ export function shelve(state: State, task: Task): void {
   dropJob(task);
   if (state.active !== task) return;
   if (state.files.wanted?.isLanding) state.files.wanted = undefined;
-  closeAttempt(state);
-  state.active = undefined;
+  state.active = task.attempt = undefined;
   if (task.recheck === "related") task.recheck = undefined;
   if (task.base === undefined || task.base === state.files.tree) return;
   task.work = { from: task.base, to: state.files.tree };
@@ -46,10 +40,11 @@ export function shelveIfWaiting(state: State): void {
   if (state.active && waitsFor(state, state.active).length > 0) shelve(state, state.active);
 }
 
+/** Ends an attempt whose work has not left its worktree. */
 export function dropJob(task: Task): void {
-  const { work } = task.job ?? {};
-  if (work && work.from !== work.to) task.work = work;
-  task.job = undefined;
+  const job = task.attempt?.job;
+  if (job?.work && job.work.from !== job.work.to) task.work = job.work;
+  if (job) task.attempt = undefined;
 }
 
 /** Makes a task pending, with a full allowance of attempts. Only a person's act leads here. */

@@ -1,11 +1,14 @@
 import { diagnoseAgent } from "../../agent-failures.ts";
 import type { Tier } from "../../checks.ts";
 import type { Signal } from "../../replies.ts";
-import type { Event, Evidence, Failure } from "../events.ts";
+import { batchMates, currentAttempt } from "../attempt.ts";
+import type { Event, Failure } from "../events.ts";
+import { evidenceFor } from "../evidence.ts";
 import { repeats } from "../retry-strategy.ts";
-import { attemptsLeft, hasPhases, leadsTo } from "../schedule.ts";
-import type { Attempt, CheckOutcome, State, Task } from "../state.ts";
-import { batchMates, dissolveBatch } from "./batch.ts";
+import { attemptsLeft, leadsTo } from "../schedule.ts";
+import { taskTier } from "../select-checks.ts";
+import type { Attempt, CheckOutcome, State } from "../state.ts";
+import { dissolveBatch } from "./batch.ts";
 import { answerTo, ask } from "./conversation.ts";
 import { placeBlame } from "./environment.ts";
 import { blameWork, blockCrashing, fail } from "./failing.ts";
@@ -13,34 +16,34 @@ import { doubtsAbout, secondOpinion } from "./opinion.ts";
 
 /** An attempt is work, then the agent's word, then the checks, then a second opinion if one is needed. */
 export function continueAttempt(state: State): Event | undefined {
-  const { attempt } = state;
+  const attempt = currentAttempt(state);
   if (!attempt) return undefined;
   const { task, outcome } = attempt;
   const crashing = blockCrashing(task);
   if (crashing) return crashing;
-  if (!outcome) return getWorkDone(state, attempt) ?? heedSignal(state, attempt) ?? runChecks(state, attempt);
+  if (!outcome) return getWorkDone(state, attempt) ?? followSignal(state, attempt) ?? runChecks(state, attempt);
   if (outcome.failed && !mayHold(state, attempt)) return judgeFailure(state, attempt, outcome);
   return secondOpinion(state, attempt) ?? accept(state, attempt, outcome);
 }
 
-function getWorkDone(state: State, { task, by, reply }: Attempt): Event | undefined {
+function getWorkDone(state: State, { task, by, reply, job, conversation }: Attempt): Event | undefined {
+  if (job) return { type: "merge-started", task: task.id };
   if (reply || by === "nobody") return undefined;
-  if (task.job) return { type: "merge-started", task: task.id };
   if (by === "command") return { type: "check-started", purpose: "command", tasks: [task.id], since: state.files.tree };
   const answer = answerTo(state, "work", task);
   if (answer?.end !== "failed") return ask(state, "work", task);
-  const failure = { diagnosis: diagnoseAgent(answer.failure, answer.fingerprint), log: state.conversation?.log };
+  const failure = { diagnosis: diagnoseAgent(answer.failure, answer.fingerprint), log: conversation?.log };
   return fail(state, task, failure, answer.discarded);
 }
 
 /** An agent's words can withhold completion, and never grant it. */
-function heedSignal(state: State, attempt: Attempt): Event | undefined {
+function followSignal(state: State, attempt: Attempt): Event | undefined {
   const { task } = attempt;
   if (attempt.by !== "agent") return undefined;
   const signal = signalOf(attempt);
-  const hitch =
+  const obstacle =
     signal && signal.kind !== "DONE" ? `The agent said: ${signal.kind} ${signal.text}` : missingFrom(state, attempt);
-  if (attempt.mates && hitch) return dissolveBatch(state, hitch);
+  if (attempt.mates && obstacle) return dissolveBatch(state, obstacle);
   if (signal?.kind === "BLOCKED") {
     return {
       type: "task-blocked",
@@ -85,7 +88,7 @@ function runChecks(state: State, attempt: Attempt): Event {
   const { since } = state.files;
   const tasks = [...state.held, ...batchMates(state), task];
   // Tests may be a phase check, and "red on purpose" is about the tests.
-  const tier: Tier = task.repair?.tier ?? (hasPhases(state) && !mayHold(state, attempt) ? "task" : "phase");
+  const tier: Tier = task.repair?.tier ?? (mayHold(state, attempt) ? "phase" : taskTier(state));
   const judged = task.repair?.source === "checks" && task.repair.gate !== "held" ? task.repair.tier : undefined;
   const from = judged === "final" ? since.start : judged ? since.gate : (state.held[0] ?? task).base;
   return { type: "check-started", purpose: "task", tier, tasks: tasks.map(({ id }) => id), since: from ?? since.gate };
@@ -108,24 +111,14 @@ function accept(state: State, attempt: Attempt, outcome: CheckOutcome): Event {
   const accepted = { task: attempt.task.id, note: signal?.text || undefined, excused };
   if (outcome.failed) return { type: "task-held", ...accepted };
   const mates =
-    attempt.mates && batchMates(state).map((mate) => ({ task: mate.id, evidence: grade(state, mate, outcome, true) }));
+    attempt.mates &&
+    batchMates(state).map((mate) => ({ task: mate.id, evidence: evidenceFor(state, mate, outcome, true) }));
   return {
     type: "task-done",
     ...accepted,
-    evidence: grade(state, attempt.task, outcome, attempt.by === "command"),
+    evidence: evidenceFor(state, attempt.task, outcome, attempt.by === "command"),
     mates,
   };
-}
-
-function grade(state: State, task: Task, { covered }: CheckOutcome, isWorkedOn: boolean): Evidence {
-  if (task.before?.red) return "proven";
-  if (task.repair?.source === "checks" || task.artifacts) return "checked";
-  if (task.recheck === "parts") {
-    const isChecked = (id: string) => ["proven", "checked"].includes(state.tasks.get(id)?.evidence ?? "");
-    return task.parts?.every(isChecked) ? "checked" : "unchecked";
-  }
-  if (state.files.tree === task.base && !isWorkedOn) return "found";
-  return covered.includes(task.id) ? "checked" : "unchecked";
 }
 
 const signalOf = ({ reply }: Attempt) => (typeof reply === "object" ? reply.signal : undefined);

@@ -23,7 +23,9 @@ export function auditStalePlan(state: State): Event | undefined {
 export const toAudit = ({ tasks, run }: State): Task[] =>
   [...tasks.values()]
     .filter((task) => task.state === "pending" && isRequired(task) && !run.leftBehind.has(task.id))
-    .filter((task) => ![task.isAudited, task.attempts, task.command, task.repair, task.recheck, task.job].some(Boolean))
+    .filter(
+      (task) => ![task.isAudited, task.attempts, task.command, task.repair, task.recheck, task.attempt].some(Boolean),
+    )
     .slice(0, MOST_AUDITED);
 
 /** A blocker that names no task could be about any, and so clears none. */

@@ -1,3 +1,4 @@
+import { currentAttempt } from "../attempt.ts";
 import type { Event } from "../events.ts";
 import { isRequired, isSettled, waitsFor } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
@@ -23,14 +24,10 @@ const mayShare = (task: Task): boolean =>
   isRequired(task) &&
   task.attempts + task.hints.length + task.allow.length === 0 &&
   ![task.goesAlone, task.isLarge, task.isDelicate, task.agent, task.command, task.artifacts].some(Boolean) &&
-  ![task.repair, task.recheck, task.splitDue, task.partOf, task.job].some(Boolean);
-
-/** The other tasks of the open attempt, less any that a person has dealt with since. */
-export const batchMates = ({ attempt, tasks }: State): Task[] =>
-  (attempt?.mates ?? []).flatMap((id) => tasks.get(id) ?? []).filter(({ state }) => state === "pending");
+  ![task.repair, task.recheck, task.splitDue, task.partOf, task.attempt].some(Boolean);
 
 /** Nobody can tell whose fault a batch's failure is, so none is charged. Each task then goes alone, so this cannot repeat. */
 export function dissolveBatch(state: State, why: string): Event | undefined {
-  const { attempt } = state;
+  const attempt = currentAttempt(state);
   return attempt?.mates && { type: "batch-dissolved", task: attempt.task.id, mates: attempt.mates, why };
 }

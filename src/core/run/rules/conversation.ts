@@ -1,21 +1,16 @@
 import type { Role } from "../../agent.ts";
+import { conversationHolder, conversationOn } from "../attempt.ts";
 import type { Answer, Event, Topic } from "../events.ts";
 import { CALLS_PER_OUTAGE, MAX_CRASHES, MAX_LIMIT_WAITS } from "../settings.ts";
-import type { Conversation, Health, State, Task } from "../state.ts";
+import type { Health, State, Task } from "../state.ts";
 import { conclude } from "./verdict.ts";
 
-/** The answer that a talk on this topic has reached, if it has. */
-export function answerTo({ conversation }: State, topic: Topic, task?: Task): Answer | undefined {
-  return conversation?.topic === topic && conversation.task === task?.id ? conversation.answer : undefined;
-}
+/** The answer that the conversation on this topic has reached, if it has. */
+export const answerTo = (state: State, topic: Topic, task?: Task): Answer | undefined =>
+  conversationOn(state, topic, task?.id)?.answer;
 
 /** The next step toward an answer: a call, a wait for an agent, or the end of the run. */
-export function ask(
-  state: State,
-  topic: Topic,
-  task?: Task,
-  latest: Conversation | undefined = state.conversation,
-): Event {
+export function ask(state: State, topic: Topic, task?: Task): Event {
   const { maxCost } = state.run.settings;
   const spent = state.spent.usd ?? 0;
   if (maxCost !== undefined && spent >= maxCost) {
@@ -23,7 +18,7 @@ export function ask(
     return conclude("INCOMPLETE", reason, "To go on, give a higher --max-cost.");
   }
 
-  const conversation = latest?.topic === topic && latest.task === task?.id ? latest : undefined;
+  const conversation = conversationOn(state, topic, task?.id);
   const agents = candidates(state, topic, task);
   // A session is worth more than the order of preference.
   if (conversation?.session && agents.includes(conversation.agent)) agents.unshift(conversation.agent);
@@ -66,12 +61,11 @@ export function consult(state: State, topic: Topic, take: (answer: Answer) => Ev
 }
 
 /** A read-only role that gives nothing usable is asked once more. Gives the reason when that has been tried. */
-export function remindOnce(state: State, answer: Answer): Event | string {
+export function remindOnce(state: State, answer: Answer, task?: Task): Event | string {
   const missing =
     answer.end === "void" ? answer.missing : answer.end === "failed" ? `It failed: ${answer.failure.error}` : "";
-  return state.conversation?.reminder === undefined
-    ? { type: "contract-missed", task: state.conversation?.task, missing }
-    : missing;
+  const { conversation } = conversationHolder(state, task?.id);
+  return conversation?.reminder === undefined ? { type: "contract-missed", task: task?.id, missing } : missing;
 }
 
 export const roleFor = (topic: Topic): Role => (topic === "opinion" || topic === "audit" ? "review" : topic);

@@ -6,7 +6,7 @@ import { isFinalGateGreen, isSettled, nextTask } from "../schedule.ts";
 import type { CheckOutcome, Failed, State } from "../state.ts";
 
 /** The kinds of failure that are the machine's, whatever the code. */
-const SURROUNDINGS = ["connection-refused", "disk-full", "network"];
+const MACHINE_FAULTS = ["connection-refused", "disk-full", "network"];
 
 export function setUp(state: State): Event | undefined {
   const { setup } = state.run.settings;
@@ -62,7 +62,7 @@ export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean
 
   const pointsOutward = diagnosis.class === "transient" || diagnosis.class === "user-correctable";
   // With no earlier tree to compare, only the error can tell. A task's own Verify may rightly fail for want of a server.
-  const isPlainly = isMissingProgram(state, failed) || (isProjects && SURROUNDINGS.includes(diagnosis.kind));
+  const isPlainly = isMissingProgram(state, failed) || (isProjects && MACHINE_FAULTS.includes(diagnosis.kind));
 
   if (on === undefined ? isPlainly : redBefore) return { type: "environment-broke", check, diagnosis };
   const isWorthARun = inDoubt || pointsOutward || broken.has(check) || untried !== undefined;

@@ -11,7 +11,7 @@ export function fail(state: State, task: Task, failure: Failure, refused: string
   const { check, diagnosis } = failure;
   const dissolved = dissolveBatch(state, `${check ? `The check "${check}" is red: ` : ""}${diagnosis.error}`);
   if (dissolved) return dissolved;
-  const { reply, suspicions = [] } = state.attempt ?? {};
+  const { reply, suspicions = [] } = task.attempt ?? {};
   const discarded = suspicions.filter(({ kind }) => kind === DISCARDED).flatMap(({ paths }) => paths);
   return {
     type: "attempt-failed",

@@ -1,9 +1,11 @@
 import type { Tier } from "../../checks.ts";
 import { describeFindings } from "../../replies.ts";
+import { isConfirmedRed } from "../check-policy.ts";
 import { GATE } from "../decisions.ts";
 import type { Event, Repair } from "../events.ts";
 import { shellWord } from "../retry-strategy.ts";
 import { hasPhases, isFinalGateGreen, isSettled, nextTask } from "../schedule.ts";
+import { taskTier } from "../select-checks.ts";
 import { FINAL_GATE, MAX_HELD, OUTSIDE_GATE } from "../settings.ts";
 import type { State, Task } from "../state.ts";
 import { consult } from "./conversation.ts";
@@ -86,7 +88,7 @@ function verify(state: State, gate: string, tier: Tier, last: Task): Event | und
   if (green?.revision === revision && (green.tier === tier || green.tier === "final")) return undefined;
   const { red } = state.gate;
   // A failure is run once more, untouched: a flaky check is no reason to pay for a repair.
-  if (!red?.failed || !red.confirmed) {
+  if (!red?.failed || !isConfirmedRed(state.gate)) {
     return {
       type: "check-started",
       purpose: "gate",
@@ -107,7 +109,7 @@ function review(state: State, gate: string, last: Task): Event | undefined {
     const repair: Repair = {
       gate,
       source: "review",
-      tier: hasPhases(state) ? "task" : "phase",
+      tier: taskTier(state),
       complaint: describeFindings(blockers),
     };
     return addRepair(state, last, "Repair what the review found", repair);

@@ -13,7 +13,7 @@ export function secondOpinion(state: State, attempt: Attempt): Event | undefined
   const answer = answerTo(state, "opinion", task);
   if (!answer) return ask(state, "opinion", task);
 
-  const objection = answer.end === "reviewed" ? describeBlockers(answer.findings) : remindOnce(state, answer);
+  const objection = answer.end === "reviewed" ? describeBlockers(answer.findings) : remindOnce(state, answer, task);
   if (typeof objection !== "string") return objection;
   if (attempt.by === "nobody") return { type: "attempt-withdrawn", task: task.id };
   const error = ["A second opinion did not accept this work.", ...doubts, objection].join("\n");

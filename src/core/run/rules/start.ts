@@ -22,7 +22,7 @@ function splitTask(state: State, task: Task): Event | undefined {
   const answer = answerTo(state, "split", task);
   if (!answer) return blockCrashing(task) ?? ask(state, "split", task);
   if (answer.end === "divided") return { type: "task-split", task: task.id, parts: answer.parts };
-  const reminder = remindOnce(state, answer);
+  const reminder = remindOnce(state, answer, task);
   if (typeof reminder !== "string") return reminder;
   const reason = `It is too big for one call, and two tries to split it came to nothing. ${reminder}`;
   return { type: "task-blocked", task: task.id, block: { cause: "contract", reason } };
