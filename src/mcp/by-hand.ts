@@ -40,7 +40,7 @@ export class RunByHand {
         this.isOver = true;
       })
       .then(
-        (status) => this.#arrive.resolve({ news: this.#news, status, isPaused: this.#isPaused && status.verdict === "INCOMPLETE" }),
+        (status) => this.#arrive.resolve({ news: this.#news, status, isPaused: this.#isPaused }),
         (error) => this.#arrive.reject(error),
       );
   }

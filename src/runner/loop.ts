@@ -1,5 +1,5 @@
 import { currentAttempt } from "../core/run/attempt.ts";
-import { decide, decideUpkeep } from "../core/run/decide.ts";
+import { type CallerLimits, decide, decideUpkeep } from "../core/run/decide.ts";
 import type { Event, Intent } from "../core/run/events.ts";
 import { conclude } from "../core/run/rules/verdict.ts";
 import { mergeJob, removeJobWorktrees, runJobs } from "./agent/jobs.ts";
@@ -28,7 +28,7 @@ const EFFECTS: { [Type in Intent["type"]]: Effect<Type> } = {
 };
 
 /** The whole of a run: the core decides, and the shell acts. */
-export async function runLoop(context: RunContext, mayStart?: (task: string) => boolean): Promise<void> {
+export async function runLoop(context: RunContext, limits: CallerLimits): Promise<void> {
   const { state, signal } = context;
   let takesDecisions = true;
   while (!state.run.ended) {
@@ -36,7 +36,7 @@ export async function runLoop(context: RunContext, mayStart?: (task: string) => 
       context.record(conclude("INTERRUPTED", "Interrupted, with the state saved."));
     }
     if (takesDecisions && !state.run.conclusion) await applyDecisions(context);
-    const event = decide(state, mayStart);
+    const event = decide(state, limits);
     await perform(context, event);
     takesDecisions = !currentAttempt(state) || event.type === "wait-started";
   }

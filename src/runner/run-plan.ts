@@ -40,7 +40,7 @@ export async function runPlan(given: WorkOptions = {}): Promise<Status> {
     return withRunContext(locked, options, async (context) => {
       await begin(context, locked, options);
       const letSleep = keepAwake(locked.supervisor, context.env);
-      await runLoop(context, options.mayStart).finally(letSleep);
+      await runLoop(context, options).finally(letSleep);
       const { warnings } = locked.inputs.found.document.plan;
       return { ...describe(context.state, false), worktree: worktreeOf(planPaths), warnings };
     });

@@ -40,5 +40,7 @@ test.for([
   ];
   const route = () => ({ name: "ecto", verify: [], testsAtOnce });
   const sources = { checks, quickMs: 10_000, validation: [], acceptance: [], task: () => undefined, route };
-  expect(selectChecks(state, sources, { purpose: "task", tier, tasks: ["T1"] }).map(({ name }) => name)).toEqual(expected);
+  expect(selectChecks(state, sources, { purpose: "task", tier, tasks: ["T1"] }).map(({ name }) => name)).toEqual(
+    expected,
+  );
 });

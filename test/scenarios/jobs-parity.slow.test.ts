@@ -51,7 +51,10 @@ async function outcomeAt(jobs, { before = ":", expected, ...scenario }) {
   const p = project(scenario);
   await p.sh(before);
   const { code, stdout } = await p.work("--jobs", String(jobs), "--json");
-  const events = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const events = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   expect(events.some(({ type }) => type === "jobs-started")).toBe(jobs > 1);
   const ids = p.git("rev-list", "--reverse", "HEAD").split("\n").slice(1);
   const show = (id, flag) => p.git("show", "--format=%s:", flag, id);
@@ -67,7 +70,10 @@ async function outcomeAt(jobs, { before = ":", expected, ...scenario }) {
     stashes: p.git("stash", "list", "--format=%gs").replace(/: \w+/g, "").split("\n"),
     worktrees: p.git("worktree", "list").split("\n").length,
     notes: expected.notes && p.read(SCRATCHPAD),
-    undone: events.flatMap(({ data }) => data?.undone ?? []).map((line) => UNDONE.exec(line)?.[0] ?? line).sort(),
+    undone: events
+      .flatMap(({ data }) => data?.undone ?? [])
+      .map((line) => UNDONE.exec(line)?.[0] ?? line)
+      .sort(),
   };
 }
 

@@ -1,5 +1,6 @@
 // Bundles the real runner with the simulated parts in place of the disk, git, the clock and processes.
 import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Rolldown } from "tsdown";
 
@@ -18,8 +19,9 @@ export async function buildSimulator(file, bug) {
   const standIns = {
     name: "stand-ins",
     resolveId(source, importer) {
-      const [, name] =
-        STAND_INS.find(([pattern]) => importer?.startsWith(here("../../src")) && pattern.test(source)) ?? [];
+      if (!importer?.startsWith(here("../../src"))) return undefined;
+      const target = source.startsWith(".") ? resolve(dirname(importer), source) : source;
+      const [, name] = STAND_INS.find(([pattern]) => pattern.test(target)) ?? [];
       return name && here(name);
     },
     load(id) {

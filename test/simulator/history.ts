@@ -113,3 +113,4 @@ export const writeCommit = mortal((_, tree, [parent], message) =>
 );
 export const updateRef = mortal((_, ref, commit) => void repo.refs.set(ref, commit));
 export const DURABLE = {};
+export const PAWL = {};

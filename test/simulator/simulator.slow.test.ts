@@ -58,9 +58,9 @@ const BUGS = {
   ],
   "no second opinion is asked": ["core/run/rules/attempt.ts", "secondOpinion(state, attempt) ?? ", ""],
   "the user's file is committed": [
-    "runner/git/commit.ts",
-    "changed.filter((path) => !theirs.has(path))",
-    "[...changed, ...theirs]",
+    "core/run/commits.ts",
+    "work.filter((path) => !theirs.has(path))",
+    "[...work, ...theirs]",
   ],
   "a blocked task takes earlier work with it": [
     "core/run/apply/transitions.ts",

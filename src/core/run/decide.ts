@@ -49,24 +49,30 @@ const RULES: ((state: State) => Event | undefined)[] = [
   startTask,
 ];
 
-/**
- * The next event: a ruling, or the intent of an effect for the shell to perform. No intent may be open.
- * `mayStart` lets a caller pause the run before an agent takes up a task.
- */
-export function decide(state: State, mayStart = (_task: string) => true): Event {
+/** What the caller of a run knows, and its ledger does not. */
+export interface CallerLimits {
+  /** Asked before each attempt by an agent. A no ends the run there, as `INCOMPLETE`. */
+  mayStart?(task: string): boolean;
+  /** Asked before each call, where several plans share a limit, as an epic's stories do. */
+  isSharedBudgetSpent?(): boolean;
+}
+
+/** The next event: a ruling, or the intent of an effect for the shell to perform. No intent may be open. */
+export function decide(state: State, limits: CallerLimits = {}): Event {
   for (const rule of RULES) {
     const event = rule(state);
-    if (event)
-      return tasksStartedBy(event).every((task) => mayStart(task))
-        ? event
-        : conclude("INCOMPLETE", "Paused between tasks.");
+    if (event) return stopBefore(event, limits) ?? event;
   }
   return giveVerdict(state);
 }
 
-function tasksStartedBy(event: Event): string[] {
-  if (event.type === "jobs-started") return event.jobs.map(({ task }) => task);
-  return event.type === "attempt-started" && event.by === "agent" ? [event.task] : [];
+function stopBefore(event: Event, { mayStart, isSharedBudgetSpent }: CallerLimits): Event | undefined {
+  const jobs = event.type === "jobs-started" ? event.jobs : [];
+  const starts = event.type === "attempt-started" && event.by === "agent" ? [event] : jobs;
+  if (mayStart && !starts.every(({ task }) => mayStart(task))) return conclude("INCOMPLETE", "Paused between tasks.");
+  if ((event.type !== "call-started" && jobs.length === 0) || !isSharedBudgetSpent?.()) return undefined;
+  const reason = "The cost limit that it shares with other work is reached.";
+  return conclude("INCOMPLETE", reason, "To go on, give a higher --max-cost.");
 }
 
 /** The next step that needs no agent and no check, for a command that only applies a decision. */

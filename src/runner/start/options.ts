@@ -1,5 +1,6 @@
 import type { Agent } from "../../agents/agent.ts";
 import type { CheckResult, Tier } from "../../core/checks.ts";
+import type { CallerLimits } from "../../core/run/decide.ts";
 import type { RunSettings } from "../../core/run/settings.ts";
 import type { Status } from "../../core/run/status.ts";
 import type { Entry } from "../../ledger/entry.ts";
@@ -8,7 +9,7 @@ import type { PlanAddress } from "./locate.ts";
 import type { PlanPaths } from "./plan-paths.ts";
 
 /** The flags of `pawl work`, and the ways to watch a run. */
-export interface WorkOptions extends PlanAddress {
+export interface WorkOptions extends PlanAddress, CallerLimits {
   /** A built-in agent's name, or several with commas between, in fallback order. */
   agent?: string;
   /** What to build: runs the full lifecycle. The path of a plan does too, without discovery or planning. */
@@ -50,8 +51,6 @@ export interface WorkOptions extends PlanAddress {
   outputFiles?: string[];
   /** Does the `work` role in place of the configured agents. */
   worker?: Agent;
-  /** Asked before each attempt by an agent. A no ends the run there, as `INCOMPLETE`. */
-  mayStart?(task: string): boolean;
   /** Called once, before anything is spent. */
   onStart?(overview: Overview, run: { places: PlanPaths; status(): Status }): void;
   /** Called with each event, once it is in the ledger. */
