@@ -1,16 +1,19 @@
 import { posix } from "node:path";
 import type { Check } from "../core/checks.ts";
 import { FOREIGN } from "./find-projects.ts";
-import type { Profile } from "./profile.ts";
+import { isManifest, type Profile } from "./profile.ts";
 import { PROFILES } from "./profiles.ts";
 import { foldersAbove } from "./project.ts";
 
-/** The tests among `files` that a change calls for, judged by names. All paths are from the root. */
-export function affectedTests(check: Check, changed: readonly string[], files: readonly string[]): string[] {
+type Paths = readonly string[];
+type Read = (path: string) => string;
+
+/** The tests among `files` that a change calls for, by names or by imports. All paths are from the root. */
+export function affectedTests(check: Check, changed: Paths, files: Paths, read: Read = () => ""): string[] {
   const within = posix.join(check.dir ?? ".", "/").replace(/^\.\/$/, "");
   const own = files.filter((path) => path.startsWith(within) && !FOREIGN.test(path));
   const touched = changed.filter((path) => path.startsWith(within));
-  return [...new Set(profilesOf(check).flatMap((profile) => affectedIn(profile, touched, own)))].sort();
+  return [...new Set(profilesOf(check).flatMap((profile) => affectedIn(profile, touched, own, read)))].sort();
 }
 
 /** A check of the user's own follows every profile's rules, unless its command names a runner. */
@@ -19,10 +22,10 @@ function profilesOf({ profile, run }: Check): readonly Profile[] {
   return chosen.length > 0 ? chosen : PROFILES;
 }
 
-function affectedIn({ affected, manifests }: Profile, changed: readonly string[], files: readonly string[]): string[] {
-  const { test, source, shared, byFolder } = affected;
+function affectedIn(profile: Profile, changed: Paths, files: Paths, read: Read): string[] {
+  const { test, source, shared, byFolder, withImporters } = profile.affected;
   const tests = files.filter((path) => test.test(path));
-  const homes = new Set(files.filter((path) => manifests.includes(posix.basename(path))).map(posix.dirname));
+  const homes = new Set(files.filter((path) => isManifest(profile, path)).map(posix.dirname));
   const homeOf = (path: string) => foldersAbove(path).find((dir) => homes.has(dir)) ?? ".";
   const key = (path: string, subject: string) => `${homeOf(path)}\0${subject}`;
   const subject = byFolder ? posix.dirname : subjectOf;
@@ -39,6 +42,8 @@ function affectedIn({ affected, manifests }: Profile, changed: readonly string[]
       wanted.add(tested.has(own) || byFolder ? own : key(path, subjectOf(posix.dirname(path))));
     }
   }
+  const imported = changed.filter((path) => source.test(path) && !test.test(path)).map(posix.dirname);
+  for (const dir of withImporters?.(imported, files, read) ?? []) wanted.add(key(`${dir}/file`, dir));
   const edited = new Set(changed);
   return tests
     .filter(
@@ -50,9 +55,9 @@ function affectedIn({ affected, manifests }: Profile, changed: readonly string[]
     .map((path) => (byFolder ? `${posix.dirname(path)}/` : path));
 }
 
-/** `cart` for cart.ex, cart_test.exs, test_cart.py and Cart.spec.tsx alike. */
+/** `cart` for cart.ex, cart_test.exs, test_cart.py, CartTest.php and Cart.spec.tsx alike. */
 const subjectOf = (path: string): string =>
   posix
     .parse(path)
-    .name.replace(/^test[_-]|[._-](test|spec)$|\.html$/g, "")
+    .name.replace(/^test[_-]|[._-](test|spec)$|(?<=.)Tests?$|\.html$/g, "")
     .toLowerCase();

@@ -48,7 +48,9 @@ export const elixir: Profile = {
         // In brackets, as newer versions print it, the excluded are not part of the total.
         figure(line, /, (\d+) excluded/),
     },
-    { pattern: /^There are no tests to run/, count: () => 0 },
+    // From Elixir 1.20: "Result: 8/10 passed", "Result: 10 passed" or "Result: 0 tests".
+    { pattern: /^Result: (\d+\/)?\d+ (passed|tests)\b/, count: (line) => figure(line, /(\d+) passed/) },
+    { pattern: /^(There are no tests to run|No stale tests)/, count: () => 0 },
   ],
 };
 

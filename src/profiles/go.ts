@@ -1,8 +1,10 @@
-import type { Check } from "../core/checks.ts";
-import { type Profile, testChecks } from "./profile.ts";
-import type { Project } from "./project.ts";
+import { withImporters } from "./go-importers.ts";
+import { type Candidate, type Profile, testChecks } from "./profile.ts";
+import { needs, type Project } from "./project.ts";
 
 const CODE = ["**/*.go", "**/go.{mod,sum}"];
+/** By default it prints only some of its findings, and refuses to run beside another job's. */
+const LINT = "golangci-lint run --allow-parallel-runners --max-issues-per-linter 0 --max-same-issues 0";
 /** Leaves out the tests that passed, and all of a stack trace but the places in the project. */
 const OWN = /^(?!=== |\s*--- (PASS|SKIP)|goroutine |created by |\S+\(.*\)$|\t\S*\/src\/(runtime|testing)\/)/;
 
@@ -10,7 +12,7 @@ export const go: Profile = {
   name: "go",
   manifests: ["go.mod"],
   // A module gets its checks with its first source file.
-  settings: /\.go$/,
+  settings: /\.go$|(^|\/)\.golangci\.\w+$/,
   checks,
   remedy: (error) => (/missing go\.sum entry|\bgo mod download\b/.test(error) ? "go mod download all" : undefined),
   affected: {
@@ -19,6 +21,7 @@ export const go: Profile = {
     source: /\.go$/,
     shared: /(^|\/)go\.(mod|sum)$/,
     byFolder: true,
+    withImporters,
   },
   errors: [
     // With -v a test's messages come before its verdict, and without it after.
@@ -42,9 +45,9 @@ export const go: Profile = {
   ],
 };
 
-function checks(project: Project): Check[] {
+function checks(project: Project): Candidate[] {
   if (!project.files.some((path) => path.endsWith(".go"))) return [];
-  const format: Check = {
+  const format: Candidate = {
     name: "format",
     tier: "task",
     // gofmt exits with 0 when it finds a difference.
@@ -52,9 +55,18 @@ function checks(project: Project): Check[] {
     fix: "gofmt -w {files}",
     when: ["**/*.go", "!**/{vendor,testdata}/**"],
     covers: [],
+    ...needs(project, "gofmt"),
+  };
+  const lint: Candidate = {
+    name: "lint",
+    tier: "phase",
+    run: LINT,
+    when: CODE,
+    covers: [],
+    ...needs(project, "golangci-lint"),
   };
   return [
-    ...(project.hasProgram("gofmt") ? [format] : []),
+    format,
     // Without -o, a lone main package leaves its binary behind.
     {
       name: "compile",
@@ -64,7 +76,8 @@ function checks(project: Project): Check[] {
       covers: [...CODE, "!**/*_test.go"],
     },
     { name: "vet", tier: "phase", run: "go vet ./...", when: CODE, covers: [] },
-    // Go's cache runs only the affected packages again.
+    ...(project.files.some((path) => /^\.golangci\.(ya?ml|toml|json)$/.test(path)) ? [lint] : []),
+    // Go's cache runs only the changed packages and their importers again.
     ...testChecks("go test -v ./...", CODE),
   ];
 }

@@ -20,6 +20,9 @@ const IS_NO_TEST = /^\s*(echo\b[^&;|]*|true|:|exit \d)?\s*((&&|;)\s*exit \d\s*)?
 const NEEDS_TEST_FILES = /^(\w+=\S+ )*(jest|vitest|mocha|ava|bun test|(node|tsx) [^&;|]*--test)\b[^&;|]*$/;
 const ANY_TEST_FILE =
   /(^|\/)(tests?|__tests__|specs?)\/.*\.[cm]?[jt]sx?$|(^|[/._-])(tests?|spec)(-[^/]*)?\.[cm]?[jt]sx?$/;
+/** Options of Vitest and Jest that mean the same for a part of the suite. Coverage thresholds, for one, do not. */
+const NARROWS =
+  /^((?:\w+=[\w./=-]+ )*)(vitest(?: run)?|jest)((?: (?:--(?:run|ci|silent|verbose|globals|runInBand|forceExit|passWithNoTests)|(?:-c|--config)[ =][\w./-]+))*)$/;
 const RUNS_MEMBERS = /\b(turbo|nx|lerna|workspaces)\b|\s(-ws|-r|--recursive|--filter)\b/;
 
 /** A package's own scripts come first. Its tools are called directly only where it has no script for them. */
@@ -43,13 +46,18 @@ function format(project: Project): Check[] {
   const writes = script(project, ["format:fix", "format:write", "format", "fmt"], (text) => !ONLY_LOOKS.test(text));
   if (looks) return looks.isInherited ? [] : [{ ...check, run: looks.run, ...(writes && { fix: writes.run }) }];
 
+  const biome = biomeOf(project);
   const prettier =
     writes?.text.includes("prettier") || project.files.some((path) => /^\.?prettier(rc|\.config)/.test(path));
   const run = prettier && program(project, "prettier", "prettier");
-  return run
-    ? [{ ...check, run: `${run} --check {files}`, fix: `${run} --write {files}`, when: CODE.map(unframed) }]
-    : [];
+  if (run)
+    return [{ ...check, run: `${run} --check {files}`, fix: `${run} --write {files}`, when: CODE.map(unframed) }];
+  const formats = `${biome} format --no-errors-on-unmatched`;
+  return biome ? [{ ...check, run: `${formats} {files}`, fix: `${formats} --write {files}`, when: CODE }] : [];
 }
+
+const biomeOf = (project: Project) =>
+  (project.has("biome.json") || project.has("biome.jsonc")) && program(project, "@biomejs/biome", "biome");
 
 /** Prettier needs a plugin for Svelte. */
 const unframed = (glob: string): string => glob.replace(",svelte", "");
@@ -69,29 +77,38 @@ function types(project: Project): Check[] {
 
 function lint(project: Project): Check[] {
   const looks = script(project, ["lint:check", "lint"], (text) => !WRITES.test(text));
-  if (!looks || looks.isInherited) return [];
+  const check = { name: "lint", tier: "phase" as const, covers: [] };
   const writes = script(project, ["lint:fix", "lint-fix", "fix:lint"]);
-  return [{ name: "lint", tier: "phase", run: looks.run, ...(writes && { fix: writes.run }), covers: [] }];
+  if (looks) return looks.isInherited ? [] : [{ ...check, run: looks.run, ...(writes && { fix: writes.run }) }];
+  const biome = biomeOf(project);
+  return biome ? [{ ...check, run: `${biome} lint --no-errors-on-unmatched --max-diagnostics=none` }] : [];
 }
 
 function tests(project: Project): Check[] {
   const hasFiles = project.files.some((path) => ANY_TEST_FILE.test(path));
   const own = script(project, ["test", "test:ci", "test:run", "test:unit"], (text) => !IS_NO_TEST.test(text));
   if (!own) {
-    const isBuiltIn = hasFiles && managerOf(project).name === "bun" && !workspaceOf(project);
-    return isBuiltIn ? testChecks("bun test", CODE) : [];
+    const importsBun = (path: string) => ANY_TEST_FILE.test(path) && /["']bun:test["']/.test(project.read(path));
+    const isBun = (hasFiles && managerOf(project).name === "bun") || project.files.some(importsBun);
+    return isBun && !workspaceOf(project) ? testChecks("bun test", CODE) : [];
   }
   if (own.isInherited || (!hasFiles && NEEDS_TEST_FILES.test(own.text))) return [];
 
-  // Options and hooks in the script may matter, so only a bare runner is narrowed to the affected tests.
-  const isBare = !script(project, ["pretest"]) && !workspaceOf(project);
-  const vitest = /^vitest( run)?$/.test(own.text) && program(project, "vitest", "vitest");
-  const jest = own.text === "jest" && program(project, "jest", "jest");
-  const affected =
-    (vitest && `${vitest} related --run --passWithNoTests {files}`) ||
-    (jest && `${jest} --passWithNoTests --findRelatedTests {files}`) ||
-    (own.text === "node --test" && "node --test {tests}");
-  return testChecks(own.run, CODE, (isBare && affected) || own.run);
+  // A hook may prepare the tests, and a member's runner does not follow imports into the other members.
+  const isAlone = !script(project, ["pretest"]) && !workspaceOf(project);
+  return testChecks(own.run, CODE, (isAlone && affectedOnly(project, own.text)) || own.run);
+}
+
+/** The test script, narrowed to the tests that import a changed file. */
+function affectedOnly(project: Project, text: string): string | undefined {
+  if (text === "node --test") return "node --test {tests}";
+  const [, variables, called = "", given = ""] = NARROWS.exec(text) ?? [];
+  const name = called.replace(" run", "");
+  const runner = name && program(project, name, name);
+  if (!runner) return undefined;
+  const options = `${given.replace(/ --(run|passWithNoTests)\b/g, "")} --passWithNoTests`;
+  const related = name === "jest" ? `${options} --findRelatedTests` : ` related --run${options}`;
+  return `${variables}${runner}${related} {files}`;
 }
 
 /** The first of these scripts that fits. It is inherited if the workspace's own script runs it already. */

@@ -6,7 +6,8 @@ import type { Project } from "./project.ts";
 export const node: Profile = {
   name: "node",
   manifests: ["package.json"],
-  settings: /(^|\/)(tsconfig\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|\.?prettier(rc|\.config)[^/]*)$/,
+  settings:
+    /(^|\/)(tsconfig\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|biome\.jsonc?|\.?prettier(rc|\.config)[^/]*)$/,
   checks: nodeChecks,
   remedy,
   affected: {

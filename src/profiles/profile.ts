@@ -1,17 +1,25 @@
+import { posix } from "node:path";
 import type { Check } from "../core/checks.ts";
 import type { Project } from "./project.ts";
 
 /** What is particular to one language and its tools. Agent hooks load these, so they import no packages. */
 export interface Profile {
   name: string;
-  /** The file names that make a folder a project. */
+  /** The file names that make a folder a project. `*.sln` is any name with that ending. */
   manifests: readonly string[];
-  /** Without a manifest, a test file is enough to make the repository's root a project. */
-  manifestOptional?: boolean;
+  /** With no manifest anywhere, one of these files makes the repository's root a project. */
+  looseFiles?: RegExp;
+  /**
+   * For a stack whose manifests also turn up as a side show, such as a Gemfile for the docs: the program that it needs.
+   * Beside another stack's tests, its projects count only if they have tests too and this is installed.
+   */
+  runtime?: string;
+  /** A build tool that other stacks may wrap. It is used only where they leave most of the folder untested. */
+  isFallback?: boolean;
   /** The other paths that `checks` looks at, apart from test files. */
   settings: RegExp;
   /** Globs are from the project's folder. Without `when`, a check runs on any change in that folder. */
-  checks(project: Project): Check[];
+  checks(project: Project): Candidate[];
   /** A safe command that supplies what the project declares, such as its dependencies, if this error calls for it. */
   remedy?(error: string, project: Project): string | undefined;
   affected: AffectedTests;
@@ -23,6 +31,9 @@ export interface Profile {
   buildsBySecond?: RegExp;
 }
 
+/** A check that the project calls for. `lacks` names the program for want of which it cannot run. */
+export type Candidate = Check & { lacks?: string };
+
 export interface AffectedTests {
   /** Commands that can run only this profile's tests. */
   runner: RegExp;
@@ -32,6 +43,8 @@ export interface AffectedTests {
   shared: RegExp;
   /** The runner takes folders, and a change affects the tests in its own. */
   byFolder?: boolean;
+  /** These folders, and all that import them, directly or not. */
+  withImporters?(folders: readonly string[], files: readonly string[], read: (path: string) => string): string[];
 }
 
 /** Best first. A passing test may log any error, so the report of a failed test outranks all else. */
@@ -66,6 +79,14 @@ export type TestLine = { pattern: RegExp } & (
       count(line: string): number;
     }
 );
+
+export function isManifest({ manifests }: Profile, path: string): boolean {
+  const { base, ext } = posix.parse(path);
+  return manifests.includes(base) || manifests.includes(`*${ext}`);
+}
+
+/** For a program that takes one file at a time. */
+export const forEachFile = (command: string): string => `for file in {files}; do ${command} "$file" || exit; done`;
 
 /** The number that `pattern` captures in a runner's summary, or 0. */
 export const figure = (line: string, pattern: RegExp): number => Number(pattern.exec(line)?.[1] ?? 0);

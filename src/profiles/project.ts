@@ -48,6 +48,20 @@ export function openProjects({ root, env, files }: Repository, dirs: Iterable<st
   return [...projects.values()];
 }
 
+/** Where a project says which tools it runs. */
+export const AUTOMATION =
+  /^(\.github\/workflows\/[^/]+|\.gitlab-ci\.yml|\.pre-commit-config\.yaml|Makefile|[Jj]ustfile|Taskfile\.ya?ml|tox\.ini|noxfile\.py|pyproject\.toml|deno\.jsonc?)$/;
+
+export const runsTool = (project: Project, command: RegExp): boolean =>
+  project.files.some((path) => AUTOMATION.test(path) && command.test(project.read(path).replace(/^\s*#.*/gm, "")));
+
+/** To spread into a check that is left out, with a word to the user, where this program is not installed. */
+export const needs = (project: Project, program: string): { lacks?: string } =>
+  project.hasProgram(program) ? {} : { lacks: program };
+
+/** The projects that hold this one, nearest first. */
+export const ancestorsOf = ({ parent }: Project): Project[] => (parent ? [parent, ...ancestorsOf(parent)] : []);
+
 /** Nearest first, ending with `.`. */
 export function foldersAbove(path: string): string[] {
   const above = posix.dirname(path);

@@ -1,6 +1,5 @@
-import type { Check } from "../core/checks.ts";
-import { figure, type Profile, testChecks } from "./profile.ts";
-import type { Project } from "./project.ts";
+import { type Candidate, figure, type Profile, testChecks } from "./profile.ts";
+import { needs, type Project } from "./project.ts";
 
 const CODE = ["**/*.rs", "**/Cargo.{toml,lock}"];
 /** The last part of a test's path, or the item that a doc test belongs to. */
@@ -31,23 +30,28 @@ export const rust: Profile = {
   ],
 };
 
-function checks(project: Project): Check[] {
+function checks(project: Project): Candidate[] {
   if (isMember(project)) return [];
   const manifest = project.read("Cargo.toml");
   const scope = isWorkspace(project) ? " --workspace" : "";
-  const found: Check[] = [];
+  const found: Candidate[] = [];
 
-  if (project.hasProgram("rustfmt")) {
-    // `cargo fmt` takes no list of files, and would rewrite those that the task never touched.
-    const manifests = [manifest, ...project.children.map((member) => member.read("Cargo.toml"))].join("\n");
-    const rustfmt = `rustfmt --edition ${/^edition\s*=\s*["'](\d+)/m.exec(manifests)?.[1] ?? 2015}`;
-    const [run, fix] = [`${rustfmt} --check {files}`, `${rustfmt} {files}`];
-    found.push({ name: "format", tier: "task", run, fix, when: ["**/*.rs"], covers: [] });
-  }
+  // `cargo fmt` takes no list of files, and rustfmt follows `mod` lines: both would rewrite what the task never touched.
+  const manifests = [manifest, ...project.children.map((member) => member.read("Cargo.toml"))].join("\n");
+  const rustfmt = `rustfmt --edition ${/^edition\s*=\s*["'](\d+)/m.exec(manifests)?.[1] ?? 2015} --config skip_children=true`;
+  const [run, fix] = [`${rustfmt} --check {files}`, `${rustfmt} {files}`];
+  found.push({ name: "format", tier: "task", run, fix, when: ["**/*.rs"], covers: [], ...needs(project, "rustfmt") });
   found.push({ name: "compile", tier: "task", run: `cargo check${scope} --all-targets`, when: CODE });
   const usesClippy = manifest.includes("lints.clippy") || project.has("clippy.toml") || project.has(".clippy.toml");
-  if (usesClippy && project.hasProgram("cargo-clippy")) {
-    found.push({ name: "clippy", tier: "phase", run: `cargo clippy${scope} --all-targets`, when: CODE, covers: [] });
+  if (usesClippy) {
+    found.push({
+      name: "clippy",
+      tier: "phase",
+      run: `cargo clippy${scope} --all-targets`,
+      when: CODE,
+      covers: [],
+      ...needs(project, "cargo-clippy"),
+    });
   }
   return [...found, ...testChecks(`cargo test${scope}`, CODE)];
 }
