@@ -23,7 +23,7 @@ async function explain(error: unknown): Promise<number> {
   }
   const { message, stack = message } = error instanceof Error ? error : new Error(String(error));
   err.line(["red", "error: "], process.env.PAWL_DEBUG ? stack : message);
-  err.line(["cyan", "hint: "], "This is a fault in pawl, or in the disk under it. The same command continues the run.");
+  err.line(["cyan", "hint: "], "This is a fault in pawl, or a disk error. The same command continues the run.");
   err.line(["cyan", "hint: "], "PAWL_DEBUG=1 shows where it happened.");
   return EXIT_FOR_ERROR.fault;
 }

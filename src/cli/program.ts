@@ -21,9 +21,9 @@ const GROUPS = {
 const EXAMPLES = `
 Examples:
   pawl doctor                        see what pawl finds in this repository
-  pawl work PLAN.md                  run a plan, or go on with it
+  pawl work PLAN.md                  run a plan, or resume it
   pawl full "Add magic-link login"   start from a sentence
-  pawl report                        the morning after
+  pawl report                        see what was done, and what needs you
   pawl work --help                   a command's flags and examples`;
 
 /** The command line. Each command's code is loaded only when it runs. */

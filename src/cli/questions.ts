@@ -32,7 +32,7 @@ export async function askToRemove(): Promise<boolean> {
 
 export async function askAboutBlocker({ id, title, artifacts }: TaskStatus): Promise<Decision | undefined> {
   const options = [
-    { value: "retry", label: "Retry it, narrower or with a hint" },
+    { value: "retry", label: "Retry it, with a hint" },
     ...(artifacts ? [] : [{ value: "split", label: "Split it into smaller tasks" }]),
     { value: "skip", label: "Skip it" },
     { value: "stop", label: "Stop here" },

@@ -3,6 +3,9 @@ import { dollars, duration } from "../report/figures.ts";
 import type { Overview } from "../runner/start/options.ts";
 import type { Printer } from "./terminal.ts";
 
+const REVIEWS = { phase: "after each phase, or at the end if there are none", final: "at the end", never: "never" };
+const COMMITS = { phase: "after each phase, or each task if there are none", task: "after each task", never: "never" };
+
 /** What a run says before it spends anything. */
 export function showOverview(printer: Printer, overview: Overview, label?: string): void {
   const { plan, title, tasks, branch, agents, checks, terms, timeLimits } = overview;
@@ -18,11 +21,11 @@ export function showOverview(printer: Printer, overview: Overview, label?: strin
     }),
     Checks: checks.map(({ name, tier, run }) => `${tier.padEnd(5)}  ${name}: ${run.replace(/\s*\n\s*/g, "; ")}`),
     Limits: [
-      `${count(terms.retries + 1, "attempt")} a task, ${count(terms.blockers, "blocker")}, ${count(terms.cycles, "cycle")} a gate, ${terms.maxCost === undefined ? "no cost limit" : dollars(terms.maxCost)}`,
+      `${count(terms.retries + 1, "attempt")} a task, ${count(terms.blockers, "blocker")}, ${count(terms.cycles, "repair")} a gate, ${terms.maxCost === undefined ? "no cost limit" : dollars(terms.maxCost)}`,
       `${duration(timeLimits.attempt)} an attempt, ${duration(timeLimits.idle)} idle, ${duration(timeLimits.check)} a check`,
     ],
-    Review: [terms.review],
-    Commit: [terms.commit],
+    Review: [REVIEWS[terms.review]],
+    Commit: [COMMITS[terms.commit]],
     Resume: overview.resuming,
   };
   for (const [name, lines] of Object.entries(rows)) {

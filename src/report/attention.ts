@@ -42,14 +42,14 @@ export function attentionFor(status: Status): Attention[] {
         .filter(({ waitsFor }) => waitsFor.some((id) => blocked.has(id)))
         .map((task) => `${named(task)} (for ${task.waitsFor.join(", ")})`),
     },
-    { heading: "Held until the checks are green", items: those(({ state }) => state === "held") },
-    { heading: "Not verified, because no command can", items: status.notVerified },
+    { heading: "Held until the checks pass", items: those(({ state }) => state === "held") },
+    { heading: "Not verified, because no command can check them", items: status.notVerified },
     { heading: "Ticked with no check that covers it", items: those(({ evidence }) => evidence === "unchecked") },
     {
       heading: "Passed on a second opinion",
       items: tasks.flatMap(({ id, secondOpinion }) => secondOpinion.map((doubt) => `${id}: ${doubt}`)),
     },
-    { heading: "Flaky checks: they failed, then passed untouched", items: status.flaky },
+    { heading: "Flaky checks: they failed, then passed on the same files", items: status.flaky },
     { heading: "Not committed, because they held your own uncommitted work", items: status.withheld },
     { heading: "Remarks from review", items: status.remarks.map((remark) => describeFindings([remark])) },
   ].filter(({ items }) => items.length > 0);

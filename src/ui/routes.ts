@@ -46,7 +46,7 @@ export function routes(catalogue: PlanIndex, token: string, env: Environment) {
   app.onError((error, context) =>
     error instanceof PawlError
       ? refuse(context, { error: error.message, hints: error.hints }, 400)
-      : refuse(context, { error: error.message, hints: ["This is a fault in pawl, or in the disk under it."] }, 500),
+      : refuse(context, { error: error.message, hints: ["This is a fault in pawl, or a disk error."] }, 500),
   );
 
   app.get("/", (context) => context.html(shell(token)));

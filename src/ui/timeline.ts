@@ -42,7 +42,7 @@ const CHECKS: Record<CheckRequest["purpose"], string> = {
   command: "The task's command",
   task: "Checks",
   gate: "Gate",
-  blame: "The failed check, on an earlier tree",
+  blame: "The failed check, on the files where it last passed",
 };
 
 function effectOf(entry: Entry): Pick<Span, "kind" | "label" | "until"> | undefined {

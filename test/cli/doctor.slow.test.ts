@@ -25,7 +25,7 @@ test("doctor goes on past each fault, and gives each its fix", async () => {
     expect.stringMatching(/^✗ plan +plan\.md:\d.*fix: /s),
     expect.stringMatching(/^✗ agent +codex is not installed.*fix: .*@openai\/codex/s),
     expect.stringMatching(/^✗ check +lint.*no-such-linter.*fix: /s),
-    expect.stringMatching(/^✗ check +test.*1 != 2.*fix: .*4 faults to mend/s),
+    expect.stringMatching(/^✗ check +test.*1 != 2.*fix: .*4 faults to fix/s),
   ]);
   expect(code).toBe(5);
   expect((await p.pawl("doctor", "plan.md", "--no-checks")).stdout).toMatch(/\(not run\).*2 faults/s);

@@ -27,7 +27,7 @@ test("the Markdown has first what needs a person, then each task's figures, also
   expect(stdout.match(/^#+ .*/gm).slice(1)).toEqual([
     "## Needs a person",
     "### Blocked: T3 Deploy",
-    "### Not verified, because no command can",
+    "### Not verified, because no command can check them",
     "## Tasks",
     "## Commits",
   ]);

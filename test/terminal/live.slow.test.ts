@@ -67,7 +67,7 @@ describe.skipIf(lacks("tmux"))("the live view", () => {
     const p = project({ agent: { work: fail("API Error: 529 overloaded") }, settings: { limits: { backoff: "50m" } } });
     const t = terminal(p, { more: { NO_COLOR: "1" } });
     t.run("pawl work plan.md");
-    const [, left] = /Resuming in (\d+:\d\d) · .* is out of reach$/.exec(await t.shows(/Resuming in/));
+    const [, left] = /Resuming in (\d+:\d\d) · .* cannot reach its provider$/.exec(await t.shows(/Resuming in/));
     const later = await t.shows(new RegExp(`Resuming in (?!${left})`));
     expect(/Resuming in (\S+)/.exec(later)[1] < left).toBe(true);
     expect(t.text("-e")).not.toContain("\x1b");

@@ -32,7 +32,7 @@ describe.skipIf(lacks(CHROMIUM))("the page, in a browser", () => {
 
     await panel.getByLabel("A hint for the agent").fill("Use port 8080");
     await page.keyboard.press("Enter");
-    await shows(page, ".notice", "The live run takes it up");
+    await shows(page, ".notice", "The run in progress will apply this");
     p.release();
     await shows(page, ".verdict", "Completed");
     expect([(await run.ended).code, p.prompt(3)]).toEqual([0, expect.stringContaining("Use port 8080")]);

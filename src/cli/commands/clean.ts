@@ -16,7 +16,7 @@ export async function clean({ yes, dryRun }: { yes?: boolean; dryRun?: boolean }
   const shown = removable(leftovers);
   if (shown.length === 0) return out.line("There is nothing to remove.");
   const total = size(shown.reduce((sum, { bytes }) => sum + bytes, 0));
-  out.line(`\nThis frees ${total}, and cannot be undone. What refs held goes at git's next gc.`);
+  out.line(`\nThis frees ${total}, and cannot be undone. The space of the refs is freed at git's next gc.`);
   if (dryRun) return;
   if (!yes && !(canAsk() && (await (await import("../questions.ts")).askToRemove()))) {
     throw new PawlError("waiting", "Nothing was removed.", "To remove it: pawl clean --yes");

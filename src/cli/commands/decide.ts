@@ -4,10 +4,10 @@ import { recordDecision, type Uptake } from "../../runner/decisions/record-decis
 import { out } from "../terminal.ts";
 
 const UPTAKE: Record<Uptake, string> = {
-  "live-run": "The live run takes it up between attempts.",
-  "next-run": "The next run takes it up.",
+  "live-run": "The run in progress will apply this between attempts.",
+  "next-run": "The next run will apply this.",
   done: "The files are changed. `pawl work` goes on from here.",
-  needless: "No run is live, so there is nothing to stop.",
+  needless: "No run is in progress, so there is nothing to stop.",
 };
 
 /** What each decision means, and how it is undone. */
@@ -17,10 +17,10 @@ const MEANINGS: Record<Decision["kind"], (id: string) => [meaning: string, undo:
   split: (id) => [`${id} will be split.`, "No command undoes a split, but you can delete its parts with `pawl edit`."],
   restore: (id) => [`The work on ${id} comes back, to be checked.`, `To undo: pawl rewind ${id}`],
   rewind: (id) => [
-    `The work of ${id}, and of each task done with it or after it, is taken out and unticked. Commits stay.`,
+    `The work of ${id}, and of each task done with it or after it, is removed from your files and unticked. Commits stay.`,
     `To undo: pawl restore ${id}, and then the same for each later task`,
   ],
-  approve: () => ["The gate is passed.", "This cannot be undone, but `pawl edit` can still change the plan."],
+  approve: () => ["Approved.", "This cannot be undone, but `pawl edit` can still change the plan."],
   revise: () => ["It goes back to the agent, with your comment.", "This cannot be undone."],
   repair: () => ["A repair task will be added.", "To undo: pawl skip, with its id"],
   edit: () => ["The plan is changed.", "To undo: pawl edit"],

@@ -26,6 +26,6 @@ export async function doctor(plan: string | undefined, flags: { checks: boolean 
       for (const fix of fixes) out.line(MARGIN, ["cyan", "fix: "], fix);
     },
   });
-  if (!interrupts.exitCode) out.line(faults > 0 ? `\n${count(faults, "fault")} to mend.` : "\nNo faults.");
+  if (!interrupts.exitCode) out.line(faults > 0 ? `\n${count(faults, "fault")} to fix.` : "\nNo faults.");
   process.exitCode = interrupts.exitCode ?? (faults > 0 ? EXIT_FOR_ERROR.waiting : 0);
 }

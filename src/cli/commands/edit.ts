@@ -18,6 +18,6 @@ export function openEditor(file: string): void {
   // As in git, the editor is a shell command, and the file is an argument to it.
   const { status } = spawnSync("/bin/sh", ["-c", `${editor} "$1"`, "sh", file], { stdio: "inherit" });
   if (status !== 0) {
-    throw new PawlError("usage", `The editor (${editor}) failed.`, `Nothing is taken in. The file is ${file}`);
+    throw new PawlError("usage", `The editor (${editor}) failed.`, `Your edit was not applied. The file is ${file}`);
   }
 }

@@ -16,7 +16,7 @@ export async function worker(flags: { temporal: string; dir?: string; jobs?: num
     process.on(signal, () => {
       if (closing.signal.aborted) process.exit(130);
       const [step, text] = draining.signal.aborted
-        ? [closing, "Handing back the stories in hand."]
+        ? [closing, "Returning its stories to the queue."]
         : [draining, "Draining: the stories in hand go on to their end. Another signal hands them back."];
       err.line(["yellow", text]);
       step.abort();

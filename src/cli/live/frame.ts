@@ -91,7 +91,7 @@ function checksRow({ scene, now, width }: Moment): Piece[][] {
 
 function waitRow({ scene: { wait }, now }: Moment): Piece[][] {
   if (!wait) return [];
-  const why = wait.reason === "outage" ? `${wait.agent} is out of reach` : `${wait.agent} is at its usage limit`;
+  const why = wait.reason === "outage" ? `${wait.agent} cannot reach its provider` : `${wait.agent} is at its usage limit`;
   return [["  ", ["yellow", `Resuming in ${clock(Math.max(wait.until - now, 0) + 999)}`], ["dim", `${DOT}${why}`]]];
 }
 

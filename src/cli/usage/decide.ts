@@ -28,8 +28,8 @@ export function decideCommands(command: Define): void {
   );
   for (const [kind, summary] of [
     ["split", "have an agent divide a task into smaller ones"],
-    ["restore", "bring back a task's work that was set aside"],
-    ["rewind", "take out a task's work, and all that was done after it"],
+    ["restore", "bring back the saved work of a blocked or rewound task"],
+    ["rewind", "undo a task's work, and all the work done after it"],
   ] as const) {
     command(`${kind} <id>`, summary, `${kind} P1-T2`)
       .addOption(whichPlan())
@@ -38,14 +38,14 @@ export function decideCommands(command: Define): void {
   command("edit", "change the plan in your editor, even during a run", "edit")
     .argument("[plan]", PLAN)
     .action(async (plan) => (await import("../commands/edit.ts")).edit(plan));
-  anywhere(command("stop", "end the live run after its present attempt", "stop")).action((flags) =>
+  anywhere(command("stop", "end the run after its current attempt", "stop")).action((flags) =>
     decideAnywhere({ kind: "stop" }, flags),
   );
 
   anywhere(
     command(
       "approve [story]",
-      "pass the gate at which a run waits",
+      "approve the discovery or plan that a run is waiting on",
       "approve",
       "approve 12 --epic 40 --temporal localhost:7233",
     ),

@@ -21,13 +21,13 @@ export function issueNumber(text: string): number {
 export const withRunFlags = (command: Command): Command =>
   command
     .option("--agent <name>", "claude, codex, pi, gemini or opencode; with commas, in fallback order")
-    .option("--jobs <n>", "how many may run side by side (default: 1)", number)
-    .option("--max-retries <n>", "attempts at a task after the first (default: 2, or 3 in the full lifecycle)", number)
+    .option("--jobs <n>", "how many tasks or stories may run side by side (default: 1)", number)
+    .option("--max-retries <n>", "how many more attempts a task gets after its first (default: 2, or 3 in the full lifecycle)", number)
     .option("--max-blockers <n>", "start no task once this many are blocked (default: 5)", number)
-    .option("--max-cycles <n>", "repairs for each gate (default: 10)", number)
+    .option("--max-cycles <n>", "how many repairs each gate may have (default: 10)", number)
     .option("--max-cost <usd>", "stop at this cost, counted over all runs", number)
-    .option("--skip-blockers", "skip the blocked tasks, which frees those that depend on them")
-    .option("--allow-red", "excuse checks that are red before any work, until they first pass")
-    .option("--accept-changes", "take in edits to the plan or pawl.yaml made after a crash")
-    .option("--yes", "approve the gates, and ask nothing")
+    .option("--skip-blockers", "skip the blocked tasks, so that those that depend on them can run")
+    .option("--allow-red", "start even if checks already fail, and ignore each until it first passes")
+    .option("--accept-changes", "accept edits to the plan or pawl.yaml made after a crash")
+    .option("--yes", "give every approval, and ask no questions")
     .option("--json", "print events on stdout, one per line");

@@ -16,12 +16,12 @@ export function forgeCommands(command: Define): void {
     .action(async (epic, flags) => (await import("../commands/epic.ts")).epic({ ...flags, epic }));
   command(
     "worker",
-    "take stories of this repository's epics from Temporal",
+    "work on stories that a Temporal server hands out",
     "worker --temporal localhost:7233 --jobs 2",
   )
     .requiredOption("--temporal <address>", "the server, as host:port")
-    .option("--dir <dir>", "its own folder (default: one under ~/.local/state/pawl)")
+    .option("--dir <dir>", "the worker's folder (default: one under ~/.local/state/pawl)")
     .option("--jobs <n>", "how many stories it works on at once (default: 1)", number)
-    .option("--lease <duration>", "how long its claims outlive it (default: forge.lease, or 10m)")
+    .option("--lease <duration>", "how long its claims last if it dies (default: forge.lease, or 10m)")
     .action(async (flags) => (await import("../commands/fleet.ts")).worker(flags));
 }

@@ -29,7 +29,7 @@ export function runCommands(command: Define): void {
   withRunFlags(
     command(
       "team",
-      "run a pipeline of named agents, each held to the files it must write",
+      "run a pipeline of agents that must each write given files",
       "team review.yaml --jobs 3",
     ),
   )

@@ -23,7 +23,7 @@ export function Changes({ view, task }: { view: PlanView; task: string }) {
       {shown.map((file) => (
         <File key={nameOf(file)} file={file} />
       ))}
-      {value?.isCut && <Empty text={`Some files are left out, for size. \`pawl diff ${shellWord(task)}\` has all.`} />}
+      {value?.isCut && <Empty text={`Some files are left out, because the diff is large. \`pawl diff ${shellWord(task)}\` shows them all.`} />}
       {value && !value.isCut && files.length === 0 && <Empty text="pawl holds no changes by this task." />}
     </section>
   );

@@ -34,7 +34,7 @@ export function Cost({ view }: { view: PlanView }) {
     <section aria-label="Cost">
       <h2 class="phase">{measure.name}, over the time that pawl ran</h2>
       <Chart timeline={view.timeline} measure={measure} />
-      {dearest.length > 0 && <h2 class="phase">The tasks that took most</h2>}
+      {dearest.length > 0 && <h2 class="phase">The costliest tasks</h2>}
       {dearest.slice(0, 10).map(({ id, title, usage }) => (
         <a key={id} class="share" {...linkOf(id)}>
           <span class="clipped">

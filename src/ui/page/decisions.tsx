@@ -10,10 +10,10 @@ import { Here } from "./place.ts";
 export const Announce = createContext((_message: string) => {});
 
 const UPTAKE: Record<Receipt["uptake"], string> = {
-  "live-run": "The live run takes it up between attempts.",
-  "next-run": "The next run takes it up.",
+  "live-run": "The run in progress will apply this between attempts.",
+  "next-run": "The next run will apply this.",
   done: "",
-  needless: "No run is live.",
+  needless: "No run is in progress.",
 };
 
 function meaningOf(choice: Choice): string {

@@ -13,14 +13,14 @@ export function Graph({ view: { status } }: { view: PlanView }) {
   const needed = new Set(status.tasks.flatMap(({ depends }) => depends));
   const joined = status.tasks.filter(({ id, depends }) => depends.length > 0 || needed.has(id));
   const [shown, pager] = usePages(joined, 50, "tasks", useFocusOf(joined));
-  if (joined.length === 0) return <Empty text="No task depends on another. A `Depends:` line under a task says so." />;
+  if (joined.length === 0) return <Empty text="No task depends on another. To add a dependency, put a `Depends:` line under a task." />;
   const apart = status.tasks.length - joined.length;
   const blockers = joined.filter(({ state }) => state === "blocked");
   return (
     <section aria-label="Graph">
       <div class="toolbar">
         <p class="faint">
-          Arrows lead to the tasks that wait. {apart > 0 && `Not shown: ${count(apart, "task")} with no arrow.`}
+          Each arrow points to a task that waits for the other. {apart > 0 && `Not shown: ${count(apart, "task")} with no arrow.`}
         </p>
         {pager}
       </div>
