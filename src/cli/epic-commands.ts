@@ -3,11 +3,11 @@ import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Flags } from "../fleet/protocol.ts";
 
 /** The other flags are decisions, which are taken once. */
-const LASTING = ["agent", "jobs", "yes", "merge", "maxRetries", "maxBlockers", "maxCycles"] as const;
+const REPEATED_FLAGS = ["agent", "jobs", "yes", "merge", "maxRetries", "maxBlockers", "maxCycles"] as const;
 
 /** The command that goes on with the epic on the same terms. */
 export function epicCommand(epic: number, temporal: string | undefined, flags: Flags = {}): string {
-  const typed = LASTING.flatMap((name) => {
+  const typed = REPEATED_FLAGS.flatMap((name) => {
     const [flag, value] = [`--${name.replace(/[A-Z]/, "-$&").toLowerCase()}`, flags[name] ?? false];
     return typeof value === "boolean" ? (value ? flag : []) : [flag, shellWord(String(value))];
   });

@@ -4,7 +4,7 @@ import { agentCommands } from "./usage/agents.ts";
 import { decideCommands } from "./usage/decide.ts";
 import type { Define } from "./usage/define.ts";
 import { forgeCommands } from "./usage/forge.ts";
-import { lookCommands } from "./usage/queries.ts";
+import { queryCommands } from "./usage/queries.ts";
 import { runCommands } from "./usage/run.ts";
 import { setupCommands } from "./usage/setup.ts";
 import { uiCommand } from "./usage/ui.ts";
@@ -12,7 +12,7 @@ import { upkeepCommands } from "./usage/upkeep.ts";
 
 const GROUPS = {
   "Run:": [runCommands, forgeCommands],
-  "Look:": [lookCommands, uiCommand],
+  "Look:": [queryCommands, uiCommand],
   "Decide:": [decideCommands],
   "Set up:": [setupCommands, upkeepCommands],
   "For agents:": [agentCommands],

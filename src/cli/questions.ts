@@ -46,7 +46,7 @@ export async function askAboutBlocker({ id, title, artifacts }: TaskStatus): Pro
   return isCancel(hint) ? undefined : { kind, task: id, hint: hint || undefined };
 }
 
-export async function askAboutGate(stage: string): Promise<Decision | "edit" | undefined> {
+export async function askForApproval(stage: string): Promise<Decision | "edit" | undefined> {
   const options = [
     { value: "approve", label: "Approve it" },
     { value: "revise", label: "Send it back with a comment" },

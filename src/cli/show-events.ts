@@ -2,7 +2,7 @@ import type { Entry } from "../ledger/entry.ts";
 import { localTime, timeOfDay } from "./local-time.ts";
 import { indented, type Piece, type Printer, type Style } from "./terminal.ts";
 
-const LOOKS: { [Type in Entry["type"]]?: [mark: string, Style] } = {
+const MARKS: { [Type in Entry["type"]]?: [mark: string, Style] } = {
   "attempt-started": ["▸", "bold"],
   "task-done": ["✓", "green"],
   "gate-passed": ["✓", "green"],
@@ -22,7 +22,7 @@ const LOOKS: { [Type in Entry["type"]]?: [mark: string, Style] } = {
 export function showEvent(printer: Printer, { type, at, message }: Entry, { withDate = false, label = "" } = {}): void {
   if (!message) return;
   const [headline = "", ...details] = message.split("\n");
-  const [mark, style] = LOOKS[type] ?? ["·"];
+  const [mark, style] = MARKS[type] ?? ["·"];
   const time = withDate ? localTime(at) : timeOfDay(at);
   const margin = `${time} ${label && `${label} `}`;
   const styled = (text: string): Piece => (style ? [style, text] : text);

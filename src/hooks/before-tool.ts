@@ -1,21 +1,21 @@
 import { join, relative, resolve } from "node:path";
 import type { HookCall } from "./call.ts";
+import { afterPause, hasFailedTooOften, OTHER_APPROACHES } from "./failure-streaks.ts";
 import { isInside, realPath } from "./location.ts";
-import { readMemory, saveMemory } from "./memory.ts";
-import { afterPause, isOut, PIVOTS } from "./strikes.ts";
+import { readStreaks, saveStreaks } from "./streak-store.ts";
 
 /** The reason to deny the call, if there is one. */
 export async function beforeTool(call: HookCall): Promise<string | undefined> {
-  return (await forcing(call)) ?? trespass(call) ?? struckOut(call);
+  return (await denyBruteForce(call)) ?? denyManagedFileEdit(call) ?? denyRepeatedFailure(call);
 }
 
-async function forcing({ commands, context }: HookCall): Promise<string | undefined> {
+async function denyBruteForce({ commands, context }: HookCall): Promise<string | undefined> {
   if (commands.length === 0) return undefined;
   const { bruteForce } = await import("./shell.ts");
   return bruteForce(commands, context?.checks.map(({ run }) => run) ?? []);
 }
 
-function trespass({ writes, context, root = "", gitDir = "" }: HookCall): string | undefined {
+function denyManagedFileEdit({ writes, context, root = "", gitDir = "" }: HookCall): string | undefined {
   if (!context || writes.length === 0) return undefined;
   const [plan, ...others] = [context.planPath, ...context.protectedPaths, join(gitDir, "pawl")].map((path) =>
     realPath(resolve(root, path)),
@@ -51,9 +51,9 @@ function overlaps(pattern: string, path: string): boolean {
   });
 }
 
-function struckOut(call: HookCall): string | undefined {
-  const memory = afterPause(readMemory(call), Date.now());
-  saveMemory(call, memory);
-  if (!isOut(memory, call)) return undefined;
-  return `${call.tool} has failed three times in a row on \`${call.target.slice(0, 200)}\`, so the approach is wrong.\n${PIVOTS}`;
+function denyRepeatedFailure(call: HookCall): string | undefined {
+  const streaks = afterPause(readStreaks(call), Date.now());
+  saveStreaks(call, streaks);
+  if (!hasFailedTooOften(streaks, call)) return undefined;
+  return `${call.tool} has failed three times in a row on \`${call.target.slice(0, 200)}\`, so the approach is wrong.\n${OTHER_APPROACHES}`;
 }

@@ -3,9 +3,9 @@ import { secretMask } from "../system/secrets.ts";
 import { afterEdit } from "./after-edit.ts";
 import { beforeTool } from "./before-tool.ts";
 import { type HookCall, readCall } from "./call.ts";
-import { readMemory, saveMemory } from "./memory.ts";
+import { afterSuccess } from "./failure-streaks.ts";
 import { sessionStart } from "./session-start.ts";
-import { afterSuccess } from "./strikes.ts";
+import { readStreaks, saveStreaks } from "./streak-store.ts";
 
 type Handler = (call: HookCall) => Promise<string | undefined> | string | undefined;
 
@@ -35,6 +35,6 @@ export async function serveHook(event: string): Promise<void> {
 }
 
 function afterTool(call: HookCall): Promise<string> {
-  saveMemory(call, afterSuccess(readMemory(call), call));
+  saveStreaks(call, afterSuccess(readStreaks(call), call));
   return afterEdit(call);
 }

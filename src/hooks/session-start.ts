@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { HookCall } from "./call.ts";
-import { forgetOldSessions } from "./memory.ts";
+import { forgetOldSessions } from "./streak-store.ts";
 
 /** Also called after compaction, which drops what the prompt had said. */
 export async function sessionStart({ context, gitDir, cwd }: HookCall): Promise<string | undefined> {

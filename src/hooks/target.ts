@@ -8,10 +8,10 @@ const WAITS =
 /** What a command line acts on. Flags, filters and redirections are left out: with other ones it is the same try. */
 export function shellTarget(commands: ShellCommand[], cwd: string): string {
   const acting = commands.filter(({ program, isFilter }) => !isFilter && !INCIDENTAL.test(program));
-  return (acting.length > 0 ? acting : commands).map((command) => gist(command, cwd)).join("; ");
+  return (acting.length > 0 ? acting : commands).map((command) => essentialWords(command, cwd)).join("; ");
 }
 
-function gist({ program, args, input, cwd }: ShellCommand, start: string): string {
+function essentialWords({ program, args, input, cwd }: ShellCommand, start: string): string {
   const isCount = (arg: string, at: number) => /^\d+$/.test(arg) && args[at - 1]?.startsWith("-");
   const operands = args.filter((arg, at) => !arg.startsWith("-") && !isCount(arg, at));
   const address = args.find((arg) => /^https?:\/\//.test(arg));

@@ -68,12 +68,12 @@ export function summary(status: Status): string {
   return [figures && `${figures}.`, status.reason].filter(Boolean).join(" ");
 }
 
-/** An optional task counts only once it is done. */
-export const counted = ({ tasks }: Status): TaskStatus[] =>
+/** The tasks that progress is measured in. An optional one counts only once it is done. */
+export const countedTasks = (tasks: TaskStatus[]): TaskStatus[] =>
   tasks.filter(({ required, state }) => required || state === "done");
 
 export function tally(status: Status): string {
-  const tasks = counted(status);
+  const tasks = countedTasks(status.tasks);
   const count = (state: TaskStatus["state"]) => tasks.filter((task) => task.state === state).length;
   const others = (["blocked", "skipped", "held"] as const).filter((state) => count(state) > 0);
   return [`${count("done")} of ${tasks.length} done`, ...others.map((state) => `${count(state)} ${state}`)].join(", ");

@@ -9,17 +9,17 @@ export const markdownReport = (status: Status, facts: Facts = new Map()): string
 function render(block: Block): string {
   switch (block.kind) {
     case "heading":
-      return `${"#".repeat(block.level)} ${inert(block.text)}`;
+      return `${"#".repeat(block.level)} ${escapeMarkdown(block.text)}`;
     case "verdict":
-      return `**${block.verdict}**: ${inert(block.text)}`;
+      return `**${block.verdict}**: ${escapeMarkdown(block.text)}`;
     case "next":
       return `Next: ${code(block.command)}`;
     case "aside":
-      return `_${inert(block.text)}_`;
+      return `_${escapeMarkdown(block.text)}_`;
     case "quote":
       return quoted(block.text);
     case "list":
-      return block.items.map((item) => `- ${inert(item)}`).join("\n");
+      return block.items.map((item) => `- ${escapeMarkdown(item)}`).join("\n");
     case "tasks":
       return [
         ["Task", "State", ...block.columns.map(({ name }) => name)],
@@ -32,9 +32,9 @@ function render(block: Block): string {
 }
 
 const cellsOf = ({ id, title, note, state, cells }: Row) => [
-  `**${inert(id)}** ${inert(title)}${note ? `<br>_${inert(note)}_` : ""}`,
+  `**${escapeMarkdown(id)}** ${escapeMarkdown(title)}${note ? `<br>_${escapeMarkdown(note)}_` : ""}`,
   state,
-  ...cells.map(inert),
+  ...cells.map(escapeMarkdown),
 ];
 
 function code(text: string): string {
@@ -44,7 +44,7 @@ function code(text: string): string {
 }
 
 /** One line that Markdown shows as it is. The joiner keeps a forge from reading a mention or an issue's number. */
-const inert = (text: string) =>
+const escapeMarkdown = (text: string) =>
   text
     .replace(/\s+/g, " ")
     .trim()

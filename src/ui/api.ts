@@ -63,7 +63,7 @@ export interface Span {
   until?: number;
 }
 
-/** One line of a task's story: something that pawl did, or concluded. */
+/** One line of a task's history: something that pawl did, or concluded. */
 export interface Step {
   seq: number;
   at: string;
@@ -90,17 +90,17 @@ export interface Text {
 }
 
 /** The page's buttons. The decisions that move files stay with the commands, which say how to undo them. */
-export type Choice =
+export type PageDecision =
   | { kind: "retry"; task: string; hint?: string }
   | { kind: "skip"; task: string }
   | { kind: "revise"; comment: string }
   | { kind: "approve" | "stop" };
 
-export interface Receipt {
+export interface DecisionResult {
   uptake: "live-run" | "next-run" | "done" | "needless";
 }
 
-export interface Refusal {
+export interface ApiError {
   error: string;
   hints: readonly string[];
 }

@@ -5,7 +5,7 @@ import { PawlError } from "../core/errors.ts";
 import type { Entry } from "../ledger/entry.ts";
 import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import type { Text } from "./api.ts";
-import { inWords } from "./transcript.ts";
+import { readableTranscript } from "./transcript.ts";
 
 /** The characters shown from the start of a long log, and from its end. */
 const PART = 100_000;
@@ -34,7 +34,8 @@ export function readLog(planPaths: PlanPaths, intent: Entry | undefined, index: 
   if (!name) throw new PawlError("usage", "pawl's store holds no such log.");
   const path = join(folderOf(planPaths), name);
   const text = readFileSync(path, "utf8");
-  const readable = intent.type === "call-started" && !name.endsWith(".md") && inWords(intent.data.agent, text);
+  const readable =
+    intent.type === "call-started" && !name.endsWith(".md") && readableTranscript(intent.data.agent, text);
   const shown = (whole: string) =>
     stripVTControlCharacters(
       whole.length <= 2 * PART

@@ -5,13 +5,13 @@ import { PawlError } from "../core/errors.ts";
 import { knownEpics } from "../delivery/epic/cache.ts";
 import { slugFor } from "../delivery/issue/story.ts";
 import { findPlans } from "../plan/locate.ts";
+import { countedTasks } from "../report/attention.ts";
 import { startedPlans } from "../runner/start/locate.ts";
 import { type PlanPaths, planPathsOf } from "../runner/start/plan-paths.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
 import type { Listing, PlanSummary } from "./api.ts";
-import { counted } from "./counted.ts";
-import { type Reading, readPlanAt, stampOf } from "./reading.ts";
+import { changeKey, type LoadedPlan, loadPlanView } from "./load-plan.ts";
 
 /** The plans of all the repository's working trees. What it remembers is only what the files said when last read. */
 export class PlanIndex {
@@ -19,7 +19,7 @@ export class PlanIndex {
   readonly #env: Environment;
   #worktrees = { listed: "", repositories: [] as Repository[] };
   #plans = new Map<string, PlanPaths>();
-  readonly #readings = new Map<string, { stamp: string; reading: Reading }>();
+  readonly #readings = new Map<string, { stamp: string; loaded: LoadedPlan }>();
 
   constructor(home: Repository, env: Environment) {
     this.#home = home;
@@ -44,12 +44,12 @@ export class PlanIndex {
     return planPaths;
   }
 
-  read(planPaths: PlanPaths): Reading {
-    const stamp = stampOf(planPaths);
+  read(planPaths: PlanPaths): LoadedPlan {
+    const stamp = changeKey(planPaths);
     const known = this.#readings.get(planPaths.plan);
-    const reading = known?.stamp === stamp ? known.reading : readPlanAt(planPaths);
-    this.#readings.set(planPaths.plan, { stamp, reading });
-    return reading;
+    const loaded = known?.stamp === stamp ? known.loaded : loadPlanView(planPaths);
+    this.#readings.set(planPaths.plan, { stamp, loaded });
+    return loaded;
   }
 
   async #discover(): Promise<void> {
@@ -78,7 +78,7 @@ export class PlanIndex {
     const summary = { id, title: "", path: planPaths.planPath, worktree, done: 0, total: 0 };
     try {
       const { title, verdict, tasks } = this.read(planPaths).view.status;
-      const all = counted(tasks);
+      const all = countedTasks(tasks);
       return {
         ...summary,
         title,

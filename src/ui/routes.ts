@@ -11,18 +11,18 @@ import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import { distFile } from "../system/dist-file.ts";
 import { secretMask } from "../system/secrets.ts";
 import type { Environment } from "../system/supervisor-types.ts";
-import type { Choice, Receipt, Refusal } from "./api.ts";
-import { confinement, guard } from "./guard.ts";
+import { requireOwnPage, securityHeaders } from "./access.ts";
+import type { ApiError, DecisionResult, PageDecision } from "./api.ts";
 import { readLog } from "./logs.ts";
+import { pageHtml } from "./page-html.ts";
 import type { PlanIndex } from "./plan-index.ts";
-import { shell } from "./shell.ts";
 import { stepsOf } from "./steps.ts";
 import { cutPatch, visible } from "./text.ts";
 
 const MAX_DECISION_BYTES = 100_000;
 const ASSETS = { "ui-page.js": "text/javascript", "ui-page.css": "text/css" };
 
-const DECISION: z.ZodType<Choice> = z.discriminatedUnion("kind", [
+const DECISION: z.ZodType<PageDecision> = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("retry"), task: z.string(), hint: z.string().optional() }),
   z.strictObject({ kind: z.literal("skip"), task: z.string() }),
   z.strictObject({ kind: z.literal("revise"), comment: z.string().trim().min(1) }),
@@ -36,20 +36,20 @@ export function routes(catalogue: PlanIndex, token: string, env: Environment) {
     JSON.stringify(value, (_, each) => (typeof each === "string" ? mask(visible(each)) : each));
   const json = (context: Context, body: string, status: 200 | 400 | 413 | 500 = 200) =>
     context.body(body, status, { "Content-Type": "application/json" });
-  const refuse = (context: Context, refusal: Refusal, status: 400 | 413 | 500) =>
+  const refuse = (context: Context, refusal: ApiError, status: 400 | 413 | 500) =>
     json(context, encode(refusal), status);
   const placesFor = (context: Context) => catalogue.find(context.req.param("plan") ?? "");
   const addressOf = ({ plan, root }: PlanPaths) => ({ plan, cwd: root, env });
   const encoded = new WeakMap<object, string>();
 
-  const app = new Hono<{ Bindings: HttpBindings }>().use(confinement, guard(token));
+  const app = new Hono<{ Bindings: HttpBindings }>().use(securityHeaders, requireOwnPage(token));
   app.onError((error, context) =>
     error instanceof PawlError
       ? refuse(context, { error: error.message, hints: error.hints }, 400)
       : refuse(context, { error: error.message, hints: ["This is a fault in pawl, or a disk error."] }, 500),
   );
 
-  app.get("/", (context) => context.html(shell(token)));
+  app.get("/", (context) => context.html(pageHtml(token)));
   for (const [name, type] of Object.entries(ASSETS)) {
     app.get(`/${name}`, async (context) =>
       context.body(await readFile(distFile(name), "utf8"), 200, { "Content-Type": `${type}; charset=utf-8` }),
@@ -86,7 +86,7 @@ export function routes(catalogue: PlanIndex, token: string, env: Environment) {
     const decision = DECISION.safeParse(await context.req.json().catch(() => undefined)).data;
     if (!decision) throw new PawlError("usage", "That is not a decision that the page can make.");
     const uptake = await recordDecision(decision, addressOf(await placesFor(context)));
-    return json(context, encode({ uptake } satisfies Receipt));
+    return json(context, encode({ uptake } satisfies DecisionResult));
   });
   return app;
 }

@@ -2,14 +2,14 @@ import { basename } from "node:path";
 import type { Entry } from "../ledger/entry.ts";
 import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import type { LogLink, Step } from "./api.ts";
+import type { LoadedPlan } from "./load-plan.ts";
 import { logFiles } from "./logs.ts";
-import type { Reading } from "./reading.ts";
 import { intentOf } from "./timeline.ts";
 
 const TONES: Record<string, Step["tone"]> = { PASS: "good", COMPLETED: "good", FAIL: "bad", BLOCKED: "bad" };
 
 /** What happened to one task or, with none, to the plan as a whole. Oldest first. */
-export function stepsOf(planPaths: PlanPaths, { entries, view }: Reading, task: string | undefined): Step[] {
+export function stepsOf(planPaths: PlanPaths, { entries, view }: LoadedPlan, task: string | undefined): Step[] {
   const spans = new Map(view.timeline.spans.map((span) => [span.seq, span]));
   const results = new Map(entries.map((entry) => [intentOf(entry), entry]));
   const files = logFiles(planPaths);

@@ -10,7 +10,7 @@ import { readLine } from "../agents/native.ts";
 const ADAPTERS = { claude, codex, pi, gemini, opencode } satisfies Record<BuiltInAgent, Adapter>;
 
 /** The tool calls and replies in a built-in agent's log of JSON events. `agent` is its id, such as `claude:opus`. */
-export function inWords(agent: string, log: string): string | undefined {
+export function readableTranscript(agent: string, log: string): string | undefined {
   const adapter: Adapter | undefined = Object.values(ADAPTERS).find(({ name }) => name === agent.split(/[:#]/)[0]);
   if (!adapter) return undefined;
   const events = log.split("\n").flatMap((line) => readLine(adapter, line, "stdout", { now: 0 }));

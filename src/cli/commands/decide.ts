@@ -3,7 +3,7 @@ import { shellWord } from "../../core/run/retry-strategy.ts";
 import { recordDecision, type Uptake } from "../../runner/decisions/record-decision.ts";
 import { out } from "../terminal.ts";
 
-const UPTAKE: Record<Uptake, string> = {
+const WHEN_APPLIED: Record<Uptake, string> = {
   "live-run": "The run in progress will apply this between attempts.",
   "next-run": "The next run will apply this.",
   done: "The files are changed. `pawl work` goes on from here.",
@@ -29,12 +29,12 @@ const MEANINGS: Record<Decision["kind"], (id: string) => [meaning: string, undo:
 
 export async function decide(decision: Decision, { plan }: { plan?: string }): Promise<void> {
   const uptake = await recordDecision(decision, { plan });
-  if (uptake === "needless") out.line(UPTAKE.needless);
+  if (uptake === "needless") out.line(WHEN_APPLIED.needless);
   else showDecision(decision, uptake);
 }
 
 export function showDecision(decision: Decision, uptake: Uptake): void {
   const [meaning, undo] = MEANINGS[decision.kind]("task" in decision ? shellWord(decision.task) : "");
-  out.line(`${meaning} ${UPTAKE[uptake]}`);
+  out.line(`${meaning} ${WHEN_APPLIED[uptake]}`);
   out.line(["dim", undo]);
 }

@@ -14,7 +14,7 @@ import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { printEpicEvent, showEpicEnding, showEpicEvent } from "../show-epic.ts";
 import { err, out } from "../terminal.ts";
-import { watched } from "../watched.ts";
+import { watchRun } from "../watch-run.ts";
 
 export async function epic({
   json,
@@ -39,7 +39,7 @@ type Followed = { status?: EpicStatus; resume: string };
 
 async function onThisMachine(options: EpicOptions, json?: boolean): Promise<Followed> {
   const resume = epicCommand(options.epic, undefined, options);
-  return { resume, status: await runEpic({ ...options, runStory: (story) => watchedStory(story, json, resume) }) };
+  return { resume, status: await runEpic({ ...options, runStory: (story) => watchStory(story, json, resume) }) };
 }
 
 async function onFleet(address: string, options: EpicOptions): Promise<Followed> {
@@ -51,14 +51,14 @@ async function onFleet(address: string, options: EpicOptions): Promise<Followed>
   return { status, resume: epicCommand(options.epic, address, flags) };
 }
 
-export async function watchedStory(
+export async function watchStory(
   options: IssueOptions,
   json: boolean | undefined,
   resume: string,
 ): Promise<IssueOutcome> {
   const { issue } = options;
   let outcome!: IssueOutcome;
-  await watched(options, { json, label: `#${issue}`, verdict: false }, async (display) => {
+  await watchRun(options, { json, label: `#${issue}`, verdict: false }, async (display) => {
     const onEvent = (entry: Entry) => display.onEvent?.(Object.assign({ issue }, entry));
     outcome = await runIssue({ ...options, ...display, branch: options.branch, onEvent });
     const { status = describe(initialState(), false), verdict, reason, hints } = outcome;

@@ -22,10 +22,10 @@ export async function worker(flags: { temporal: string; dir?: string; jobs?: num
       step.abort();
     });
   }
-  const { watchedStory } = await import("./epic.ts");
+  const { watchStory } = await import("./epic.ts");
   await (await import("../../fleet/worker.ts")).runWorker({
     ...{ ...flags, address: flags.temporal, lease: lease?.data, draining: draining.signal, closing: closing.signal },
-    runStory: (story) => watchedStory(story, false, `pawl issue ${story.issue}`),
+    runStory: (story) => watchStory(story, false, `pawl issue ${story.issue}`),
     note: (message, issue) => showEpicEvent({ type: "epic-note", issue, message }),
   });
 }

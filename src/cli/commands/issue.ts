@@ -6,7 +6,7 @@ import { connect } from "../../forge/connect.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { err, out } from "../terminal.ts";
-import { type WatchFlags, watched } from "../watched.ts";
+import { type WatchFlags, watchRun } from "../watch-run.ts";
 
 export async function issue({
   json,
@@ -16,7 +16,7 @@ export async function issue({
   const interrupts = catchInterrupts();
   const onNote = (text: string) => (json ? err : out).line(["cyan", text]);
   const options = { ...flags, connection, onNote, signal: interrupts.signal };
-  await watched(options, { json }, async (display) => {
+  await watchRun(options, { json }, async (display) => {
     const outcome = await claimAndRun({ ...options, ...display, branch: undefined });
     const { status = describe(initialState(), false), verdict, reason, hints } = outcome;
     process.exitCode = (verdict === "INTERRUPTED" && interrupts.exitCode) || EXIT_FOR_VERDICT[verdict];

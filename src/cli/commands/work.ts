@@ -19,7 +19,7 @@ import { catchInterrupts } from "../interrupts.ts";
 import { showOverview } from "../show-overview.ts";
 import { showTasks } from "../show-status.ts";
 import { canAsk, indented, out } from "../terminal.ts";
-import { watched } from "../watched.ts";
+import { watchRun } from "../watch-run.ts";
 
 type Flags = WorkOptions & { dryRun?: boolean; json?: boolean };
 
@@ -38,12 +38,12 @@ export async function work(flags: Flags): Promise<void> {
   if (flags.dryRun) return dryRun(flags);
   const asks = canAsk() && !flags.json && !flags.yes;
   let options: WorkOptions = flags;
-  if (asks && options.feature === undefined) options = await settleQuestions(options);
+  if (asks && options.feature === undefined) options = await askBeforeRun(options);
 
   const interrupts = catchInterrupts();
   let status: Status;
   do {
-    status = await watched({ ...options, signal: interrupts.signal }, flags);
+    status = await watchRun({ ...options, signal: interrupts.signal }, flags);
     // These are decisions, and a person made them once.
     options = { ...options, from: undefined, skipBlockers: false, again: false };
   } while (asks && (await getDecisions(status, await withPlanOfFeature(options))));
@@ -67,7 +67,7 @@ async function dryRun(options: WorkOptions & Flags): Promise<void> {
 }
 
 /** Asks what only a person can say, before the run starts. */
-async function settleQuestions(options: WorkOptions): Promise<WorkOptions> {
+async function askBeforeRun(options: WorkOptions): Promise<WorkOptions> {
   const planPaths = await locatePlan(options, "work").catch(async (error) => {
     const plan = error instanceof AmbiguousPlan && (await (await questions()).askWhichPlan(error.candidates));
     if (!plan) throw error;
@@ -90,13 +90,13 @@ async function settleQuestions(options: WorkOptions): Promise<WorkOptions> {
   } catch (error) {
     if (!(error instanceof NoBoxesError) || !(await (await questions()).askToAddBoxes(error.message))) throw error;
     await (await import("./init.ts")).addBoxesTo(planPaths.plan);
-    return settleQuestions(asked);
+    return askBeforeRun(asked);
   }
 }
 
-/** Asks only when nothing else can run, so that a question never costs the night. True if the run should go on. */
+/** Asks only when nothing else can run, so that no task waits on the answer. True if the run should go on. */
 async function getDecisions(status: Status, address: PlanAddress): Promise<boolean> {
-  if (status.verdict === "WAITING" && status.gate) return passGate(status.gate, address);
+  if (status.verdict === "WAITING" && status.gate) return getApproval(status.gate, address);
   if (status.verdict !== "BLOCKED") return false;
   let decided = false;
   for (const task of status.tasks.filter(({ state, block }) => state === "blocked" && block?.cause !== "person")) {
@@ -108,11 +108,11 @@ async function getDecisions(status: Status, address: PlanAddress): Promise<boole
   return decided;
 }
 
-async function passGate({ stage }: NonNullable<Status["gate"]>, address: PlanAddress): Promise<boolean> {
+async function getApproval({ stage }: NonNullable<Status["gate"]>, address: PlanAddress): Promise<boolean> {
   const planPaths = await locatePlan(address, "look");
   const file = stage === "plan" ? planPaths.plan : planPaths.discovery;
   if (stage === "discovery") out.line(indented(readIfPresent(file) ?? "", "  "));
-  const answer = await (await questions()).askAboutGate(stage);
+  const answer = await (await questions()).askForApproval(stage);
   if (answer === "edit") (await import("./edit.ts")).openEditor(file);
   else if (answer) await recordDecision(answer, address);
   return answer !== undefined;

@@ -1,12 +1,12 @@
 import type { Status, TaskStatus } from "../../core/run/status.ts";
-import { counted, tally } from "../../report/attention.ts";
+import { countedTasks, tally } from "../../report/attention.ts";
 import { dollars, duration, roughly, spending } from "../../report/figures.ts";
 import type { Piece, Style } from "../terminal.ts";
+import type { Lane, LiveState } from "./live-state.ts";
 import { cutTo, spread, widthOf } from "./rows.ts";
-import type { Lane, Scene } from "./scene.ts";
 
-export interface Moment {
-  scene: Scene;
+export interface FrameInput {
+  liveState: LiveState;
   status: Status;
   maxCost?: number;
   label?: string;
@@ -19,25 +19,25 @@ const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const WIDEST_BAR = 28;
 const NARROWEST_BAR = 12;
 /** Below this, a task's title gets its whole row. */
-const ROOMY = 50;
+const WIDE_ENOUGH_COLUMNS = 50;
 const DOT = " · ";
 
 /** The rows of the live view, none wider than the window. */
-export function frame(moment: Moment): Piece[][] {
-  const { scene, width } = moment;
-  const rows = [...scene.lanes.flatMap((lane) => laneRows(lane, moment)), ...checksRow(moment), ...waitRow(moment)];
+export function frame(moment: FrameInput): Piece[][] {
+  const { liveState, width } = moment;
+  const rows = [...liveState.lanes.flatMap((lane) => laneRows(lane, moment)), ...checksRow(moment), ...waitRow(moment)];
   return [...progressRows(moment), ...rows].map((row) => cutTo(row, width));
 }
 
-function progressRows({ scene, status, maxCost, label, now, width }: Moment): Piece[][] {
+function progressRows({ liveState, status, maxCost, label, now, width }: FrameInput): Piece[][] {
   const { usage } = status;
-  const tasks = counted(status);
+  const tasks = countedTasks(status.tasks);
   const open = tasks.filter(({ state }) => state === "pending" || state === "running").length;
-  const left = scene.msLeft(open, now);
+  const left = liveState.msLeft(open, now);
   const cost = usage.usd === undefined ? spending(usage) : dollars(usage.usd);
   const figures = [
     cost && usage.usd !== undefined && maxCost !== undefined ? `${cost} of ${dollars(maxCost)}` : cost,
-    `${clock(now - scene.startedAt)} so far`,
+    `${clock(now - liveState.startedAt)} so far`,
     left !== undefined && `${roughly(left)} left`,
   ].filter(Boolean);
   const name: Piece[] = label ? [["bold", `${label} `]] : [];
@@ -67,20 +67,20 @@ function bar(tasks: TaskStatus[], cells: number): Piece[] {
   return [...pieces, ["dim", "─".repeat(cells - filled)]];
 }
 
-function laneRows({ task: id, words = "", since, until, activity }: Lane, moment: Moment): Piece[][] {
-  const { scene, status, now, width } = moment;
+function laneRows({ task: id, words = "", since, until, activity }: Lane, moment: FrameInput): Piece[][] {
+  const { liveState, status, now, width } = moment;
   const task = status.tasks.find((each) => each.id === id);
-  const mark: Piece = scene.wait || until ? ["dim", "○"] : spinner(now);
+  const mark: Piece = liveState.wait || until ? ["dim", "○"] : spinner(now);
   const name: Piece[] = task ? [mark, " ", ["bold", task.id], ` ${task.title}`] : [mark, ` ${words}`];
   const facts: Piece = ["dim", `${task ? `attempt ${task.attempts + 1}${DOT}` : ""}${clock((until ?? now) - since)}`];
   const said = until ? "waits its turn to be checked" : activity;
-  const doing: Piece[][] = said && !scene.wait ? [[["dim", `  ${said}`]]] : [];
-  return [...(width >= ROOMY ? [spread(name, [facts], width)] : [name, ["  ", facts]]), ...doing];
+  const doing: Piece[][] = said && !liveState.wait ? [[["dim", `  ${said}`]]] : [];
+  return [...(width >= WIDE_ENOUGH_COLUMNS ? [spread(name, [facts], width)] : [name, ["  ", facts]]), ...doing];
 }
 
 /** When they do not all fit, the latest are shown. */
-function checksRow({ scene, now, width }: Moment): Piece[][] {
-  const cells = scene.checks.map(({ name, result }): Piece[] => {
+function checksRow({ liveState, now, width }: FrameInput): Piece[][] {
+  const cells = liveState.checks.map(({ name, result }): Piece[] => {
     if (!result) return ["  ", spinner(now), ` ${name}`];
     const mark: Piece = result.status === "failed" ? ["red", "✗"] : ["green", "✓"];
     return ["  ", mark, ` ${name} `, ["dim", duration(result.ms)]];
@@ -89,9 +89,10 @@ function checksRow({ scene, now, width }: Moment): Piece[][] {
   return cells.length > 0 ? [cells.flat()] : [];
 }
 
-function waitRow({ scene: { wait }, now }: Moment): Piece[][] {
+function waitRow({ liveState: { wait }, now }: FrameInput): Piece[][] {
   if (!wait) return [];
-  const why = wait.reason === "outage" ? `${wait.agent} cannot reach its provider` : `${wait.agent} is at its usage limit`;
+  const why =
+    wait.reason === "outage" ? `${wait.agent} cannot reach its provider` : `${wait.agent} is at its usage limit`;
   return [["  ", ["yellow", `Resuming in ${clock(Math.max(wait.until - now, 0) + 999)}`], ["dim", `${DOT}${why}`]]];
 }
 

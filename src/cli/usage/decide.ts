@@ -2,29 +2,30 @@ import type { Command } from "commander";
 import type { FleetFlags } from "../commands/fleet.ts";
 import { type Define, issueNumber, PLAN, whichPlan } from "./define.ts";
 
-type Anywhere = { kind: "retry" | "skip"; task: string; hint?: string } | { kind: "approve" | "stop"; task?: string };
+type PlanOrFleetDecision =
+  { kind: "retry" | "skip"; task: string; hint?: string } | { kind: "approve" | "stop"; task?: string };
 
 const decisions = () => import("../commands/decide.ts");
 
 /** A decision for a plan here, or for a story of an epic that runs on Temporal. */
-async function decideAnywhere(decision: Anywhere, flags: FleetFlags & { plan?: string }): Promise<void> {
+async function sendDecision(decision: PlanOrFleetDecision, flags: FleetFlags & { plan?: string }): Promise<void> {
   const isForFleet = flags.temporal || flags.epic || (decision.kind === "approve" && decision.task);
   if (isForFleet) await (await import("../commands/fleet.ts")).decideOnFleet(decision, flags);
   else await (await decisions()).decide(decision, flags);
 }
 
-const anywhere = (command: Command) =>
+const withTargetFlags = (command: Command) =>
   command
     .addOption(whichPlan())
     .option("--temporal <address>", "send it to an epic on this Temporal server. The id is then a story's number")
     .option("--epic <number>", "which epic, with --temporal", issueNumber);
 
 export function decideCommands(command: Define): void {
-  anywhere(
+  withTargetFlags(
     command("retry <id> [hint]", "give a task fresh attempts", 'retry P1-T2 "use the v2 API"', "retry gate"),
-  ).action((task, hint, flags) => decideAnywhere({ kind: "retry", task, hint }, flags));
-  anywhere(command("skip <id>", "go on without a task", "skip P1-T2")).action((task, flags) =>
-    decideAnywhere({ kind: "skip", task }, flags),
+  ).action((task, hint, flags) => sendDecision({ kind: "retry", task, hint }, flags));
+  withTargetFlags(command("skip <id>", "go on without a task", "skip P1-T2")).action((task, flags) =>
+    sendDecision({ kind: "skip", task }, flags),
   );
   for (const [kind, summary] of [
     ["split", "have an agent divide a task into smaller ones"],
@@ -38,18 +39,18 @@ export function decideCommands(command: Define): void {
   command("edit", "change the plan in your editor, even during a run", "edit")
     .argument("[plan]", PLAN)
     .action(async (plan) => (await import("../commands/edit.ts")).edit(plan));
-  anywhere(command("stop", "end the run after its current attempt", "stop")).action((flags) =>
-    decideAnywhere({ kind: "stop" }, flags),
+  withTargetFlags(command("stop", "end the run after its current attempt", "stop")).action((flags) =>
+    sendDecision({ kind: "stop" }, flags),
   );
 
-  anywhere(
+  withTargetFlags(
     command(
       "approve [story]",
       "approve the discovery or plan that a run is waiting on",
       "approve",
       "approve 12 --epic 40 --temporal localhost:7233",
     ),
-  ).action((task, flags) => decideAnywhere({ kind: "approve", task }, flags));
+  ).action((task, flags) => sendDecision({ kind: "approve", task }, flags));
   command("revise <comment>", "send the discovery or the plan back, with a comment", 'revise "Leave the API as it is"')
     .addOption(whichPlan())
     .action(async (comment, flags) => (await decisions()).decide({ kind: "revise", comment }, flags));

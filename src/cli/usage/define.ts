@@ -22,7 +22,11 @@ export const withRunFlags = (command: Command): Command =>
   command
     .option("--agent <name>", "claude, codex, pi, gemini or opencode; with commas, in fallback order")
     .option("--jobs <n>", "how many tasks or stories may run side by side (default: 1)", number)
-    .option("--max-retries <n>", "how many more attempts a task gets after its first (default: 2, or 3 in the full lifecycle)", number)
+    .option(
+      "--max-retries <n>",
+      "how many more attempts a task gets after its first (default: 2, or 3 in the full lifecycle)",
+      number,
+    )
     .option("--max-blockers <n>", "start no task once this many are blocked (default: 5)", number)
     .option("--max-cycles <n>", "how many repairs each gate may have (default: 10)", number)
     .option("--max-cost <usd>", "stop at this cost, counted over all runs", number)

@@ -14,11 +14,7 @@ export function forgeCommands(command: Define): void {
     .option("--merge", "merge each pull request that has passed review and CI")
     .option("--temporal <address>", "run it on the workers of this Temporal server, or attach to it there")
     .action(async (epic, flags) => (await import("../commands/epic.ts")).epic({ ...flags, epic }));
-  command(
-    "worker",
-    "work on stories that a Temporal server hands out",
-    "worker --temporal localhost:7233 --jobs 2",
-  )
+  command("worker", "work on stories that a Temporal server hands out", "worker --temporal localhost:7233 --jobs 2")
     .requiredOption("--temporal <address>", "the server, as host:port")
     .option("--dir <dir>", "the worker's folder (default: one under ~/.local/state/pawl)")
     .option("--jobs <n>", "how many stories it works on at once (default: 1)", number)

@@ -1,22 +1,22 @@
 import { type Define, PLAN, whichPlan } from "./define.ts";
 
-export function lookCommands(command: Define): void {
-  const looks = () => import("../commands/queries.ts");
+export function queryCommands(command: Define): void {
+  const queries = () => import("../commands/queries.ts");
   command("status", "show where a plan stands", "status", "status PLAN.md --json")
     .argument("[plan]", PLAN)
     .option("--json", "print it as JSON")
-    .action(async (plan, flags) => (await looks()).showStatus(plan, flags));
+    .action(async (plan, flags) => (await queries()).showStatus(plan, flags));
   command("log", "show what happened", "log", "log --task P1-T2")
     .argument("[plan]", PLAN)
     .option("--task <id>", "only this task's events")
     .option("--json", "print the events, one per line")
-    .action(async (plan, flags) => (await looks()).showLog(plan, flags));
+    .action(async (plan, flags) => (await queries()).showLog(plan, flags));
   command("diff <id>", "show what a task changed", "diff P1-T2", "diff P1-T2 --stat")
     .option("--stat", "only the files and their line counts")
     .addOption(whichPlan())
-    .action(async (id, flags) => (await looks()).showDiff(id, flags));
+    .action(async (id, flags) => (await queries()).showDiff(id, flags));
   command("report", "print what needs you, and each task's evidence", "report", "report PLAN.md --html > report.html")
     .argument("[plan]", PLAN)
     .option("--html", "one self-contained page, in place of Markdown")
-    .action(async (plan, flags) => (await looks()).showReport(plan, flags));
+    .action(async (plan, flags) => (await queries()).showReport(plan, flags));
 }

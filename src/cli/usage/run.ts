@@ -27,11 +27,7 @@ export function runCommands(command: Define): void {
     .option("--batch <n>", "give up to this many small tasks to one call (default: 1)", number)
     .action(async (words, flags) => (await runs()).work({ ...flags, feature: words.join(" ") }));
   withRunFlags(
-    command(
-      "team",
-      "run a pipeline of agents that must each write given files",
-      "team review.yaml --jobs 3",
-    ),
+    command("team", "run a pipeline of agents that must each write given files", "team review.yaml --jobs 3"),
   )
     .argument("<pipeline>", "the pipeline's YAML file")
     .option("--from <step>", "start at this step; a blocked one gets fresh attempts")

@@ -1,15 +1,16 @@
+import { count } from "../../core/count.ts";
 import type { TaskStatus } from "../../core/run/status.ts";
 import type { PlanView } from "../api.ts";
 import { ApproveOrRevise, RetryGate, TaskDecisions } from "./decisions.tsx";
-import { heldUpBy } from "./held-up.ts";
-import { count, Output, Prose, Standing } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { useTaskLink } from "./place.ts";
+import { dependentsOf } from "./dependents.ts";
+import { Output, Prose, TaskBadge } from "./marks.tsx";
+import { usePagination } from "./pagination.tsx";
+import { useTaskLink } from "./route.ts";
 
 /** What needs a person: first what they can answer here, then what they should know. */
 export function NeedsYou({ view: { status, proposal, blockedGate, doubts } }: { view: PlanView }) {
   const blocked = status.tasks.filter(({ block }) => block);
-  const [shown, pager] = usePages(blocked, 5, "blocked tasks");
+  const [shown, pager] = usePagination(blocked, 5, "blocked tasks");
   if (!proposal && !blockedGate && blocked.length + doubts.length === 0) return null;
   return (
     <section class="attention" aria-label="Needs you">
@@ -34,10 +35,10 @@ export function NeedsYou({ view: { status, proposal, blockedGate, doubts } }: { 
         </article>
       )}
       {shown.map((task) => (
-        <Blocker key={task.id} task={task} holdsUp={heldUpBy([task], status.tasks).size} />
+        <Blocker key={task.id} task={task} holdsUp={dependentsOf([task], status.tasks).size} />
       ))}
       {doubts.map((doubt) => (
-        <Doubt key={doubt.heading} {...doubt} />
+        <AttentionCard key={doubt.heading} {...doubt} />
       ))}
     </section>
   );
@@ -52,7 +53,7 @@ function Blocker({ task, holdsUp }: { task: TaskStatus; holdsUp: number }) {
         <a {...linkOf(task.id)}>
           <span class="id">{task.id}</span> <Prose text={task.title} />
         </a>
-        <Standing task={task} />
+        <TaskBadge task={task} />
       </h3>
       <p>
         <Prose text={task.block?.reason ?? ""} />
@@ -64,8 +65,8 @@ function Blocker({ task, holdsUp }: { task: TaskStatus; holdsUp: number }) {
   );
 }
 
-function Doubt({ heading, items }: PlanView["doubts"][number]) {
-  const [shown, pager] = usePages(items, 20, "items");
+function AttentionCard({ heading, items }: PlanView["doubts"][number]) {
+  const [shown, pager] = usePagination(items, 20, "items");
   return (
     <details class="card held" open={items.length <= 3}>
       <summary>

@@ -2,28 +2,32 @@ import { parsePatch, type StructuredPatch } from "diff";
 import { useContext, useMemo, useState } from "preact/hooks";
 import { shellWord } from "../../core/run/retry-strategy.ts";
 import type { PlanView, Text } from "../api.ts";
-import { aboutTask, useAnswer } from "./client.ts";
-import { Empty, Trouble } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { Here } from "./place.ts";
+import { aboutTask, useApi } from "./client.ts";
+import { Empty, ErrorMessage } from "./marks.tsx";
+import { usePagination } from "./pagination.tsx";
+import { CurrentRoute } from "./route.ts";
 
 const KINDS: Record<string, string> = { "+": "added", "-": "removed", " ": "same" };
 /** A longer file starts folded. */
 const OPEN_ROWS = 200;
 
 export function Changes({ view, task }: { view: PlanView; task: string }) {
-  const { plan } = useContext(Here);
-  const { value, refusal } = useAnswer<Text>(`plans/${plan}/diff${aboutTask(task)}`, { version: view });
+  const { plan } = useContext(CurrentRoute);
+  const { value, refusal } = useApi<Text>(`plans/${plan}/diff${aboutTask(task)}`, { version: view });
   const files = useMemo(() => (value?.text ? parsePatch(value.text) : []), [value?.text]);
-  const [shown, pager] = usePages(files, 20, "files");
+  const [shown, pager] = usePagination(files, 20, "files");
   return (
     <section aria-label="Changes">
-      <Trouble refusal={refusal} />
+      <ErrorMessage refusal={refusal} />
       {pager}
       {shown.map((file) => (
         <File key={nameOf(file)} file={file} />
       ))}
-      {value?.isCut && <Empty text={`Some files are left out, because the diff is large. \`pawl diff ${shellWord(task)}\` shows them all.`} />}
+      {value?.isCut && (
+        <Empty
+          text={`Some files are left out, because the diff is large. \`pawl diff ${shellWord(task)}\` shows them all.`}
+        />
+      )}
       {value && !value.isCut && files.length === 0 && <Empty text="pawl holds no changes by this task." />}
     </section>
   );
@@ -54,7 +58,7 @@ function rowsOf({ hunks }: StructuredPatch): { kind: string; before?: number; af
 function File({ file }: { file: StructuredPatch }) {
   const rows = useMemo(() => rowsOf(file), [file]);
   const [isOpen, setOpen] = useState(rows.length <= OPEN_ROWS);
-  const [shown, pager] = usePages(rows, 500, "lines");
+  const [shown, pager] = usePagination(rows, 500, "lines");
   const total = (kind: string) => rows.filter((row) => row.kind === kind).length;
   return (
     <details class="file" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>

@@ -1,21 +1,21 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Refusal } from "../api.ts";
+import type { ApiError } from "../api.ts";
 
 const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
-const GONE: Refusal = {
+const GONE: ApiError = {
   error: "pawl ui does not answer, so this may be out of date.",
   hints: ["If it has ended, start it again and open the address that it prints."],
 };
 
 /** With neither, nothing has changed since the `etag` that was sent. */
-export interface Answer<Value> {
+export interface ApiResponse<Value> {
   value?: Value;
-  refusal?: Refusal;
+  refusal?: ApiError;
   etag?: string;
 }
 
 /** `path` follows `/api/`, and may have a query. */
-export async function ask<Value>(path: string, init: RequestInit): Promise<Answer<Value>> {
+export async function requestApi<Value>(path: string, init: RequestInit): Promise<ApiResponse<Value>> {
   const url = new URL(`/api/${path}`, location.origin);
   url.searchParams.set("token", TOKEN);
   try {
@@ -36,13 +36,16 @@ interface Refresh {
 }
 
 /** What the server says at `path`. The last good value outlives a refusal. */
-export function useAnswer<Value>(path: string, { every, version }: Refresh = {}): Answer<Value> {
-  const [known, setKnown] = useState<Answer<Value> & { path?: string }>({});
+export function useApi<Value>(path: string, { every, version }: Refresh = {}): ApiResponse<Value> {
+  const [known, setKnown] = useState<ApiResponse<Value> & { path?: string }>({});
   useEffect(() => {
     const leaving = new AbortController();
     let timer: number | undefined;
     async function refresh(etag?: string) {
-      const answer = await ask<Value>(path, { signal: leaving.signal, headers: etag ? { "If-None-Match": etag } : {} });
+      const answer = await requestApi<Value>(path, {
+        signal: leaving.signal,
+        headers: etag ? { "If-None-Match": etag } : {},
+      });
       if (leaving.signal.aborted) return;
       if (answer.value !== undefined) setKnown({ path, value: answer.value });
       if (answer.refusal) setKnown((last) => ({ ...(last.path === path && last), path, refusal: answer.refusal }));

@@ -5,7 +5,7 @@ import { dollars } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
 import { ROUND_TIMES } from "./clock.ts";
 import { Empty, Prose } from "./marks.tsx";
-import { useTaskLink } from "./place.ts";
+import { useTaskLink } from "./route.ts";
 import { exactly } from "./timeline.tsx";
 
 interface Measure {
@@ -28,14 +28,14 @@ export function Cost({ view }: { view: PlanView }) {
   const measure = [MONEY, TOKENS].find(({ of }) => of(usage) > 0);
   if (!measure) return <Empty text="No agent has reported a cost, or any tokens." />;
   const { of, format } = measure;
-  const dearest = tasks.filter((task) => of(task.usage) > 0).sort((one, other) => of(other.usage) - of(one.usage));
-  const most = dearest[0] ? of(dearest[0].usage) : 1;
+  const costliest = tasks.filter((task) => of(task.usage) > 0).sort((one, other) => of(other.usage) - of(one.usage));
+  const most = costliest[0] ? of(costliest[0].usage) : 1;
   return (
     <section aria-label="Cost">
       <h2 class="phase">{measure.name}, over the time that pawl ran</h2>
       <Chart timeline={view.timeline} measure={measure} />
-      {dearest.length > 0 && <h2 class="phase">The costliest tasks</h2>}
-      {dearest.slice(0, 10).map(({ id, title, usage }) => (
+      {costliest.length > 0 && <h2 class="phase">The costliest tasks</h2>}
+      {costliest.slice(0, 10).map(({ id, title, usage }) => (
         <a key={id} class="share" {...linkOf(id)}>
           <span class="clipped">
             <span class="id">{id}</span> <Prose text={title} />

@@ -1,50 +1,53 @@
 import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { TaskStatus } from "../../core/run/status.ts";
-import type { Choice, Receipt, Refusal } from "../api.ts";
-import { ask } from "./client.ts";
-import { Trouble } from "./marks.tsx";
-import { Here } from "./place.ts";
+import type { ApiError, DecisionResult, PageDecision } from "../api.ts";
+import { requestApi } from "./client.ts";
+import { ErrorMessage } from "./marks.tsx";
+import { CurrentRoute } from "./route.ts";
 
 /** Tells the person what a decision did. The form that made it may be gone by then. */
 export const Announce = createContext((_message: string) => {});
 
-const UPTAKE: Record<Receipt["uptake"], string> = {
+const WHEN_APPLIED: Record<DecisionResult["uptake"], string> = {
   "live-run": "The run in progress will apply this between attempts.",
   "next-run": "The next run will apply this.",
   done: "",
   needless: "No run is in progress.",
 };
 
-function meaningOf(choice: Choice): string {
+function meaningOf(choice: PageDecision): string {
   if (choice.kind === "retry") return `${choice.task} gets fresh attempts.`;
   if (choice.kind === "skip") return `${choice.task} is skipped. Retry undoes that.`;
   return { approve: "Approved.", revise: "Sent back with your comment.", stop: "Asked to stop." }[choice.kind];
 }
 
 function useDecision() {
-  const { plan } = useContext(Here);
+  const { plan } = useContext(CurrentRoute);
   const announce = useContext(Announce);
   const [isBusy, setBusy] = useState(false);
-  const [refusal, setRefusal] = useState<Refusal>();
-  async function decide(choice: Choice): Promise<boolean> {
+  const [refusal, setRefusal] = useState<ApiError>();
+  async function decide(choice: PageDecision): Promise<boolean> {
     setBusy(true);
-    const answer = await ask<Receipt>(`plans/${plan}/decisions`, { method: "POST", body: JSON.stringify(choice) });
+    const answer = await requestApi<DecisionResult>(`plans/${plan}/decisions`, {
+      method: "POST",
+      body: JSON.stringify(choice),
+    });
     setBusy(false);
     setRefusal(answer.refusal);
-    if (answer.value) announce(`${meaningOf(choice)} ${UPTAKE[answer.value.uptake]}`);
+    if (answer.value) announce(`${meaningOf(choice)} ${WHEN_APPLIED[answer.value.uptake]}`);
     return answer.value !== undefined;
   }
   return { decide, isBusy, refusal };
 }
 
-interface Offer {
+interface DecisionFormProps {
   /** The decision that takes a person's words. Enter sends it. */
-  typed?: { name: string; label: string; isRequired?: boolean; choice(text: string): Choice };
-  plain?: { name: string; choice: Choice; isMain?: boolean };
+  typed?: { name: string; label: string; isRequired?: boolean; choice(text: string): PageDecision };
+  plain?: { name: string; choice: PageDecision; isMain?: boolean };
 }
 
-function Decide({ typed, plain }: Offer) {
+function DecisionForm({ typed, plain }: DecisionFormProps) {
   const { decide, isBusy, refusal } = useDecision();
   const [text, setText] = useState("");
   async function submit(event: Event) {
@@ -72,12 +75,12 @@ function Decide({ typed, plain }: Offer) {
           {plain.name}
         </button>
       )}
-      <Trouble refusal={refusal} />
+      <ErrorMessage refusal={refusal} />
     </form>
   );
 }
 
-const retryOf = (task: string, label = "A hint for the agent (optional)"): Offer["typed"] => ({
+const retryOf = (task: string, label = "A hint for the agent (optional)"): DecisionFormProps["typed"] => ({
   name: "Retry",
   label,
   choice: (hint) => ({ kind: "retry", task, hint: hint || undefined }),
@@ -88,19 +91,19 @@ export function TaskDecisions({ task: { id, state, block } }: { task: TaskStatus
   const canSkip = state === "blocked" || state === "pending";
   if (!canRetry && !canSkip) return null;
   return (
-    <Decide
+    <DecisionForm
       typed={canRetry ? retryOf(id, block?.cause === "asked" ? "Your answer" : undefined) : undefined}
       plain={canSkip ? { name: "Skip", choice: { kind: "skip", task: id } } : undefined}
     />
   );
 }
 
-export const RetryGate = () => <Decide typed={retryOf("gate")} />;
+export const RetryGate = () => <DecisionForm typed={retryOf("gate")} />;
 
-export const Stop = () => <Decide plain={{ name: "Stop", choice: { kind: "stop" } }} />;
+export const Stop = () => <DecisionForm plain={{ name: "Stop", choice: { kind: "stop" } }} />;
 
 export const ApproveOrRevise = () => (
-  <Decide
+  <DecisionForm
     typed={{
       name: "Send back",
       label: "What should change",

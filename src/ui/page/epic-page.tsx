@@ -4,12 +4,12 @@ import type { StoryState } from "../../core/epic/view.ts";
 import { dollars } from "../../report/figures.ts";
 import type { EpicSummary } from "../api.ts";
 import { Drawn } from "./graph.tsx";
-import { type Look, Mark } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { linkTo } from "./place.ts";
+import { Mark, type MarkKind } from "./marks.tsx";
+import { usePagination } from "./pagination.tsx";
+import { linkTo } from "./route.ts";
 import { Bar, Figure, Heading, Outcome } from "./summary.tsx";
 
-const STORIES: Record<StoryState, { look: Look; name: string }> = {
+const STORIES: Record<StoryState, { look: MarkKind; name: string }> = {
   pending: { look: "pending", name: "pending" },
   in_flight: { look: "running", name: "in flight" },
   ready: { look: "held", name: "ready" },
@@ -23,7 +23,7 @@ const idOf = (issue: number) => `#${issue}`;
 /** An epic as this clone last saw it. A story leads to its plan while that is here, and otherwise to its pull request. */
 export function EpicPage({ epic }: { epic: EpicSummary }) {
   const { title, verdict, stories, plans, usd } = epic;
-  const [shown, pager] = usePages(stories, 50, "stories");
+  const [shown, pager] = usePagination(stories, 50, "stories");
   const those = (wanted: StoryState) => stories.filter(({ state }) => state === wanted);
   const links = new Map(stories.map(({ issue, pull }) => [idOf(issue), linkOf(plans[issue], pull?.url)]));
   const nodes = shown.map(({ issue, title, state, depends }) => ({

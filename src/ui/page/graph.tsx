@@ -1,30 +1,33 @@
 import { useMemo } from "preact/hooks";
+import { count } from "../../core/count.ts";
 import type { TaskStatus } from "../../core/run/status.ts";
 import type { PlanView } from "../api.ts";
-import { heldUpBy } from "./held-up.ts";
+import { dependentsOf } from "./dependents.ts";
 import { BOX, draw } from "./layout.ts";
-import { count, Empty, Mark } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { useTaskLink } from "./place.ts";
+import { Empty, Mark } from "./marks.tsx";
+import { usePagination } from "./pagination.tsx";
+import { useTaskLink } from "./route.ts";
 import { useFocusOf } from "./task-list.tsx";
 
 export function Graph({ view: { status } }: { view: PlanView }) {
   const linkOf = useTaskLink();
   const needed = new Set(status.tasks.flatMap(({ depends }) => depends));
   const joined = status.tasks.filter(({ id, depends }) => depends.length > 0 || needed.has(id));
-  const [shown, pager] = usePages(joined, 50, "tasks", useFocusOf(joined));
-  if (joined.length === 0) return <Empty text="No task depends on another. To add a dependency, put a `Depends:` line under a task." />;
+  const [shown, pager] = usePagination(joined, 50, "tasks", useFocusOf(joined));
+  if (joined.length === 0)
+    return <Empty text="No task depends on another. To add a dependency, put a `Depends:` line under a task." />;
   const apart = status.tasks.length - joined.length;
   const blockers = joined.filter(({ state }) => state === "blocked");
   return (
     <section aria-label="Graph">
       <div class="toolbar">
         <p class="faint">
-          Each arrow points to a task that waits for the other. {apart > 0 && `Not shown: ${count(apart, "task")} with no arrow.`}
+          Each arrow points to a task that waits for the other.{" "}
+          {apart > 0 && `Not shown: ${count(apart, "task")} with no arrow.`}
         </p>
         {pager}
       </div>
-      <Drawn tasks={shown} heldUp={heldUpBy(blockers, joined)} linkOf={linkOf} />
+      <Drawn tasks={shown} heldUp={dependentsOf(blockers, joined)} linkOf={linkOf} />
     </section>
   );
 }

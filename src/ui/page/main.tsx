@@ -1,40 +1,40 @@
 import { render } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Listing } from "../api.ts";
-import { useAnswer } from "./client.ts";
+import { useApi } from "./client.ts";
 import { EpicPage } from "./epic-page.tsx";
-import { Empty, Trouble } from "./marks.tsx";
-import { Here, linkTo, useAddress } from "./place.ts";
+import { Empty, ErrorMessage } from "./marks.tsx";
 import { PlanPage } from "./plan-page.tsx";
+import { CurrentRoute, linkTo, useRoute } from "./route.ts";
 import { Sidebar } from "./sidebar.tsx";
 
 function App() {
-  const here = useAddress();
-  const { value: listing, refusal } = useAnswer<Listing>("plans", { every: 3000 });
-  const latest = listing && firstPlace(listing);
-  const epic = listing?.epics.find((each) => String(each.epic) === here.epic);
+  const route = useRoute();
+  const { value: listing, refusal } = useApi<Listing>("plans", { every: 3000 });
+  const latest = listing && defaultRoute(listing);
+  const epic = listing?.epics.find((each) => String(each.epic) === route.epic);
   // Once open, a plan stays on show, though another may start.
   useEffect(() => {
-    if (!here.plan && !epic && latest) location.replace(latest);
-  }, [here.plan, epic, latest]);
+    if (!route.plan && !epic && latest) location.replace(latest);
+  }, [route.plan, epic, latest]);
   return (
-    <Here.Provider value={here}>
+    <CurrentRoute.Provider value={route}>
       <Sidebar listing={listing} />
-      {here.plan ? (
-        <PlanPage key={here.plan} />
+      {route.plan ? (
+        <PlanPage key={route.plan} />
       ) : epic ? (
         <EpicPage epic={epic} />
       ) : (
         <main>
-          <Trouble refusal={refusal} />
+          <ErrorMessage refusal={refusal} />
           {listing && !latest && <Empty text="This repository has no plan yet. `pawl work PLAN.md` runs one." />}
         </main>
       )}
-    </Here.Provider>
+    </CurrentRoute.Provider>
   );
 }
 
-function firstPlace({ plans: [plan], epics: [epic] }: Listing): string | undefined {
+function defaultRoute({ plans: [plan], epics: [epic] }: Listing): string | undefined {
   if (epic && !(plan?.verdict && plan.verdict !== "PENDING")) return linkTo({ epic: String(epic.epic) });
   return plan && linkTo({ plan: plan.id });
 }

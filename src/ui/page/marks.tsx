@@ -1,11 +1,11 @@
 import type { Evidence } from "../../core/run/events.ts";
 import type { TaskStatus, Verdict } from "../../core/run/status.ts";
-import type { Refusal } from "../api.ts";
+import type { ApiError } from "../api.ts";
 
-export type Look = TaskStatus["state"];
+export type MarkKind = TaskStatus["state"];
 
 /** Each has a shape of its own, so that colour is never the only sign. */
-const SHAPES: Record<Look, string> = {
+const SHAPES: Record<MarkKind, string> = {
   pending: "",
   running: "M8 1a7 7 0 0 1 7 7",
   held: "M6.3 5.5v5M9.7 5.5v5",
@@ -14,14 +14,14 @@ const SHAPES: Record<Look, string> = {
   skipped: "M5 8h6",
 };
 
-export const Mark = ({ look, label = look }: { look: Look; label?: string }) => (
+export const Mark = ({ look, label = look }: { look: MarkKind; label?: string }) => (
   <svg class={`mark ${look}`} viewBox="0 0 16 16" role="img" aria-label={label}>
     <circle cx="8" cy="8" r="7" />
     <path d={SHAPES[look]} />
   </svg>
 );
 
-export const VERDICTS: Record<Verdict, { look: Look; name: string }> = {
+export const VERDICTS: Record<Verdict, { look: MarkKind; name: string }> = {
   PENDING: { look: "pending", name: "Not started" },
   RUNNING: { look: "running", name: "Running" },
   INTERRUPTED: { look: "held", name: "Interrupted" },
@@ -31,7 +31,7 @@ export const VERDICTS: Record<Verdict, { look: Look; name: string }> = {
   COMPLETED: { look: "done", name: "Completed" },
 };
 
-export const EVIDENCE: Record<Evidence, { look: Look; meaning: string }> = {
+export const EVIDENCE: Record<Evidence, { look: MarkKind; meaning: string }> = {
   proven: { look: "done", meaning: "Its own Verify failed before the work, and passed after." },
   checked: { look: "done", meaning: "Checks that cover its files passed." },
   unchecked: { look: "held", meaning: "No check covers its files." },
@@ -40,7 +40,7 @@ export const EVIDENCE: Record<Evidence, { look: Look; meaning: string }> = {
 };
 
 /** What a tick is worth or, until there is one, the task's state. */
-export function Standing({ task: { evidence, state, required, block } }: { task: TaskStatus }) {
+export function TaskBadge({ task: { evidence, state, required, block } }: { task: TaskStatus }) {
   if (evidence) {
     const { look, meaning } = EVIDENCE[evidence];
     return (
@@ -66,9 +66,9 @@ export const Output = ({ text }: { text: string }) => (
   </pre>
 );
 
-export const Trouble = ({ refusal }: { refusal?: Refusal }) =>
+export const ErrorMessage = ({ refusal }: { refusal?: ApiError }) =>
   refusal ? (
-    <div class="trouble" role="alert">
+    <div class="error-message" role="alert">
       <strong>{refusal.error}</strong>
       {refusal.hints.map((hint) => (
         <p>
@@ -83,6 +83,3 @@ export const Empty = ({ text }: { text: string }) => (
     <Prose text={text} />
   </p>
 );
-
-export const count = (number: number, noun: string): string =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

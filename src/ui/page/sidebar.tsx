@@ -2,15 +2,15 @@ import { useContext, useEffect, useState } from "preact/hooks";
 import type { EpicSummary, Listing, PlanSummary } from "../api.ts";
 import { LOGO } from "../logo.ts";
 import { Mark, VERDICTS } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { Here, linkTo } from "./place.ts";
+import { usePagination } from "./pagination.tsx";
+import { CurrentRoute, linkTo } from "./route.ts";
 
 /** In a narrow window the lists fold away behind a button. */
 export function Sidebar({ listing }: { listing?: Listing }) {
-  const here = useContext(Here);
+  const route = useContext(CurrentRoute);
   const [isOpen, setOpen] = useState(false);
-  useEffect(() => setOpen(false), [here.plan, here.epic]);
-  const [plans, pager] = usePages(listing?.plans ?? [], 30, "plans");
+  useEffect(() => setOpen(false), [route.plan, route.epic]);
+  const [plans, pager] = usePagination(listing?.plans ?? [], 30, "plans");
   const epics = listing?.epics ?? [];
   return (
     <nav class="sidebar" aria-label="Plans">
@@ -27,11 +27,11 @@ export function Sidebar({ listing }: { listing?: Listing }) {
       <div class={isOpen ? "lists open" : "lists"}>
         {epics.length > 0 && <h2>Epics</h2>}
         {epics.map((epic) => (
-          <EpicLink key={epic.epic} epic={epic} isCurrent={String(epic.epic) === here.epic} />
+          <EpicLink key={epic.epic} epic={epic} isCurrent={String(epic.epic) === route.epic} />
         ))}
         {plans.length > 0 && <h2>Plans</h2>}
         {plans.map((plan) => (
-          <PlanLink key={plan.id} plan={plan} isCurrent={plan.id === here.plan} />
+          <PlanLink key={plan.id} plan={plan} isCurrent={plan.id === route.plan} />
         ))}
         {pager}
       </div>

@@ -1,12 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
+import { count } from "../../core/count.ts";
 import type { Status, TaskStatus, Verdict } from "../../core/run/status.ts";
+import { countedTasks } from "../../report/attention.ts";
 import { duration, spending } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
-import { counted } from "../counted.ts";
 import { dayAndTime, useClock } from "./clock.ts";
 import { Announce, Stop } from "./decisions.tsx";
-import { count, EVIDENCE, type Look, Mark, Output, Prose, VERDICTS } from "./marks.tsx";
+import { EVIDENCE, Mark, type MarkKind, Output, Prose, VERDICTS } from "./marks.tsx";
 
 const BAR_ORDER = ["done", "held", "running", "blocked", "skipped", "pending"] as const;
 
@@ -14,7 +15,7 @@ const BAR_ORDER = ["done", "held", "running", "blocked", "skipped", "pending"] a
 export function Summary({ view }: { view: PlanView }) {
   const { verdict, title, plan, tasks, usage, commits } = view.status;
   const clock = useClock(view);
-  const all = counted(tasks);
+  const all = countedTasks(tasks);
   const those = (test: (task: TaskStatus) => boolean) => all.filter(test).length;
   const evidence = Object.keys(EVIDENCE).map((kind) => [those((task) => task.evidence === kind), kind] as const);
   const attempts = tasks.reduce((sum, task) => sum + task.attempts, 0);
@@ -75,7 +76,7 @@ export function Heading({
   );
 }
 
-export const Bar = ({ looks }: { looks: Look[] }) => (
+export const Bar = ({ looks }: { looks: MarkKind[] }) => (
   <div class="bar" aria-hidden="true">
     {BAR_ORDER.map((look) => {
       const share = looks.filter((each) => each === look).length;

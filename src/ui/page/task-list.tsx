@@ -1,16 +1,17 @@
 import { Fragment } from "preact";
 import { useContext, useState } from "preact/hooks";
+import { count } from "../../core/count.ts";
 import type { TaskStatus } from "../../core/run/status.ts";
 import { dollars, duration } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
-import { count, Empty, Mark, Prose, Standing } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { Here, useTaskLink } from "./place.ts";
+import { Empty, Mark, Prose, TaskBadge } from "./marks.tsx";
+import { usePagination } from "./pagination.tsx";
+import { CurrentRoute, useTaskLink } from "./route.ts";
 
 /** The place in `tasks` of the one that a person most likely wants: the open one, or else the running one. */
 export function useFocusOf(tasks: TaskStatus[]): number {
-  const here = useContext(Here);
-  return tasks.findIndex(({ id, state }) => (here.task ? id === here.task : state === "running"));
+  const route = useContext(CurrentRoute);
+  return tasks.findIndex(({ id, state }) => (route.task ? id === route.task : state === "running"));
 }
 
 export function TaskList({ view }: { view: PlanView }) {
@@ -20,7 +21,7 @@ export function TaskList({ view }: { view: PlanView }) {
     const text = [id, title, state, evidence, phase].join(" ").toLowerCase();
     return words.every((word) => text.includes(word));
   });
-  const [shown, pager] = usePages(tasks, 100, "tasks", useFocusOf(tasks));
+  const [shown, pager] = usePagination(tasks, 100, "tasks", useFocusOf(tasks));
   return (
     <section aria-label="Tasks">
       {(view.status.tasks.length > 10 || filter) && (
@@ -65,7 +66,7 @@ function Row({ task }: { task: TaskStatus }) {
         {aside && <small class="faint">{aside}</small>}
       </span>
       <span class="facts faint">{facts.filter(Boolean).join(" · ")}</span>
-      <Standing task={task} />
+      <TaskBadge task={task} />
     </a>
   );
 }

@@ -1,22 +1,23 @@
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { count } from "../../core/count.ts";
 import type { TaskStatus } from "../../core/run/status.ts";
 import { duration, spending } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
 import { Changes } from "./changes.tsx";
 import { TaskDecisions } from "./decisions.tsx";
-import { count, EVIDENCE, Mark, Prose, Standing } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { Here, linkTo, useTaskLink } from "./place.ts";
-import { Story } from "./story.tsx";
+import { EVIDENCE, Mark, Prose, TaskBadge } from "./marks.tsx";
+import { usePagination } from "./pagination.tsx";
+import { CurrentRoute, linkTo, useTaskLink } from "./route.ts";
+import { StepList } from "./step-list.tsx";
 
-const TABS = { History: Story, Changes };
+const TABS = { History: StepList, Changes };
 
 export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) {
   const { id, title, state, evidence, note, attempts, agentMs, usage } = task;
-  const closed = linkTo({ ...useContext(Here), task: undefined });
+  const closed = linkTo({ ...useContext(CurrentRoute), task: undefined });
   const linkOf = useTaskLink();
   const [tab, setTab] = useState<keyof typeof TABS>("History");
-  const [depends, pager] = usePages(task.depends, 20, "dependencies");
+  const [depends, pager] = usePagination(task.depends, 20, "dependencies");
   const panel = useRef<HTMLElement>(null);
   // The keyboard comes here when the panel opens, and goes back when it closes.
   useEffect(() => {
@@ -43,7 +44,7 @@ export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) 
       <header>
         <Mark look={state} />
         <span class="id clipped">{id}</span>
-        <Standing task={task} />
+        <TaskBadge task={task} />
         <a class="close" href={closed} aria-label="Close the task" title="Close (Esc)">
           ×
         </a>

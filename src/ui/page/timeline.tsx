@@ -2,8 +2,8 @@ import { duration } from "../../report/figures.ts";
 import type { PlanView, Span } from "../api.ts";
 import { dayAndTime, endOf, ROUND_TIMES, useClock } from "./clock.ts";
 import { Empty, Mark } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { useTaskLink } from "./place.ts";
+import { usePagination } from "./pagination.tsx";
+import { useTaskLink } from "./route.ts";
 import { useFocusOf } from "./task-list.tsx";
 
 const LEGEND = { agent: "Agent", check: "Checks", bad: "Failed", wait: "Wait", commit: "Commit", cut: "Cut short" };
@@ -18,7 +18,7 @@ export function Timeline({ view }: { view: PlanView }) {
   for (const span of spans) lanes.get(span.task)?.push(span);
   const byId = new Map(view.status.tasks.map((task) => [task.id, task]));
   const tasks = [...lanes.keys()].flatMap((id) => byId.get(id ?? "") ?? []);
-  const [shown, pager] = usePages(tasks, 50, "tasks", useFocusOf(tasks));
+  const [shown, pager] = usePagination(tasks, 50, "tasks", useFocusOf(tasks));
   if (spans.length === 0) return <Empty text="Attempts, checks and waits appear here once a run starts." />;
 
   // A page shows the stretch of time in which its own tasks ran.

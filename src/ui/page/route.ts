@@ -2,16 +2,16 @@ import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 
 /** What is on show. It is kept in the address, so that Back and a reload work. */
-export interface Place {
+export interface Route {
   plan?: string;
   epic?: string;
   view?: string;
   task?: string;
 }
 
-export const Here = createContext<Place>({});
+export const CurrentRoute = createContext<Route>({});
 
-export function useAddress(): Place {
+export function useRoute(): Route {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
     const follow = () => setHash(location.hash);
@@ -22,11 +22,11 @@ export function useAddress(): Place {
   return Object.fromEntries(new URLSearchParams(hash.slice(1)));
 }
 
-export const linkTo = (place: Place): string =>
+export const linkTo = (place: Route): string =>
   `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`;
 
 /** The attributes of a link that opens a task, and changes nothing else. */
 export function useTaskLink() {
-  const here = useContext(Here);
-  return (task: string) => ({ href: linkTo({ ...here, task }), "aria-current": task === here.task || undefined });
+  const route = useContext(CurrentRoute);
+  return (task: string) => ({ href: linkTo({ ...route, task }), "aria-current": task === route.task || undefined });
 }

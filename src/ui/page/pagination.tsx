@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
  * Every list is drawn a page at a time, so the document is no larger for 2,000 tasks than for 100.
  * Until a person turns the page, it is the one that holds the item at `follow`.
  */
-export function usePages<Item>(items: Item[], size: number, noun: string, follow = 0): [Item[], ComponentChild] {
+export function usePagination<Item>(items: Item[], size: number, noun: string, follow = 0): [Item[], ComponentChild] {
   const [turned, turnTo] = useState<number>();
   const last = Math.max(0, Math.ceil(items.length / size) - 1);
   const page = Math.min(last, turned ?? Math.floor(Math.max(0, follow) / size));

@@ -5,7 +5,7 @@ const ICON = encodeURIComponent(
 );
 
 /** All the HTML there is. No text from a plan or an agent is ever put into markup. */
-export const shell = (token: string): string => `<!doctype html>
+export const pageHtml = (token: string): string => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

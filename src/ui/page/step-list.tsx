@@ -1,26 +1,26 @@
 import { useContext, useState } from "preact/hooks";
 import { duration } from "../../report/figures.ts";
 import type { LogLink, PlanView, Step, Text } from "../api.ts";
-import { aboutTask, useAnswer } from "./client.ts";
+import { aboutTask, useApi } from "./client.ts";
 import { dayAndTime, timeOfDay } from "./clock.ts";
-import { Empty, Mark, Output, Trouble } from "./marks.tsx";
-import { usePages } from "./pages.tsx";
-import { Here } from "./place.ts";
+import { Empty, ErrorMessage, Mark, Output } from "./marks.tsx";
+import { usePagination } from "./pagination.tsx";
+import { CurrentRoute } from "./route.ts";
 
 /** What happened to a task or, with none, to the plan as a whole. */
-export function Story({ view, task }: { view: PlanView; task?: string }) {
-  const { plan } = useContext(Here);
+export function StepList({ view, task }: { view: PlanView; task?: string }) {
+  const { plan } = useContext(CurrentRoute);
   // A round of checks writes new logs with no new event.
   const isBusy = view.timeline.spans.some((span) => span.end === "open" && span.task === task);
   const refresh = { version: view, every: isBusy && 1000 };
-  const { value: steps, refusal } = useAnswer<Step[]>(`plans/${plan}/steps${aboutTask(task)}`, refresh);
-  const [shown, pager] = usePages(steps ?? [], 100, "steps", steps?.length);
+  const { value: steps, refusal } = useApi<Step[]>(`plans/${plan}/steps${aboutTask(task)}`, refresh);
+  const [shown, pager] = usePagination(steps ?? [], 100, "steps", steps?.length);
   return (
     <section aria-label="History">
-      <Trouble refusal={refusal} />
+      <ErrorMessage refusal={refusal} />
       {pager}
       {steps?.length === 0 && <Empty text="Nothing has happened here yet." />}
-      <ol class="story">
+      <ol class="steps">
         {shown.map((step) => (
           <Line key={step.seq} step={step} />
         ))}
@@ -57,12 +57,12 @@ function Line({ step: { seq, at, headline, details, tone, span, logs } }: { step
 }
 
 function Log({ path, isLive }: { path: string; isLive: boolean }) {
-  const { plan } = useContext(Here);
+  const { plan } = useContext(CurrentRoute);
   const [isRaw, setRaw] = useState(false);
-  const { value, refusal } = useAnswer<Text>(`plans/${plan}/logs/${path}`, { every: isLive && 1000 });
+  const { value, refusal } = useApi<Text>(`plans/${plan}/logs/${path}`, { every: isLive && 1000 });
   return (
     <div class="log">
-      <Trouble refusal={refusal} />
+      <ErrorMessage refusal={refusal} />
       {value && <Output text={(!isRaw && value.readable) || value.text || "It printed nothing."} />}
       {value?.readable && (
         <label class="faint">

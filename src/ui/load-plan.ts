@@ -10,12 +10,12 @@ import { lockHolder } from "../system/lock.ts";
 import type { PlanView } from "./api.ts";
 import { timelineOf } from "./timeline.ts";
 
-export interface Reading {
+export interface LoadedPlan {
   entries: Entry[];
   view: PlanView;
 }
 
-export function readPlanAt(planPaths: PlanPaths): Reading {
+export function loadPlanView(planPaths: PlanPaths): LoadedPlan {
   const status = statusAt(planPaths);
   const { entries } = readHistory(planPaths);
   const timeline = timelineOf(entries, status.verdict === "RUNNING");
@@ -27,8 +27,8 @@ export function readPlanAt(planPaths: PlanPaths): Reading {
   return { entries, view: { status, timeline, proposal, blockedGate, doubts, next: nextCommand(status) } };
 }
 
-/** Changes whenever a reading would. The page asks every second, and a fold of a long ledger is not free. */
-export function stampOf({ ledger, progress, plan, inbox, lock }: PlanPaths): string {
+/** Changes whenever `loadPlanView` would give something new. The page asks every second, and a long ledger is slow to replay. */
+export function changeKey({ ledger, progress, plan, inbox, lock }: PlanPaths): string {
   const files = [ledger, progress, plan, inbox].map((path) => statSync(path, { throwIfNoEntry: false }));
   return JSON.stringify([lockHolder(lock), files.map((file) => [file?.ctimeMs, file?.size])]);
 }

@@ -4,7 +4,7 @@ import type { MiddlewareHandler } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 
 /** Lets in only the page itself: the right host, no other origin, and the token. */
-export function guard(token: string): MiddlewareHandler<{ Bindings: HttpBindings }> {
+export function requireOwnPage(token: string): MiddlewareHandler<{ Bindings: HttpBindings }> {
   const expected = Buffer.from(token);
   return async (context, next) => {
     const { host = "", origin } = context.req.header();
@@ -25,7 +25,7 @@ export function guard(token: string): MiddlewareHandler<{ Bindings: HttpBindings
 }
 
 /** The page can load nothing from elsewhere, run no inline script, sit in no frame, and tell nobody its address. */
-export const confinement = secureHeaders({
+export const securityHeaders = secureHeaders({
   contentSecurityPolicy: {
     defaultSrc: ["'none'"],
     scriptSrc: ["'self'"],

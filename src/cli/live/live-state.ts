@@ -24,7 +24,7 @@ const STEPS: Partial<Record<string, string>> = {
 };
 
 /** What a run is doing now, which its status does not say. It has no I/O and no clock. */
-export class Scene {
+export class LiveState {
   readonly startedAt: number;
   lanes: Lane[] = [];
   checks: { name: string; result?: CheckResult }[] = [];

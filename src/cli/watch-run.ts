@@ -23,7 +23,7 @@ export interface WatchFlags {
 export type Run = (options: WorkOptions) => Promise<Status>;
 
 /** One run, shown as it goes, with its notifications and its verdict. */
-export async function watched(options: WorkOptions, flags: WatchFlags, run: Run = runPlan): Promise<Status> {
+export async function watchRun(options: WorkOptions, flags: WatchFlags, run: Run = runPlan): Promise<Status> {
   const { json, label, verdict = true } = flags;
   const printer = json ? err : out;
   const notifier = new Notifier(options.env ?? process.env, (text) => err.line(["yellow", "warning: "], text));
@@ -67,8 +67,8 @@ export async function watched(options: WorkOptions, flags: WatchFlags, run: Run 
       view?.close();
       [view, early] = [undefined, []];
     },
-    onActivity: (text, task) => view?.scene.takeActivity(text, task),
-    onCheck: (name, result) => view?.scene.takeCheck(name, result),
+    onActivity: (text, task) => view?.liveState.takeActivity(text, task),
+    onCheck: (name, result) => view?.liveState.takeCheck(name, result),
   }).catch((error) => (error instanceof Error ? error : new Error(String(error))));
 
   view?.close();

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, s
 import { dirname, join } from "node:path";
 import { hookFolder } from "../checks/guard/hook-context.ts";
 import type { HookCall } from "./call.ts";
-import type { Trouble } from "./strikes.ts";
+import type { FailureStreak } from "./failure-streaks.ts";
 
 const KEPT_MS = 24 * 60 * 60 * 1000;
 
@@ -10,27 +10,27 @@ const folderOf = (gitDir: string) => join(hookFolder(gitDir), "sessions");
 const fileOf = ({ gitDir, session }: HookCall) =>
   gitDir && join(folderOf(gitDir), `${session.replace(/[^\w-]/g, "_").slice(0, 200)}.json`);
 
-/** A session's failures so far. A file that is missing or damaged is a clean slate. */
-export function readMemory(call: HookCall): Trouble[] {
+/** A session's failures so far. A file that is missing or damaged counts as none. */
+export function readStreaks(call: HookCall): FailureStreak[] {
   try {
-    const memory: unknown = JSON.parse(readFileSync(fileOf(call) ?? "", "utf8"));
-    return Array.isArray(memory) ? memory : [];
+    const streaks: unknown = JSON.parse(readFileSync(fileOf(call) ?? "", "utf8"));
+    return Array.isArray(streaks) ? streaks : [];
   } catch {
     return [];
   }
 }
 
-/** Of two parallel calls one may overwrite the other, which costs a strike and nothing more. */
-export function saveMemory(call: HookCall, memory: Trouble[]): void {
+/** Of two parallel calls one may overwrite the other, which only loses one failure from the count. */
+export function saveStreaks(call: HookCall, streaks: FailureStreak[]): void {
   const file = fileOf(call);
   if (!file) return;
-  if (memory.length === 0) {
+  if (streaks.length === 0) {
     if (existsSync(file)) rmSync(file, { force: true });
     return;
   }
   const draft = `${file}.${process.pid}`;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(draft, JSON.stringify(memory), { mode: 0o600 });
+  writeFileSync(draft, JSON.stringify(streaks), { mode: 0o600 });
   renameSync(draft, file);
 }
 
