@@ -22,6 +22,16 @@ export default defineConfig([
   },
   // By itself, because Temporal's sandbox refuses a shared chunk that imports anything of Node's.
   { entry: WORKFLOW, platform: "node", target: "node20", fixedExtension: false, dts: false, logLevel: "warn" },
+  // What test runners load. Mocha and `node --require` need CommonJS.
+  {
+    entry: ["src/reporters/*-{reporter,preload}.ts"],
+    format: "cjs",
+    platform: "node",
+    target: "node18",
+    dts: false,
+    copy: "src/reporters/*.{py,exs}",
+    logLevel: "warn",
+  },
   {
     entry: { "ui-page": "src/ui/page/main.tsx" },
     tsconfig: "src/ui/page/tsconfig.json",

@@ -221,3 +221,10 @@ export const UNSAFE_NAME: Kind = {
   cause: "The check has {files} or {tests} inside a longer quoted string, where a shell could read a name as code.",
   next: `Move it out of the quotes, as in: sh -c 'lint "$@"' sh {files}`,
 };
+
+export const UNFINISHED: Kind = {
+  kind: "tests-unfinished",
+  class: "agent-correctable",
+  cause: "The test run ended with status 0 before its tests had finished.",
+  next: "Find the call that exits the process, in the code or in a test, and take it out.",
+};

@@ -1,12 +1,14 @@
-import type { TestList } from "./test-list.ts";
+import type { TestRun, TestStatus } from "../core/proof/results.ts";
 
 const NAMED = 3;
 
-/** One sentence, if tests that ran before are now gone or skipped. */
-export function lostTests(before: TestList, after: TestList): string | undefined {
-  const skipped = without(after.skipped, before.skipped);
-  const missing = without(before.ran, after.ran);
-  const isListed = after.ran.length > 0 || countOf(after) === 0;
+/** One sentence, if tests that ran before are now gone or skipped. A test that moves keeps its name. */
+export function lostTests(before: TestRun, after: TestRun): string | undefined {
+  if (before.isPartial || after.isPartial || !before.results) return undefined;
+  const ran = namesIn(after, "passed", "failed");
+  const skipped = without(namesIn(after, "skipped"), namesIn(before, "skipped"));
+  const missing = without(namesIn(before, "passed", "failed"), ran);
+  const isListed = (ran.length > 0 || after.count === 0) && before.isPlain === after.isPlain;
   // With no list to look in, a test is known to be lost only if it is now reported as skipped.
   const gone = without(missing, skipped);
   const lost = isListed ? missing : without(missing, gone);
@@ -17,11 +19,13 @@ export function lostTests(before: TestList, after: TestList): string | undefined
     const subject = lost.length === 1 ? "1 test that ran before is" : `${lost.length} tests that ran before are`;
     return `${subject} now ${fate}: ${names.join(", ")}${more}.`;
   }
-  const [was, is] = [countOf(before), countOf(after)];
-  return is < was ? `The number of tests that run fell from ${was} to ${is}.` : undefined;
+  return after.count < before.count
+    ? `The number of tests that run fell from ${before.count} to ${after.count}.`
+    : undefined;
 }
 
-const countOf = ({ count, ran }: TestList): number => count ?? ran.length;
+const namesIn = ({ results }: TestRun, ...statuses: TestStatus[]): string[] =>
+  results.filter(({ name, status }) => name && statuses.includes(status)).map(({ name }) => name);
 
 /** Two tests may share a name, so each of `others` cancels only one. */
 function without(names: readonly string[], others: readonly string[]): string[] {

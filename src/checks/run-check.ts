@@ -2,20 +2,22 @@ import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Check, CheckResult } from "../core/checks.ts";
+import type { TestRun } from "../core/proof/results.ts";
 import { affectedTests } from "../profiles/affected-tests.ts";
 import { PROFILES } from "../profiles/profiles.ts";
 import { repositoryFiles } from "../profiles/repository-files.ts";
 import type { Mask } from "../system/secrets.ts";
 import type { Environment, ProcessResult, Supervisor } from "../system/supervisor-types.ts";
 import { explain, MAX_LINE, plainLine } from "./diagnose.ts";
-import { TIMEOUT, UNSAFE_NAME, UNSTARTABLE } from "./failure-kinds.ts";
+import { TIMEOUT, UNFINISHED, UNSAFE_NAME, UNSTARTABLE } from "./failure-kinds.ts";
 import { errorFinder } from "./first-error.ts";
 import { globMatcher } from "./globs.ts";
 import { type Lists, parseCommand, shellCalls, type Template, unsafeName, uses } from "./placeholders.ts";
 import { remedyFor } from "./remedy.ts";
-import { type TestList, testReader } from "./test-list.ts";
+import { type TestCollector, testCollector } from "./results/collect.ts";
+import type { Selection } from "./results/runners.ts";
 
-export type { TestList };
+export type { TestRun as TestList };
 
 export interface CheckContext {
   root: string;
@@ -30,12 +32,16 @@ export interface CheckContext {
   timeoutMs: number;
   signal: AbortSignal;
   linger?: boolean;
+  /** The only tests that matter, with their files from the root. A runner that cannot pick tests runs them all. */
+  only?: Selection;
+  /** Linters in a package script are skipped. */
+  testsOnly?: boolean;
 }
 
-export type CheckRun = { result: CheckResult; tests?: TestList; remedy?: string } | "interrupted";
+export type CheckRun = { result: CheckResult; tests?: TestRun; remedy?: string } | "interrupted";
 
 export async function runCheck(check: Check, context: CheckContext): Promise<CheckRun> {
-  const { root, env, mask, changed } = context;
+  const { root, env, changed } = context;
   const { name } = check;
   const matching = check.when ? changed.filter(globMatcher(check.when)) : changed;
   const isDue = !check.when || matching.length > 0 || (context.everything && !check.changesOnly);
@@ -51,19 +57,23 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
     return { result: { name, ms: 0, status: "failed", diagnosis } };
   }
 
-  const { ended, ms, log, errors, tests } = await execute(check, shellCalls(template, lists), context);
+  const collector = testCollector(check.run, { ...context, cwd: join(root, check.dir ?? "."), env: unattended(env) });
+  const calls = shellCalls(parseCommand(collector.script), lists);
+  const { ended, ms, log, errors } = await execute(check, calls, collector, context).finally(collector.close);
   if (PROFILES.some(({ buildsBySecond }) => buildsBySecond?.test(check.run))) await nextSecond();
   if (ended.end === "aborted" || context.signal.aborted) return "interrupted";
-  const isWhole = ended.end === "exited" && Object.keys(lists).length === 0;
-  const listed = isWhole &&
-    tests && { tests: { ...tests, ran: tests.ran.map(mask), skipped: tests.skipped.map(mask) } };
+  const { tests, isUnfinished } = collector.end(passes(check, ended));
+  const isPartial = ended.end !== "exited" || isUnfinished || Object.keys(lists).length > 0 || context.only;
+  const listed = tests && { tests: { ...tests, ...(isPartial && { isPartial: true }) } };
 
-  if (passes(check, ended)) {
+  if (passes(check, ended) && !isUnfinished) {
     // A suite that ran no test says nothing about any file.
     const covers = tests?.count !== 0 && changed.some(globMatcher(check.covers ?? check.when ?? ["**"]));
     return { result: { name, ms, log, status: "passed", covers }, ...listed };
   }
-  const diagnosis = diagnoseEnd(ended, errors, context);
+  const diagnosis = passes(check, ended)
+    ? explain({ rank: "shell", lines: [UNFINISHED.cause, ...errors.tail().lines.slice(-10)] }, context, UNFINISHED)
+    : diagnoseEnd(ended, errors, context);
   const remedy = remedyFor(check, diagnosis, root, env);
   return { result: { name, ms, log, status: "failed", diagnosis }, ...listed, ...(remedy && { remedy }) };
 }
@@ -84,22 +94,25 @@ async function listsFor(check: Check, template: Template, matching: readonly str
 }
 
 /** Runs the batches until one fails. They share the time limit. */
-async function execute(check: Check, calls: string[][], context: CheckContext) {
+async function execute(check: Check, calls: string[][], collector: TestCollector, context: CheckContext) {
   const { root, supervisor, signal, linger } = context;
-  const reader = testReader();
   let errors = errorFinder();
   let ended: ProcessResult = { end: "exited", code: 0, ms: 0 };
   let { log } = context;
   let ms = 0;
   const onLine = (raw: string) => {
-    const line = plainLine(raw);
+    const text = collector.read(raw);
+    if (text === undefined) return;
+    const line = plainLine(text);
     errors.read(line);
-    reader.read(line);
+    collector.readPlain(line);
   };
   const job = {
     command: "/bin/sh",
     cwd: join(root, check.dir ?? "."),
-    env: unattended(context.env),
+    env: collector.env,
+    access: collector.folder ? { write: [collector.folder] } : undefined,
+    pieceIn: collector.logged,
     signal,
     linger,
     onLine,
@@ -111,9 +124,10 @@ async function execute(check: Check, calls: string[][], context: CheckContext) {
     const timeoutMs = Math.max(1, context.timeoutMs - ms);
     ended = await supervisor.run({ ...job, args, log, timeoutMs, maxLineLength: MAX_LINE });
     ms += ended.ms;
+    await collector.takeReports();
     if (!passes(check, ended)) break;
   }
-  return { ended, ms, log, errors, tests: reader.list() };
+  return { ended, ms, log, errors };
 }
 
 /** After this, any edit or restore is newer than the build. File times may lag the clock by a tick. */

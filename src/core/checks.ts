@@ -1,4 +1,5 @@
 import type { Diagnosis } from "./failure.ts";
+import type { TestRecord } from "./proof/record.ts";
 
 export type Tier = "task" | "phase" | "final";
 
@@ -30,6 +31,7 @@ export type CheckResult = {
   ms: number;
   /** The path of its output. */
   log?: string;
+  tests?: TestRecord;
 } & (
   | { status: "skipped" }
   | {

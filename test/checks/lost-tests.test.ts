@@ -1,14 +1,19 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { lostTests } from "../../src/checks/lost-tests.ts";
-import { testReader } from "../../src/checks/test-list.ts";
+import { plainReader } from "../../src/checks/results/plain.ts";
 
-const list = (ran, skipped = [], count = ran.length) => ({ ran, skipped, count });
+const having = (status) => (name) => ({ file: "", name, status });
+const list = (ran, skipped = [], count = ran.length) => ({
+  results: [...ran.map(having("passed")), ...skipped.map(having("skipped"))],
+  count,
+  isPlain: true,
+});
 
 function listIn(output) {
-  const reader = testReader();
+  const reader = plainReader();
   for (const line of output.split("\n")) reader.read(line);
-  return reader.list();
+  return reader.end(true);
 }
 
 test.for([

@@ -1,0 +1,140 @@
+import { distFile } from "../../system/dist-file.ts";
+import { cargoReader } from "./cargo.ts";
+import { goOutput, goReader } from "./go.ts";
+import { readJestJson } from "./jest.ts";
+import { readJsonLines } from "./json-lines.ts";
+import type { Reading, StreamReader } from "./reading.ts";
+
+/** How to get each test's result from one runner. */
+export interface TestRunner {
+  name: string;
+  /** Matches a command from its program on, with no folder, and with no `npx`, `uv run` or the like before it. */
+  command: RegExp;
+  /** The arguments that make it write to `report`, as a file or as a folder of files. They go last, or before `--`. */
+  args?(report: string, command: string): string[];
+  /** Rewrites the command, where arguments are not enough. `PAWL_TEST_REPORT` always holds the report's path. */
+  rewrite?(command: string): string;
+  /** A variable from which it takes the same arguments, which reaches it through any script or Makefile. */
+  variable?: string;
+  /** It takes them from the variable alone. */
+  onlyByVariable?: boolean;
+  /** For a Node program, the path of its main script. A preloaded file then adds the arguments, wherever it is started. */
+  nodeScript?: RegExp;
+  /** Globs, from the check's folder, of reports that it writes unasked. Only those that the run wrote are read. */
+  writes?: string[];
+  /** Default: JUnit XML or TAP, whichever it is. */
+  read?(report: string): Reading | undefined;
+  /** For a runner that reports on its output. */
+  stream?(cwd: string): StreamReader;
+  /** What the log gets in place of a line of that output. */
+  logged?(line: string): string | undefined;
+  /** The line by which it says that it stopped early. */
+  stopped?: RegExp;
+  /** The arguments that run these tests. To run more is harmless. Files are from the check's folder. */
+  only?(tests: Selection): string[];
+}
+
+export interface Selection {
+  files: string[];
+  /** Without their groups. Missing when all the tests in the files are wanted. */
+  names?: string[];
+}
+
+const literal = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+const anyOf = (names: string[]) => names.map(literal).join("|");
+const filesAnd =
+  (option: string) =>
+  ({ files, names }: Selection) => [...(names ? [`${option}=${anyOf(names)}`] : []), ...files];
+
+export const quoted = (word: string): string =>
+  /^[\w./=:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+export const TEST_RUNNERS: TestRunner[] = [
+  {
+    name: "node:test",
+    command: /^(?:node|tsx)\b.* --test(?: |$)/,
+    variable: "NODE_OPTIONS",
+    onlyByVariable: true,
+    args: (_, command) => [
+      `--require=${distFile("node-preload.cjs")}`,
+      `--test-reporter=${distFile("node-test-reporter.cjs")}`,
+      "--test-reporter-destination=stderr",
+      // Each reporter needs a destination once there are two.
+      ...(command.includes("--test-reporter") ? [] : ["--test-reporter=tap"]),
+      ...(command.includes("--test-reporter-destination") ? [] : ["--test-reporter-destination=stdout"]),
+    ],
+    read: readJsonLines,
+    only: ({ files }) => files,
+  },
+  {
+    name: "Vitest",
+    command: /^vitest\b(?! (?:bench|list|init)\b)/,
+    nodeScript: /\/vitest\/vitest\.mjs$/,
+    args: (report) => ["--reporter=default", "--reporter=json", `--outputFile.json=${report}`],
+    read: readJestJson,
+    only: filesAnd("--testNamePattern"),
+  },
+  {
+    name: "Jest",
+    command: /^(?:jest|node .*\bjest(?:\.js)?|react-scripts test)(?: |$)/,
+    nodeScript: /\/jest(?:-cli)?\/bin\/jest\.js$/,
+    args: (report) => ["--json", `--outputFile=${report}`],
+    read: readJestJson,
+    only: filesAnd("--testNamePattern"),
+  },
+  {
+    name: "Mocha",
+    command: /^(?:_|ts-)?mocha(?: |$)/,
+    nodeScript: /\/mocha\/bin\/_?mocha(?:\.js)?$/,
+    args: () => [`--reporter=${distFile("mocha-reporter.cjs")}`],
+    read: readJsonLines,
+    only: filesAnd("--grep"),
+  },
+  {
+    name: "pytest",
+    command: /^(?:py\.?test|(?:python[\d.]*|coverage run)\b.* -m pytest)(?: |$)/,
+    variable: "PYTEST_ADDOPTS",
+    args: (report, command) =>
+      // The project may need its own report, and pytest writes only one.
+      /--junit-?xml/.test(command)
+        ? []
+        : [`--junitxml=${report}`, "--override-ini=junit_family=xunit1", "--continue-on-collection-errors"],
+    stopped: /^!+ _pytest\.outcomes\.Exit\b/,
+    only: ({ files, names }) => [
+      ...files,
+      ...(names ? ["-k", names.map((name) => /^\w*/.exec(name)).join(" or ")] : []),
+    ],
+  },
+  {
+    name: "unittest",
+    command: /^python[\d.]*\b.* -m unittest(?: |$)/,
+    rewrite: (command) => command.replace(/-m\s+unittest\b/, () => quoted(distFile("unittest_reporter.py"))),
+    read: readJsonLines,
+    only: ({ names = [] }) => names.flatMap((name) => ["-k", name]),
+  },
+  {
+    name: "ExUnit",
+    command: /^mix test(?: |$)/,
+    rewrite: (command) =>
+      command.replace(/\S*mix(?=\s+test)/, (mix) => `elixir -r ${quoted(distFile("ex_unit_reporter.exs"))} -S ${mix}`),
+    args: () => ["--formatter", "ExUnit.CLIFormatter", "--formatter", "Pawl.ExUnitReporter"],
+    read: readJsonLines,
+    only: ({ files }) => files,
+  },
+  {
+    name: "go test",
+    command: /^go test\b(?!.* -(?:json|args)\b)/,
+    args: () => ["-json"],
+    stream: goReader,
+    logged: goOutput,
+    // Its cache already skips the packages that a change leaves alone. A test that is run again must really run.
+    only: ({ names }) =>
+      names ? ["-count=1", `-run=^(${anyOf(names.map((name) => name.replace(/\/.*/s, "")))})$`] : [],
+  },
+  {
+    name: "cargo test",
+    command: /^cargo (?:\+\S+ )?(?:test|t)(?: |$)/,
+    args: (_, command) => (command.includes("--no-fail-fast") ? [] : ["--no-fail-fast"]),
+    stream: cargoReader,
+  },
+];
