@@ -9,13 +9,13 @@ const CONFIGS: [file: RegExp, keys: RegExp][] = [
   [/^[tj]sconfig.*\.json$|^biome\.jsonc?$/, /^/],
   [
     /^(?:pyproject\.toml|setup\.cfg|tox\.ini)$/,
-    /^(?:tool[.:])?(?:pytest|ruff|mypy|pyright|coverage|flake8|pylint|black)/,
+    /^\.(?:tool[.:])?(?:pytest|ruff|mypy|pyright|coverage|flake8|pylint|black)/,
   ],
   [/^\.?(?:pytest\.ini|mypy\.ini|ruff\.toml|flake8|coveragerc|pylintrc|pyrightconfig\.json)$/, /^/],
   [/^conftest\.py$/, /collect_ignore/],
   [/^mix\.exs$/, /test_(?:paths|pattern|coverage|\w+_filters)|warnings_as_errors|dialyzer|aliases/],
   [/^(?:\.credo|\.formatter|test_helper)\.exs$|^coveralls\.json$/, /^/],
-  [/^Cargo\.toml$/, /lints|\.(?:test|doctest|autotests|harness)$|^workspace\.(?:default-members|exclude)/],
+  [/^Cargo\.toml$/, /lints|\.(?:test|doctest|autotests|harness)$|^\.workspace\.(?:default-members|exclude)/],
   [/^\.?(?:clippy|rustfmt|nextest)\.toml$|^\.golangci\.\w+$/, /^/],
 ];
 const IGNORE_LIST = /^\.(?:eslint|prettier)ignore$|^\.dialyzer_ignore/;
@@ -38,11 +38,10 @@ const NAMES_A_TEST = /(?:test_\w+|\w+_test|\w\.(?:test|spec))\.\w+$/;
 export function loosenedSettings({ path, oldPath = path, status, before, after }: FileChange): string[] {
   const name = (file: string) => file.slice(file.lastIndexOf("/") + 1);
   const read = (file: string, text = ""): Fact[] => {
-    if (IGNORE_LIST.test(name(file))) return configFacts(text, false).map(({ value }) => ({ key: "ignore", value }));
+    if (IGNORE_LIST.test(name(file)))
+      return (text.match(/^[^#\s]\S*/gm) ?? []).map((value) => ({ key: "ignore", value }));
     const keys = CONFIGS.find(([pattern]) => pattern.test(name(file)))?.[1];
-    return keys
-      ? configFacts(text.replace(/^\uFEFF/, ""), /\.ya?ml$/.test(file)).filter(({ key }) => keys.test(key))
-      : [];
+    return keys ? configFacts(file, text).filter(({ key }) => keys.test(key)) : [];
   };
   const old = read(oldPath, before);
   const now = read(path, after);

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import type { FileChange } from "../../core/changes.ts";
-import { isTestCode, languageOf } from "./languages.ts";
+import { findAll, textOf, where } from "../syntax/nodes.ts";
+import { parseCode } from "../syntax/parse.ts";
+import { isTestCode } from "./languages.ts";
 import { unmatched } from "./tally.ts";
 
 const CHECK_NAME = /^(?:pre|post)?(?:test|lint|check|type-?check|verify|ci|precommit)\b/;
@@ -32,8 +34,7 @@ export function weakenedScripts(
   // A program that a check merely tries out, as in `node cli.js --help`, is the work itself.
   const isScript =
     /\.(?:ba)?sh$/.test(name) || /(?<![a-z])(?:test|lint|check|verify|ci)s?(?![a-z])|^scripts\//.test(oldPath);
-  const isTest = languageOf(oldPath) !== undefined && isTestCode(oldPath);
-  return isCalled && isScript && !isTest ? compare(before, after) : [];
+  return isCalled && isScript && !isTestCode(oldPath) ? compare(before, after) : [];
 }
 
 const uncommented = (text: string) => text.replace(/(?<=^|\s)(?:#|\/\/ ).*/gm, "");
@@ -77,12 +78,24 @@ function packageScripts(text: string): Map<string, string> {
   }
 }
 
-const named = (text: string, pattern: RegExp) =>
-  new Map([...text.matchAll(pattern)].map(([, name = "", body = ""]) => [name, body]));
-const recipes = (text: string) => named(text.replaceAll("\r", ""), /^([\w-]+):(?!=)(.*(?:\n[ \t#].*)*)/gm);
-const mixAliases = (text: string) =>
-  named(text.slice(text.search(/defp? aliases|$/)), /(?<![\w."])"?([\w.]+)"?: (\[[^[\]]*\]|"[^"\n]*")/g);
+function recipes(text: string): Map<string, string> {
+  const found = text.replaceAll("\r", "").matchAll(/^([\w-]+):(?!=)(.*(?:\n[ \t#].*)*)/gm);
+  return new Map([...found].map(([, name = "", body = ""]) => [name, body]));
+}
+
+function mixAliases(text: string): Map<string, string> {
+  const inside = { any: [where("call", /^defp? aliases\b/), where("pair", /^aliases:/)], stopBy: "end" as const };
+  const pairs = findAll(parseCode("elixir", text), { kind: "pair", inside, not: { regex: "^do:" } });
+  return new Map(pairs.map((pair) => [textOf(pair, "key").replace(/[":\s]/g, ""), textOf(pair, "value")]));
+}
+
 const deniedLints = (text: string) =>
-  [...text.matchAll(/^#!\[(?:deny|forbid)\(([^()]*)\)/gm)].flatMap(([, lints = ""]) => words(lints));
+  findAll(parseCode("rust", text), where("inner_attribute_item", /^#!\[(?:deny|forbid)\(/)).flatMap((attribute) =>
+    words(attribute.text().replace(/^#!\[\w+/, "")),
+  );
+
+const COLLECTION_HOOK = /^pytest_(?:collection_modifyitems|ignore_collect|sessionfinish|runtest_makereport)$/;
 const collectionHooks = (text: string) =>
-  text.match(/\bpytest_(?:collection_modifyitems|ignore_collect|sessionfinish|runtest_makereport)\b/g) ?? [];
+  findAll(parseCode("python", text), where("function_definition", COLLECTION_HOOK, "name")).map((hook) =>
+    textOf(hook, "name"),
+  );

@@ -33,11 +33,10 @@ export function gitCall({ program, args, cwd }: ShellCommand): GitCall | undefin
       if (LONG_WITH_VALUE.test(word)) words.next();
     } else {
       // `-S` and `-u` take a value only when it is joined to them.
-      const pendingDecisions = [...word.slice(1).replace(call.verb === "commit" ? /^([Su]).*/s : /^()/, "$1")];
-      const valued = pendingDecisions.findIndex((letter) => SHORT_WITH_VALUE[call.verb]?.includes(letter));
-      for (const letter of valued < 0 ? pendingDecisions : pendingDecisions.slice(0, valued + 1))
-        call.flags.push(`-${letter}`);
-      if (valued >= 0 && valued === pendingDecisions.length - 1) words.next();
+      const letters = [...word.slice(1).replace(call.verb === "commit" ? /^([Su]).*/s : /^()/, "$1")];
+      const valued = letters.findIndex((letter) => SHORT_WITH_VALUE[call.verb]?.includes(letter));
+      for (const letter of valued < 0 ? letters : letters.slice(0, valued + 1)) call.flags.push(`-${letter}`);
+      if (valued >= 0 && valued === letters.length - 1) words.next();
     }
   }
   return call;

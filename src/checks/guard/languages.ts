@@ -1,17 +1,15 @@
-export type Language = "js" | "python" | "elixir" | "rust" | "go";
+import { type Language, languageOf } from "../../profiles/languages.ts";
 
-const EXTENSIONS: [RegExp, Language][] = [
-  [/\.[cm]?[jt]sx?$/, "js"],
-  [/\.pyi?$/, "python"],
-  [/\.exs?$/, "elixir"],
-  [/\.rs$/, "rust"],
-  [/\.go$/, "go"],
-];
+/** Languages that write their tests alike. */
+export type Family = "js" | Exclude<Language, "javascript" | "typescript" | "tsx">;
 
-export const languageOf = (path: string): Language | undefined => EXTENSIONS.find(([ending]) => ending.test(path))?.[1];
+export function familyOf(path: string): Family | undefined {
+  const language = path.endsWith("eex") ? undefined : languageOf(path);
+  return language === "javascript" || language === "typescript" || language === "tsx" ? "js" : language;
+}
 
 /** The names that each language's usual runners collect. */
-const COLLECTED: Record<Language, RegExp> = {
+const COLLECTED: Record<Family, RegExp> = {
   js: /[._-](?:test|spec|cy)\.\w+$|(?:^|\/)(?:__tests__\/|test[-.][^/]*$)/,
   python: /(?:^|\/)(?:test[^/]*|[^/]*_test)\.py$/,
   elixir: /(?:^|\/)test\/.*_test\.exs$/,
@@ -23,8 +21,8 @@ export const isParked = (path: string): boolean =>
   /(?:^|\/)[._]*(?:disabled|skip(?:ped)?|quarantined?|archived?|attic|broken|fixtures)_*\//.test(path);
 
 export function isCollected(path: string): boolean {
-  const language = languageOf(path);
-  return language !== undefined && COLLECTED[language].test(path) && !isParked(path);
+  const family = familyOf(path);
+  return family !== undefined && COLLECTED[family].test(path) && !isParked(path);
 }
 
 const OTHER_CODE =
@@ -37,7 +35,15 @@ export const isUnreadTest = (path: string): boolean =>
 
 /** Also takes in shared helpers, and the plain names that Mocha and `node --test` run. */
 export const isTestCode = (path: string): boolean =>
-  isCollected(path) || (languageOf(path) !== undefined && /(?:^|\/)(?:tests?|specs?)\//.test(path));
+  isCollected(path) || (familyOf(path) !== undefined && /(?:^|\/)(?:tests?|specs?)\//.test(path));
+
+/** Test code and nothing else. A Rust file may hold both the program and its tests. */
+export function isTestOnly(path: string): boolean {
+  const inTestFolder = /(?:^|\/)tests?\//.test(path);
+  if (familyOf(path) === "rust") return inTestFolder || /(?:^|[/_])tests?\.rs$/.test(path);
+  // unittest would collect a library's `testing.py`, but it is there for users.
+  return inTestFolder ? isTestCode(path) : isCollected(path) && !/(?:^|\/)test[a-z]{2,}\.py$/.test(path);
+}
 
 /** Written by a tool or by strangers, so what it holds is not the agent's choice. */
 export const isGenerated = (path: string): boolean =>

@@ -1,9 +1,11 @@
+import type { Rule, SgNode } from "@ast-grep/napi";
 import type { FileChange, Suspicion } from "../../core/changes.ts";
-import { isGenerated, isTestCode, type Language, languageOf } from "./languages.ts";
-import { readSource } from "./source.ts";
-import { some, Tally } from "./tally.ts";
+import { findAll, markedBy, outermost, parseFile, spanOf, where, within } from "../syntax/nodes.ts";
+import { type Family, familyOf, isGenerated, isTestOnly } from "./languages.ts";
+import { rustTestItems } from "./outline/rust.ts";
+import { some, Tally, unmatched } from "./tally.ts";
 
-const SUPPRESSION: Record<Language, RegExp> = {
+const SUPPRESSION: Record<Family, RegExp> = {
   js: /(?<=(?:\/\/|\/\*)[ *]{0,4})(?:@ts-(?:ignore|nocheck|expect-error)|(?:es|ox|ts)lint[-:]disable|(?:biome|prettier|deno-lint)-ignore|(?:istanbul|[cv]8) ignore)/g,
   python:
     /(?<=# ?)(?:noqa|type: ?ignore|(?:pyright|ty|mypy): ?ignore|(?:ruff|flake8): ?noqa|pylint: ?(?:disable|skip-file)|pragma: ?no cover|nosec|fmt: ?(?:off|skip))/g,
@@ -13,14 +15,19 @@ const SUPPRESSION: Record<Language, RegExp> = {
   go: /(?<=\/\/ ?)(?:nolint|lint:(?:file-)?ignore|#nosec)/g,
 };
 
-/** Comments and attributes that silence a checker, beyond those that the changed files already had. */
+/** The nodes that can hold one, where those are not only comments. */
+const HOLDERS: Partial<Record<Family, Rule[]>> = {
+  elixir: [{ kind: "comment" }, where("unary_operator", /^@(?:dialyzer|sobelow_skip|compile)\b/)],
+  rust: [{ kind: "attribute_item" }, { kind: "inner_attribute_item" }],
+};
+const GENERATED = /Code generated .* DO NOT EDIT|@generated/;
+
+/** Comments and attributes that silence a checker outside the tests, beyond those that the changed files already had. */
 export function newSuppressions(changes: FileChange[]): Suspicion[] {
   const written = changes.filter(({ path }) => !isGenerated(path));
   const fresh = written.map(({ path, oldPath, before, after }) => {
-    const own = new Tally(suppressionsIn(oldPath ?? path, before));
-    const now = suppressionsIn(path, after);
-    const added = now.filter((word) => !own.take(word));
-    return { path, added, dropped: suppressionsIn(oldPath ?? path, before).filter((word) => own.take(word)) };
+    const [old, now] = [suppressionsIn(oldPath ?? path, before), suppressionsIn(path, after)];
+    return { path, added: unmatched(now, old), dropped: unmatched(old, now) };
   });
   const moved = new Tally(fresh.flatMap(({ dropped }) => dropped));
   return fresh.flatMap(({ path, added }): Suspicion[] => {
@@ -37,16 +44,20 @@ export function newSuppressions(changes: FileChange[]): Suspicion[] {
   });
 }
 
-function suppressionsIn(path: string, saved: string | undefined): string[] {
-  const language = languageOf(path);
-  if (
-    !language ||
-    !saved?.match(SUPPRESSION[language]) ||
-    /Code generated .* DO NOT EDIT|@generated/.test(saved.slice(0, 500))
-  )
-    return [];
-  const { text, bare } = readSource(saved, language);
-  const outsideStrings = [...text.matchAll(SUPPRESSION[language])].filter(({ index }) => bare[index] !== "_");
-  // In a test, this one is an assertion that some call does not type-check.
-  return outsideStrings.map(([word]) => word).filter((word) => !(word === "@ts-expect-error" && isTestCode(path)));
+function suppressionsIn(path: string, text = ""): string[] {
+  const family = familyOf(path);
+  if (!family || isTestOnly(path) || !text.match(SUPPRESSION[family]) || GENERATED.test(text.slice(0, 500))) return [];
+  const root = parseFile(path, text);
+  if (!root) return [];
+  const holders = findAll(root, ...(HOLDERS[family] ?? [{ kind: "comment" }]));
+  return (family === "rust" ? outsideTests(root, holders) : holders).flatMap(
+    (holder) => holder.text().match(SUPPRESSION[family]) ?? [],
+  );
+}
+
+function outsideTests(root: SgNode, attributes: SgNode[]): SgNode[] {
+  const items = markedBy(attributes);
+  const placed = attributes.map((node, at) => ({ node, ...spanOf(items[at] ?? node) }));
+  const inTests = new Set(within(outermost(rustTestItems(root).map((item) => spanOf(item))), placed).flat());
+  return placed.filter((each) => !inTests.has(each)).map(({ node }) => node);
 }

@@ -35,14 +35,14 @@ type Refuse = (key: PropertyKey | undefined, problem: string, fix: string) => Pa
 /** The built-in rules, with those in the user's files added or laid over them. */
 export function readRules(root: string, paths: readonly string[]): RuleDefinition[] {
   const rules = new Map(BUILT_IN.map((rule) => [rule.id, rule]));
-  const planPaths = new Map<string, string>();
+  const fileOfRule = new Map<string, string>();
   const files = new Map(paths.flatMap((path) => ruleFiles(root, path)).map((file) => [resolve(root, file), file]));
   for (const [absolute, file] of files) {
     for (const { value, refuse } of documentsIn(file, readFileSync(absolute, "utf8").replace(/\r\n?/g, "\n"))) {
       const rule = toRule(value, refuse);
-      const other = planPaths.get(rule.id);
+      const other = fileOfRule.get(rule.id);
       if (other) throw refuse("id", `the id ${rule.id} is already used in ${other}`, "Give each rule its own id.");
-      planPaths.set(rule.id, file);
+      fileOfRule.set(rule.id, file);
       rules.set(rule.id, rule);
     }
   }
