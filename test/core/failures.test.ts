@@ -1,8 +1,7 @@
 import { describe, expect } from "vitest";
-import { all, bad, checklist, crash, fail, good, idle, retry, say, table, write } from "./scripted/table.ts";
+import { all, bad, checklist, crash, fail, good, idle, retry, say, table, times, write } from "./scripted/table.ts";
 
 const two = checklist("One", "Two");
-const times = (count, call) => Array(count).fill(call);
 const retried = { verdict: "COMPLETED", calls: times(2, "work T1"), tasks: { T1: "done 2 checked" } };
 
 describe("a charged failure", () => {

@@ -3,6 +3,7 @@
 //   say      the reply, which is read for signals and findings as a real one is
 //   fail     an AgentFailure, or its kind
 //   answer   more fields for the Answer, such as `suspicions` or `denials`
+//   session  the session that the agent opens
 //   usage    what the call cost
 //   meanwhile  `(world) => …`, for what happens meanwhile: `world.now += 60_000`, or a person's decision
 //   end      "crash" or "interrupt": pawl ends during the call, after the files are written

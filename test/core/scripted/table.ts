@@ -27,6 +27,8 @@ export { Crash } from "./effects.ts";
 export * from "./steps.ts";
 export { World };
 
+export const times = (count, item) => Array(count).fill(item);
+
 const eventsOf = (world, wanted) => world.events.filter(({ type }) => type === wanted);
 
 /** All of these count from the first run. */
