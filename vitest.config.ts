@@ -16,6 +16,12 @@ export default defineConfig({
   },
   test: {
     globalSetup: "test/support/build.ts",
+    setupFiles: "test/support/cpu-time.ts",
+    // Loading the source anew for each file would cost more than most files' tests. So undo what a test stubs or mocks.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
+    server: { deps: { external: [/\/\.test-build\//] } },
     // Only a guard against hangs: no test asserts how long anything takes.
     testTimeout: 600_000,
     hookTimeout: 600_000,

@@ -1,9 +1,13 @@
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { runPlan } from "../../src/runner/run-plan.ts";
 import { project } from "../support/project.ts";
 
 const MINUTE = 60_000;
 const limits = vi.hoisted(() => []);
+
+// Test files share their modules, and no other file may see this mock.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => vi.resetModules());
 
 // The checks really run. Only the time that one took is stretched, since the least default is half an hour.
 vi.mock("../../src/checks/run-check.ts", async (original) => {

@@ -1,3 +1,4 @@
+import { eventsOf, statusOf } from "./library.ts";
 import { project, say } from "./project.ts";
 
 export const FEATURE = "Add a greeting";
@@ -27,11 +28,10 @@ Write the file first.`;
 export function feature({ agent = {}, ...rest } = {}) {
   const roles = { discover: say(DISCOVERY), plan: say(PLAN), compound: say("PAWL: UNCHANGED nothing new"), ...agent };
   const p = project({ plan: "Notes.\n", planPath: "README.md", agent: roles, ...rest });
-  const json = async (...args) => (await p.pawl(...args, "--json")).stdout.trim();
   return {
     ...p,
     full: (...flags) => p.pawl("full", FEATURE, ...flags),
-    status: async () => JSON.parse(await json("status")),
-    events: async () => (await json("log")).split("\n").map((line) => JSON.parse(line)),
+    status: () => statusOf(p),
+    events: () => eventsOf(p),
   };
 }

@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { distFile } from "./built.ts";
+import { eventsOf, statusOf } from "./library.ts";
 import { checklist, phases } from "./plans.ts";
 import { cleanEnv, gitRepo, scratch, writeFiles } from "./scratch.ts";
 
@@ -75,7 +76,7 @@ export function project({
 
   const start = (...args) => startPawl(args, { ...repo, nodeArgs: clock?.nodeArgs });
   const pawl = (...args) => start(...args).ended;
-  const status = async () => JSON.parse((await pawl("status", planPath, "--json")).stdout);
+  const status = () => statusOf(repo, planPath);
   const read = (path) => (existsSync(join(repo.root, path)) ? readFileSync(join(repo.root, path), "utf8") : undefined);
   return {
     ...repo,
@@ -103,11 +104,7 @@ export function project({
         (await status()).tasks.map((t) => [t.id, [t.state, t.attempts, t.evidence ?? []].flat().join(" ")]),
       ),
     commits: () => repo.git("log", "--reverse", "--format=%s").split("\n").slice(1),
-    events: async () =>
-      (await pawl("log", planPath, "--json")).stdout
-        .split("\n")
-        .filter(Boolean)
-        .map((line) => JSON.parse(line)),
+    events: () => eventsOf(repo, planPath),
     /** Starts a run, and gives it once a step has reached `hang` or `pause`. */
     async startUntilHanging(...flags) {
       rmSync(join(box, "hanging"), { force: true });

@@ -33,11 +33,9 @@ export function cleanEnv(extra = {}) {
 export function gitRepo(files = {}, env = cleanEnv()) {
   const root = scratch();
   const git = (...args) => execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe" }).trimEnd();
-  git("init");
   writeFiles(root, files);
-  if (Object.keys(files).length > 0) {
-    git("add", "-A");
-    git("commit", "-m", "Start");
-  }
+  // One shell, because a test's process is large and slow to fork.
+  const first = Object.keys(files).length > 0 ? "&& git add -A && git -c maintenance.auto=false commit -m Start" : "";
+  execFileSync("/bin/sh", ["-c", `git init ${first}`], { cwd: root, env, stdio: "pipe" });
   return { root, env, git, write: (more) => writeFiles(root, more) };
 }
