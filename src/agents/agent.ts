@@ -1,9 +1,10 @@
 import type { AgentFailure, Denial, Role, Usage } from "../core/agent.ts";
-import type { Environment } from "../system/supervisor-types.ts";
+import type { Environment, ProcessSpec } from "../system/supervisor-types.ts";
+import type { Price } from "./prices.ts";
 
 /** One way to reach a model. Failures of the agent are results: `call` rejects only for faults of pawl or the disk. */
 export interface Agent {
-  /** `claude`, `codex`, `pi`, `gemini`, `opencode`, or the program's name for `command` and `acp`. */
+  /** A built-in agent's name, or the program's name for `command` and `acp`. */
   readonly name: string;
   /** Whether a later call can continue a session. If not, it must be given the whole prompt again. */
   readonly resumes: boolean;
@@ -20,11 +21,13 @@ export type AgentReport =
       version?: string;
       /** What a call will be billed to, as far as can be seen: "the API key in ANTHROPIC_API_KEY". */
       billing?: string;
+      /** For an agent that gives no cost of its own: whether its tokens are known, and whether they have a price. */
+      metering?: { tokens: boolean; model?: string; isPriced: boolean };
       /** An untested version, no login in sight. Each says what to do. */
       warnings: string[];
     };
 
-export interface AgentRequest {
+export interface AgentRequest extends Pick<ProcessSpec, "onLeftovers"> {
   /** Only `work` may edit. */
   role: Role;
   prompt: string;
@@ -35,9 +38,15 @@ export interface AgentRequest {
   resume?: { session: string; used: Usage };
   /** Overrides the agent's model. */
   model?: string;
+  /** What the call may spend. It is ended between two requests once it has. */
   maxUsd?: number;
+  maxTokens?: number;
   timeoutMs: number;
   idleMs: number;
+  /** How long one of its shell commands may take, for an agent that sets a limit of its own. */
+  commandTimeoutMs?: number;
+  /** More that it may write in the sandbox, such as its hooks' memory. */
+  writable?: string[];
   /** Where the transcript goes. */
   log: string;
   signal: AbortSignal;
@@ -56,10 +65,11 @@ export type AgentResult = { usage?: Usage } & (
 );
 
 export type BuiltInAgent = "claude" | "codex" | "pi" | "gemini" | "opencode";
+export type AcpAgentName = "copilot" | "cursor" | "qwen" | "kilo" | "cline" | "goose" | "kimi" | "vibe" | "auggie";
 
-/** An agent as the settings describe it. */
-export type AgentSpec = { model?: string; args?: string[] } & (
-  | { name: BuiltInAgent }
+/** An agent as the settings describe it. `allow` lists paths that Claude Code may write though it protects them. */
+export type AgentSpec = { model?: string; args?: string[]; price?: Price; allow?: string[] } & (
+  | { name: BuiltInAgent | AcpAgentName }
   | { command: string[] }
   | { acp: string[] }
 );

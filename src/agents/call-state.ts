@@ -1,13 +1,13 @@
-import type { AgentFailure, Denial, Usage } from "../core/agent.ts";
+import type { AgentFailure, Denial } from "../core/agent.ts";
 import type { ProcessResult } from "../system/supervisor-types.ts";
 import type { AgentEvent, Clock } from "./adapter.ts";
 import type { AgentResult } from "./agent.ts";
 import { classify, withReset } from "./classify.ts";
 import { Tail } from "./tail.ts";
-import { sum, usageOf } from "./usage.ts";
 
 const MAX_REPLY = 1_000_000;
 const MAX_STDERR = 32_000;
+const MAX_DENIALS = 10;
 /** Longer waits are pawl's to make: it can show them, survive a restart in them, or turn to another agent. */
 const MAX_OWN_WAIT_MS = 60_000;
 
@@ -17,12 +17,9 @@ export class CallState {
   /** `over`: it has said its last word. `fatal`: it should be stopped now. */
   stage: "starting" | "working" | "over" | "fatal" = "starting";
   readonly #maxRetries: number;
-  readonly #tools = new Set<string>();
+  readonly #tools = new Map<string, unknown>();
   readonly #denials = new Map<string, Denial>();
   #reply = new Tail(MAX_REPLY);
-  #used: Usage[] = [];
-  #billed: Usage[] = [];
-  #cost: Usage[] = [];
   #failure?: AgentFailure;
   #resetsAt?: number;
   #retries = 0;
@@ -39,23 +36,22 @@ export class CallState {
     return this.stage === "over" || this.stage === "fatal";
   }
 
+  inputOf(tool: string): unknown {
+    return this.#tools.get(tool);
+  }
+
   take(event: AgentEvent, clock: Clock): void {
-    if (event.type === "used") this.#used.push(event.usage);
-    else if (event.type === "billed") [this.#billed, this.#used] = [[...this.#billed, event.usage], []];
-    else if (event.type === "cost") this.#cost = [usageOf({ usd: event.usd })];
-    else if (this.stage !== "fatal") this.#advance(event, clock);
+    if (this.stage !== "fatal") this.#advance(event, clock);
   }
 
   /** `exit.end` is `aborted` both when the caller interrupts, and when the driver ends an agent that is done. */
   result(exit: ProcessResult, clock: Clock): AgentResult {
-    const counts = [...this.#billed, ...this.#used, ...this.#cost];
-    const usage = counts.length > 0 ? { usage: sum(counts) } : {};
     if (this.settled && !this.#failure) {
-      return { end: "replied", reply: this.#reply.text, denials: [...this.#denials.values()], ...usage };
+      return { end: "replied", reply: this.#reply.text, denials: [...this.#denials.values()] };
     }
-    if (!this.settled && exit.end === "aborted") return { end: "interrupted", ...usage };
+    if (!this.settled && exit.end === "aborted") return { end: "interrupted" };
     const failure = this.#failure ?? this.#unexplained(exit, clock);
-    return { end: "failed", failure: withReset(failure, this.#resetsAt, clock), ...usage };
+    return { end: "failed", failure: withReset(failure, this.#resetsAt, clock) };
   }
 
   #advance(event: AgentEvent, clock: Clock): void {
@@ -64,7 +60,7 @@ export class CallState {
         this.stage = "working";
         break;
       case "tool-started":
-        this.#tools.add(event.id);
+        this.#tools.set(event.id, event.input);
         this.#retries = 0;
         this.#recover();
         break;
@@ -73,7 +69,8 @@ export class CallState {
         else this.#tools.delete(event.id);
         break;
       case "denied":
-        this.#denials.set(event.denial.tool, event.denial);
+        if (this.#denials.size < MAX_DENIALS)
+          this.#denials.set(`${event.denial.tool} ${event.denial.fix}`, event.denial);
         break;
       case "text":
         if (!event.continues) this.#reply = new Tail(MAX_REPLY);
@@ -87,7 +84,8 @@ export class CallState {
         // One more try can mend even a 401 or an overflow: it may refresh a token, or compact.
         const allowed = kind === "outage" ? this.#maxRetries : 1;
         this.#failure = event.failure;
-        this.stage = ++this.#retries > allowed || retryAt - clock.now > MAX_OWN_WAIT_MS ? "fatal" : "working";
+        if (!event.bounded) this.#retries++;
+        this.stage = this.#retries > allowed || retryAt - clock.now > MAX_OWN_WAIT_MS ? "fatal" : "working";
         break;
       }
       case "failed":

@@ -2,23 +2,31 @@ import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { shellWord } from "../core/run/retry-strategy.ts";
 import { findProgram } from "../system/environment.ts";
+import type { Access } from "../system/supervisor-types.ts";
 import type { AgentHost } from "./adapter.ts";
 import type { Agent } from "./agent.ts";
 import { runAgentProcess } from "./driver.ts";
 
 /** Any program that reads a prompt on stdin and prints its reply. */
-export function commandAgent(argv: readonly string[], model: string | undefined, host: AgentHost): Agent {
-  const { name, command, args, inspect, fix } = ownProgram(argv, host);
+export function commandAgent(
+  argv: readonly string[],
+  model: string | undefined,
+  access: Access,
+  host: AgentHost,
+): Agent {
+  const { name, command, args, isInstalled, fix } = ownProgram(argv, host);
   return {
     name,
     resumes: false,
     reportsCost: false,
-    inspect,
+    inspect: async () =>
+      isInstalled()
+        ? { installed: true, warnings: [], metering: { tokens: false, isPriced: false } }
+        : { installed: false, fix },
     call: (request) =>
       runAgentProcess(
         {
-          command,
-          args,
+          ...{ command, args, access },
           env: { PAWL_MODEL: request.model ?? model },
           stdin: request.prompt,
           fixes: { "missing-program": fix },
@@ -36,9 +44,8 @@ export function ownProgram([program = "", ...args]: readonly string[], { env, ro
   const path = resolve(root, program);
   const command = program.includes("/") ? path : program;
   const fix = fixFor(program, path);
-  const inspect: Agent["inspect"] = async () =>
-    findProgram(program, env, root) ? { installed: true, warnings: [] } : { installed: false, fix };
-  return { name: basename(program), command, args, inspect, fix };
+  const isInstalled = () => findProgram(program, env, root) !== undefined;
+  return { name: basename(program), command, args, isInstalled, fix };
 }
 
 function fixFor(program: string, path: string): string {

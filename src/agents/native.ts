@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { accessOf } from "./access.ts";
 import type { Adapter, AgentEvent, AgentHost, Context } from "./adapter.ts";
 import type { Agent, AgentSpec } from "./agent.ts";
 import { runAgentProcess } from "./driver.ts";
 import { inspect, installFix } from "./inspect.ts";
+import { followSessionLog } from "./session-log.ts";
 import { asPlainPrompt } from "./wording.ts";
 
 /** An agent that pawl knows by name, through its own CLI. */
@@ -14,29 +16,37 @@ export function nativeAgent(adapter: Adapter, spec: AgentSpec, host: AgentHost):
     name: adapter.name,
     resumes: true,
     reportsCost: adapter.reportsCost,
-    inspect: () => inspect(adapter, host),
+    inspect: () => inspect(adapter, spec, host),
     async call(request) {
-      const { maxUsd, idleMs, hook } = request;
+      const { cwd, maxUsd, idleMs, commandTimeoutMs, hook } = request;
+      const { args = [], allow = [], price } = spec;
+      const model = request.model ?? spec.model;
+      const resume = request.resume?.session;
+      const env = { ...host.env, ...request.env };
       const { files = {}, ...launch } = adapter.launch({
-        ...{ maxUsd, idleMs, hook },
+        ...{ cwd, maxUsd, idleMs, commandTimeoutMs, hook, model, resume, args, allow, env },
         readOnly: request.role !== "work",
-        model: request.model ?? spec.model,
-        resume: request.resume?.session,
-        args: spec.args ?? [],
-        env: { ...host.env, ...request.env },
+        sandboxTemp: host.supervisor.sandbox?.temp,
         dir: host.dir,
       });
       for (const [path, content] of Object.entries(files)) await writeWhole(path, content);
+      const withLogged = adapter.sessionLog ? followSessionLog(adapter.sessionLog(env), resume) : undefined;
       return runAgentProcess(
         {
           ...launch,
+          ...{ model, price, reportsCost: adapter.reportsCost },
           command: adapter.name,
+          access: accessOf(adapter.state(env, host.dir), args),
           stdin: asPlainPrompt(request.prompt),
           maxRetries: adapter.boundsRetries ? Number.POSITIVE_INFINITY : undefined,
           finishesByExit: adapter.finishesByExit,
           fixes: { login: adapter.login, "missing-program": installFix(adapter), misconfigured },
           pieceIn: adapter.pieceIn && ((line) => pieceIn(adapter, line)),
-          read: (line, stream, context) => readLine(adapter, line, stream, context),
+          read(line, stream, context) {
+            const events = readLine(adapter, line, stream, context);
+            return withLogged?.(events) ?? events;
+          },
+          readLast: () => withLogged?.([]) ?? [],
         },
         request,
         host,

@@ -9,7 +9,8 @@ export function usageOf(counts: { input?: number; cached?: number; output?: numb
 }
 
 export function sum(usages: readonly Usage[]): Usage {
-  const total = (key: keyof Usage) => usages.reduce((sofar, usage) => sofar + (usage[key] ?? 0), 0);
+  const total = (key: "input" | "cached" | "output" | "usd") =>
+    usages.reduce((sofar, usage) => sofar + (usage[key] ?? 0), 0);
   const usd = usages.some((usage) => usage.usd !== undefined) ? total("usd") : undefined;
   return usageOf({ input: total("input"), cached: total("cached"), output: total("output"), usd });
 }

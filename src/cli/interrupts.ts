@@ -13,8 +13,11 @@ export interface Interrupts {
 export function catchInterrupts(): Interrupts {
   const controller = new AbortController();
   const interrupts: Interrupts = { signal: controller.signal };
+  // Node forgets that `nohup` told it to ignore hang-ups, but nohup also takes the output away from the terminal.
+  const isOnTerminal = process.stdout.isTTY || process.stderr.isTTY;
   for (const name of SIGNALS) {
     process.on(name, () => {
+      if (name === "SIGHUP" && !isOnTerminal) return;
       if (interrupts.exitCode) process.exit(interrupts.exitCode);
       interrupts.exitCode = 128 + constants.signals[name];
       err.line(["yellow", "Stopping. Press Ctrl-C again to stop at once."]);

@@ -13,6 +13,7 @@ const AGENT_FAILURES: Record<AgentFailureKind, Row> = {
   "missing-program": ["user-correctable", "The agent's program is missing.", "Install it, or correct `agent:`."],
   misconfigured: ["user-correctable", "The agent refused its settings.", "Correct its model, arguments or settings."],
   budget: ["user-correctable", "The spending cap was reached.", "Raise --max-cost."],
+  sandbox: ["user-correctable", "The sandbox refused a write.", "Add the path to `sandbox: { write: [] }`."],
   crash: ["agent-correctable", "The agent crashed.", "Read its transcript for the cause, in `pawl ui`."],
   stall: ["agent-correctable", "The agent went silent.", "Avoid commands that wait for input, or raise limits.idle."],
   refusal: ["permanent", "The model refused the task.", "Reword the task."],

@@ -13,6 +13,8 @@ export type AgentFailureKind =
   | "session-lost"
   /** The spending cap that pawl passed was reached. */
   | "budget"
+  /** It ended on a write that pawl's sandbox refused. */
+  | "sandbox"
   | "crash"
   | "refusal"
   /** No output for the idle limit. */
@@ -36,12 +38,19 @@ export interface Usage {
   input: number;
   cached: number;
   output: number;
-  /** Missing when the agent reports no cost. */
+  /** Missing when the agent reports no cost, and its model has no known price. */
   usd?: number;
+  /** Some of `usd` was worked out from a table of prices. */
+  estimated?: boolean;
 }
 
 export interface Denial {
   tool: string;
+  /** The path or the command that it was denied for. */
+  target?: string;
   /** The setting that would allow it. */
   fix: string;
 }
+
+export const describeDenial = ({ tool, target }: Denial): string =>
+  tool === "write" && target ? `a write to ${target}` : `the tool ${tool}${target ? ` for ${target}` : ""}`;

@@ -2,7 +2,7 @@ import type { AgentSpec } from "../agents/agent.ts";
 import type { Check } from "../core/checks.ts";
 import { PawlError } from "../core/errors.ts";
 import type { RunSettings } from "../core/run/settings.ts";
-import { BUILT_IN_AGENTS, type Settings } from "./schema.ts";
+import { AGENT_NAMES, type Settings } from "./schema.ts";
 
 export const DEFAULT_LIMITS = {
   retries: 2,
@@ -47,12 +47,12 @@ export function agentsByRole(settings: Settings, asked: string | undefined, dete
 
 function specNamed(settings: Settings, name: string): AgentSpec {
   const configured = settings.agent?.find((spec) => ("name" in spec ? spec.name === name : name in spec));
-  const builtIn = BUILT_IN_AGENTS.find((known) => known === name);
+  const builtIn = AGENT_NAMES.find((known) => known === name);
   if (configured) return configured;
   if (builtIn) return { name: builtIn };
   throw new PawlError(
     "usage",
     `--agent: there is no agent called "${name}".`,
-    `Choose one of ${BUILT_IN_AGENTS.join(", ")}. For any other program, set \`agent: { command: [program, argument] }\` in pawl.yaml.`,
+    `Choose one of ${AGENT_NAMES.join(", ")}. For any other program, set \`agent: { command: [program, argument] }\` in pawl.yaml.`,
   );
 }

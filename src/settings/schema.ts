@@ -1,13 +1,26 @@
 import * as z from "zod";
 import { forge } from "./forge.ts";
 import { notify } from "./notify.ts";
+import { sandbox } from "./sandbox.ts";
 import { argv, atLeast, command, durationOrZero, oneOrMore, texts, timeLimit, word } from "./values.ts";
 
+/** Those that have an adapter, and are looked for when none is set. */
 export const BUILT_IN_AGENTS = ["claude", "codex", "pi", "gemini", "opencode"] as const;
+const ACP_AGENTS = ["copilot", "cursor", "qwen", "kilo", "cline", "goose", "kimi", "vibe", "auggie"] as const;
+export const AGENT_NAMES = [...BUILT_IN_AGENTS, ...ACP_AGENTS] as const;
 
-const AGENT = `expected one of ${BUILT_IN_AGENTS.join(", ")}, or { command: [program, argument] }, or { acp: [program, argument] }`;
-const tuning = { model: z.string().min(1).optional(), args: z.array(word).optional() };
-const agentName = z.enum(BUILT_IN_AGENTS, AGENT);
+const AGENT = `expected one of ${AGENT_NAMES.join(", ")}, or { command: [program, argument] }, or { acp: [program, argument] }`;
+const rate = z.number("expected US dollars for a million tokens").nonnegative("expected 0 or more");
+const tuning = {
+  model: z.string().min(1).optional(),
+  args: z.array(word).optional(),
+  price: z
+    .strictObject({ input: rate, cached: rate.optional(), output: rate })
+    .optional()
+    .describe("US dollars for a million tokens, for a model that pawl has no price for."),
+  allow: texts.optional().describe("Paths that Claude Code may write, though it protects them."),
+};
+const agentName = z.enum(AGENT_NAMES, AGENT);
 export const agent = z.union(
   [
     agentName.transform((name) => ({ name })),
@@ -62,7 +75,7 @@ export const settingsSchema = z.strictObject(
   {
     agent: agents.optional().describe("The agent, or a list of them in fallback order."),
     roles: z
-      .strictObject({ work: role, review: role, split: role, discover: role, plan: role, compound: role })
+      .strictObject({ work: role, retry: role, review: role, split: role, discover: role, plan: role, compound: role })
       .partial()
       .nullish()
       .describe("The agent, model and extra arguments for each role."),
@@ -76,6 +89,7 @@ export const settingsSchema = z.strictObject(
         blockers: atLeast(1).optional().describe("No task starts once this many are blocked."),
         cycles: atLeast(0).optional().describe("Repairs for each gate."),
         backoff: durationOrZero.optional().describe("The first pause in an outage."),
+        outage: durationOrZero.optional().describe("How long an outage is waited out."),
         idle: timeLimit.optional().describe("How long an agent may be silent."),
         attempt: timeLimit.optional().describe("How long one agent call may take."),
         check: timeLimit.optional().describe("How long one check may take."),
@@ -92,6 +106,7 @@ export const settingsSchema = z.strictObject(
     worktree: z
       .strictObject({ copy: texts.optional().describe("Globs: ignored files that a worktree needs, such as .env.") })
       .nullish(),
+    sandbox,
     forge,
     notify,
     hooks: z.boolean("expected true or false").default(true).describe("Whether agents get pawl's hooks."),

@@ -66,6 +66,8 @@ export async function runProcess(
   stopTracking();
   for (const signal of [spec.signal, closing]) signal?.removeEventListener("abort", abort);
   const lingers = spec.linger && result.end === "exited";
+  const areAlive = async () => (await findTree(tree)).length > 0;
+  if (spec.onLeftovers && result.end === "exited" && (await areAlive())) await spec.onLeftovers(areAlive).catch(failed);
   if (!lingers) await endTree(tree);
   watchdog.guard(mark, lingers ? await findTree(tree) : []);
   await drain();

@@ -37,6 +37,8 @@ export interface ProcessSpec {
   pieceIn?: (line: string) => string | undefined;
   /** What it leaves running (a database from `setup`) lives until the supervisor closes. */
   linger?: boolean;
+  /** Awaited when it has exited and left processes running, just before they are ended. */
+  onLeftovers?: (areAlive: () => Promise<boolean>) => Promise<void>;
   /** What it needs in the sandbox, beyond what every program has. */
   access?: Access;
   /** It runs no code from the workspace, and so runs outside the sandbox. */

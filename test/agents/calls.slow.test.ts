@@ -1,16 +1,20 @@
 // What the conformance suite does not reach, one call at a time.
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
+import { createServer, request } from "node:http";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { isAlive } from "../../src/system/process-table.ts";
 import { startModel } from "../support/model-server.ts";
 import { lacksAgent, realAgent } from "../support/real-agents.ts";
-import { cleanEnv, scratch, writeFiles } from "../support/scratch.ts";
+import { cleanEnv, remove, scratch, writeFiles } from "../support/scratch.ts";
 import { reported } from "../system/support.ts";
 import { agentIn } from "./calling.ts";
 
 const LOST = { session: randomUUID(), used: { input: 0, cached: 0, output: 0 } };
+
+const GIT_IDENTITY = { GIT_AUTHOR_NAME: "Test", GIT_COMMITTER_NAME: "Test", EMAIL: "test@example.test" };
+const QUIET_NPM = { npm_config_update_notifier: "false" };
 
 async function real(name, steps, spec = { name }) {
   const model = await startModel(steps);
@@ -18,24 +22,40 @@ async function real(name, steps, spec = { name }) {
 }
 
 describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
-  test("may not write outside the workspace, and the denial names the setting", async () => {
-    const path = join(scratch(), "outside.txt");
-    const { call } = await real("claude", [{ write: { path, content: "x" } }, { text: "I could not." }]);
-    expect((await call()).denials).toEqual([
-      { tool: "Write", fix: expect.stringContaining('"--allowedTools", "Write"') },
+  const writes = (...paths) => paths.map((path) => ({ write: { path, content: "x" } }));
+
+  test("edits after a cd, and is denied what it protects or is outside, with the setting that allows it", async () => {
+    const outside = join(scratch(), "outside.txt");
+    const { call, model, root, git } = await real("claude", []);
+    model.setScript([
+      { shell: "mkdir test && cd test && echo $BASH_DEFAULT_TIMEOUT_MS $BASH_MAX_TIMEOUT_MS > limits" },
+      ...writes(join(root, "src/a.js"), join(root, ".husky/pre-commit"), outside),
+      { shell: "echo x > .npmrc" },
+      { text: "Done." },
     ]);
-    expect(() => readFileSync(path)).toThrow("ENOENT");
+    const denial = (tool, target) => ({ tool, target, fix: expect.stringContaining(`allow: ["${target}"]`) });
+    expect((await call({ commandTimeoutMs: 1_800_000 })).denials).toEqual([
+      denial("Write", ".husky/pre-commit"),
+      denial("Write", outside),
+      denial("Bash", ".npmrc"),
+    ]);
+    expect([git("status", "--short"), existsSync(outside)]).toEqual(["?? src/\n?? test/", false]);
+    expect(readFileSync(join(root, "test/limits"), "utf8")).toBe("1800000 1800000\n");
   });
 
-  test("gains the tool by that setting when it works, and not when it reviews", async () => {
-    const path = join(scratch(), "outside.txt");
-    const steps = [{ write: { path, content: "x" } }, { shell: "touch b.txt" }, { text: "Done." }];
-    const { call, model, git } = await real("claude", steps, { name: "claude", args: ["--allowedTools", "Write"] });
+  test("gains those paths and no others by that setting when it works, and none when it reviews", async () => {
+    const outside = join(scratch(), "outside.txt");
+    const steps = [
+      ...writes(".husky/pre-commit", outside, ".vscode/a.json"),
+      { shell: "echo x > .npmrc" },
+      { text: "Ok" },
+    ];
+    const { call, model, git } = await real("claude", steps, { name: "claude", allow: [".husky", ".npmrc", outside] });
     await call({ role: "review" });
-    expect(() => readFileSync(path)).toThrow("ENOENT");
+    expect([git("status", "--short"), existsSync(outside)]).toEqual(["", false]);
     model.setScript(steps);
-    expect((await call()).denials).toEqual([]);
-    expect([readFileSync(path, "utf8"), git("status", "--short")]).toEqual(["x", "?? b.txt"]);
+    expect((await call()).denials).toMatchObject([{ target: ".vscode/a.json" }]);
+    expect([git("status", "--short"), existsSync(outside)]).toEqual(["?? .husky/\n?? .npmrc", true]);
   });
 
   test("takes a prompt that starts with a slash as text", async () => {
@@ -47,6 +67,41 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
   test("stops at the spending cap", async () => {
     const { call } = await real("claude", [{ shell: "true" }]);
     expect(await call({ maxUsd: 0.008 })).toMatchObject({ failure: { kind: "budget" }, usage: { input: 2000 } });
+  });
+});
+
+describe.skipIf(lacksAgent("codex"))("Codex", () => {
+  test("may write the caches of package managers, and another refused path is named", async () => {
+    // Its sandbox leaves the temporary folder writable, so a home there would prove nothing.
+    const HOME = mkdtempSync("/var/tmp/pawl-test-");
+    onTestFinished(() => remove(HOME));
+    const shell = "npm install --offline --no-audit --install-links ./dep; touch ~/other";
+    const model = await startModel([{ shell }, { text: "Done." }]);
+    const { env, spec } = realAgent("codex", model, { env: cleanEnv({ HOME, ...GIT_IDENTITY, ...QUIET_NPM }) });
+    const files = { "package.json": "{}", "dep/package.json": '{ "name": "dep", "version": "1.0.0" }' };
+    const { call, root } = await agentIn(spec, env, files);
+    expect((await call()).denials).toEqual([
+      { tool: "write", target: join(HOME, "other"), fix: expect.stringContaining(`"--add-dir", "${HOME}"`) },
+    ]);
+    expect(existsSync(join(root, "node_modules/dep/package.json"))).toBe(true);
+  });
+
+  test("is left to turn from blocked WebSockets to HTTPS", async () => {
+    const model = await startModel([{ text: "Done." }]);
+    let refused = 0;
+    const proxy = createServer((incoming, response) => {
+      const pass = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+      incoming.pipe(request(model.url + incoming.url, { method: incoming.method, headers: incoming.headers }, pass));
+    }).on("upgrade", (_, socket) => {
+      refused++;
+      socket.destroy();
+    });
+    await new Promise((listening) => proxy.listen(0, "127.0.0.1", listening));
+    onTestFinished(() => proxy.close());
+    const { env, spec } = realAgent("codex", { url: `http://127.0.0.1:${proxy.address().port}` });
+    appendFileSync(join(env.HOME, ".codex/config.toml"), "supports_websockets = true\n");
+    expect(await (await agentIn(spec, env)).call()).toMatchObject({ end: "replied", reply: "Done." });
+    expect(refused).toBeGreaterThan(4);
   });
 });
 

@@ -6,6 +6,7 @@ import { opencode } from "../../src/agents/adapters/opencode.ts";
 import { pi } from "../../src/agents/adapters/pi.ts";
 import { CallState } from "../../src/agents/call-state.ts";
 import { readLine } from "../../src/agents/native.ts";
+import { UsageMeter } from "../../src/agents/usage-meter.ts";
 
 export const ADAPTERS = { claude, codex, pi, gemini, opencode };
 export const NAMES = Object.keys(ADAPTERS);
@@ -28,7 +29,13 @@ export function replay(agent, name, { used, end, edit = (lines) => lines } = {})
     ...edit(stdout).flatMap((line) => readLine(adapter, line, "stdout", context)),
   ];
   progress.stderr.add(stderr.join("\n"));
-  for (const event of events) progress.take(event, context);
+  const meter = new UsageMeter();
+  for (const event of events) for (const fold of [progress, meter]) fold.take(event, context);
   if (adapter.finishesByExit && code === 0 && !progress.settled) progress.take({ type: "finished" }, context);
-  return { ...progress.result({ ms: 1000, code, end: end ?? "exited" }, context), progress, events };
+  return {
+    ...progress.result({ ms: 1000, code, end: end ?? "exited" }, context),
+    usage: meter.total(),
+    progress,
+    events,
+  };
 }

@@ -1,15 +1,38 @@
 import { PassThrough, Readable } from "node:stream";
 import type { AnyMessage, SessionNotification } from "@agentclientprotocol/sdk/unstable";
+import type { Access } from "../../system/supervisor-types.ts";
 import type { AgentEvent, AgentHost } from "../adapter.ts";
-import type { Agent, AgentRequest, AgentResult } from "../agent.ts";
+import type { Agent, AgentReport, AgentRequest, AgentResult, AgentSpec } from "../agent.ts";
 import { ownProgram } from "../command.ts";
 import { runAgentProcess } from "../driver.ts";
+import { meteringOf } from "../inspect.ts";
 import { converse } from "./conversation.ts";
+import type { KnownAcpAgent } from "./known-agents.ts";
 import { pieceIn, readUpdate } from "./updates.ts";
 
 /** Any program that speaks the Agent Client Protocol on stdio. */
-export function acpAgent(argv: readonly string[], model: string | undefined, host: AgentHost): Agent {
-  const { name, command, args, inspect, fix } = ownProgram(argv, host);
+export function acpAgent(
+  argv: readonly string[],
+  spec: AgentSpec,
+  access: Access,
+  host: AgentHost,
+  known?: KnownAcpAgent,
+): Agent {
+  const { model, price } = spec;
+  const { command, args, isInstalled, ...program } = ownProgram(argv, host);
+  const name = "name" in spec ? spec.name : program.name;
+  const fix = known ? `${known.install}, or choose another agent with --agent.` : program.fix;
+  const login = known?.login ?? `Run ${name} by hand and log in, or set its API key.`;
+
+  async function inspect(): Promise<AgentReport> {
+    if (!isInstalled()) return { installed: false, fix };
+    const untested = `${name} is not tested with pawl. It is started as: ${argv.join(" ")}`;
+    return {
+      installed: true,
+      warnings: known && !known.tested ? [untested] : [],
+      metering: await meteringOf(model, spec),
+    };
+  }
 
   async function call(request: AgentRequest): Promise<AgentResult> {
     const stdin = new PassThrough();
@@ -22,8 +45,8 @@ export function acpAgent(argv: readonly string[], model: string | undefined, hos
     try {
       return await runAgentProcess(
         {
-          ...{ command, args, stdin },
-          fixes: { "missing-program": fix, login: `Run ${name} by hand and log in, or set its API key.` },
+          ...{ command, args, stdin, access, price, model: request.model ?? model },
+          fixes: { "missing-program": fix, login },
           pieceIn(line) {
             const message = parse(line);
             return message && "params" in message ? pieceIn(message.params as SessionNotification) : undefined;

@@ -39,6 +39,9 @@ export async function converse(
     otherwise = "misconfigured";
     if (request.model) await chooseModel(agent, sessionId, configOptions, request.model);
 
+    const current = configOptions?.find(({ category }) => category === "model")?.currentValue;
+    if (!request.model && typeof current === "string") emit({ type: "model", name: current });
+
     otherwise = "crash";
     turn.prompted = true;
     emit({ type: "asking" });

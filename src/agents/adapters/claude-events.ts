@@ -2,14 +2,21 @@ import type { Usage } from "../../core/agent.ts";
 import type { AgentEvent, Context, KindsByCode } from "../adapter.ts";
 import { classify, withReset } from "../classify.ts";
 import { sum, usageOf } from "../usage.ts";
-import { denialOf, describeTool } from "../wording.ts";
+import { describeTool } from "../wording.ts";
+import { claudeDenial } from "./claude-permissions.ts";
 
 export type ClaudeLine =
   | { type: "system"; subtype: "init"; session_id: string }
   | { type: "system"; subtype: "status"; status: string | null }
-  | { type: "system"; subtype: "permission_denied"; tool_name: string; decision_reason_type?: string }
+  | {
+      type: "system";
+      subtype: "permission_denied";
+      tool_name: string;
+      tool_use_id: string;
+      decision_reason_type?: string;
+    }
   | { type: "system"; subtype: "api_retry"; error: string; error_status: number | null; retry_delay_ms: number }
-  | { type: "stream_event"; event: { type: string; message?: { usage: Tokens }; usage?: Tokens } }
+  | { type: "stream_event"; event: { type: string; message?: { model: string; usage: Tokens }; usage?: Tokens } }
   | { type: "assistant" | "user"; message: { content: Block[] } }
   | { type: "rate_limit_event"; rate_limit_info: { status: string; resetsAt?: number; isUsingOverage?: boolean } }
   | Result;
@@ -52,7 +59,12 @@ export function readClaude(line: ClaudeLine, context: Context): AgentEvent[] {
       return readSystem(line, context);
     case "stream_event": {
       const { type, message, usage } = line.event;
-      if (type === "message_start") return [{ type: "used", usage: { ...tokens(message?.usage), output: 0 } }];
+      if (type === "message_start" && message) {
+        return [
+          { type: "model", name: message.model },
+          { type: "used", usage: { ...tokens(message.usage), output: 0 } },
+        ];
+      }
       return type === "message_delta" ? [{ type: "used", usage: usageOf({ output: usage?.output_tokens }) }] : [];
     }
     case "assistant":
@@ -73,7 +85,8 @@ function readSystem(line: Extract<ClaudeLine, { type: "system" }>, context: Cont
   if (line.subtype === "init") return [{ type: "session", id: line.session_id }];
   if (line.subtype === "status" && line.status) return [{ type: "asking" }];
   if (line.subtype === "permission_denied" && line.decision_reason_type !== "hook") {
-    return [{ type: "denied", denial: denialOf("claude", line.tool_name, ["--allowedTools", line.tool_name]) }];
+    const input = context.inputOf?.(line.tool_use_id);
+    return [{ type: "denied", denial: claudeDenial(line.tool_name, input, line.decision_reason_type, context.cwd) }];
   }
   if (line.subtype !== "api_retry") return [];
   const { error, error_status: status, retry_delay_ms: delay } = line;
@@ -84,7 +97,7 @@ function readSystem(line: Extract<ClaudeLine, { type: "system" }>, context: Cont
 function readBlock(block: Block): AgentEvent[] {
   if (block.type === "tool_result") return [{ type: "tool-ended", id: block.tool_use_id }];
   if (block.type !== "tool_use") return [];
-  return [{ type: "tool-started", id: block.id, text: describeTool(block.name, block.input) }];
+  return [{ type: "tool-started", id: block.id, text: describeTool(block.name, block.input), input: block.input }];
 }
 
 function readResult(result: Result, context: Context): AgentEvent[] {

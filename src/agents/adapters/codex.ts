@@ -1,30 +1,14 @@
 import { join } from "node:path";
+import { toolCaches } from "../../system/caches.ts";
+import { userFolders } from "../../system/environment.ts";
+import type { Environment } from "../../system/supervisor-types.ts";
 import { apiKeys } from "../accounts.ts";
-import type { Adapter, AgentEvent, Call, Context, Launch } from "../adapter.ts";
+import type { Adapter, Call, Launch } from "../adapter.ts";
 import { hookCommand, option, without } from "../arguments.ts";
-import { classify } from "../classify.ts";
-import { growth, usageOf } from "../usage.ts";
 import { denialOf } from "../wording.ts";
-
-type Line =
-  | { type: "thread.started"; thread_id: string }
-  | { type: "turn.started" }
-  | { type: "item.started" | "item.completed"; item: Item }
-  | { type: "error"; message: string }
-  | { type: "turn.failed"; error: { message: string } }
-  | { type: "turn.completed"; usage?: { input_tokens: number; cached_input_tokens?: number; output_tokens: number } };
-
-interface Item {
-  id: string;
-  type: string;
-  text?: string;
-  command?: string;
-  tool?: string;
-  changes?: { path: string }[];
-}
+import { type CodexLine, codexSessionLog, readCodex } from "./codex-events.ts";
 
 const HOOK_EVENTS = ["SessionStart", "PreToolUse", "PostToolUse"];
-const TOOLS = ["command_execution", "file_change", "mcp_tool_call", "collab_tool_call", "web_search"];
 const SANDBOX_FLAGS = {
   "--sandbox": true,
   "-s": true,
@@ -33,15 +17,16 @@ const SANDBOX_FLAGS = {
   "--dangerously-bypass-approvals-and-sandbox": false,
 };
 
-export const codex: Adapter<Line> = {
+const folderOf = (env: Environment) => env.CODEX_HOME ?? join(userFolders(env).home, ".codex");
+
+export const codex: Adapter<CodexLine> = {
   name: "codex",
   package: "@openai/codex",
   tested: "0.177.3",
   reportsCost: false,
   login: "Run `codex login`, or set a valid CODEX_API_KEY.",
-  accounts(env, home) {
-    const folder = env.CODEX_HOME ?? join(home, ".codex");
-    const [settings, login] = [join(folder, "config.toml"), join(folder, "auth.json")];
+  accounts(env) {
+    const [settings, login] = [join(folderOf(env), "config.toml"), join(folderOf(env), "auth.json")];
     return [
       { file: settings, holds: /^model_provider *= *["'](?!openai["'])/m, billing: `the provider in ${settings}` },
       ...apiKeys("CODEX_API_KEY"),
@@ -49,25 +34,30 @@ export const codex: Adapter<Line> = {
       { file: login, billing: "the ChatGPT subscription that Codex is logged in to" },
     ];
   },
+  state: (env) => ({
+    write: [`${folderOf(env)}/`],
+    env: ["CODEX_*", "OPENAI_*"],
+    settings: [join(folderOf(env), "config.toml")],
+  }),
+  modelSetting: /^model *= *["']?([^"'\s]+)/m,
+  sessionLog: (env) => codexSessionLog(folderOf(env)),
   launch,
-  read,
+  read: readCodex,
   readStderr: (line) =>
     /tools::router: error=patch rejected/.test(line)
       ? [{ type: "denied", denial: denialOf("codex", "apply_patch", ["--sandbox", "danger-full-access"]) }]
       : [],
 };
 
-function launch({ readOnly, resume, model, hook, args }: Call): Launch {
-  const others = without(args, SANDBOX_FLAGS);
-  const ownSandbox = others.length < args.length;
+function launch(call: Call): Launch {
+  const { resume, model, hook } = call;
   return {
     args: [
       ...["exec", "--json"],
       // Without this, a test that listens on loopback fails in the sandbox and passes outside it.
       ...["-c", "sandbox_workspace_write.network_access=true"],
       ...(hook ? HOOK_EVENTS.flatMap((event) => ["-c", hookSetting(hook, event)]) : []),
-      ...(readOnly ? [...others, "--sandbox", "read-only"] : args),
-      ...(readOnly || ownSandbox ? [] : ["--sandbox", "workspace-write"]),
+      ...withOwnSandbox(call),
       ...option("--model", model),
       ...option("resume", resume),
       "-",
@@ -75,40 +65,16 @@ function launch({ readOnly, resume, model, hook, args }: Call): Launch {
   };
 }
 
+/** The user's arguments, and the terms of Codex's own sandbox. */
+function withOwnSandbox({ readOnly, sandboxTemp, args, env }: Call): string[] {
+  const others = without(args, SANDBOX_FLAGS);
+  // It cannot start inside pawl's, which then does its work.
+  if (sandboxTemp) return [...others, "--sandbox", "danger-full-access"];
+  if (readOnly) return [...others, "--sandbox", "read-only"];
+  if (others.length < args.length) return [...args];
+  return [...args, "--sandbox", "workspace-write", ...toolCaches(env).flatMap((cache) => ["--add-dir", cache])];
+}
+
 /** A JSON string is a TOML string too. */
 const hookSetting = (hook: readonly string[], event: string): string =>
   `hooks.${event}=[{hooks=[{type="command",command=${JSON.stringify(hookCommand(hook, event))}}]}]`;
-
-function read(line: Line, context: Context): AgentEvent[] {
-  switch (line.type) {
-    case "thread.started":
-      return [{ type: "session", id: line.thread_id }];
-    case "turn.started":
-      return [{ type: "asking" }];
-    case "item.started": {
-      const { id, type, command, tool, changes } = line.item;
-      const text = command ?? tool ?? `${type} ${changes?.[0]?.path ?? ""}`;
-      return TOOLS.includes(type) ? [{ type: "tool-started", id, text }] : [];
-    }
-    case "item.completed": {
-      const { id, type, text = "" } = line.item;
-      return [type === "agent_message" ? { type: "text", text } : { type: "tool-ended", id }];
-    }
-    case "error":
-      return [{ type: "retrying", failure: classify(line.message, context, { otherwise: "outage" }) }];
-    case "turn.failed":
-      return [{ type: "failed", failure: classify(line.error.message, context) }];
-    case "turn.completed": {
-      // These are totals for the session, and the input includes what was cached.
-      const { input_tokens: input = 0, cached_input_tokens: cached = 0, output_tokens: output = 0 } = line.usage ?? {};
-      const usage = usageOf({
-        input: growth(input - cached, context.used?.input),
-        cached: growth(cached, context.used?.cached),
-        output: growth(output, context.used?.output),
-      });
-      return [{ type: "billed", usage }, { type: "finished" }];
-    }
-    default:
-      return [];
-  }
-}

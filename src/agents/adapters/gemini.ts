@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { userFolders } from "../../system/environment.ts";
+import { googleCloudLogin } from "../access.ts";
 import { apiKeys } from "../accounts.ts";
 import type { Adapter, AgentEvent, Call, Context, KindsByCode, Launch } from "../adapter.ts";
 import { option } from "../arguments.ts";
@@ -7,7 +9,7 @@ import { usageOf } from "../usage.ts";
 import { denialOf, describeTool } from "../wording.ts";
 
 type Line =
-  | { type: "init"; session_id: string }
+  | { type: "init"; session_id: string; model: string }
   | { type: "message"; role: string; content: string }
   | { type: "tool_use"; tool_id: string; tool_name: string; parameters: unknown }
   | { type: "tool_result"; tool_id: string; error?: Problem }
@@ -16,8 +18,10 @@ type Line =
       type: "result";
       status: string;
       error?: Problem;
-      stats?: { input: number; cached: number; output_tokens: number };
+      stats?: Tokens & { models?: Record<string, Tokens> };
     };
+
+type Tokens = Record<"input" | "cached" | "output_tokens", number>;
 
 interface Problem {
   type: string;
@@ -64,6 +68,16 @@ export const gemini: Adapter<Line> = {
       { file, holds: /"gemini-api-key"/, billing: "the API key that Gemini has stored" },
     ];
   },
+  state(env) {
+    const { home } = userFolders(env);
+    const folder = join(env.GEMINI_CLI_HOME ?? home, ".gemini");
+    return {
+      write: [`${folder}/`, ...(env.GOOGLE_CLOUD_PROJECT ? googleCloudLogin(env, home) : [])],
+      env: ["GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_APPLICATION_CREDENTIALS"],
+      settings: [join(folder, "settings.json")],
+    };
+  },
+  modelSetting: /"model":\s*\{[^}]*"name":\s*"([^"]+)/,
   launch,
   read,
   pieceIn: (line) => (line.type === "message" && line.role === "assistant" ? line.content : undefined),
@@ -92,7 +106,10 @@ function launch({ readOnly, resume, model, args, env, dir }: Call): Launch {
 function read(line: Line, context: Context): AgentEvent[] {
   switch (line.type) {
     case "init":
-      return [{ type: "session", id: line.session_id }];
+      return [
+        { type: "session", id: line.session_id },
+        { type: "model", name: line.model },
+      ];
     case "message":
       return [line.role === "assistant" ? { type: "text", text: line.content, continues: true } : { type: "asking" }];
     case "tool_use":
@@ -107,14 +124,21 @@ function read(line: Line, context: Context): AgentEvent[] {
       return line.severity === "error" ? [{ type: "retrying", failure: readProblem(line, context) }] : [];
     case "result": {
       const { status, error, stats } = line;
-      const billed = { type: "billed", usage: usageOf({ ...stats, output: stats?.output_tokens }) } as const;
-      if (status === "success") return [billed, { type: "finished" }];
-      return error ? [billed, { type: "failed", failure: readProblem(error, context) }] : [billed];
+      const byModel = Object.entries(stats?.models ?? {});
+      const bill = byModel.flatMap(([name, tokens]): AgentEvent[] => [{ type: "model", name }, billed(tokens)]);
+      if (bill.length === 0) bill.push(billed(stats));
+      if (status === "success") return [...bill, { type: "finished" }];
+      return error ? [...bill, { type: "failed", failure: readProblem(error, context) }] : bill;
     }
     default:
       return [];
   }
 }
+
+const billed = (tokens?: Tokens): AgentEvent => ({
+  type: "billed",
+  usage: usageOf({ ...tokens, output: tokens?.output_tokens }),
+});
 
 function readProblem({ type, message }: Problem, context: Context) {
   // Its messages leave out the status, so a failed request that nothing else explains is taken for an outage.

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
+import { userFolders } from "../../system/environment.ts";
+import { PROVIDER_KEYS } from "../access.ts";
 import { providerAccounts } from "../accounts.ts";
 import type { Adapter, Call, Launch } from "../adapter.ts";
 import { option, without } from "../arguments.ts";
@@ -39,6 +41,14 @@ export const opencode: Adapter<OpencodeLine> = {
       ...providerAccounts("opencode", join(env.XDG_DATA_HOME ?? join(home, ".local/share"), "opencode/auth.json")),
       { file: settings, holds: /"apiKey"/, billing: `the API key in ${settings}` },
     ];
+  },
+  state(env) {
+    const { config, cache, data, state } = userFolders(env);
+    return {
+      write: [config, cache, data, state].map((folder) => join(folder, "opencode/")),
+      env: ["OPENCODE_*", ...PROVIDER_KEYS],
+      settings: ["opencode.json", "opencode.jsonc"].map((name) => join(config, "opencode", name)),
+    };
   },
   finishesByExit: true,
   launch,

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { distFile } from "../../system/dist-file.ts";
+import { userFolders } from "../../system/environment.ts";
+import { PROVIDER_KEYS } from "../access.ts";
 import { providerAccounts } from "../accounts.ts";
 import type { Adapter, AgentEvent, Call, Context, Launch } from "../adapter.ts";
 import { option } from "../arguments.ts";
@@ -24,6 +26,8 @@ interface Message {
   errorMessage?: string;
 }
 
+const sessionsIn = (dir: string) => join(dir, "pi-sessions");
+
 export const pi: Adapter<Line> = {
   name: "pi",
   package: "@mariozechner/pi-coding-agent",
@@ -37,6 +41,14 @@ export const pi: Adapter<Line> = {
       ...providerAccounts("pi", join(folder, "auth.json")),
       { file: models, holds: /"apiKey"/, billing: `the API key in ${models}` },
     ];
+  },
+  state(env, dir) {
+    const folder = env.PI_CODING_AGENT_DIR ?? join(userFolders(env).home, ".pi/agent");
+    return {
+      write: [`${folder}/`, `${sessionsIn(dir)}/`],
+      env: ["PI_*", ...PROVIDER_KEYS],
+      settings: [join(folder, "models.json")],
+    };
   },
   launch,
   read,
@@ -53,7 +65,7 @@ function launch({ readOnly, resume, model, hook, args, dir }: Call): Launch {
     args: [
       ...["--print", "--mode", "json", "--extension", distFile("pi-extension.js")],
       // By id and not by path: given a path that is gone, pi starts afresh without a word.
-      ...["--session-dir", join(dir, "pi-sessions"), ...option("--session", resume)],
+      ...["--session-dir", sessionsIn(dir), ...option("--session", resume)],
       ...args,
       ...option("--model", model),
       ...(readOnly ? ["--tools", "read,grep,find,ls"] : []),

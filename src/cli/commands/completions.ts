@@ -62,8 +62,7 @@ async function candidates(pawl: Command, [name, ...given]: string[], begun: stri
 
 async function valuesOf(slot: Argument | Option, placeholder?: string, plan?: string): Promise<Candidate[]> {
   if (slot.argChoices) return slot.argChoices.map((choice) => [choice]);
-  if (slot.name() === "agent")
-    return (await import("../../settings/schema.ts")).BUILT_IN_AGENTS.map((agent) => [agent]);
+  if (slot.name() === "agent") return (await import("../../settings/schema.ts")).AGENT_NAMES.map((agent) => [agent]);
   if (placeholder !== "id" && placeholder !== "step") return [];
   const { tasks } = await (await import("../../commands/queries.ts")).status({ plan });
   return tasks.map(({ id, title, state }) => [id, `${state}: ${title}`]);
