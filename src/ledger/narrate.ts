@@ -21,10 +21,10 @@ export function narrate(state: State, event: Event): string | undefined {
 const NARRATORS: Narrators = {
   "run-started": ({ path }) => [`Run started on ${path}`],
   "tree-read": ({ changed, reverted }) => [
-    changed > 0 && `Took in your changes to ${count(changed, "file")}`,
-    reverted.length > 0 && `They remove the work of ${reverted.join(", ")}, so those ticks go too.`,
+    changed > 0 && `Found your changes to ${count(changed, "file")}`,
+    reverted.length > 0 && `They remove the work of ${reverted.join(", ")}, so those tasks are unticked.`,
   ],
-  "checks-joined": ({ checks }) => [`New checks join the run: ${checks.map(({ name }) => name).join(", ")}`],
+  "checks-joined": ({ checks }) => [`Added new checks to the run: ${checks.map(({ name }) => name).join(", ")}`],
   decided: ({ decision }) => [`Decision: ${decision.kind}${"task" in decision ? ` ${decision.task}` : ""}`],
   "decision-refused": ({ decision, why }) => [`Could not ${decision.kind}: ${why}`],
 
@@ -33,7 +33,7 @@ const NARRATORS: Narrators = {
     const how = {
       agent: mates ? `in one call with ${mates.join(", ")}` : attempts > 0 && `attempt ${attempts + 1}`,
       command: "a command",
-      nobody: "checking what is there",
+      nobody: "checking whether it is already done",
     }[by];
     return [`${id} ${title}${how ? ` (${how})` : ""}`];
   },
@@ -46,7 +46,7 @@ const NARRATORS: Narrators = {
       audit: `Two tasks in a row were done already. Asking ${agent} which others are`,
       review: `Asking ${agent} for a review`,
       split: `Asking ${agent} to split ${task}`,
-      discover: `Asking ${agent} what the feature will take`,
+      discover: `Asking ${agent} to study what the feature needs`,
       plan: `Asking ${agent} for a plan`,
       compound: `Asking ${agent} whether there is a lesson to keep`,
     }[topic],
@@ -75,7 +75,7 @@ const NARRATORS: Narrators = {
     intent?.type === "save-started" && intent.paper !== "review" && `Wrote ${path}`,
   ],
   "draft-waived": ({ draft }, state) => [
-    `--yes passes the ${draft === "plan" ? "plan" : "discovery"}${[...state.tasks.values()].some(({ allow }) => allow.length > 0) && draft === "plan" ? ", but not its Allow: lines" : ""}`,
+    `--yes approves the ${draft === "plan" ? "plan" : "discovery"}${[...state.tasks.values()].some(({ allow }) => allow.length > 0) && draft === "plan" ? ", but not its Allow: lines" : ""}`,
     ...gateLines(state, draft),
   ],
   "compound-skipped": ({ reason }) => ["COMPOUNDING SKIPPED: no reusable learning", reason],
@@ -85,8 +85,8 @@ const NARRATORS: Narrators = {
     purpose === "teardown" && "Tearing down",
     purpose === "baseline" && "Running the checks before any work",
     purpose === "gate" &&
-      (gate.red ? `Running the ${tier} gate again, to rule out a flake` : `Running the ${tier} gate`),
-    suspect && `Running "${suspect.check}" on the tree where it last passed, to place the blame`,
+      (gate.red ? `Running the ${tier} gate again, in case it is flaky` : `Running the ${tier} gate`),
+    suspect && `Running "${suspect.check}" on the files where it last passed, to see if the task broke it`,
   ],
   "check-ended": ({ results = [], fixes = [] }, { intent, tasks }) => {
     if (intent?.type !== "check-started") return [];
@@ -100,7 +100,7 @@ const NARRATORS: Narrators = {
       intent.purpose === "teardown" && isRed && "The teardown command failed",
     ];
   },
-  "checks-excused": ({ checks }) => [`Excused until they first pass: ${checks.join(", ")}`],
+  "checks-excused": ({ checks }) => [`Ignoring these checks until they first pass: ${checks.join(", ")}`],
   "environment-broke": ({ check }) => [`"${check}" is red without the work being at fault. Nothing is charged for it.`],
 
   "contract-missed": ({ task, missing }) => [`Not accepted${task ? ` for ${task}` : ""}: ${missing} Asking once more.`],
@@ -108,18 +108,18 @@ const NARRATORS: Narrators = {
     `${id} failed attempt ${taskOf(state, id).attempts}: ${failure.check ? `the check "${failure.check}" is red` : failure.diagnosis.cause}`,
     excerpt(failure.diagnosis.error.replace(failure.diagnosis.cause, "")),
     putBack.length > 0 && `Put back: ${putBack.join(", ")}`,
-    pivot === "start-over" && "It has failed this way before, so the next attempt starts from the last good tree.",
+    pivot === "start-over" && "It has failed this way before, so the next attempt starts over, without this work.",
     pivot === "split" && "It is too big for one call, so it will be split.",
   ],
   "attempt-withdrawn": ({ task, needs }) => [
     needs ? `${task} waits for ${needs}. Not charged.` : `${task} still needs work`,
   ],
   "batch-dissolved": ({ task, mates, why }) => [
-    `The batch of ${[task, ...mates].join(", ")} is set aside, and they go one at a time. Not charged.`,
+    `The batch of ${[task, ...mates].join(", ")} is undone, and its tasks will run one at a time. Not charged.`,
     excerpt(why),
   ],
   "audit-taken": ({ tasks, done }) => [`The audit finds ${done.length} of ${count(tasks.length, "task")} done already`],
-  "task-held": ({ task, note }) => [`${task} is held until the checks are green${note ? `: ${note}` : ""}`],
+  "task-held": ({ task, note }) => [`${task} is held until the checks pass${note ? `: ${note}` : ""}`],
   "task-done": ({ task, evidence, note, excused, mates = [] }) => [
     `${task} done (${evidence})${note ? `: ${note}` : ""}`,
     ...mates.map((mate) => `${mate.task} done (${mate.evidence})`),

@@ -15,9 +15,9 @@ const mask = secretMask(process.env);
 const plan = z.string().optional().describe("The plan's file. Default: the most recent unfinished plan.");
 const readOnly = { readOnlyHint: true };
 
-/** Serves one client over stdio. When it goes away, a task in hand is left as after Ctrl-C. */
+/** Serves one client over stdio. When it goes away, an open task is left as after Ctrl-C. */
 export async function serve(version: string): Promise<void> {
-  const desk = new McpTools();
+  const tools = new McpTools();
   const server = new McpServer({ name: "pawl", version }, { instructions: INSTRUCTIONS });
 
   server.registerTool(
@@ -27,35 +27,34 @@ export async function serve(version: string): Promise<void> {
       inputSchema: { plan },
       annotations: readOnly,
     },
-    (input, call) => answer(call, () => desk.status(input.plan)),
+    (input, call) => answer(call, () => tools.status(input.plan)),
   );
   server.registerTool(
     "next_task",
     {
-      description: "Takes the next task, and gives its brief. With a task in hand, gives that one again.",
+      description: "Starts the next task, and gives its instructions. If a task is open, gives that one again.",
       inputSchema: { plan },
     },
-    (input, call) => answer(call, () => desk.next(input.plan)),
+    (input, call) => answer(call, () => tools.next(input.plan)),
   );
   server.registerTool(
     "submit",
     {
-      description:
-        "Hands in the task in hand. pawl runs the checks, and either ticks it or gives back the first error.",
+      description: "Submits the open task. pawl runs the checks, and either ticks it or gives back the first error.",
       inputSchema: {
         note: z.string().default("").describe("One line for later tasks. For NEEDS, the id of the task to wait for."),
-        signal: z.enum(["DONE", "UNCHANGED", "RED", "NEEDS"]).default("DONE").describe("As the brief explains."),
+        signal: z.enum(["DONE", "UNCHANGED", "RED", "NEEDS"]).default("DONE").describe("As the instructions explain."),
       },
     },
-    ({ signal, note }, call) => answer(call, () => desk.submit({ kind: signal, text: note })),
+    ({ signal, note }, call) => answer(call, () => tools.submit({ kind: signal, text: note })),
   );
   server.registerTool(
     "block",
     {
-      description: "Reports that the task in hand cannot be done. Its work is set aside.",
+      description: "Reports that the open task cannot be done. Its work is set aside.",
       inputSchema: { reason: z.string().min(1) },
     },
-    ({ reason }, call) => answer(call, () => desk.submit({ kind: "BLOCKED", text: reason })),
+    ({ reason }, call) => answer(call, () => tools.submit({ kind: "BLOCKED", text: reason })),
   );
   server.registerTool(
     "dead_end",
@@ -63,7 +62,7 @@ export async function serve(version: string): Promise<void> {
       description: "Records an approach that failed, so that no later attempt repeats it.",
       inputSchema: { tried: z.string().min(1), why: z.string().min(1), plan },
     },
-    (input, call) => answer(call, () => desk.noteDeadEnd(mask(input.tried), mask(input.why), input.plan)),
+    (input, call) => answer(call, () => tools.noteDeadEnd(mask(input.tried), mask(input.why), input.plan)),
   );
   server.registerTool(
     "search_solutions",
@@ -72,7 +71,7 @@ export async function serve(version: string): Promise<void> {
       inputSchema: { query: z.string().min(1).describe("An error, or a few words.") },
       annotations: readOnly,
     },
-    ({ query }, call) => answer(call, () => desk.search(query)),
+    ({ query }, call) => answer(call, () => tools.search(query)),
   );
 
   await server.connect(new StdioServerTransport());
@@ -80,7 +79,7 @@ export async function serve(version: string): Promise<void> {
     process.stdin.once("close", gone).once("end", gone);
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, gone);
   });
-  await desk.close();
+  await tools.close();
   await server.close();
 }
 

@@ -10,14 +10,14 @@ import { tally } from "../report/attention.ts";
 import { locatePlan } from "../runner/start/locate.ts";
 import { makeFolder } from "../system/disk.ts";
 import { findRepository } from "../workspace/repository.ts";
-import { type Rest, RunByHand } from "./by-hand.ts";
+import { ClientRun, type StoppingPoint } from "./client-run.ts";
 
 const HOW_TO_REPLY =
   "You are in an interactive session. In place of a last PAWL: line, call `submit` with that signal and note, or `block`.";
 
 /** What the tools do for one client. */
 export class McpTools {
-  #run?: RunByHand;
+  #run?: ClientRun;
   #plan?: string;
 
   async status(plan = this.#plan): Promise<string> {
@@ -28,13 +28,13 @@ export class McpTools {
     if (!this.#run || this.#run.isOver) {
       this.#plan = (await locatePlan({ plan }, "work")).plan;
       // Another call may have started a run meanwhile.
-      if (!this.#run || this.#run.isOver) this.#run = new RunByHand({ plan: this.#plan });
+      if (!this.#run || this.#run.isOver) this.#run = new ClientRun({ plan: this.#plan });
     }
-    return describe(await this.#run.rest);
+    return describe(await this.#run.stoppingPoint);
   }
 
   async submit(signal: Signal): Promise<string> {
-    if (!this.#run || this.#run.isOver) throw new PawlError("usage", "No task is in hand.", "Call next_task first.");
+    if (!this.#run || this.#run.isOver) throw new PawlError("usage", "No task is open.", "Call next_task first.");
     return describe(await this.#run.submit(signal));
   }
 
@@ -56,10 +56,15 @@ export class McpTools {
   }
 }
 
-function describe(rest: Rest): string {
-  const news = rest.news.join("\n");
-  if ("prompt" in rest) return paragraphs(news, rest.prompt.trimEnd(), HOW_TO_REPLY);
-  const { verdict, reason, error, hints } = rest.status;
-  if (rest.isPaused) return paragraphs(news, `${tally(rest.status)}. Call next_task to go on.`);
-  return paragraphs(news, `${verdict}: ${tally(rest.status)}. ${reason}`, error && quoted(error), hints.join("\n"));
+function describe(stoppingPoint: StoppingPoint): string {
+  const messages = stoppingPoint.messages.join("\n");
+  if ("prompt" in stoppingPoint) return paragraphs(messages, stoppingPoint.prompt.trimEnd(), HOW_TO_REPLY);
+  const { verdict, reason, error, hints } = stoppingPoint.status;
+  if (stoppingPoint.isPaused) return paragraphs(messages, `${tally(stoppingPoint.status)}. Call next_task to go on.`);
+  return paragraphs(
+    messages,
+    `${verdict}: ${tally(stoppingPoint.status)}. ${reason}`,
+    error && quoted(error),
+    hints.join("\n"),
+  );
 }

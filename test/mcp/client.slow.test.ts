@@ -35,7 +35,7 @@ test("earned ticks: a client completes a plan, through a refusal, a dead end, a 
   const tools = (await client.listTools()).tools.map(({ name }) => name);
   expect(tools).toEqual(["status", "next_task", "submit", "block", "dead_end", "search_solutions"]);
   expect(JSON.parse(await call("status")).verdict).toBe("PENDING");
-  expect(await call("submit")).toMatch(/^error: No task is in hand[\s\S]*next_task/);
+  expect(await call("submit")).toMatch(/^error: No task is open[\s\S]*next_task/);
 
   expect(await call("next_task")).toContain("Write part 1.1");
   expect(await call("next_task")).toContain("Write part 1.1");

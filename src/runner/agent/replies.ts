@@ -3,7 +3,7 @@ import { readFindings, readSignal } from "../../core/replies.ts";
 import type { Size } from "../../core/run/drafts.ts";
 import type { Answer, Topic } from "../../core/run/events.ts";
 import { MAX_PARTS } from "../../core/run/settings.ts";
-import { fileLesson } from "../../knowledge/lesson.ts";
+import { prepareSolution } from "../../knowledge/prepare-solution.ts";
 import { readChecklist } from "../../plan/checklist.ts";
 import { readPlan } from "../../plan/document.ts";
 import type { RunContext } from "../context.ts";
@@ -54,7 +54,7 @@ export const READERS: Record<Exclude<Topic, "work">, Reader> = {
     const lesson = signal ? text.replace(/.*\n$/, "") : text;
     if (!lesson.trim()) return missed("It held no document.");
     const date = new Date(state.now).toISOString().slice(0, 10);
-    return { end: "drafted", paper: { kind: "solution", ...fileLesson(planPaths.root, lesson, date) } };
+    return { end: "drafted", paper: { kind: "solution", ...prepareSolution(planPaths.root, lesson, date) } };
   }),
 };
 

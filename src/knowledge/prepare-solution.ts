@@ -21,7 +21,7 @@ const CATEGORIES: [category: string, words: RegExp][] = [
 ];
 
 /** An agent's solution document, dated, with a path that no other has. */
-export function fileLesson(root: string, reply: string, date: string): { path: string; text: string } {
+export function prepareSolution(root: string, reply: string, date: string): { path: string; text: string } {
   const [head = "", yaml = ""] = FRONT_MATTER.exec(reply) ?? [];
   const parsed = parseDocument(yaml, { logLevel: "silent" });
   const fields: Record<string, unknown> = parsed.errors.length === 0 ? Object(parsed.toJS()) : {};

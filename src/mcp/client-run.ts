@@ -4,26 +4,26 @@ import type { Status } from "../core/run/status.ts";
 import { runPlan } from "../runner/run-plan.ts";
 import type { PlanAddress } from "../runner/start/locate.ts";
 
-/** Where a run has come to rest: at a task for the client, or at its end. `news` is what happened on the way. */
-export type Rest = { news: string[] } & ({ prompt: string } | { status: Status; isPaused: boolean });
+/** Where a run has stopped: at a task for the client, or at its end. `messages` say what happened on the way. */
+export type StoppingPoint = { messages: string[] } & ({ prompt: string } | { status: Status; isPaused: boolean });
 
 /**
  * A run in which the client is the agent. It is the ordinary loop: the call to the agent simply lasts until the client
- * submits. The run ends after each task, so that the lock is free whenever no task is in hand.
+ * submits. The run ends after each task, so that the lock is free whenever no task is open.
  */
-export class RunByHand {
+export class ClientRun {
   readonly #stop = new AbortController();
   readonly #ended: Promise<unknown>;
-  #news: string[] = [];
-  #rest!: Promise<Rest>;
-  #arrive!: { resolve(rest: Rest): void; reject(error: unknown): void };
+  #messages: string[] = [];
+  #stoppingPoint!: Promise<StoppingPoint>;
+  #arrive!: { resolve(stoppingPoint: StoppingPoint): void; reject(error: unknown): void };
   #reply?: (result: AgentResult) => void;
   #task?: string;
   #isPaused = false;
   isOver = false;
 
   constructor(address: PlanAddress) {
-    this.#expectRest();
+    this.#expectStoppingPoint();
     this.#ended = runPlan({
       ...address,
       signal: this.#stop.signal,
@@ -32,27 +32,27 @@ export class RunByHand {
         this.#isPaused = this.#task !== undefined && this.#task !== task;
         return !this.#isPaused;
       },
-      onStart: ({ resuming, warnings }) => this.#news.push(...resuming, ...warnings),
+      onStart: ({ resuming, warnings }) => this.#messages.push(...resuming, ...warnings),
       onEvent: ({ type, message }) =>
-        message && type !== "run-started" && type !== "concluded" && this.#news.push(message),
+        message && type !== "run-started" && type !== "concluded" && this.#messages.push(message),
     })
       .finally(() => {
         this.isOver = true;
       })
       .then(
-        (status) => this.#arrive.resolve({ news: this.#news, status, isPaused: this.#isPaused }),
+        (status) => this.#arrive.resolve({ messages: this.#messages, status, isPaused: this.#isPaused }),
         (error) => this.#arrive.reject(error),
       );
   }
 
   /** Asking again, as after a client's time-out, gives the same answer. */
-  get rest(): Promise<Rest> {
-    return this.#rest;
+  get stoppingPoint(): Promise<StoppingPoint> {
+    return this.#stoppingPoint;
   }
 
-  submit({ kind, text }: Signal): Promise<Rest> {
+  submit({ kind, text }: Signal): Promise<StoppingPoint> {
     this.#answer({ end: "replied", reply: `PAWL: ${kind} ${text.replace(/\s+/g, " ")}`, denials: [] });
-    return this.#rest;
+    return this.#stoppingPoint;
   }
 
   async interrupt(): Promise<void> {
@@ -63,17 +63,17 @@ export class RunByHand {
 
   #answer(result: AgentResult): void {
     if (!this.#reply) return;
-    this.#expectRest();
+    this.#expectStoppingPoint();
     this.#reply(result);
     this.#reply = undefined;
   }
 
-  #expectRest(): void {
-    this.#news = [];
-    this.#rest = new Promise((resolve, reject) => {
+  #expectStoppingPoint(): void {
+    this.#messages = [];
+    this.#stoppingPoint = new Promise((resolve, reject) => {
       this.#arrive = { resolve, reject };
     });
-    this.#rest.catch(() => {});
+    this.#stoppingPoint.catch(() => {});
   }
 
   #client(): Agent {
@@ -87,7 +87,7 @@ export class RunByHand {
           if (signal.aborted) return reply({ end: "interrupted" });
           this.#task = env.PAWL_TASK;
           this.#reply = reply;
-          this.#arrive.resolve({ news: this.#news, prompt });
+          this.#arrive.resolve({ messages: this.#messages, prompt });
         }),
     };
   }
