@@ -1,6 +1,7 @@
 import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, visit } from "yaml";
 import * as z from "zod";
 import { PawlError } from "../core/errors.ts";
+import { respell } from "./respell.ts";
 
 const MAX_LENGTH = 1_000_000;
 
@@ -31,7 +32,10 @@ export function readYaml<Schema extends z.ZodType>(
         : "Check the indentation, and put quotes around a value that holds { } [ ] : # * or !";
     throw new PawlError("usage", `${at(problem.pos[0])}: ${problem.message}`, hint);
   }
-  const parsed = schema.safeParse(plainValue(document, at) ?? {}, { error: expectedKeys });
+  const data = plainValue(document, at) ?? {};
+  const check = () => schema.safeParse(data, { error: expectedKeys });
+  const asTyped = check();
+  const parsed = asTyped.error && respell(data, asTyped.error.issues) ? check() : asTyped;
   if (parsed.success)
     return { value: parsed.data, lineOf: (...path) => lineCounter.linePos(offsetOf(document, path)).line };
 

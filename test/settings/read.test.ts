@@ -55,9 +55,9 @@ test.each([
   ["retries: 3", "retrys: 3", /^pawl.yaml:11: unknown key "limits.retrys"/, /spelling/],
   ["  retries: 3\n  idle", "retries: 3\nidle", /^pawl.yaml:11: unknown key "retries"/, /indentation/],
   ["retries: 3", "retries: -1", /^pawl.yaml:11: limits.retries: expected 0 or more/, /settings.md/],
-  ["retries: 3", 'retries: "3"', /^pawl.yaml:11: limits.retries: expected a whole number/, /settings.md/],
+  ["retries: 3", "retries: three", /^pawl.yaml:11: limits.retries: expected a whole number/, /settings.md/],
   ["1h 30m", "90", /^pawl.yaml:12: limits.idle: expected a time with its unit, such as/, /settings.md/],
-  ["hooks: false", "review: FINAL", /^pawl.yaml:13: review: expected phase, final or never/, /settings.md/],
+  ["hooks: false", "review: finally", /^pawl.yaml:13: review: expected phase, final or never/, /settings.md/],
   ["  phase:", "  lint:", /^pawl.yaml:6: unknown key "checks.lint"/, /keys from: task, phase, final/],
   ["hooks: false", "worktree: [a]", /^pawl.yaml:13: worktree: expected keys from: copy/, /settings.md/],
   ["claude,", "hal,", /^pawl.yaml:2: agent.*expected one of claude/, /settings.md/],
@@ -90,4 +90,17 @@ test.each(["'! grep a'", "|\n  ! grep a", "test ! -e a"])("the ! in %j stays in 
 
 test("a file over the size limit is refused", () => {
   expect(() => readSettings("#".repeat(1_000_001))).toThrow("over the limit of 1 MB");
+});
+
+test("a value that can mean only one thing is read as meant", () => {
+  const typed = 'agent: [Claude, { name: CODEX }]\nreview: Never\nhooks: off\n';
+  const limits = 'limits: { retries: "2", backoff: "0", idle: 10 Minutes, check: 1hr 30sec }';
+  const meant = "agent: [claude, { name: codex }]\nreview: never\nhooks: false\n";
+  expect(readSettings(typed + limits)).toEqual(
+    readSettings(`${meant}limits: { retries: 2, backoff: 0, idle: 10m, check: 1h30s }`),
+  );
+  expect(readSettings('agent: { command: [Claude, "02", "no"] }\nreview: Never').agent).toEqual([
+    { command: ["Claude", "02", "no"] },
+  ]);
+  expect(() => readSettings('limits: { retries: "1.000" }')).toThrow("expected a whole number");
 });
