@@ -50,7 +50,10 @@ export interface PlanTask {
   depends: string[];
   /** The plan says what it depends on, even if that is nothing. */
   dependsStated?: boolean;
+  /** Tasks are worked from the lowest number up, and those with none last. */
+  priority?: number;
   files: string[];
+  /** Shell commands, and `Page:` lines. */
   verify: string[];
   allow: Permission[];
   /** Set when the task is nothing but this command to run. */
@@ -58,6 +61,9 @@ export interface PlanTask {
   /** For a pipeline's step: the files that it must produce, from the root. */
   artifacts?: string[];
 }
+
+/** Starts a command that needs bash. */
+export const BASH_LINE = "#!/usr/bin/env bash";
 
 /** An open box that is a condition on the whole plan, and not a task. */
 export interface Acceptance {

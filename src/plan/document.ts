@@ -18,6 +18,6 @@ export function readPlan(text: string, source: PlanSource): PlanDocument {
   checkBytes(source.path, Buffer.byteLength(text));
   if (pipelines && isPipeline(source.path)) return pipelines.readPipeline(text, source.path);
   // The name counts only so that damaged JSON is reported as such, and not as markdown with no tasks.
-  const isJson = /^\s*\{\s*["}]/.test(text) || /\.json$/i.test(source.path);
+  const isJson = /^\s*\{\s*["}]/.test(text) || /\.json(?:#|$)/i.test(source.path);
   return isJson ? new JsonDocument(text, source) : new MarkdownDocument(text, source);
 }

@@ -46,6 +46,29 @@ function followPins(drafts: Draft[], pins: readonly Pin[]): void {
     used.add(task.id);
     next = (positions.get(task.id) ?? next - 1) + 1;
   }
+  followFinished(drafts, pins, positions);
+}
+
+/** A finished task may be retitled freely: as many ticked tasks stand in a gap as stood there before, so they are the same. */
+function followFinished(drafts: Draft[], pins: readonly Pin[], positions: Map<string, number>): void {
+  const used = new Set(drafts.map(({ task }) => task.id));
+  let start = 0;
+  let ticked: Draft[] = [];
+  const closeGap = (end: number) => {
+    const gone =
+      ticked.length > 0 ? pins.slice(start, end).filter(({ id, mark }) => mark === "done" && !used.has(id)) : [];
+    for (const [index, { task }] of gone.length === ticked.length ? ticked.entries() : []) {
+      task.id = gone[index]?.id ?? "";
+      used.add(task.id);
+    }
+    [start, ticked] = [end + 1, []];
+  };
+  for (const draft of drafts) {
+    const position = positions.get(draft.task.id);
+    if (position !== undefined) closeGap(position);
+    else if (draft.task.mark === "done") ticked.push(draft);
+  }
+  closeGap(pins.length);
 }
 
 function isAlike(one: string, other: string): boolean {

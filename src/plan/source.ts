@@ -1,14 +1,15 @@
 import type { AgentSpec } from "../agents/agent.ts";
 import { PawlError } from "../core/errors.ts";
-import type { Plan, PlanEdit, PlanTask } from "../core/plan.ts";
+import type { Mark, Plan, PlanEdit, PlanTask } from "../core/plan.ts";
 
 export interface Pin {
   id: string;
   title: string;
+  mark?: Mark;
 }
 
 export interface PlanSource {
-  /** As it should appear in messages. */
+  /** As it should appear in messages, and with any `#tag`. */
   path: string;
   /** The tasks as pawl last knew them, so that those with no label of their own keep their ids. */
   pinned?: readonly Pin[];
@@ -33,6 +34,12 @@ export interface Draft {
   needs: string[];
   /** pawl wrote it, so it does not count toward the positions of the others. */
   isAdded?: boolean;
+}
+
+/** Each tag of a Task Master file is a plan of its own, which is named as in `tasks.json#billing`. */
+export function splitAddress(address: string): { path: string; tag?: string } {
+  const [, path = address, tag] = /^(.*\.json)#([^/#]+)$/is.exec(address) ?? [];
+  return { path, tag };
 }
 
 export type Warn = (line: number, message: string) => void;

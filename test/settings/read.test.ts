@@ -93,7 +93,7 @@ test("a file over the size limit is refused", () => {
 });
 
 test("a value that can mean only one thing is read as meant", () => {
-  const typed = 'agent: [Claude, { name: CODEX }]\nreview: Never\nhooks: off\n';
+  const typed = "agent: [Claude, { name: CODEX }]\nreview: Never\nhooks: off\n";
   const limits = 'limits: { retries: "2", backoff: "0", idle: 10 Minutes, check: 1hr 30sec }';
   const meant = "agent: [claude, { name: codex }]\nreview: never\nhooks: false\n";
   expect(readSettings(typed + limits)).toEqual(

@@ -55,7 +55,7 @@ async function ofPlan(planPaths: PlanPaths, checkout: Repository, env: Environme
   const worktree = worktreeOf(planPaths);
   if (!worktree) return items;
   const what = `the worktree ${worktree}`;
-  const inCheckout = planPathsOf(checkout, planPaths.planPath);
+  const inCheckout = planPathsOf(checkout, planPaths.address);
   const why = await whyKeepWorktree(planPaths, inCheckout, env);
   return [...items, why ? { what, why } : folder(what, worktree, () => returnFromWorktree(planPaths, inCheckout, env))];
 }

@@ -1,11 +1,11 @@
 import { isReadyToLand } from "./attempt.ts";
-import { isReady, isSettled } from "./schedule.ts";
+import { isReady, isSettled, workOrder } from "./schedule.ts";
 import type { State, Task } from "./state.ts";
 
 /** `first`, and the tasks after it that may run beside it, at most `most` in all. */
 export function parallelTasks(state: State, first: Task, most: number): Task[] {
   if (!mayRunAsJob(first)) return [];
-  const tasks = [...state.tasks.values()];
+  const tasks = workOrder(state);
   const neededByOthers = new Set(tasks.flatMap(({ depends }) => depends));
   const isInGraph = (task: Task) => task.dependsStated || neededByOthers.has(task.id);
   const isUnordered = (task: Task) =>

@@ -1,19 +1,28 @@
 import { isReadyToLand } from "./attempt.ts";
 import type { State, Task } from "./state.ts";
 
-/** The task to work on now: the one in hand, else a repair, else one whose job can land, else the first in the file that is ready. */
+/** The task to work on now: the one in hand, else a repair, else one whose job can land, else the first that is ready. */
 export function nextTask(state: State): Task | undefined {
   if (state.active && isReady(state, state.active)) return state.active;
   let first: Task | undefined;
   let landing: Task | undefined;
   let blockers = 0;
-  for (const task of state.tasks.values()) {
+  for (const task of workOrder(state)) {
     if (task.repair && task.state === "pending") return task;
     if (isBlocker(task)) blockers++;
     if (!first && isReady(state, task)) first = task;
     if (!landing && isReadyToLand(task) && isReady(state, task)) landing = task;
   }
   return blockers < state.run.settings.blockers ? (landing ?? first) : undefined;
+}
+
+/** By priority where the plan gives one, and otherwise as in the file. */
+export function workOrder(state: State): Task[] {
+  const tasks = [...state.tasks.values()];
+  const rank = ({ priority = Number.MAX_SAFE_INTEGER }: Task) => priority;
+  return tasks.some(({ priority }) => priority !== undefined)
+    ? tasks.sort((one, other) => rank(one) - rank(other))
+    : tasks;
 }
 
 export function isReady(state: State, task: Task): boolean {

@@ -7,13 +7,17 @@ export type Item = Record<string, unknown>;
 export interface JsonDialect {
   name: string;
   /** Finds the array of tasks, if the file is this tool's. */
-  open(root: Node): { list: Node; title: string; context: string; branch?: string; warning?: string } | undefined;
+  open(
+    root: Node,
+    wanted: { path: string; tag?: string },
+  ): { list: Node; title: string; context: string; branch?: string; warning?: string } | undefined;
   /** The property that holds a task's state, and what pawl writes there. */
   state: { key: string; done: unknown; open: unknown };
   /** Gives nothing for a state that the tool does not define. */
   markOf(state: unknown): Mark | undefined;
   /** The property that takes pawl's note, if there is one. */
   notes?: string;
+  priorityOf?(item: Item): number | undefined;
   bodyOf(item: Item): string[];
   create(task: NewTask, after: Item): Item;
 }

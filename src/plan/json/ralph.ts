@@ -15,6 +15,8 @@ export const ralph: JsonDialect = {
   state: { key: "passes", done: true, open: false },
   markOf: (passes) => (({ true: "done", false: "open" }) as const)[String(passes).toLowerCase()],
   notes: "notes",
+  priorityOf: ({ priority }) =>
+    /^P?-?\d+(?:\.\d+)?$/i.test(textIn(priority)) ? Number(textIn(priority).replace(/^P/i, "")) : undefined,
   bodyOf: ({ description, acceptanceCriteria, notes }) => [
     textIn(description),
     titled(

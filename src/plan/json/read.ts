@@ -5,7 +5,7 @@ import { resolveDepends } from "../depends.ts";
 import { assignIds } from "../ids.ts";
 import { readFields } from "../markdown/fields.ts";
 import { scanLines } from "../markdown/lines.ts";
-import { checkCount, type Draft, type PlanSource, type Warn } from "../source.ts";
+import { checkCount, type Draft, type PlanSource, splitAddress, type Warn } from "../source.ts";
 import { type Item, type JsonDialect, listIn, textIn } from "./dialect.ts";
 import { ralph } from "./ralph.ts";
 import { taskMaster } from "./task-master.ts";
@@ -25,10 +25,11 @@ export interface JsonReading {
 export const NOTE_PREFIX = "pawl: ";
 export const withoutNote = (notes: string): string => notes.replace(/(?:^|\n)pawl: [^\n]*$/, "");
 
-export function readJson(text: string, { path, pinned = [] }: PlanSource): JsonReading {
+export function readJson(text: string, { path: address, pinned = [] }: PlanSource): JsonReading {
+  const { path, tag } = splitAddress(address);
   const root = parseRoot(text, path);
   const [found] = [ralph, taskMaster].flatMap((dialect) => {
-    const opened = root.type === "object" ? dialect.open(root) : undefined;
+    const opened = root.type === "object" ? dialect.open(root, { path, tag }) : undefined;
     return opened ? { dialect, ...opened } : [];
   });
   const shapes =
@@ -100,6 +101,8 @@ function readStory(node: Node, line: number, dialect: JsonDialect, warn: Warn): 
     tags: [],
     depends: [],
   };
+  const priority = dialect.priorityOf?.(item);
+  if (priority !== undefined) task.priority = priority;
   const listed = item.dependencies ?? item.dependsOn;
   if (Array.isArray(listed)) task.dependsStated = true;
   const declared = listIn(listed).map(textIn);

@@ -1,3 +1,4 @@
+import { BASH_LINE } from "../../core/plan.ts";
 import type { Line } from "./lines.ts";
 
 const SPAN = /``(.{1,4000}?)``|`([^`]+)`/g;
@@ -5,6 +6,8 @@ const PROGRAMS =
   `mix elixir npm npx pnpm yarn bun bunx deno node tsc eslint biome prettier vitest jest python python3 pytest
   uv poetry tox ruff mypy cargo go gofmt golangci-lint make just rake bundle rspec mvn gradle dotnet swift composer php
   sh bash test cd openspec`.split(/\s+/);
+/** Any shell runs this alike, so it needs no bash. */
+const PLAIN_COMMAND = /^(?!(?:source|set|shopt|declare|let|pushd|popd) )[\w ./:=@,-]+$/;
 const DOCUMENT = /^\S+\.(?:md|txt|json|ya?ml|toml|html|css)$/;
 const PASSING =
   /^(?:[\s,.✅]|and|then|&&|all|tests|still|must|should|is|are|pass(?:es)?|succeeds?|green|clean(?:ly)?|runs|exits (?:with )?0|with(?:out| no) (?:errors|warnings))*$/iu;
@@ -39,10 +42,18 @@ export function leadingCommands(text: string): string[] {
   return (/^[-—–(#:]/.test(prose) && first.includes(" ")) || looksRunnable(first) ? [first] : [];
 }
 
-/** A fenced block is one script, because its lines may depend on each other. */
+/** A fenced block is one script, because its lines may depend on each other. Its first line says if it needs bash. */
 export function scriptIn(lines: Line[]): string[] {
-  const commands = lines
-    .filter(({ kind, text }) => kind === "code" && !/^\s*(?:#|$)/.test(text))
-    .map(({ text }) => text.trim().replace(/^\$ /, ""));
-  return commands.length > 1 ? [["set -e", ...commands].join("\n")] : commands;
+  const code = lines.filter(({ kind, text }) => kind === "code" && !/^\s*(?:#|$)/.test(text));
+  const margin = code[0]?.text.search(/\S/) ?? 0;
+  const commands = code.map(({ text }) =>
+    text
+      .slice(Math.min(margin, text.search(/\S/)))
+      .trimEnd()
+      .replace(/^\$ /, ""),
+  );
+  const saysBash = lines.some(({ text }) => /^\s*(?:[`~]{3,}\s*|#!.*)bash\b/i.test(text));
+  const needsBash = saysBash && commands.some((command) => !PLAIN_COMMAND.test(command));
+  if (commands.length < 2 && !needsBash) return commands;
+  return [[...(needsBash ? [BASH_LINE] : []), "set -e", ...commands].join("\n")];
 }

@@ -15,6 +15,7 @@ export interface Outline {
 
 /** Deeper boxes are steps, which keeps the cost of a line bounded. */
 const MAX_DEPTH = 8;
+const RANGE = /^[\s#*[]*(T\d+)(?: ?[-–—,&/~] ?|\.{2,3}| (?:to|through|and) )T?\d/;
 
 /** Sorts every line under the entry or the section that it belongs to. */
 export function readOutline(lines: Line[]): Outline {
@@ -36,7 +37,7 @@ export function readOutline(lines: Line[]): Outline {
     if (open.length === 0 && line.kind === "text") caption = captionAt(line, section, caption);
 
     const outer = open.at(-1);
-    const entry = line === titleLine ? undefined : entryAt(line, caption ?? section, trust);
+    const entry = line === titleLine || headsRange(line, lines) ? undefined : entryAt(line, caption ?? section, trust);
     if (entry && (!outer || (open.length < MAX_DEPTH && isSubtask(entry, outer)))) {
       entry.parent = line.added ? undefined : (parentByNumber(entry, latest) ?? outer);
       entry.parent?.children.push(entry);
@@ -55,6 +56,18 @@ export function readOutline(lines: Line[]): Outline {
     for (let above = open.at(-1)?.parent; above; above = above.parent) above.last = line;
   }
   return outline;
+}
+
+/** "T028-T031: Models" above those tasks is only a heading. With none of them below it, it is the task. */
+function headsRange(line: Line, lines: Line[]): boolean {
+  const [, first] = (line.kind === "heading" && RANGE.exec(line.text.slice(0, 100))) || [];
+  if (!first) return false;
+  for (let row = line.number; row < lines.length; row++) {
+    const below = lines[row] as Line;
+    const label = entryAt(below, wholeFile(), "certain")?.head.label;
+    if (label || below.kind === "heading") return below.kind === "heading" ? label === first : Boolean(label);
+  }
+  return false;
 }
 
 function holds(entry: Entry, line: Line): boolean {

@@ -62,7 +62,7 @@ async function destination(context: RunContext, kind: "restore" | "rewind", id: 
 /** The run went on while the person was editing, so what it wrote meanwhile is written again into their text. */
 function takeEdit(context: RunContext, { before, after }: NonNullable<PendingDecision["edit"]>): void {
   const { managed, planPaths, state } = context;
-  const read = (text: string) => readPlan(text, { path: planPaths.planPath, pinned: managed.document.plan.tasks });
+  const read = (text: string) => readPlan(text, { path: planPaths.address, pinned: managed.document.plan.tasks });
   const seen = new Map(read(before).plan.tasks.map(({ id, mark }) => [id, mark]));
   const document = read(after);
   document.apply(

@@ -31,7 +31,7 @@ export async function editPlan(address: PlanAddress, editor: (file: string) => v
   return !isDirect && isLive(planPaths) ? "live-run" : "next-run";
 }
 
-const isLive = ({ lock, planPath }: PlanPaths) => lockHolder(lock)?.plan === planPath;
+const isLive = ({ lock, address }: PlanPaths) => lockHolder(lock)?.plan === address;
 
 /** pawl's own copy, while an agent may have been at the file. */
 function guardedText(planPaths: PlanPaths): string | undefined {
@@ -39,9 +39,9 @@ function guardedText(planPaths: PlanPaths): string | undefined {
   return isLive(planPaths) || wasExposed(state) ? pinnedPlan(planPaths, state)?.text() : undefined;
 }
 
-function readBack({ planPath }: PlanPaths, copy: string): string {
+function readBack({ address }: PlanPaths, copy: string): string {
   try {
-    return readPlan(loadPlanText(copy), { path: planPath }).text();
+    return readPlan(loadPlanText(copy), { path: address }).text();
   } catch (error) {
     if (!(error instanceof PawlError)) throw error;
     throw new PawlError("usage", error.message, ...error.hints, `The plan is unchanged. Your edit is kept as ${copy}`);

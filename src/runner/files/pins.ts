@@ -32,7 +32,7 @@ export function pinnedPlan(planPaths: PlanPaths, { plan }: State): PlanDocument 
   if (pinned === undefined) return undefined;
   const { text, ids } = JSON.parse(pinned);
   if (text === "") return unwrittenPlan();
-  const document = readPlan(text, { path: planPaths.planPath, pinned: ids });
+  const document = readPlan(text, { path: planPaths.address, pinned: ids });
   document.apply(plan.written);
   return document;
 }

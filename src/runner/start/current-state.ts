@@ -15,7 +15,7 @@ export function statusAt(planPaths: PlanPaths): Status {
   return {
     ...describe(state, isLive),
     plan: planPaths.planPath,
-    resume: resumeCommand(state, planPaths.planPath),
+    resume: resumeCommand(state, planPaths.address),
     worktree: worktreeOf(planPaths),
     warnings,
   };
@@ -23,7 +23,7 @@ export function statusAt(planPaths: PlanPaths): Status {
 
 /** The state as the next run would find it, with the plan's edits and waiting decisions taken in. It writes nothing. */
 export function currentState(planPaths: PlanPaths): { state: State; isLive: boolean; warnings: Plan["warnings"] } {
-  const isLive = lockHolder(planPaths.lock)?.plan === planPaths.planPath;
+  const isLive = lockHolder(planPaths.lock)?.plan === planPaths.address;
   const state = fold(readHistory(planPaths).entries);
   // While an agent can reach the plan file, its ticks say nothing.
   const found = state.plan.pin && (isLive || wasExposed(state)) ? undefined : findPlanChanges(planPaths, state);

@@ -3,8 +3,10 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { PawlError } from "../../core/errors.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
 import { loadReadersFor, readPlan } from "../../plan/document.ts";
+import { addressOfTag } from "../../plan/json/tags.ts";
 import { loadPlanText } from "../../plan/load.ts";
 import { findPlans } from "../../plan/locate.ts";
+import { splitAddress } from "../../plan/source.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
 import { findRepository, type Repository } from "../../workspace/repository.ts";
@@ -41,19 +43,26 @@ export async function locatePlan(address: PlanAddress, purpose: "work" | "look")
   const { plan, cwd = process.cwd(), env = process.env } = address;
   const repository = await findRepository(cwd, env);
   if (plan !== undefined) {
-    const path = relative(repository.root, resolvePlan(repository, cwd, plan));
+    const { path: file, tag } = splitAddress(plan);
+    const path = relative(repository.root, resolvePlan(repository, cwd, file));
     await loadReadersFor(path);
-    return followPointer(planPathsOf(repository, path));
+    const whole = followPointer(planPathsOf(repository, path));
+    const address = addressOfTag(repository.root, tag ? `${path}#${tag}` : path);
+    // The command that began a run goes on with it, whichever tag has become current since.
+    const staysPut = address === path || (!tag && existsSync(whole.ledger) && isUnfinished(whole));
+    return staysPut ? whole : followPointer(planPathsOf(repository, address));
   }
 
   const started = await startedPlans(repository);
   const current = started.find((planPaths) => purpose === "look" || isUnfinished(planPaths));
   if (current) return current;
 
-  const found = findPlans(repository.root).filter((path) => !started.some(({ planPath }) => planPath === path));
+  const found = findPlans(repository.root)
+    .map((path) => addressOfTag(repository.root, path))
+    .filter((path) => !started.some(({ address }) => address === path));
   const open = found.filter((path) => hasOpenTasks(repository, path));
   if (open.length > 1) throw new AmbiguousPlan(open.map((path) => relative(cwd, join(repository.root, path))));
-  const path = open[0] ?? started[0]?.planPath ?? found[0];
+  const path = open[0] ?? started[0]?.address ?? found[0];
   if (path !== undefined) return planPathsOf(repository, path);
   throw new PawlError(
     "usage",
@@ -64,8 +73,8 @@ export async function locatePlan(address: PlanAddress, purpose: "work" | "look")
 }
 
 /** Remembers which plan a store belongs to, because a slug cannot be turned back into a path. */
-export function rememberPlan({ store, planPath }: PlanPaths): void {
-  if (readIfPresent(pathFileOf(store)) !== planPath) writeDurably(pathFileOf(store), planPath);
+export function rememberPlan({ store, address }: PlanPaths): void {
+  if (readIfPresent(pathFileOf(store)) !== address) writeDurably(pathFileOf(store), address);
 }
 
 const pathFileOf = (store: string) => join(store, "path");
@@ -110,7 +119,7 @@ function isKnownWithout(planPaths: PlanPaths): boolean {
 
 function hasOpenTasks({ root }: Repository, path: string): boolean {
   try {
-    return readPlan(loadPlanText(join(root, path)), { path }).plan.tasks.some(
+    return readPlan(loadPlanText(join(root, splitAddress(path).path)), { path }).plan.tasks.some(
       ({ mark, optional }) => mark === "open" && !optional,
     );
   } catch (error) {

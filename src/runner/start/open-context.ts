@@ -34,7 +34,7 @@ export async function withLock<Value>(
 ) {
   // Bad input to a first run leaves not even a lock behind.
   const early = existsSync(planPaths.lock) ? undefined : await readInputs(planPaths, options);
-  const lock = await acquireLock(planPaths.lock, { plan: planPaths.planPath }).catch(explainDisk);
+  const lock = await acquireLock(planPaths.lock, { plan: planPaths.address }).catch(explainDisk);
   try {
     if (lock.previous) noteCrashTime(planPaths, lock.previous.endedAt);
     const inputs = early && !existsSync(planPaths.ledger) ? early : await readInputs(planPaths, options);

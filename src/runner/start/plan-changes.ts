@@ -44,7 +44,7 @@ export function findPlanChanges(
   const text = loadPlanText(planPaths.plan);
   if (known && (text === before || text === known.text())) return { document: known, isEdited: false, unearned: [] };
 
-  const document = readPlan(text, { path: planPaths.planPath, pinned: known?.plan.tasks ?? [...state.tasks.values()] });
+  const document = readPlan(text, { path: planPaths.address, pinned: known?.plan.tasks ?? [...state.tasks.values()] });
   document.apply(unwritten);
   const ticked = new Set(known?.plan.tasks.filter(({ mark }) => mark === "done").map(({ id }) => id));
   const unearned = document.plan.tasks

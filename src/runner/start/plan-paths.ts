@@ -1,19 +1,23 @@
 import { join } from "node:path";
 import { planSlug } from "../../plan/locate.ts";
+import { splitAddress } from "../../plan/source.ts";
 import type { Repository } from "../../workspace/repository.ts";
 
 /** Where one plan's files are. `planPath` and `folderPath` are from the repository root, and the rest absolute. */
 export type PlanPaths = ReturnType<typeof planPathsOf>;
 
-export function planPathsOf(repository: Repository, planPath: string) {
+export function planPathsOf(repository: Repository, address: string) {
   const { root } = repository;
-  const slug = planSlug(planPath);
+  const { path: planPath } = splitAddress(address);
+  const slug = planSlug(address);
   const store = join(storesOf(repository), slug);
   const folderPath = `.claude/plans/${slug}`;
   return {
     repository,
     root,
     slug,
+    /** `planPath`, with the `#tag` if the file holds several plans. */
+    address,
     planPath,
     folderPath,
     plan: join(root, planPath),

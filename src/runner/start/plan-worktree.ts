@@ -16,7 +16,7 @@ export const pointerOf = ({ store }: PlanPaths): string => join(store, "worktree
 export function followPointer(planPaths: PlanPaths): PlanPaths {
   const path = readIfPresent(pointerOf(planPaths));
   const worktree = path && findWorktree(planPaths.repository, path);
-  return worktree ? planPathsOf(worktree, planPaths.planPath) : planPaths;
+  return worktree ? planPathsOf(worktree, planPaths.address) : planPaths;
 }
 
 export const worktreeOf = (planPaths: PlanPaths): string | undefined =>
@@ -28,7 +28,7 @@ export async function moveToWorktree(
   env: Environment,
   copy: readonly string[],
 ): Promise<PlanPaths> {
-  const { repository, root, slug, planPath } = planPaths;
+  const { repository, root, slug, planPath, address } = planPaths;
   if (existsSync(planPaths.ledger)) {
     const message = `${planPath} has already run in this checkout, and its work is here.`;
     throw new PawlError("usage", message, "Go on without --worktree.");
@@ -43,14 +43,14 @@ export async function moveToWorktree(
     path: join(worktreeHome(repository, env), slug),
     commit: "HEAD",
     fill(made) {
-      const copies = planPathsOf(made, planPath);
+      const copies = planPathsOf(made, address);
       for (const file of ["plan", "settings", "scratchpad"] as const) {
         if (existsSync(planPaths[file])) writeDurably(copies[file], readFileSync(planPaths[file]));
       }
     },
     ignored: { from: root, globs: copy },
   });
-  const moved = planPathsOf(worktree, planPath);
+  const moved = planPathsOf(worktree, address);
   const sent = [planPaths.plan, planPaths.settings].map((path) => [path, digestOf(path)]);
   writeDurably(sentOf(moved), JSON.stringify(sent));
   pointTo(planPaths, moved);

@@ -1,5 +1,6 @@
 import { PawlError } from "../../core/errors.ts";
 import type { EventOf } from "../../core/run/events.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import { digest } from "../files/pins.ts";
 import { briefOf } from "./feature.ts";
@@ -12,12 +13,13 @@ const LIFECYCLE_RETRIES = 3;
 /** The event that opens a run, with the settings and flags that it goes by. */
 export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: WorkOptions): EventOf<"run-started"> {
   const { planPaths, settings, settingsText, state, mask, own } = inputs;
+  const { planPath, address } = planPaths;
   const limits = limitsOf(settings);
   const brief = briefOf(inputs, options);
   const usualRetries = brief || state.lifecycle ? LIFECYCLE_RETRIES : limits.retries;
   return {
     type: "run-started",
-    path: planPaths.planPath,
+    path: planPath,
     terms: {
       agents: roles,
       retries: options.maxRetries ?? settings.limits?.retries ?? usualRetries,
@@ -41,7 +43,10 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
       byReply: options.byReply,
       flags: limitFlags(options),
       seat: options.seat ?? state.run.settings.seat,
-      resume: options.resume ?? state.run.settings.resume,
+      resume:
+        options.resume ??
+        state.run.settings.resume ??
+        (address === planPath ? undefined : `pawl work ${shellWord(address)}`),
     },
     checks: inputs.checks.map((check) => ({ ...check, run: mask(check.run), fix: check.fix && mask(check.fix) })),
     settings: settingsText === undefined ? null : digest(settingsText),

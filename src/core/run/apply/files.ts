@@ -1,7 +1,7 @@
 import type { Tree } from "../../changes.ts";
 import { currentAttempt } from "../attempt.ts";
 import type { CapturedChanges, PersonsChanges } from "../events.ts";
-import { isBlocker, taskOf } from "../schedule.ts";
+import { isBlocker, taskOf, workOrder } from "../schedule.ts";
 import type { State } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
 import { invalidateGates, reopen, shelve, shelveIfWaiting, skip, untick } from "./transitions.ts";
@@ -72,7 +72,7 @@ function followFlags(state: State): void {
   if (again && !tasks.some((task) => task.state === "pending")) for (const task of tasks) untick(state, task);
   const first = from === undefined ? undefined : state.tasks.get(from);
   if (first) {
-    const ids = [...state.tasks.keys()];
+    const ids = workOrder(state).map(({ id }) => id);
     state.run.leftBehind = new Set(ids.slice(0, ids.indexOf(first.id)));
     first.requested = true;
     if (!first.human && (first.state === "blocked" || first.state === "skipped")) reopen(state, first);

@@ -49,6 +49,7 @@ function noteWritten(state: State, edit: PlanEdit): void {
 const UNSET: Partial<TaskOutline> = {
   phase: undefined,
   parallel: undefined,
+  priority: undefined,
   dependsStated: undefined,
   command: undefined,
   agent: undefined,

@@ -83,7 +83,7 @@ export function skip(state: State, task: Task): void {
 
 /** Adds tasks to the state at once, and to the file with the next edit. */
 export function addTasks(state: State, after: Task, added: NewTask[]): Task[] {
-  const tasks = added.map((task) => initialTask({ ...task, phase: after.phase }));
+  const tasks = added.map((task) => ({ ...initialTask({ ...task, phase: after.phase }), priority: after.priority }));
   const all = [...state.tasks.values()].flatMap((task) => (task === after ? [task, ...tasks] : task));
   state.tasks = new Map(all.map((task) => [task.id, task]));
   state.plan.unwritten.push({ kind: "add", after: after.id, tasks: added });

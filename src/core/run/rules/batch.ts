@@ -1,13 +1,13 @@
 import { currentAttempt } from "../attempt.ts";
 import type { Event } from "../events.ts";
-import { isRequired, isSettled, waitsFor } from "../schedule.ts";
+import { isRequired, isSettled, waitsFor, workOrder } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 
 /** The small tasks straight after `first` that may share its call. Empty if it goes alone. */
 export function batchAfter(state: State, first: Task): Task[] {
   const { batch: most = 1 } = state.run.settings;
   if (most < 2 || state.active || state.held.length > 0 || !mayShare(first)) return [];
-  const tasks = [...state.tasks.values()];
+  const tasks = workOrder(state);
   const batch = [first];
   for (const task of tasks.slice(tasks.indexOf(first) + 1)) {
     if (isSettled(task)) continue;
