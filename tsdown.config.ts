@@ -29,7 +29,7 @@ export default defineConfig([
     platform: "node",
     target: "node18",
     dts: false,
-    copy: "src/reporters/*.{py,exs}",
+    copy: "src/reporters/*.{py,exs,rb,gradle}",
     logLevel: "warn",
   },
   {

@@ -41,7 +41,7 @@ export const KINDS: readonly Row[] = [
     kind: "assertion",
     class: "agent-correctable",
     pattern:
-      /AssertionError|ERR_ASSERTION|\bexpect\(|^E +assert |[Aa]ssertion .*failed|match \(=\) failed|^ +Expected (truthy|false or nil|exception)|Doctest failed|_test\.go:\d+: .*\b(want|wanted|expected)\b/m,
+      /AssertionError|ERR_ASSERTION|\bexpect\(|^E +assert |[Aa]ssertion .*failed|match \(=\) failed|^ +Expected (truthy|false or nil|exception)|Doctest failed|Failed asserting that |Assert\.\w+(\(\))? [Ff]ail|AssertionFailedError|^Expected:? .*\n +Actual: |_test\.go:\d+: .*\b(want|wanted|expected)\b/m,
     cause: "A test got another result than it expects.",
     next: "Compare the expected and the actual value, and fix the code that produced it.",
   },
@@ -49,7 +49,7 @@ export const KINDS: readonly Row[] = [
     kind: "runtime-version",
     class: "user-correctable",
     pattern:
-      /EBADENGINE|UNSUPPORTED_ENGINE|engine "node" is incompatible|supports only Elixir|requires rustc \d|rustc \S+ is not supported|requires [Gg]o (>= )?\d|requires a different Python|NODE_MODULE_VERSION|No preset version installed|version `\S+' is not installed|is not installed for the toolchain/,
+      /\bEBADENGINE\b|Your Ruby version is|requires php |error NETSDK1045|release version \d+ not supported|invalid (source|target) release|CMake [\d.]+ or higher is required|UNSUPPORTED_ENGINE|engine "node" is incompatible|supports only Elixir|requires rustc \d|rustc \S+ is not supported|requires [Gg]o (>= )?\d|requires a different Python|NODE_MODULE_VERSION|No preset version installed|version `\S+' is not installed|is not installed for the toolchain/,
     cause: "The project needs another version of its runtime than the one in use.",
     next: "Install or select the version that the error names.",
   },
@@ -57,14 +57,15 @@ export const KINDS: readonly Row[] = [
     kind: "missing-dependency",
     class: "agent-correctable",
     pattern:
-      /Cannot find (module|package) ['"](?![./]|[\w-]+\/.*\.[cm]?[jt]sx?['"])|node_modules\/\.bin\/\S+: (not found|No such)|ModuleNotFoundError|Unchecked dependencies|missing go\.sum entry|no required module provides/,
+      /Cannot find (module|package) ['"](?![./]|[\w-]+\/.*\.[cm]?[jt]sx?['"])|(node_modules\/\.|vendor\/)bin\/\S+: (not found|No such)|vendor\/autoload\.php|(Module|Package)NotFoundError|GemNotFound|Could not find gem |Could not find \S.* in (any of the sources|locally installed gems)|bundler: command not found|cannot load such file|Unchecked dependencies|missing go\.sum entry|no required module provides/,
     cause: "The code uses a module that cannot be found.",
     next: "Correct the import, or declare the dependency and install it.",
   },
   {
     kind: "missing-tool",
     class: "user-correctable",
-    pattern: /^\S*python[\d.]*: No module named (\S+)|^error: no such (?:sub)?command: (\S+)/,
+    pattern:
+      /^\S*python[\d.]*: No module named (\S+)|^error: no such (?:sub)?command: (\S+)|^error: Failed to spawn: `(\S+)`/,
     cause: "The check runs $1, which is not installed.",
     next: "Install $1 in the project's environment, or change the check in pawl.yaml.",
   },
@@ -87,7 +88,7 @@ export const KINDS: readonly Row[] = [
     kind: "undefined-name",
     class: "agent-correctable",
     pattern:
-      /undefined (function|variable) |\/\d+ is undefined|error\[E04(12|25|32|33)\]|: (undefined|undeclared name): |\b(Name|Reference|Import)Error\b|not provide an export named/,
+      /undefined (function|variable|reference to) |cannot find symbol|error CS0(103|246)|TS2304 |Undefined constant |\/\d+ is undefined|error\[E04(12|25|32|33)\]|: (undefined|undeclared name): |\b(Name|Reference|Import)Error\b|not provide an export named/,
     cause: "The code uses a name that is not defined there.",
     next: "Correct its spelling, import it, or define it.",
   },
@@ -95,7 +96,7 @@ export const KINDS: readonly Row[] = [
     kind: "compile-error",
     class: "agent-correctable",
     pattern:
-      /(Syntax|Compile|TokenMissing|Indentation)Error|error TS\d+|== Compilation error|^\s*--> \S+\.rs:|\.go:\d+:\d+: |^\S+:\d+:\d+: (fatal )?error|^\s*warning: /m,
+      /(Syntax|Compile|TokenMissing|Indentation)Error|error (TS|CS|FS)\d+|TS\d+ \[ERROR\]|\.java:(\[\d+,\d+\]|\d+: error)|Parse error: |\.rb:\d+: syntax error|== Compilation error|^\s*--> \S+\.rs:|\.go:\d+:\d+: |^\S+:\d+:\d+: (fatal )?error|^\s*warning: /m,
     cause: "The code does not compile cleanly.",
     next: "Fix this first error. Later ones often follow from it.",
   },
@@ -110,7 +111,7 @@ export const KINDS: readonly Row[] = [
     kind: "connection-refused",
     class: "user-correctable",
     pattern:
-      /ECONNREFUSED|connection refused|(could not|couldn't|failed to|can't|cannot) connect to|DBConnection\.ConnectionError|database system is (starting up|shutting down)|database "\S+" does not exist/i,
+      /\bECONNREFUSED\b|connection refused|(could not|couldn't|failed to|can't|cannot) connect to|DBConnection\.ConnectionError|database system is (starting up|shutting down)|database "\S+" does not exist/i,
     cause: "A database or a server that the check needs does not answer.",
     next: "Start it, or have `setup` in pawl.yaml start it.",
   },
@@ -134,7 +135,7 @@ export const KINDS: readonly Row[] = [
     kind: "network",
     class: "transient",
     pattern:
-      /ETIMEDOUT|ECONNRESET|ENOTFOUND|EAI_AGAIN|resolve host|failure in name resolution|no such host|i\/o timeout|(connection|operation) timed out|connection reset by peer|network is unreachable/i,
+      /\bE(TIMEDOUT|CONNRESET|NOTFOUND|AI_AGAIN)\b|UnknownHostException|resolve host|failure in name resolution|no such host|i\/o timeout|(connection|operation) timed out|connection reset by peer|network is unreachable/i,
     cause: "The network failed.",
     next: "Check the connection, and run it again.",
   },
@@ -150,7 +151,7 @@ export const KINDS: readonly Row[] = [
     kind: "login",
     class: "user-correctable",
     pattern: new RegExp(
-      `${http("40[13]")}|401 Unauthorized|403 Forbidden|authentication failed|ENEEDAUTH|\\(publickey`,
+      `${http("40[13]")}|401 Unauthorized|403 Forbidden|authentication failed|\\bENEEDAUTH\\b|\\(publickey`,
       "i",
     ),
     cause: "A server refused the credentials.",
@@ -167,7 +168,7 @@ export const KINDS: readonly Row[] = [
     kind: "dependency-conflict",
     class: "agent-correctable",
     pattern:
-      /ERESOLVE|ETARGET|OUTDATED_LOCKFILE|lockfile needs to be updated|are in sync|failed to select a version|no matching package|version solving failed|ResolutionImpossible|No matching distribution|updates to go\.mod needed/,
+      /\bE(RESOLVE|TARGET)\b|OUTDATED_LOCKFILE|lockfile needs to be updated|are in sync|failed to select a version|no matching package|version solving failed|ResolutionImpossible|No matching distribution|updates to go\.mod needed/,
     cause: "The dependencies cannot be resolved as they are declared.",
     next: "Choose versions that fit together, and update the lock file with the package manager. Do not force it.",
   },

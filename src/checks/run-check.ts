@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Check, CheckResult } from "../core/checks.ts";
@@ -63,7 +63,8 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
   if (PROFILES.some(({ buildsBySecond }) => buildsBySecond?.test(check.run))) await nextSecond();
   if (ended.end === "aborted" || context.signal.aborted) return "interrupted";
   const { tests, isUnfinished } = collector.end(passes(check, ended));
-  const isPartial = ended.end !== "exited" || isUnfinished || Object.keys(lists).length > 0 || context.only;
+  const picksTests = Object.keys(lists).length > 0 || context.only || / --stale\b/.test(check.run);
+  const isPartial = ended.end !== "exited" || isUnfinished || picksTests;
   const listed = tests && { tests: { ...tests, ...(isPartial && { isPartial: true }) } };
 
   if (passes(check, ended) && !isUnfinished) {
@@ -86,10 +87,11 @@ async function listsFor(check: Check, template: Template, matching: readonly str
     // Without ./ these would read as an option, a file of arguments, or a package's import path.
     return /^[-+@]/.test(near) || path.endsWith("/") ? `./${near}` : near;
   };
+  const read = (path: string) => (isFile(path) ? readFileSync(join(root, path), "utf8") : "");
   const lists: Lists = {};
   if (uses(template, "files")) lists.files = matching.filter(isFile).map(asArgument);
   if (uses(template, "tests"))
-    lists.tests = affectedTests(check, changed, await repositoryFiles(root, env)).map(asArgument);
+    lists.tests = affectedTests(check, changed, await repositoryFiles(root, env), read).map(asArgument);
   return lists;
 }
 

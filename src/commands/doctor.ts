@@ -3,30 +3,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadRules } from "../checks/rules/apply-rules.ts";
 import { runCheck } from "../checks/run-check.ts";
-import type { Check, CheckResult } from "../core/checks.ts";
 import { PawlError } from "../core/errors.ts";
 import { count } from "../ledger/narrate.ts";
-import { detectChecks } from "../profiles/detect.ts";
 import { statusAt } from "../runner/start/current-state.ts";
 import { locatePlan } from "../runner/start/locate.ts";
 import { planPathsOf } from "../runner/start/plan-paths.ts";
 import { type ResolvedAgents, resolveAgents } from "../runner/start/resolve-agents.ts";
 import { settingsTextIn } from "../settings/file.ts";
 import { readSettings } from "../settings/read.ts";
-import { configuredChecks, limitsOf } from "../settings/resolve.ts";
+import { limitsOf } from "../settings/resolve.ts";
 import { withoutForgeToken } from "../system/environment.ts";
 import { lockHolder } from "../system/lock.ts";
 import { secretMask } from "../system/secrets.ts";
 import { openSupervisor } from "../system/supervisor.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { assertReady, findRepository } from "../workspace/repository.ts";
-
-export interface DoctorFinding {
-  subject: string;
-  level: "fine" | "warning" | "fault";
-  text: string;
-  fixes?: readonly string[];
-}
+import { checkFinding, surveyChecks } from "./doctor-checks.ts";
+import type { DoctorFinding } from "./doctor-finding.ts";
 
 export interface DoctorReport {
   plan?: string;
@@ -34,7 +27,7 @@ export interface DoctorReport {
   env: Environment;
   runChecks: boolean;
   signal: AbortSignal;
-  report(symptom: DoctorFinding): void;
+  report(finding: DoctorFinding): void;
 }
 
 /** Looks at all that a run needs, and goes on past each fault. It calls no model. */
@@ -75,10 +68,8 @@ export async function runDoctor(examination: DoctorReport): Promise<void> {
   const logs = mkdtempSync(join(tmpdir(), "pawl-doctor-"));
   try {
     const resolvedAgents = await attempt("agent", () => resolveAgents({ planPaths, env, settings }, supervisor, {}));
-    if (resolvedAgents) agentSymptoms(resolvedAgents).forEach(report);
-    const checks = configuredChecks(settings) ?? (await detectChecks(root, env));
-    if (checks.length === 0)
-      report({ subject: "checks", level: "warning", text: "none found", fixes: ["Set `checks:` in pawl.yaml."] });
+    if (resolvedAgents) agentFindings(resolvedAgents).forEach(report);
+    const { checks, gaps } = await surveyChecks(root, env, settings);
     // Checks beside a live run would disturb it.
     const runs = examination.runChecks && !lockHolder(planPaths.lock);
     const context = { root, env, supervisor, mask, changed: [], everything: true, signal: examination.signal };
@@ -86,8 +77,9 @@ export async function runDoctor(examination: DoctorReport): Promise<void> {
       const ran =
         runs && (await runCheck(check, { ...context, log: join(logs, "log"), timeoutMs: limitsOf(settings).check }));
       if (ran === "interrupted") return;
-      report(checkSymptom(check, ran ? ran.result : undefined, settings.setup));
+      report(checkFinding(check, ran || undefined, settings.setup));
     }
+    gaps.forEach(report);
   } finally {
     await supervisor.close();
     rmSync(logs, { recursive: true, force: true });
@@ -106,7 +98,7 @@ async function examinePlan({ plan, cwd, env, report }: DoctorReport): Promise<vo
     report({ subject: "plan", level: "warning", text: `${found.planPath}:${line}: ${message}` });
 }
 
-function agentSymptoms({ reports }: ResolvedAgents): DoctorFinding[] {
+function agentFindings({ reports }: ResolvedAgents): DoctorFinding[] {
   return [...reports].flatMap(([id, found]): DoctorFinding[] => {
     const other = "Or name another agent, or any program, in pawl.yaml: `agent: { command: [program, argument] }`";
     if (!found.installed)
@@ -114,19 +106,4 @@ function agentSymptoms({ reports }: ResolvedAgents): DoctorFinding[] {
     const text = `${id}${found.version ? ` ${found.version}` : ""}${found.billing ? `, billed to ${found.billing}` : ""}`;
     return [{ subject: "agent", level: found.warnings.length > 0 ? "warning" : "fine", text, fixes: found.warnings }];
   });
-}
-
-function checkSymptom({ name, run }: Check, result: CheckResult | undefined, setup: string | undefined): DoctorFinding {
-  const text = `${name}: ${run}`;
-  if (result?.status !== "failed") {
-    return { subject: "check", level: "fine", text: result?.status === "passed" ? text : `${text} (not run)` };
-  }
-  const { cause, error, next } = result.diagnosis;
-  const fixes = [next, ...(setup ? [`It may only need what a run does first: ${setup}`] : [])];
-  return {
-    subject: "check",
-    level: "fault",
-    text: `${text}\n${cause}\n${error.split("\n").slice(0, 6).join("\n")}`,
-    fixes,
-  };
 }

@@ -95,7 +95,7 @@ function checks(project: Project): Check[] {
   if (dependsOn("credo"))
     found.push({ name: "credo", tier: "phase", run: "mix credo --strict", when: CODE, covers: [] });
   if (project.files.some((path) => elixir.affected.test.test(path))) {
-    found.push(...testChecks("mix test", CODE, "mix test {tests}"));
+    found.push(...testChecks("mix test", CODE, "mix test --stale"));
   }
   return found;
 }

@@ -101,7 +101,7 @@ export function testChecks(run: string, covers: string[], affected = run): Check
       run: affected,
       partOfSuite: true,
       covers,
-      ...(affected.includes("{files}") && { when: covers }),
+      ...(!affected.includes("{tests}") && { when: covers }),
     },
     { name: "test", tier: "final", run, covers, suite: true },
   ];

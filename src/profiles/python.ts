@@ -10,7 +10,8 @@ export const python: Profile = {
   looseFiles: TEST_FILE,
   settings: /(^|\/)(\.?ruff\.toml|\.?mypy\.ini|conftest\.py|(uv|poetry)\.lock)$/,
   checks: pythonChecks,
-  remedy: (error, project) => (/No module named|PackageNotFoundError/.test(error) ? environmentOf(project)?.install : undefined),
+  remedy: (error, project) =>
+    /No module named|PackageNotFoundError/.test(error) ? environmentOf(project)?.install : undefined,
   noTestsStatus: 5,
   affected: {
     runner: /\b(pytest|unittest)\b/,

@@ -17,7 +17,7 @@ export const ruby: Profile = {
   settings: /(^|\/)(\.rubocop\.yml|Rakefile|Gemfile\.lock|bin\/rails)$/,
   checks,
   remedy: (error) =>
-    /Bundler::GemNotFound|`bundle install`|Could not find gem/.test(error) ? "bundle install" : undefined,
+    /Bundler::GemNotFound|bundler: command not found|Could not find /.test(error) ? "bundle install" : undefined,
   // Bootsnap keeps compiled code by size and second.
   buildsBySecond: /\b(rails|rspec)\b/,
   affected: {

@@ -40,11 +40,7 @@ export const taskRunner: Profile = {
   checks,
   affected: { runner: NOTHING, test: NOTHING, source: NOTHING, shared: NOTHING },
   errors: [],
-  testLines: [
-    // Automake's harness
-    { pattern: /^(?:SKIP|XFAIL): (\S+)$/, is: "skipped" },
-    { pattern: /^(?:PASS|FAIL): (\S+)$/, is: "ran" },
-  ],
+  testLines: [],
 };
 
 /** The text of a target, if the project has it for this program. */

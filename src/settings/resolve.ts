@@ -17,6 +17,8 @@ export const DEFAULT_LIMITS = {
 
 export const limitsOf = (settings: Settings): typeof DEFAULT_LIMITS => ({ ...DEFAULT_LIMITS, ...settings.limits });
 
+export const detectsChecks = ({ checks }: Settings): boolean => checks === undefined || checks?.detected === true;
+
 /** The checks that `pawl.yaml` gives, or nothing when it leaves them to be detected. */
 export function configuredChecks({ checks }: Settings): Check[] | undefined {
   if (checks === undefined) return undefined;

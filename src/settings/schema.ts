@@ -80,9 +80,18 @@ export const settingsSchema = z.strictObject(
       .nullish()
       .describe("The agent, model and extra arguments for each role."),
     checks: z
-      .strictObject({ task: tier, phase: tier, final: tier })
+      .strictObject({
+        task: tier,
+        phase: tier,
+        final: tier,
+        detected: z.boolean("expected true or false").optional().describe("Keeps the detected checks too."),
+      })
       .nullish()
-      .describe("Given at all, this replaces the detected checks."),
+      .describe("This replaces the detected checks, unless it has `detected: true`."),
+    knownRed: z
+      .boolean("expected true or false")
+      .optional()
+      .describe("Tests that failed before any work are excused, at the final gate too."),
     limits: z
       .strictObject({
         retries: atLeast(0).optional().describe("Attempts at a task after the first."),

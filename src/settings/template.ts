@@ -1,28 +1,38 @@
 import { stringify } from "yaml";
 import * as z from "zod";
 import type { Check } from "../core/checks.ts";
+import { newChecks } from "../core/run/select-checks.ts";
 import { settingsSchema } from "./schema.ts";
 
+type Proposed = readonly Pick<Check, "name" | "run" | "dir">[];
+
 const NO_FILES = "!**";
+const STYLE = { lineWidth: 0, aliasDuplicateObjects: false, nullStr: "" };
 
 /** For editors, which complete and check `pawl.yaml` by it. */
 export const jsonSchema = (): string =>
   `${JSON.stringify(z.toJSONSchema(settingsSchema, { io: "input", target: "draft-7" }), null, 2)}\n`;
 
 /** What was detected, as a `pawl.yaml` that says what each part is for. */
-export function settingsTemplate(found: { schema?: string; agent?: string; checks: readonly Check[] }): string {
-  const { schema, agent, checks } = found;
+export function settingsTemplate(found: {
+  schema?: string;
+  agent?: string;
+  checks: readonly Check[];
+  proposed?: Proposed;
+}): string {
+  const { schema, agent, checks, proposed = [] } = found;
   return `${schema ? `# yaml-language-server: $schema=${schema}\n\n` : ""}# The agent: a name, a list in fallback order, { command: [program, argument] } or { acp: [program, argument] }.
 ${agent ? `agent: ${agent}` : "# agent: claude"}
 
 # Another agent or model for a role, so that one reviews what another wrote.
 # roles: { review: codex }
 
-# Given at all, this replaces the detected checks. \`task\` runs after each task, \`phase\` after each phase and
+# This replaces the detected checks, unless it has \`detected: true\`.
+# \`task\` runs after each task, \`phase\` after each phase and
 # \`final\` at the end, each with those before it. {files} is the changed files, and {tests} the affected tests.
 # \`covers\` is the files that a pass says something about, and "${NO_FILES}" is none. A \`suite\` also runs after
 # each task, if it takes less than \`limits.quick\`.
-${checks.length > 0 ? checksText(checks) : "# checks:\n#   task: { test: make test }"}
+${checks.length + proposed.length > 0 ? checksText(checks, proposed) : "# checks:\n#   task: { test: make test }"}
 
 # These are the defaults.
 # limits: { retries: 2, blockers: 5, cycles: 10, backoff: 2s, idle: 10m, attempt: 60m, check: 30m, quick: 10s }
@@ -35,14 +45,27 @@ ${checks.length > 0 ? checksText(checks) : "# checks:\n#   task: { test: make te
 `;
 }
 
-function checksText(checks: readonly Check[]): string {
+function checksText(checks: readonly Check[], proposed: Proposed): string {
   const tiers = (["task", "phase", "final"] as const).flatMap((tier) => {
     const own = checks.filter((check) => check.tier === tier);
     const entries = own.map(({ name, run, fix, when, covers, dir, changesOnly, suite }) => {
       const more = { fix, when, covers: covers?.length === 0 ? NO_FILES : covers, dir, changesOnly, suite };
       return [name, Object.values(more).some(Boolean) ? { run, ...more } : run];
     });
-    return own.length > 0 ? [[tier, Object.fromEntries(entries)]] : [];
+    if (own.length > 0) return [[tier, Object.fromEntries(entries)]];
+    return tier === "final" && proposed.length > 0 ? [[tier, null]] : [];
   });
-  return stringify({ checks: Object.fromEntries(tiers) }, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
+  const all = { ...(checks.length === 0 && { detected: true }), ...Object.fromEntries(tiers) };
+  return (stringify({ checks: all }, STYLE) + proposals(checks, proposed)).trimEnd();
+}
+
+/** As comments under `final`, so that none runs until a person has read it. */
+function proposals(checks: readonly Check[], proposed: Proposed): string {
+  if (proposed.length === 0) return "";
+  const entries = newChecks(
+    checks,
+    proposed.map((check) => ({ ...check, tier: "final" })),
+  ).map(({ name, run, dir }) => [name, dir ? { run, dir } : run]);
+  const text = `CI also runs these. Take the # off those that are safe to run here.\n${stringify(Object.fromEntries(entries), STYLE)}`;
+  return text.trimEnd().replace(/^/gm, "    # ");
 }

@@ -38,7 +38,11 @@ describe("classes", () => {
       "test-timeout": [" FAIL  a.test.ts > waits\nError: Test timed out in 5000ms.", "panic: test timed out after 1s"],
       assertion: ["AssertionError: expected 'HTTP 503: permission denied' to be 'ok'"],
       "test-failure": ["not ok 1 - gives up when the connection refused\n  error: 'boom'"],
-      "missing-dependency": ["Error: Cannot find module 'left-pad'"],
+      "missing-dependency": [
+        "Error: Cannot find module 'left-pad'",
+        "importlib.metadata.PackageNotFoundError: No package metadata was found for shop",
+        "sh: 1: vendor/bin/phpunit: not found",
+      ],
       "type-error": ["a.ts(1,7): error TS2322: Type 'number' is not assignable to type 'string'."],
       "unused-name": ["./a.go:4:2: c declared but not used"],
       "undefined-name": ['    error: undefined variable "c"\n    │\n  3 │     c\n    └─ lib/a.ex:3:5: A.f/0'],
@@ -46,7 +50,7 @@ describe("classes", () => {
       "http-not-found": ["npm error code E404"],
       "dependency-conflict": ["npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree"],
       "missing-file": ["cat: a.txt: No such file or directory", "sh: 1: ./check: not found"],
-      "check-failure": ["3 problems"],
+      "check-failure": ["3 problems", "shop.RecipeNotFoundError: soup"],
     },
   };
   const rows = Object.entries(CASES).flatMap(([type, kinds]) =>

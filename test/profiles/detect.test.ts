@@ -19,7 +19,7 @@ describe("Elixir", () => {
     expect(await commands(elixir.files)).toEqual([
       "task: mix format --check-formatted {files}",
       "task: mix compile --warnings-as-errors --all-warnings",
-      "phase: mix test {tests}",
+      "phase: mix test --stale",
       "final: mix test",
     ]);
   });

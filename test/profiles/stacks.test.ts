@@ -29,14 +29,20 @@ describe("the test command", () => {
     ["bin/rails test", empty("Gemfile", "bin/rails", "test/models/cart_test.rb")],
     ["mvn --batch-mode --fail-at-end test", { ...empty("pom.xml", "core/pom.xml"), ...JAVA_TEST }],
     ["./mvnw --batch-mode --fail-at-end test", { "pom.xml": "", mvnw: "#!/bin/sh", ...JAVA_TEST }],
-    ["sh gradlew --no-daemon --console=plain --continue test", { ...empty("settings.gradle.kts", "gradlew"), ...JAVA_TEST }],
+    [
+      "sh gradlew --no-daemon --console=plain --continue test",
+      { ...empty("settings.gradle.kts", "gradlew"), ...JAVA_TEST },
+    ],
     [
       "gradle --no-daemon --console=plain --continue jvmTest",
       { "build.gradle.kts": 'kotlin("multiplatform")\nkotlin { jvm() }', "src/commonTest/kotlin/CartTest.kt": "" },
     ],
     ["dotnet test Shop.sln", empty("Shop.sln", "Shop.Samples.sln", "test/Shop.Tests/Shop.Tests.csproj")],
     ["dotnet test 'my tests/A.csproj'", { "a/B.csproj": "", "my tests/A.csproj": 'Include="xunit"' }],
-    ["vendor/bin/phpunit", { "composer.json": '"phpunit/phpunit": "^11"', ...empty("phpunit.xml.dist", "t/CartTest.php") }],
+    [
+      "vendor/bin/phpunit",
+      { "composer.json": '"phpunit/phpunit": "^11"', ...empty("phpunit.xml.dist", "t/CartTest.php") },
+    ],
     ["vendor/bin/pest tests", { "composer.json": '"pestphp/pest": "^3"', "tests/CartTest.php": "" }],
     ["deno test --allow-all", empty("deno.json", "cart_test.ts")],
     ["deno task test", { "deno.jsonc": '// Tasks\n{ "tasks": { "test": "deno test -P" } }', "cart_test.ts": "" }],
@@ -60,7 +66,9 @@ describe("beside another stack", () => {
     ["an Android shell with no tests", { "android/build.gradle": "" }],
     ["a deno.json to publish with", { "deno.json": "{}" }],
   ])("%s adds no check", async ([, files]) => {
-    expect(await detected({ ...node.files, ...files }, ["ruby", "java", "cmake", "deno"])).toEqual(await detected(node.files));
+    expect(await detected({ ...node.files, ...files }, ["ruby", "java", "cmake", "deno"])).toEqual(
+      await detected(node.files),
+    );
   });
 
   test("a second suite runs where its runtime is installed, and is named where it is not", async () => {
@@ -70,7 +78,10 @@ describe("beside another stack", () => {
   });
 
   test("Make's targets stand in where the known stack is a small part", async () => {
-    const files = { Makefile: "all: a.o\ntest:\n\t./t\nlint:\n\t./l --fix", ...empty("a.c", "b.c", "c.c", "d.c", "e.c") };
+    const files = {
+      Makefile: "all: a.o\ntest:\n\t./t\nlint:\n\t./l --fix",
+      ...empty("a.c", "b.c", "c.c", "d.c", "e.c"),
+    };
     expect(await detected({ ...files, ...under("binding", go.files) })).toMatchObject({
       compile: "make",
       test: "make test",
@@ -127,7 +138,10 @@ test("a folder of scripts with its own requirements has no suite, and a service 
 
 describe("affected tests", () => {
   test.for([
-    ["TZ=UTC vitest run --config unit.ts", "TZ=UTC node_modules/.bin/vitest related --run --config unit.ts --passWithNoTests {files}"],
+    [
+      "TZ=UTC vitest run --config unit.ts",
+      "TZ=UTC node_modules/.bin/vitest related --run --config unit.ts --passWithNoTests {files}",
+    ],
     ["jest --runInBand", "node_modules/.bin/jest --runInBand --passWithNoTests --findRelatedTests {files}"],
     ["jest --coverage", undefined],
   ])("of the script %s", async ([script, affected]) => {
@@ -144,7 +158,8 @@ describe("affected tests", () => {
       "mock/a_test.go": 'import "example.test/shop/tax"',
       "other/other.go": 'import "example.test/shop/mock"\nvar name = "example.test/shop/tax"',
     };
-    const after = (path) => affectedTests({ run: "go test {tests}" }, [path], Object.keys(files), (each) => files[each]);
+    const after = (path) =>
+      affectedTests({ run: "go test {tests}" }, [path], Object.keys(files), (each) => files[each]);
     expect(after("tax/tax.go")).toEqual(["cart/", "mock/", "web/"]);
     expect(after("cart/a_test.go")).toEqual(["cart/"]);
   });

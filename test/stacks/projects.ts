@@ -20,7 +20,8 @@ const java = {
     "src/test/java/shop/CartTest.java": `package shop;\n\nimport org.junit.*;\n\npublic class CartTest {\n${each(cases, ([name, a]) => `  @Test public void ${name}() {\n    Assert.assertEquals(5, Cart.total(${a}, 3));\n  }\n`)}}\n`,
   }),
 };
-const plugin = (name, version) => `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
+const plugin = (name, version) =>
+  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
 
 const script = {
   code: (body) => ({ "cart.ts": `export function total(a: number, b: number): number {\n  return ${body};\n}\n` }),
@@ -75,7 +76,8 @@ export const STACKS = {
     }),
     rest: {
       Gemfile: 'gem "rspec"\ngem "rubocop"\n',
-      ".rubocop.yml": "AllCops:\n  DisabledByDefault: true\n  SuggestExtensions: false\nLayout/SpaceAroundOperators:\n  Enabled: true\n",
+      ".rubocop.yml":
+        "AllCops:\n  DisabledByDefault: true\n  SuggestExtensions: false\nLayout/SpaceAroundOperators:\n  Enabled: true\n",
       ".gitignore": "Gemfile.lock\n",
     },
     broken: /undefined local variable or method .c'/,
@@ -130,12 +132,15 @@ export const STACKS = {
       "tests/Shop.Tests/CartTests.cs": `public static class CartTests {\n${each(cases, ([name, a]) => `  public static string ${name}() => Cart.Total(${a}, 3) is var got && got == 5 ? null : $"Actual: {got}";\n`)}}\n`,
     }),
     rest: {
-      "Shop.slnx": '<Solution><Project Path="src/Shop/Shop.csproj" /><Project Path="tests/Shop.Tests/Shop.Tests.csproj" /></Solution>\n',
+      "Shop.slnx":
+        '<Solution><Project Path="src/Shop/Shop.csproj" /><Project Path="tests/Shop.Tests/Shop.Tests.csproj" /></Solution>\n',
       "nuget.config": "<configuration><packageSources><clear /></packageSources></configuration>\n",
       "src/Shop/Shop.csproj": csproj(),
       "tests/Shop.Tests/Shop.Tests.csproj": csproj(
-        "<IsTestProject>true</IsTestProject><AssemblyName>Shop.TestAdapter</AssemblyName>",
-        '<ProjectReference Include="../../src/Shop/Shop.csproj" /><Reference Include="$(MSBuildExtensionsPath)Microsoft.VisualStudio.TestPlatform.ObjectModel.dll" />',
+        "<IsTestProject>true</IsTestProject><GenerateRuntimeConfigurationFiles>true</GenerateRuntimeConfigurationFiles><AssemblyName>Shop.TestAdapter</AssemblyName>",
+        '<ProjectReference Include="../../src/Shop/Shop.csproj" /><Reference Include="$(MSBuildExtensionsPath)Microsoft.VisualStudio.TestPlatform.ObjectModel.dll" />' +
+          // The test host, which would otherwise come from NuGet too.
+          '<None Include="$(MSBuildExtensionsPath)testhost.dll;$(MSBuildExtensionsPath)Microsoft.*TestPlatform.*.dll;$(MSBuildExtensionsPath)Newtonsoft.Json.dll" Link="%(Filename).dll" CopyToOutputDirectory="PreserveNewest" />',
       ),
       "tests/Shop.Tests/Adapter.cs": ADAPTER,
       ".gitignore": "bin/\nobj/\n",
@@ -201,7 +206,10 @@ endif()
 `,
     },
   },
-  make: { ...c, rest: { Makefile: `cart.o: cart.c\n\n.PHONY: test\ntest:\n\t${CC}\n`, ".gitignore": "cart_test\n*.o\n" } },
+  make: {
+    ...c,
+    rest: { Makefile: `cart.o: cart.c\n\n.PHONY: test\ntest:\n\t${CC}\n`, ".gitignore": "cart_test\n*.o\n" },
+  },
   just: { ...c, path: conda("just", "bin"), rest: { justfile: `test:\n  ${CC}\n`, ".gitignore": "cart_test\n" } },
   task: {
     ...c,

@@ -1,4 +1,4 @@
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { TOOLCHAINS } from "../profiles/projects.ts";
 import { pathWithoutAgents } from "../support/programs.ts";
@@ -18,6 +18,7 @@ export const toolchain = (...folders) => ({
   DOTNET_GENERATE_ASPNET_CERTIFICATE: "false",
   DOTNET_NOLOGO: "1",
   DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
+  GRADLE_USER_HOME: join(tmpdir(), `pawl-gradle-${process.getuid()}`),
   // A JVM that lives for seconds spends most of them compiling.
   JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
   UV_OFFLINE: "1",

@@ -64,12 +64,12 @@ export function testCollector(command: string, place: Place) {
       for (const path of filesUnder(folder)) {
         const name = relative(folder, path);
         const runner = runners[Number.parseInt(name, 10)];
-        readings.push(await readReport(path, name === "own" ? readJsonLines : runner?.read));
+        readings.push(await readReport(path, name === "own" ? { read: readJsonLines } : runner));
         rmSync(path);
       }
       for (const runner of runners) {
         const fresh = (await writtenBy(runner, cwd)).filter((path) => statSync(path).mtimeMs >= startedAt);
-        for (const path of fresh) readings.push(await readReport(path, runner.read));
+        for (const path of fresh) readings.push(await readReport(path, runner));
       }
       startedAt = Date.now();
     },
@@ -107,10 +107,12 @@ async function writtenBy({ writes }: TestRunner, cwd: string): Promise<string[]>
   return (await glob(writes, { cwd, absolute: true, ignore: ["**/node_modules/**"] })).sort();
 }
 
-async function readReport(path: string, read: TestRunner["read"]): Promise<Reading | undefined> {
-  const text = readFileSync(path, "utf8").trim();
+async function readReport(path: string, { read, varying }: Partial<TestRunner> = {}): Promise<Reading | undefined> {
+  const whole = readFileSync(path, "utf8").trim();
+  const text = varying ? whole.replace(varying, "") : whole;
   if (text === "") return undefined;
   if (read) return read(text);
+  if (/^(<\?[^>]*>\s*)?<TestRun\b/.test(text)) return (await import("./trx.ts")).readTrx(text);
   return text.startsWith("<") ? (await import("./junit.ts")).readJUnit(text) : (await import("./tap.ts")).readTap(text);
 }
 

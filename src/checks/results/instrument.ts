@@ -50,6 +50,7 @@ export function instrument(
       const start = own && runner.rewrite && !hasOwnReport ? runner.rewrite(own) : own;
       script = script.slice(0, from) + [start, ...words].join(" ") + script.slice(at);
     }
+    if (!hasOwnReport) Object.assign(env, runner.env?.(report, base));
     if (args.length === 0) continue;
     if (isDirect) owesReport ||= runner.stream === undefined && args.some((arg) => arg.includes(report));
     else if (runner.variable) variables.set(runner, [...(variables.get(runner) ?? []), args]);

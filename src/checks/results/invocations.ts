@@ -1,8 +1,9 @@
 import { basename, join } from "node:path";
 import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { scriptsOf } from "../../profiles/scripts.ts";
 import { readIfPresent } from "../../system/disk.ts";
-import { parsed } from "./reading.ts";
 import { TEST_RUNNERS, type TestRunner } from "./runners.ts";
+import { PRINTED_RESULTS } from "./stack-runners.ts";
 
 /** One place where a check starts a test runner. */
 export interface Invocation {
@@ -23,8 +24,8 @@ interface Simple {
 }
 
 const WRAPPER =
-  /^(?:env|exec|time|nice|timeout|npx|bunx|c8|nyc|cross-env|xvfb-run|(?:uv|poetry|pipenv|pdm|hatch) run|(?:npm|pnpm|yarn|bundle) exec)$/;
-const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+  /^(?:env|exec|time|nice|timeout|npx|bunx|c8|nyc|cross-env|xvfb-run|(?:uv|poetry|pipenv|pdm|hatch) run|(?:npm|pnpm|yarn|bundle|composer) exec)$/;
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun|composer|deno)$/;
 const SCRIPT_RUNNER = /^(?:run-[sp]|npm-run-all2?|concurrently)$/;
 const RECIPES: Record<string, string[]> = {
   make: ["GNUmakefile", "Makefile", "makefile"],
@@ -43,17 +44,20 @@ export function invocationsIn(script: string, cwd: string, depth = 0): Invocatio
     const program = basename(path);
     const own = runnerOf(words, { at: beforeDashes, lead: [], from });
     if (own.length > 0) return own;
-    if (RECIPES[program]) return RECIPES[program].flatMap((name) => behind(recipesIn(join(cwd, name))));
+    if (RECIPES[program]) {
+      const known = RECIPES[program].flatMap((name) => behind(recipesIn(join(cwd, name))));
+      return known.length > 0 ? known : [{ runner: PRINTED_RESULTS, command: words.join(" ") }];
+    }
     if (SCRIPT_RUNNER.test(program)) return scriptsLike(args, cwd).flatMap((text) => behind(text));
     if (!PACKAGE_MANAGER.test(program)) return behind(shellScript(words, cwd));
 
-    const scripts = scriptsIn(cwd);
-    const operands = args.filter((arg) => !/^(?:-|run(?:-script)?$)/.test(arg));
+    const scripts = scriptsIn(cwd, program);
+    const operands = args.filter((arg) => !/^(?:-|(?:run(?:-script)?|task)$)/.test(arg));
     const name = operands[0] === "t" ? "test" : (operands[0] ?? "");
     const text = scripts[name];
     // `yarn jest` runs the program itself.
     if (text === undefined) return runnerOf(args.slice(args.indexOf(name)), { at: end, lead: [] });
-    const lead = program === "npm" && !args.includes("--") ? ["--"] : [];
+    const lead = /^(?:npm|composer)$/.test(program) && !args.includes("--") ? ["--"] : [];
     const main = invocationsIn(text, cwd, depth + 1).map(({ runner, command, opening }) => {
       // A package manager adds arguments to the end of the script.
       const isLast = opening?.at === text.trimEnd().length;
@@ -96,11 +100,7 @@ function simple({ name, args }: Command): Simple[] {
   return [{ words: values.slice(start), from: first.pos, end: last.end, beforeDashes }];
 }
 
-function scriptsIn(cwd: string): Record<string, string | undefined> {
-  const text = readIfPresent(join(cwd, "package.json"))?.trimStart();
-  const scripts = parsed<{ scripts?: object } | null>(text ?? "")?.scripts ?? {};
-  return Object.fromEntries(Object.entries(scripts).filter(([, script]) => typeof script === "string"));
-}
+const scriptsIn = (cwd: string, program = "npm") => scriptsOf(program, (name) => readIfPresent(join(cwd, name)) ?? "");
 
 /** The scripts that `run-s test:*` or `concurrently npm:unit` names. */
 function scriptsLike(patterns: string[], cwd: string): (string | undefined)[] {

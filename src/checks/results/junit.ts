@@ -45,7 +45,7 @@ function describeCase({ name = "", classname = "", ...own }: Attributes, suites:
   const isPath = /^\S*\/\S+\.\w+$/.test(classname);
   const file = own.file ?? own.filename ?? suites.findLast((suite) => suite.file)?.file ?? (isPath ? classname : "");
   const module = file.replace(/\.\w+$/, "").replaceAll("/", ".");
-  const className = isPath || classname === module ? "" : classname.replace(`${module}.`, "");
+  const className = isPath || classname === module ? "" : file ? classname.replace(`${module}.`, "") : classname;
   // node:test calls every class "test", and has its groups as suites.
   const groups =
     classname === "test" ? suites.map((suite) => suite.name) : name.startsWith(className) ? [] : [className];

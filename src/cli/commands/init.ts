@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { detectAgent } from "../../agents/create.ts";
+import { ciChecksNotRun } from "../../checks/ci/compare.ts";
 import { PawlError } from "../../core/errors.ts";
 import { count } from "../../ledger/narrate.ts";
 import { addBoxes } from "../../plan/add-boxes.ts";
@@ -18,7 +19,8 @@ const SCHEMA = ".claude/pawl.schema.json";
 export async function init(flags: { print?: boolean; addBoxes?: string }): Promise<void> {
   if (flags.addBoxes !== undefined) return addBoxesTo(resolve(flags.addBoxes));
   const { root } = await findRepository(process.cwd(), process.env);
-  const found = { agent: detectAgent(process.env, root), checks: await detectChecks(root, process.env) };
+  const checks = await detectChecks(root, process.env);
+  const found = { agent: detectAgent(process.env, root), checks, proposed: ciChecksNotRun(root, checks) };
   if (flags.print) return out.line(settingsTemplate(found).trimEnd());
 
   if (settingsTextIn(root) !== undefined) {
@@ -33,6 +35,11 @@ export async function init(flags: { print?: boolean; addBoxes?: string }): Promi
   out.line(
     `Wrote pawl.yaml, with ${found.agent ?? "no agent"} and ${count(found.checks.length, "check")}, and its schema ${SCHEMA}.`,
   );
+  if (found.proposed.length > 0) {
+    out.line(
+      `CI runs ${count(found.proposed.length, "more check")}. They are in pawl.yaml as comments, for you to turn on.`,
+    );
+  }
   out.line(["dim", "Next: "], "pawl doctor");
 }
 

@@ -2,7 +2,7 @@ import type { Check } from "../../core/checks.ts";
 import type { CheckRequest } from "../../core/run/events.ts";
 import { type CheckSources, newChecks, selectChecks } from "../../core/run/select-checks.ts";
 import { affectsDetection, detectChecks } from "../../profiles/detect.ts";
-import { limitsOf } from "../../settings/resolve.ts";
+import { detectsChecks, limitsOf } from "../../settings/resolve.ts";
 import type { RunContext } from "../context.ts";
 
 /** The checks that a request stands for, with their commands unmasked. */
@@ -28,7 +28,7 @@ function sourcesOf({ checks, settings, managed, mask, routeOf }: RunContext): Ch
 
 /** A project may come into being, or gain a tool, during the run. Checks join, and never leave. */
 export async function joinNewChecks(context: RunContext, changed: string[]): Promise<void> {
-  if (context.settings.checks !== undefined || !changed.some(affectsDetection)) return;
+  if (!detectsChecks(context.settings) || !changed.some(affectsDetection)) return;
   const checks = newChecks(context.checks, await detectChecks(context.repository.root, context.env));
   if (checks.length === 0) return;
   context.checks.push(...checks);

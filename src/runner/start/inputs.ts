@@ -11,7 +11,7 @@ import { isPipeline } from "../../plan/document.ts";
 import { detectChecks } from "../../profiles/detect.ts";
 import { settingsTextIn } from "../../settings/file.ts";
 import { readSettings } from "../../settings/read.ts";
-import { configuredChecks } from "../../settings/resolve.ts";
+import { configuredChecks, detectsChecks } from "../../settings/resolve.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { draftOf, writeDurably } from "../../system/disk.ts";
 import { withoutForgeToken } from "../../system/environment.ts";
@@ -67,11 +67,12 @@ function settingsFor(settings: Settings, { planPath }: PlanPaths, state: State, 
 }
 
 async function checksOf({ root }: PlanPaths, env: Environment, settings: Settings, state: State): Promise<Check[]> {
-  const configured = configuredChecks(settings);
-  if (configured) return newChecks([], configured);
+  const configured = newChecks([], configuredChecks(settings) ?? []);
+  if (!detectsChecks(settings)) return configured;
   // Unaccepted work in the tree must not get rid of a check by making it undetectable.
   const kept = state.active || state.held.length > 0 ? state.checks.list.filter(({ profile }) => profile) : [];
-  return [...kept, ...newChecks(kept, await detectChecks(root, env))];
+  const detected = [...kept, ...newChecks(kept, await detectChecks(root, env))];
+  return [...detected, ...newChecks(detected, configured)];
 }
 
 function ownPaths({ root, plan, settings, folderPath }: PlanPaths, state: State, { outputFiles = [] }: WorkOptions) {
