@@ -11,6 +11,8 @@ export interface FileChange {
   /** The text on each side. Missing where the file is absent, binary or over 1 MB. */
   before?: string;
   after?: string;
+  /** The size of the file, where it is binary or over 1 MB. */
+  bytes?: number;
   /** The lines of `after` that are new or changed, counted from 1. */
   addedLines: number[];
 }

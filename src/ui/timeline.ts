@@ -43,6 +43,7 @@ const CHECKS: Record<CheckRequest["purpose"], string> = {
   task: "Checks",
   gate: "Gate",
   blame: "The failed check, on the files where it last passed",
+  recheck: "Checking a blocked task again",
 };
 
 function effectOf(entry: Entry): Pick<Span, "kind" | "label" | "until"> | undefined {

@@ -1,7 +1,8 @@
 import { readIfPresent } from "../system/disk.ts";
 import type { ProcessResult } from "../system/supervisor-types.ts";
-import type { Git } from "./git.ts";
+import { type Git, NO_SPACE, NO_SPACE_FIX } from "./git.ts";
 import { hasIdentity, IDENTITY_FIX } from "./repository.ts";
+import { eventsIn } from "./trace.ts";
 import type { CommitResult } from "./workspace.ts";
 
 const MAX_OUTPUT = 64 * 1024;
@@ -20,6 +21,7 @@ export async function refusalOf(
   const impossible = (fix: string) => ({ end: "impossible", output, fix }) as const;
   const step = failedStep(readIfPresent(files.trace) ?? "");
 
+  if (NO_SPACE.test(output)) return impossible(NO_SPACE_FIX);
   if (step?.hook === "pre-commit") {
     return UNRUNNABLE.includes(step.code ?? 0)
       ? impossible("The pre-commit hook needs a program that cannot be run. Install it, or mend the hook.")
@@ -40,21 +42,11 @@ export async function refusalOf(
 function failedStep(trace: string): { hook?: string; code?: number } | undefined {
   let session: string | undefined;
   let step: { hook?: string; code?: number } | undefined;
-  for (const line of trace.split("\n").filter((each) => each.endsWith("}"))) {
-    const { event, sid, hook_name: hook, code } = parsed(line);
+  for (const { event, sid, hook_name: hook, code } of eventsIn(trace)) {
     session ??= sid;
     if (sid !== session) continue;
     if (event === "child_start") step = { hook };
     else if (event === "child_exit" && step) step.code = code;
   }
   return step?.code === 0 ? undefined : step;
-}
-
-/** A hook's own git commands write to the same trace, and may be killed in the middle of a line. */
-function parsed(line: string): { event?: string; sid?: string; hook_name?: string; code?: number } {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return {};
-  }
 }

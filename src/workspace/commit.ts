@@ -2,19 +2,22 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Supervisor } from "../system/supervisor-types.ts";
 import { refusalOf } from "./commit-refusal.ts";
-import { configFlags, DURABLE, lockedBy } from "./git.ts";
+import { configFlags, DURABLE, lockedBy, STREAMED } from "./git.ts";
+import { restoreSharedSettings } from "./git-settings.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
-import { awaitUnlocked } from "./locks.ts";
 import { inspector, isStorable } from "./paths.ts";
 import { readGitState } from "./position.ts";
 import { commitAt } from "./repository.ts";
-import { uncommitted } from "./status.ts";
+import { isUnchanged } from "./snapshot.ts";
+import { uncommittedHere } from "./status.ts";
 import { inScratch, type Store } from "./store.ts";
+import { movedSubmodules } from "./submodules.ts";
 import { differences, setEntries, stage } from "./trees.ts";
+import { awaitUnlocked } from "./unlocked.ts";
 import type { CommitRequest, CommitResult } from "./workspace.ts";
 
 /** Upkeep in the background would be killed with the commit's other children, and leave its locks. */
-const SETTINGS = { ...DURABLE, "gc.auto": "0", "maintenance.auto": "false" };
+const SETTINGS = { ...DURABLE, ...STREAMED, "gc.auto": "0", "maintenance.auto": "false" };
 
 const trailerOf = (intent: string) => `Pawl-Intent: ${intent}`;
 
@@ -28,12 +31,20 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
     const { message, hints } = lockedBy(lock);
     return { end: "impossible", output: message, fix: hints.join(" ") };
   }
+  await restoreSharedSettings(store);
   const { head } = await readGitState(store);
   const findEarlier = async () => (head === null ? undefined : findCommit(store, request.intent, [`${head}^!`]));
   // This finishes a commit that was cut short.
   if (existsSync(commitIndexOf(store))) await findEarlier();
-  if (!(await prepareIndex(store, head, request.paths))) {
+  store.known.committed.clear();
+  const isChange = await prepareIndex(store, head, request.paths).catch((error) => {
     rmSync(commitIndexOf(store), { force: true });
+    throw error;
+  });
+  const isStale = request.tree !== undefined && !(await isUnchanged(store, request.tree, request.paths));
+  if (isStale || !isChange) {
+    rmSync(commitIndexOf(store), { force: true });
+    if (isStale) return { end: "interrupted" };
     const earlier = await findEarlier();
     return earlier ? { end: "committed", commit: earlier } : { end: "empty" };
   }
@@ -60,15 +71,21 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
       return { end: "committed", commit: landed };
     }
     rmSync(commitIndexOf(store), { force: true });
-    return refusalOf(git, result, { log, trace });
+    const refusal = await refusalOf(git, result, { log, trace });
+    const isOvertaken =
+      refusal.end === "impossible" &&
+      refusal.output.includes("cannot lock ref") &&
+      (await commitAt(git, "HEAD")) !== head;
+    return isOvertaken ? { end: "interrupted" } : refusal;
   });
 }
 
 /** HEAD with these paths as they are on disk. False if that is no change. Ignored paths are left out. */
 async function prepareIndex(store: Store, head: string | null, paths: string[]): Promise<boolean> {
-  const changed = new Set(await uncommitted(store));
+  const changed = new Set(await uncommittedHere(store));
   const wanted = paths.filter((path) => changed.has(path));
-  if (wanted.length === 0) return false;
+  const submodules = await movedSubmodules(store, paths);
+  if (wanted.length + submodules.length === 0) return false;
   const index = commitIndexOf(store);
   const git = store.git.with({ GIT_INDEX_FILE: index });
   const base = head ?? store.emptyTree;
@@ -79,6 +96,7 @@ async function prepareIndex(store: Store, head: string | null, paths: string[]):
   const inspect = inspector(store.repository.root);
   const exists = (path: string) => isStorable(inspect(path));
   await stage(git, { gone: wanted.filter((path) => !exists(path)), present: wanted.filter(exists) });
+  await setEntries(git, submodules);
   return (await git.bytes(["diff-index", "--cached", "--name-only", base, "--"])).length > 0;
 }
 
@@ -86,6 +104,7 @@ async function prepareIndex(store: Store, head: string | null, paths: string[]):
 async function updateUsersIndex(store: Store, parent: string | null, landed: string): Promise<void> {
   const { git, emptyTree } = store;
   const changes = await differences(git, parent ?? emptyTree, landed);
+  store.known.committed = new Set(changes.map(({ path }) => path));
   await awaitUnlocked(`${usersIndex(store)}.lock`);
   await setEntries(git, changes);
   rmSync(commitIndexOf(store), { force: true });

@@ -1,68 +1,74 @@
 import type { Tree } from "../core/changes.ts";
+import { asWritten, isUndone, type Lines, linesLost, tally } from "../core/undone-work.ts";
 import { readTexts } from "./blobs.ts";
-import { commitAt } from "./repository.ts";
+import { findObject } from "./objects.ts";
 import type { Store } from "./store.ts";
-import { differences, isAbsent, type Version } from "./trees.ts";
+import { type Difference, isAbsent, treeDifferences, type Version } from "./trees.ts";
+import type { Discarded, EarlierWork } from "./workspace.ts";
 
-/**
- * Work is gone when its file is deleted or is as HEAD has it. A task may rewrite or move what an earlier task wrote,
- * so that is all for `tasks`. The user's work is also gone when most of its lines are.
- */
-export async function discarded(
-  { git, emptyTree }: Store,
-  before: Tree,
-  after: Tree,
-  paths: { user: string[]; tasks: string[] },
-): Promise<string[]> {
-  const [work, edits] = await Promise.all([
-    commitAt(git, "HEAD").then((head) => differences(git, head ?? emptyTree, before)),
-    differences(git, before, after, "-M"),
-  ]);
-  const users = new Set(paths.user);
-  const asked = new Set([...paths.user, ...paths.tasks]);
-  const editOf = new Map(edits.map((edit) => [edit.oldPath ?? edit.path, edit]));
-  // A file that the work had deleted may come back as the new name of another.
-  for (const edit of edits) if (edit.oldPath !== undefined) editOf.set(edit.path, edit);
-  const touched = work.flatMap(({ path, before: committed, after: worked }) => {
-    const edit = asked.has(path) ? editOf.get(path) : undefined;
-    return edit ? [{ path, committed, worked, now: edit.after, moved: edit.oldPath === path }] : [];
+const DISCARDING = /^(?:checkout|restore|switch|stash|reset|clean|revert|read-tree|checkout-index)$/;
+
+/** One file of earlier work: as it was without that work, with it, and on each side of the edit that is being judged. */
+interface Touched {
+  path: string;
+  original: Version;
+  worked: Version;
+  edit: Difference;
+  task?: EarlierWork["tasks"][number];
+}
+
+/** The earlier work that `before` holds and `after` has lost. */
+export async function discarded(store: Store, before: Tree, after: Tree, earlier: EarlierWork): Promise<Discarded[]> {
+  const { git, known } = store;
+  const edits = await treeDifferences(git, before, after);
+  const touched = await touchedBy(store, edits, before, earlier);
+  if (touched.length === 0) return [];
+  const versions = [
+    ...edits.flatMap((edit) => [edit.before, edit.after]),
+    ...touched.flatMap((file) => [file.original, file.worked]),
+  ];
+  const texts = await readTexts(git, versions);
+  const linesOf = (version: Version): Lines | undefined => {
+    const text = isAbsent(version) ? "" : texts.get(version.id);
+    return text === undefined ? undefined : tally(text);
+  };
+  const arrived = new Map(edits.map((edit) => [edit.path, linesLost(linesOf(edit.after), linesOf(edit.before))]));
+  const byGit = known.commands.some((name) => DISCARDING.test(name));
+
+  return touched.flatMap(({ path, original, worked, edit, task }): Discarded[] => {
+    const found = (lost: string[] = []) => [{ path, task: task?.id, lost: asWritten(lost, texts.get(edit.before.id)) }];
+    const isGentle = task?.isCommitted && !byGit;
+    if (edit.after.id === edit.before.id)
+      return !isGentle && worked.mode !== original.mode && edit.after.mode === original.mode ? found() : [];
+    // A task may move what an earlier one wrote. The user's files stay where they are.
+    if (task && !isAbsent(edit.before) && edits.some((other) => other.after.id === edit.before.id)) return [];
+    const [was, became, stood, is] = [original, worked, edit.before, edit.after].map(linesOf);
+    if (!task && isAbsent(edit.after)) return found([...(stood?.keys() ?? [])]);
+    if (!was || !became || !stood || !is) return !task || (!isGentle && edit.after.id === original.id) ? found() : [];
+    const elsewhere = task ? [...arrived].flatMap(([other, lines]) => (other === path ? [] : lines)) : [];
+    const owner = !task ? "user" : task.isCommitted ? "commit" : "task";
+    const lost = isUndone({ was, became, stood, is, elsewhere: new Set(elsewhere), owner, byGit });
+    return lost ? found(lost) : [];
   });
-  const texts = await readTexts(
-    git,
-    touched.flatMap(({ committed, worked, now }) => [committed, worked, now]),
-  );
-  // A commit may hold other line endings than the working file.
-  const textOf = (version: Version) => (isAbsent(version) ? "" : texts.get(version.id)?.replaceAll("\r\n", "\n"));
-
-  return touched
-    .filter(({ path, committed, worked, now, moved }) => {
-      const isUsers = users.has(path);
-      if (moved) return isUsers;
-      if (isAbsent(now)) return true;
-      if (now.id === worked.id) return now.mode === committed.mode;
-      const [original, own, present] = [committed, worked, now].map(textOf);
-      if (original === undefined || own === undefined || present === undefined) {
-        return isUsers || now.id === committed.id;
-      }
-      if (present === original && own !== original && !isAbsent(committed)) return true;
-      return isUsers && isMostlyUndone(original, own, present);
-    })
-    .map(({ path }) => path);
 }
 
-/** Judged by the lines that the work added or, if it added none, by those it removed. Layout is ignored. */
-function isMostlyUndone(original: string, worked: string, present: string): boolean {
-  const [was, became, is] = [tally(original), tally(worked), tally(present)];
-  const added = surplus(became, was);
-  const [marks, kept] = added.size > 0 ? [added, surplus(is, was)] : [surplus(was, became), surplus(was, is)];
-  return [...marks].filter((line) => kept.has(line)).length * 2 < marks.size;
+async function touchedBy(store: Store, edits: Difference[], before: Tree, { user, tasks }: EarlierWork) {
+  const { git, known, emptyTree } = store;
+  const editOf = new Map(edits.map((edit) => [edit.path, edit]));
+  const among = (work: Difference[], task?: Touched["task"]): Touched[] =>
+    work.flatMap(({ path, before: original, after: worked }) => {
+      const edit = editOf.get(path);
+      return edit ? { path, original, worked, edit, task } : [];
+    });
+  const users = new Set(user.filter((path) => editOf.has(path)));
+  const head = users.size > 0 && ((await findObject(git, "HEAD^{tree}"))?.id ?? emptyTree);
+  const touched = head ? among(await treeDifferences(git, head, before)).filter(({ path }) => users.has(path)) : [];
+  for (const task of edits.length > 0 ? tasks : []) {
+    const key = task.from + task.to;
+    const isKept = async () => (await findObject(git, task.from)) && (await findObject(git, task.to));
+    const work = known.work.get(key) ?? ((await isKept()) ? await treeDifferences(git, task.from, task.to) : []);
+    known.work.set(key, work);
+    touched.push(...among(work, task));
+  }
+  return touched;
 }
-
-function tally(text: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const line of text.replace(/[^\S\n]/g, "").split("\n")) if (line) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return counts;
-}
-
-const surplus = (one: Map<string, number>, other: Map<string, number>) =>
-  new Set([...one].filter(([line, count]) => count > (other.get(line) ?? 0)).map(([line]) => line));

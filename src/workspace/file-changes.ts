@@ -1,8 +1,9 @@
 import type { FileChange, Tree } from "../core/changes.ts";
 import { MAX_TEXT_BYTES, readTexts } from "./blobs.ts";
 import { configFlags } from "./git.ts";
+import { findObjects } from "./objects.ts";
 import type { Store } from "./store.ts";
-import { differences, statusOf, treeDifferences } from "./trees.ts";
+import { differences, isAbsent, statusOf, treeDifferences } from "./trees.ts";
 
 const BLOBS_OR_HUNK = /\n(?:index (\w+\.\.\w+)|@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@)/g;
 
@@ -18,6 +19,9 @@ export async function fileChanges(store: Store, from: Tree, to: Tree): Promise<F
     store.git,
     found.flatMap(({ before, after }) => [before, after]),
   );
+  // Only a file whose text was not read can be large.
+  const unread = found.filter(({ after }) => !isAbsent(after) && !texts.has(after.id)).map(({ after }) => after.id);
+  const sizes = new Map((await findObjects(store.git, unread)).map((info) => [info?.id, info?.size]));
   return found.map((difference) => {
     const { path, oldPath, before, after } = difference;
     const text = texts.get(after.id);
@@ -28,6 +32,7 @@ export async function fileChanges(store: Store, from: Tree, to: Tree): Promise<F
       oldPath,
       before: texts.get(before.id),
       after: text,
+      bytes: sizes.get(after.id),
       addedLines: isNewText ? (edits.get(`${before.id}..${after.id}`) ?? range(1, countLines(text))) : [],
     };
   });

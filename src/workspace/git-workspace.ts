@@ -4,7 +4,9 @@ import type { Environment, Supervisor } from "../system/supervisor-types.ts";
 import { commit, findCommit, since } from "./commit.ts";
 import { discarded } from "./discarded.ts";
 import { fileChanges } from "./file-changes.ts";
-import { graft } from "./graft.ts";
+import { graft, withTexts } from "./graft.ts";
+import { reviewIgnored } from "./hidden-source.ts";
+import { leftOut } from "./left-out.ts";
 import { clearDeadLocks, findLocks, type Locks } from "./locks.ts";
 import { merge } from "./merge.ts";
 import { agentEnv, movedBy, position } from "./position.ts";
@@ -14,9 +16,11 @@ import { keep, refName } from "./refs.ts";
 import { branchOf, type Repository } from "./repository.ts";
 import { restore } from "./restore.ts";
 import { dropBrokenIndex, snapshot } from "./snapshot.ts";
+import { restoreRefs } from "./spare-refs.ts";
 import { uncommitted } from "./status.ts";
-import { openStore, scratchOf } from "./store.ts";
+import { openStore, type Store, scratchOf } from "./store.ts";
 import { statusOf, treeDifferences } from "./trees.ts";
+import { beginWatch, endWatch, endWatchAfterCrash } from "./watch.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface WorkspaceOptions {
@@ -29,6 +33,9 @@ export interface WorkspaceOptions {
   own: readonly string[];
   /** The files that a pipeline must produce. */
   artifacts?: readonly string[];
+  isFrozen?: Store["isFrozen"];
+  /** For a job's worktree: the root and the `dir` of the workspace where its work lands. */
+  checkout?: { root: string; dir: string };
   /** Runs `git commit`, so that hooks end with pawl. */
   supervisor: Supervisor;
   /** The last run was killed, so git locks that have no live holder are its leavings. */
@@ -36,9 +43,10 @@ export interface WorkspaceOptions {
 }
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
-  const { repository, env, slug, dir, own, artifacts, supervisor, afterCrash } = options;
+  const { repository, env, slug, dir, own, artifacts, isFrozen, supervisor, afterCrash } = options;
+  const checkout = options.checkout && { ...options.checkout, dir: join(options.checkout.dir, "git") };
   const store = await openStore(
-    { repository, env, artifacts, dir: join(dir, "git"), refPrefix: `refs/pawl/${refName(slug)}/` },
+    { repository, env, artifacts, isFrozen, checkout, dir: join(dir, "git"), refPrefix: `refs/pawl/${refName(slug)}/` },
     own,
   );
   const { git } = store;
@@ -47,6 +55,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     await clearDeadLocks(store, inherited);
     rmSync(scratchOf(store), { recursive: true, force: true });
   }
+  const unreported = checkout ? [] : await restoreRefs(store);
   await dropBrokenIndex(store);
 
   /** An agent, a check or a hook that pawl had to kill may have held a lock. One from before the run is not theirs. */
@@ -74,9 +83,10 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       (await treeDifferences(git, from, to)).map((change) => ({ path: change.path, status: statusOf(change) })),
     changes: (from, to) => fileChanges(store, from, to),
     patch: (from, to) => treePatch(repository, env, from, to),
-    discarded: (before, after, paths) => discarded(store, before, after, paths),
+    discarded: (before, after, earlier) => discarded(store, before, after, earlier),
 
     graft: (base, source, paths) => graft(store, base, source, paths),
+    withTexts: (base, texts) => withTexts(store, base, texts),
     merge: (onto, from, to) => merge(store, onto, from, to),
     restore: (from, to, keepAs) => inTurn(() => restore(store, from, to, keepAs)),
 
@@ -89,9 +99,19 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       }),
     reclaimStashes: (was, keepAs) => inTurn(() => reclaimJobStashes(store, was, keepAs)),
     agentEnv: () => agentEnv(store),
+    beginWatch: (program) => beginWatch(store, program),
+    endWatch: (program, was, keepAs) =>
+      inTurn(async () => {
+        await clearNewLocks(was.branch);
+        const outcome = await endWatch(store, program, was, keepAs);
+        return { ...outcome, caveats: [...unreported.splice(0), ...outcome.caveats] };
+      }),
+    endWatchAfterCrash: (endedAt) => inTurn(() => endWatchAfterCrash(store, endedAt)),
+    reviewIgnored: (writer, changed) => inTurn(() => reviewIgnored(store, writer, changed)),
     movedBy: (was) => movedBy(git, was),
 
     commit: (request) => inTurn(() => commit(store, supervisor, request)),
     findCommit: (intent, was) => inTurn(() => findCommit(store, intent, since(was.head))),
+    leftOut: (paths) => inTurn(() => leftOut(store, paths)),
   };
 }

@@ -8,8 +8,12 @@ import type { Environment } from "../system/supervisor-types.ts";
 /** By default git syncs neither objects nor refs, so a synced ledger could name what a power cut took. */
 export const DURABLE = { "core.fsync": "committed,reference,index", "core.fsyncMethod": "fsync" };
 
+/** Above this size git streams a file, where it would otherwise hold all of it in memory. */
+export const STREAMED = { "core.bigFileThreshold": "16m" };
+
 const PLUMBING = {
   ...DURABLE,
+  ...STREAMED,
   "core.hooksPath": "/dev/null",
   "core.fsmonitor": "false",
   "core.quotePath": "false",
@@ -133,11 +137,25 @@ function outputOf([command]: string[], { code, stdout, stderr }: GitResult): Buf
   const lock = /Unable to create '(.*\.lock)': File exists/.exec(stderr)?.[1];
   if (lock) throw lockedBy(lock);
   const message = `git ${command} failed: ${stderr || "it was killed"}`;
-  if (stderr.includes("Permission denied")) {
-    throw new PawlError("waiting", message, "Give yourself access to that path, or add it to .gitignore.");
-  }
-  throw new PawlError("fault", message);
+  if (NO_SPACE.test(stderr)) throw new PawlError("fault", `The disk is full. (${message})`, NO_SPACE_FIX);
+  const [, fix] = FIXES.find(([pattern]) => pattern.test(stderr)) ?? [];
+  throw fix ? new PawlError("waiting", message, fix) : new PawlError("fault", message);
 }
+
+export const NO_SPACE = /No space left on device|quota exceeded|Out of diskspace|File too large/i;
+export const NO_SPACE_FIX = "Free some space, and run the same command. The state is whole.";
+
+const FIXES: [RegExp, string][] = [
+  [/Permission denied|insufficient permission/, "Give yourself access to that path, or add it to .gitignore."],
+  [
+    /fatal: (?:CR)?LF would be replaced/,
+    "core.safecrlf refuses that file. Convert its line endings, or run: git config core.safecrlf warn",
+  ],
+  [
+    /filter.* failed|external filter/,
+    "Install the program that .gitattributes names as that file's filter, such as git-lfs.",
+  ],
+];
 
 export const lockedBy = (lock: string): PawlError =>
   new PawlError(

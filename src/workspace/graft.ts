@@ -1,18 +1,29 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
-import { joinFields } from "./paths.ts";
+import { writeBlob } from "./objects.ts";
+import { joinFields, within } from "./paths.ts";
 import type { Store } from "./store.ts";
-import { type Difference, differences, editTree, isAbsent, isSubmodule, stage, withChanges } from "./trees.ts";
+import {
+  type Difference,
+  differences,
+  editTree,
+  isAbsent,
+  isSubmodule,
+  stage,
+  treeDifferences,
+  withChanges,
+} from "./trees.ts";
 
 export async function graft(store: Store, base: Tree, source: string, paths: string[]): Promise<Tree> {
   if (paths.length === 0) return base;
   const wanted = new Set(paths);
+  const isInFolder = within(paths.filter((path) => path.endsWith("/")));
   const [all, type] = await Promise.all([
     differences(store.git, base, source),
     store.git.text(["cat-file", "-t", source]),
   ]);
-  const changes = all.filter(({ path }) => wanted.has(path) && !store.isOwn(path));
+  const changes = all.filter(({ path }) => (wanted.has(path) || isInFolder(path)) && !store.isOwn(path));
   return type === "commit" ? withCheckedOut(store, base, source, changes) : withChanges(store, base, changes);
 }
 
@@ -30,4 +41,16 @@ async function withCheckedOut(store: Store, base: Tree, commit: string, changes:
     }
     await stage(verbatim.with({ GIT_WORK_TREE: files }), { gone: changes.map(({ path }) => path), present });
   });
+}
+
+export async function withTexts(store: Store, base: Tree, texts: ReadonlyMap<string, string>): Promise<Tree> {
+  if (texts.size === 0) return base;
+  const { git, emptyTree } = store;
+  const before = new Map((await treeDifferences(git, emptyTree, base)).map(({ path, after }) => [path, after.mode]));
+  const changes: Difference[] = [];
+  for (const [path, text] of texts) {
+    const after = { mode: before.get(path) ?? "100644", id: await writeBlob(git, text) };
+    changes.push({ path, before: after, after });
+  }
+  return withChanges(store, base, changes);
 }

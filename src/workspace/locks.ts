@@ -3,9 +3,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { mayBeHeld } from "./lock-holders.ts";
 import type { Store } from "./store.ts";
-
-const POLL_MS = 100;
-const POLLS = 30;
+import { POLL_MS, POLLS } from "./unlocked.ts";
 
 /** A lock file's path, with what tells it from a later lock of the same name. */
 export type Locks = Map<string, string>;
@@ -42,10 +40,4 @@ export async function clearDeadLocks({ repository }: Store, locks: Locks): Promi
     if (mayBeHeld(remaining(), [repository.root, repository.gitDir, ...(isShared ? [main] : [])])) continue;
     for (const path of remaining()) rmSync(path, { force: true });
   }
-}
-
-/** Editors take the index's lock for an instant, again and again. False if it is still held after a short wait. */
-export async function awaitUnlocked(lock: string): Promise<boolean> {
-  for (let poll = 0; poll < POLLS && existsSync(lock); poll++) await pause(POLL_MS);
-  return !existsSync(lock);
 }

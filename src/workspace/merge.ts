@@ -1,9 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
+import { findObjects } from "./objects.ts";
 import { parentsOf } from "./paths.ts";
 import { inScratch, type Store } from "./store.ts";
 import { type Difference, differences, isAbsent, isRegular, type Version, withChanges } from "./trees.ts";
+
+const MOST_BYTES_MERGED = 16 * 1024 * 1024;
 
 /** Merges path by path, and line by line where both sides edited a file. No merge driver of the user's runs. */
 export async function merge(
@@ -49,8 +52,9 @@ function changedOne(ours: string, base: string, theirs: string): string | undefi
   return theirs === base || theirs === ours ? ours : undefined;
 }
 
-function mergeLines(store: Store, ids: string[]): Promise<string | undefined> {
-  const { verbatim } = store;
+async function mergeLines(store: Store, ids: string[]): Promise<string | undefined> {
+  const { git, verbatim } = store;
+  if ((await findObjects(git, ids)).some((info) => (info?.size ?? 0) > MOST_BYTES_MERGED)) return undefined;
   return inScratch(store, async (folder) => {
     for (const id of ids) writeFileSync(join(folder, id), await verbatim.bytes(["cat-file", "blob", id]));
     const { code, stdout } = await verbatim.attempt(["merge-file", "--stdout", ...ids.map((id) => join(folder, id))]);

@@ -1,16 +1,18 @@
 import { createHash } from "node:crypto";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Position, Tree } from "../core/changes.ts";
 import { makeFolder, readIfPresent, writeDurably } from "../system/disk.ts";
 import { DURABLE, type Git } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
+import { refusePushes } from "./pushes.ts";
 import { keep } from "./refs.ts";
 import { branchOf, commitAt } from "./repository.ts";
 import { stampOf } from "./stamps.ts";
 import { listStashes, type Stash } from "./stashes.ts";
 import { indexEntries } from "./status.ts";
 import { followHead, type GitState, inScratch, type Store } from "./store.ts";
+import { traceEnv } from "./trace.ts";
 
 /** Starts the reflog entry of each move of HEAD that happens on pawl's behalf. */
 export const SIGNATURE = "pawl-agent";
@@ -40,6 +42,9 @@ async function askStanding(store: Store): Promise<GitState> {
   return { head, branch, staged: digest(entries), stashes };
 }
 
+export const reflogOf = ({ repository }: Store): string => join(repository.gitDir, "logs", "HEAD");
+export const reflogSize = (store: Store): number => statSync(reflogOf(store), { throwIfNoEntry: false })?.size ?? 0;
+
 const filesOf = ({ dir }: Store, name: string) => ({
   record: join(dir, "positions", `${name}.json`),
   copy: join(dir, "positions", `${name}.index`),
@@ -47,6 +52,7 @@ const filesOf = ({ dir }: Store, name: string) => ({
 
 /** The index is copied whole, because a tree cannot hold marks such as intent-to-add and skip-worktree. */
 export async function position(store: Store): Promise<Position> {
+  store.known.reflogSize = reflogSize(store);
   const { head, branch, staged, stashes } = await readGitState(store);
   if (head) followHead(store, head);
   const text = JSON.stringify({ staged, stashes });
@@ -87,15 +93,15 @@ export function stagedTree(store: Store): Promise<Tree> {
   });
 }
 
-export function agentEnv({ env }: Store): Record<string, string> {
-  const settings = Object.entries({ ...DURABLE, "core.logAllRefUpdates": "true" });
-  const first = Number(env.GIT_CONFIG_COUNT) || 0;
+export function agentEnv(store: Store): Record<string, string> {
+  const settings = [...Object.entries({ ...DURABLE, "core.logAllRefUpdates": "true" }), ...refusePushes(store)];
+  const first = Number(store.env.GIT_CONFIG_COUNT) || 0;
   const numbered = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${first + index}`, key],
     [`GIT_CONFIG_VALUE_${first + index}`, value],
   ]);
   const count = String(first + settings.length);
-  return { ...Object.fromEntries(numbered), GIT_CONFIG_COUNT: count, GIT_REFLOG_ACTION: SIGNATURE };
+  return { ...Object.fromEntries(numbered), ...traceEnv(store), GIT_CONFIG_COUNT: count, GIT_REFLOG_ACTION: SIGNATURE };
 }
 
 /** A move that is not signed counts as a person's, which is the reading that undoes nothing. */

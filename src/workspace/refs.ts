@@ -3,6 +3,7 @@ import { PawlError } from "../core/errors.ts";
 import type { Git } from "./git.ts";
 import { findObject, PAWL, updateRef, writeCommit } from "./objects.ts";
 import { hasTree } from "./read-only.ts";
+import { spare } from "./spare-refs.ts";
 import type { Store } from "./store.ts";
 
 /** Snapshots are made even where git has no identity. */
@@ -31,6 +32,7 @@ export async function keep(store: Store, name: string, tree: Tree, commits: stri
       const commit = await writeCommit(git, tree, [...new Set(tip ? [tip.commit, ...commits] : commits)], `${ref}\n`);
       await updateRef(git, ref, commit, tip?.commit ?? null);
       known.tips.set(ref, { commit, tree });
+      await spare(store, ref, commit, tree);
       return ref;
     } catch (error) {
       if ((await tipOf(git, ref))?.commit === tip?.commit) throw error;

@@ -7,6 +7,7 @@ import { DURABLE, type Git, gitIn, gitOf, type Repository } from "./git.ts";
 import { findObject } from "./objects.ts";
 import { unfinishedCommands } from "./operations.ts";
 import { splitFields } from "./paths.ts";
+import { assertUnlocked } from "./unlocked.ts";
 
 export { gitOf, type Repository };
 
@@ -49,7 +50,7 @@ function notUsable(cwd: string, isBare: boolean, stderr: string): PawlError {
 export async function assertReady(
   repo: Repository,
   env: Environment,
-  { commits }: { commits: boolean },
+  { commits, afterCrash }: { commits: boolean; afterCrash?: boolean },
 ): Promise<void> {
   const [command] = unfinishedCommands(repo.gitDir);
   if (command) {
@@ -57,6 +58,8 @@ export async function assertReady(
     throw new PawlError("waiting", `A git ${command} is in progress.`, ...fixes);
   }
   const git = gitOf(repo, env);
+  // The locks that a killed run leaves are pawl's to remove.
+  if (commits && !afterCrash) await assertUnlocked(repo, await branchOf(git));
   const [unmerged, identified] = await Promise.all([
     git.bytes(["ls-files", "-z", "--unmerged"]),
     !commits || hasIdentity(git),

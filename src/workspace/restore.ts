@@ -1,15 +1,18 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import type { Tree } from "../core/changes.ts";
 import { PawlError } from "../core/errors.ts";
+import { restoreModes } from "./modes.ts";
+import { parkIfEmpty, unpark } from "./nested.ts";
 import { inspector, joinFields, onDisk, parentsOf } from "./paths.ts";
 import { keep } from "./refs.ts";
 import { snapshot } from "./snapshot.ts";
 import type { Store } from "./store.ts";
+import { returnSubmodules } from "./submodules.ts";
 import { type Difference, differences, isAbsent, isSubmodule, setEntries, withChanges } from "./trees.ts";
 
 /** Works from the files as they are, not as `from` has them, so that a restore which was cut short can be repeated. */
 export async function restore(store: Store, from: Tree, to: Tree, keepAs: string): Promise<void> {
-  const { git, verbatim, isOwn, repository } = store;
+  const { git, verbatim, isOwn, repository, known } = store;
   const [present, asked] = await Promise.all([snapshot(store), differences(git, from, to)]);
   await keep(store, keepAs, present);
   const allowed = asked.filter(({ path, after }) => !isOwn(path) && !isSubmodule(after));
@@ -18,12 +21,17 @@ export async function restore(store: Store, from: Tree, to: Tree, keepAs: string
   const written = changes.filter(({ after }) => !isAbsent(after));
 
   assertNothingInTheWay(repository.root, written, new Set(doomed));
-  removeFiles(repository.root, doomed);
+  removeFiles(store, doomed);
   // The index comes first, so that after a kill a file which was written counts as captured, even if it is ignored.
   await setEntries(verbatim, changes);
-  if (written.length === 0) return;
-  const input = joinFields(written.map(({ path }) => path));
-  await verbatim.bytes(["checkout-index", "--force", "--index", "-z", "--stdin"], { input });
+  const paths = written.map(({ path }) => path);
+  for (const path of doomed) known.paths.delete(path);
+  for (const path of paths) known.paths.add(path);
+  if (paths.length > 0)
+    await verbatim.bytes(["checkout-index", "--force", "--index", "-z", "--stdin"], { input: joinFields(paths) });
+  restoreModes(store, paths);
+  unpark(store, paths);
+  await returnSubmodules(store, [...doomed, ...paths]);
 }
 
 /** Git would overwrite an ignored file or a nested repository that stands where a file belongs. No ref holds those. */
@@ -47,10 +55,11 @@ function assertNothingInTheWay(root: string, written: Difference[], doomed: Set<
 }
 
 /** As git does, this also removes the folders that it leaves empty. */
-function removeFiles(root: string, paths: string[]): void {
+function removeFiles(store: Store, paths: string[]): void {
+  const { root } = store.repository;
   for (const path of paths) rmSync(onDisk(root, path), { force: true });
   const deepestFirst = [...new Set(paths.flatMap(parentsOf))].sort((one, other) => other.length - one.length);
-  for (const folder of deepestFirst.map((path) => onDisk(root, path))) {
-    if (readdirSync(folder).length === 0) rmdirSync(folder);
+  for (const folder of deepestFirst) {
+    if (readdirSync(onDisk(root, folder)).length === 0 || parkIfEmpty(store, folder)) rmdirSync(onDisk(root, folder));
   }
 }

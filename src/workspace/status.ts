@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { readIfPresent, writeDurably } from "../system/disk.ts";
 import type { Git } from "./git.ts";
 import { usersIndex } from "./index-file.ts";
+import { uncommittedInside } from "./nested.ts";
 import { inspector, parentsOf, splitFields, within } from "./paths.ts";
 import { stampOf } from "./stamps.ts";
 import type { Store } from "./store.ts";
@@ -13,8 +14,11 @@ export interface GitStatus {
   stale: string[];
   /** Neither ignored nor in a nested repository. */
   untracked: string[];
-  /** The files and folders that are one of those. */
-  passedOver: string[];
+  /** Each folder ends with a slash. */
+  repositories: string[];
+  ignored: string[];
+  /** Those of `ignored` that no rule covers any more. */
+  exposed: string[];
 }
 
 const STATUS = "status --porcelain -z --untracked-files=all --ignored=matching --ignore-submodules=all --no-renames";
@@ -23,7 +27,7 @@ const STATUS = "status --porcelain -z --untracked-files=all --ignored=matching -
 export async function readStatus(store: Store, git: Git): Promise<GitStatus> {
   const entries = splitFields(await git.bytes(STATUS.split(" ")));
   const marked = (mark: RegExp) => entries.filter((entry) => mark.test(entry)).map((entry) => entry.slice(3));
-  const ignored = await rememberIgnored(store, marked(/^!/));
+  const { ignored, exposed } = await rememberIgnored(store, marked(/^!/));
   const isIgnored = within(ignored);
   // With every untracked file listed, git names a folder only if it is a repository.
   const untracked = marked(/^\?/).filter((path) => !path.endsWith("/") && !isIgnored(path));
@@ -31,11 +35,20 @@ export async function readStatus(store: Store, git: Git): Promise<GitStatus> {
     changed: marked(/^[^!?]/),
     stale: marked(/^.[^ !?]/),
     untracked,
-    passedOver: [...ignored, ...marked(/^\?.*\/$/s)],
+    repositories: marked(/^\?.*\/$/s).filter((path) => !isIgnored(path)),
+    ignored,
+    exposed,
   };
 }
 
 export async function uncommitted(store: Store): Promise<string[]> {
+  const inside = [...store.known.nested].map((folder) => uncommittedInside(store, folder));
+  const paths = (await Promise.all([uncommittedHere(store), ...inside])).flat();
+  return [...new Set(paths)].filter((path) => !store.known.nested.has(path.replace(/\/$/, "")));
+}
+
+/** Without what is in nested repositories. */
+export async function uncommittedHere(store: Store): Promise<string[]> {
   const { changed, untracked } = await readStatus(store, store.git);
   return [...new Set([...changed, ...untracked])];
 }
@@ -66,5 +79,5 @@ async function rememberIgnored(store: Store, ignored: string[]) {
   }
   const all = [...ignored, ...exposed].sort();
   if (JSON.stringify(all) !== saved) writeDurably(file, JSON.stringify(all));
-  return all;
+  return { ignored: all, exposed };
 }

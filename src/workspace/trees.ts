@@ -1,23 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { Tree } from "../core/changes.ts";
+import type { Difference, Version } from "./difference.ts";
 import type { Git } from "./git.ts";
 import { joinFields, splitFields } from "./paths.ts";
 import { inScratch, type Store } from "./store.ts";
 
-/** One side of a difference. Where there is no file, both fields are zeros. */
-export interface Version {
-  mode: string;
-  id: string;
-}
-
-export interface Difference {
-  path: string;
-  /** Set for a rename. */
-  oldPath?: string;
-  before: Version;
-  after: Version;
-}
+export type { Difference, Version };
 
 export const isAbsent = ({ mode }: Version): boolean => mode === "000000";
 export const isRegular = ({ mode }: Version): boolean => mode.startsWith("100");
@@ -35,11 +24,17 @@ export async function differences(git: Git, from: string, to: string, ...flags: 
   return readRaw(await git.bytes([...DIFF, ...flags, "--end-of-options", from, to, "--"]));
 }
 
-/** The same for two trees, with no process of its own. git repeats the pair if it has both, and any line that is none. */
+/** The same for two trees, with no process of its own. */
 export async function treeDifferences(git: Git, from: Tree, to: Tree): Promise<Difference[]> {
+  const isFolder = ({ mode }: Version) => mode === "040000";
+  return (await entryDifferences(git, from, to)).filter(({ before, after }) => !isFolder(before) && !isFolder(after));
+}
+
+/** With the folders too. git repeats the pair of trees if it has both, and any line that is no pair. */
+export async function entryDifferences(git: Git, from: Tree, to: Tree): Promise<Difference[]> {
   if (from === to) return [];
   const [pair, end] = [`${from} ${to}\n`, `end ${randomUUID()}\n`];
-  const output = await git.converse([...DIFF, "--stdin"], pair + end, end);
+  const output = await git.converse([...DIFF, "-t", "--stdin"], pair + end, end);
   return output.subarray(0, pair.length).toString() === pair
     ? readRaw(output.subarray(pair.length))
     : differences(git, from, to);

@@ -1,3 +1,4 @@
+import type { Caveat, LeftOut } from "../core/caveats.ts";
 import type { FileChange, Position, Tree } from "../core/changes.ts";
 
 /**
@@ -5,7 +6,7 @@ import type { FileChange, Position, Tree } from "../core/changes.ts";
  * Paths are from the repository root. Ref names are given without the `refs/pawl/<slug>/` that they live under.
  */
 export interface Workspace {
-  /** Captures the exact bytes and modes of all files but pawl's own, ignored ones and nested repositories. */
+  /** Captures the exact bytes and modes of all files but pawl's own and ignored ones, in submodules too. */
   snapshot(): Promise<Tree>;
   /** Holds a tree on a ref, as a commit, and gives the ref's full name. What the ref held before stays reachable. */
   keep(name: string, tree: Tree): Promise<string>;
@@ -17,11 +18,13 @@ export interface Workspace {
   changes(from: Tree, to: Tree): Promise<FileChange[]>;
   /** A unified diff. */
   patch(from: Tree, to: Tree): Promise<string>;
-  /** Those of `paths` whose uncommitted work in `before` is gone from `after`. */
-  discarded(before: Tree, after: Tree, paths: { user: string[]; tasks: string[] }): Promise<string[]>;
+  /** The earlier work in `before` that is gone from `after`, wholly or mostly. */
+  discarded(before: Tree, after: Tree, earlier: EarlierWork): Promise<Discarded[]>;
 
-  /** `base`, with `paths` as they are in `source` (a tree or a commit). Touches no working file. */
+  /** `base`, with `paths` as they are in `source` (a tree or a commit). A folder ends with a slash. Touches no file. */
   graft(base: Tree, source: Tree, paths: string[]): Promise<Tree>;
+  /** `base`, with these files holding this text. Touches no working file. */
+  withTexts(base: Tree, texts: ReadonlyMap<string, string>): Promise<Tree>;
   /** `onto`, with the change from `from` to `to` merged in. Touches no working file. */
   merge(onto: Tree, from: Tree, to: Tree): Promise<{ tree: Tree } | { conflicts: string[] }>;
   /** Keeps the present files on the ref `keepAs`, then makes the paths that differ between the trees as in `to`. */
@@ -39,6 +42,14 @@ export interface Workspace {
   reclaimStashes(position: Position, keepAs: string): Promise<string[]>;
   /** Variables for an agent's environment that sync its git writes and sign its moves of HEAD. */
   agentEnv(): Record<string, string>;
+  /** Call before a program runs. Gives the variables with which its git commands can be told from a person's. */
+  beginWatch(program: Program): Record<string, string>;
+  /** Call after it. As `reclaim` for what the program did, and puts back git's settings, pawl's refs and ignored files. */
+  endWatch(program: Program, position: Position, keepAs: string): Promise<GitOutcome>;
+  /** After a crash at `endedAt`: puts back the settings and the ignored files that an agent had changed by then. */
+  endWatchAfterCrash(endedAt: number): Promise<Caveat[]>;
+  /** Call after a snapshot, with the paths that it found changed. Copies small ignored files, and finds hidden source. */
+  reviewIgnored(writer: Writer, changed: string[]): Promise<IgnoredReview>;
   /** After a crash: whether HEAD is where it was, or who moved it last. */
   movedBy(position: Position): Promise<"nobody" | "agent" | "person">;
 
@@ -46,6 +57,41 @@ export interface Workspace {
   commit(request: CommitRequest): Promise<CommitResult>;
   /** The commit that carries this intent in its trailer, if one landed. Finishes what a kill left undone. */
   findCommit(intent: string, since: Position): Promise<string | undefined>;
+  /** After a commit of `paths`: those that HEAD does not hold as they are on disk, and why. */
+  leftOut(paths: string[]): Promise<LeftOut[]>;
+}
+
+export type Program = "agent" | "check";
+export type Writer = Program | "person";
+
+export interface GitOutcome {
+  /** A sentence for each thing of the program's that was undone. */
+  undone: string[];
+  caveats: Caveat[];
+  /** Where git now stands, if a person changed that meanwhile. */
+  position?: Position;
+  /** A command such as `merge` that a person has left half-way. */
+  unfinished?: string;
+}
+
+export interface IgnoredReview {
+  caveats: Caveat[];
+  /** The next snapshot will hold more. */
+  isTreeStale: boolean;
+}
+
+export interface EarlierWork {
+  /** The paths that hold the user's uncommitted work. */
+  user: string[];
+  tasks: { id: string; from: Tree; to: Tree; isCommitted: boolean }[];
+}
+
+export interface Discarded {
+  path: string;
+  /** Whose work it was, unless the user's. */
+  task?: string;
+  /** The lines that are gone. */
+  lost: string[];
 }
 
 export interface CommitRequest {
@@ -53,6 +99,8 @@ export interface CommitRequest {
   subject: string;
   body: string;
   paths: string[];
+  /** The snapshot that was checked. If one of `paths` has changed since, the commit ends as `interrupted`. */
+  tree?: Tree;
   log: string;
   timeoutMs: number;
   signal: AbortSignal;

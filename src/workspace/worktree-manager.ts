@@ -1,11 +1,13 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { lockHolder } from "../system/lock.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { keep } from "./refs.ts";
 import { commitAt, gitOf, type Repository } from "./repository.ts";
 import { snapshot } from "./snapshot.ts";
 import { openStore } from "./store.ts";
+import { copySubmodules } from "./submodules.ts";
+import { keepIgnored } from "./unversioned.ts";
 import { addWorktree, copyIgnored, findWorktree, holdsRepository, removeWorktree } from "./worktrees.ts";
 
 /** A worktree for a job, a whole plan or a story. */
@@ -29,6 +31,7 @@ export async function openWorktree(repo: Repository, env: Environment, spec: Wor
   const found = reuse ? findWorktree(repo, path) : undefined;
   const worktree =
     found ?? (await addWorktree(repo, env, path, ["--detach", ...(empty ? ["--no-checkout"] : []), commit]));
+  if (!empty) await copySubmodules(ignored.from, worktree.root, env);
   await fill(worktree);
   await copyIgnored(ignored.from, worktree.root, ignored.globs, env);
   return worktree;
@@ -64,5 +67,6 @@ export async function keepWorktree(
   rmSync(dir, { recursive: true, force: true });
   const store = await openStore({ repository: worktree, env, dir, refPrefix }, []);
   const [tree, head] = await Promise.all([snapshot(store), commitAt(gitOf(worktree, env), "HEAD")]);
+  keepIgnored(store, dirname(worktree.commonDir));
   return keep(store, name, tree, head ? [head] : []);
 }

@@ -18,6 +18,15 @@ function store(files) {
   return tree;
 }
 
+/** Nothing here is ignored, and git has no settings. */
+const unwatched = {
+  agentEnv: () => ({}),
+  beginWatch: () => ({}),
+  endWatchAfterCrash: async () => [],
+  reviewIgnored: async () => ({ caveats: [], isTreeStale: false }),
+  leftOut: async () => [],
+};
+
 const pick = (files, paths) => Object.fromEntries(paths.map((path) => [path, files[path]]));
 
 export async function openWorkspace({ repository: { root }, own }) {
@@ -36,8 +45,11 @@ export async function openWorkspace({ repository: { root }, own }) {
     changedPaths: changes,
     changes,
     patch: (from, to) => JSON.stringify(changes(from, to)),
-    discarded: (_, after, { user, tasks }) =>
-      [...user, ...tasks].filter((path) => of(after)[path] === repo.committed[path]),
+    discarded: (before, after, { user, tasks }) =>
+      [...user, ...tasks.flatMap(({ from, to }) => (repo.trees.has(from) ? differing(of(from), of(to)) : []))]
+        .filter((path) => of(after)[path] === repo.committed[path] && of(after)[path] !== of(before)[path])
+        .map((path) => ({ path, lost: [] })),
+    withTexts: (base, texts) => store({ ...of(base), ...Object.fromEntries(texts) }),
     graft: (base, source, paths) => store({ ...of(base), ...pick(of(source), paths) }),
     merge(onto, from, to) {
       const paths = differing(of(from), of(to));
@@ -59,6 +71,7 @@ export async function openWorkspace({ repository: { root }, own }) {
       return ["HEAD was put back."];
     },
     reclaimStashes: () => [],
+    endWatch: (_, position) => ({ undone: steps.reclaim(position), caveats: [] }),
     commit({ intent, body, paths }) {
       const changed = paths.filter((path) => uncommitted().includes(path));
       if (changed.length === 0) return { end: "empty" };
@@ -69,7 +82,7 @@ export async function openWorkspace({ repository: { root }, own }) {
     findCommit: (intent) => logOf(repo.head).find((commit) => commit.intent === intent)?.id,
   };
   const entries = Object.entries(steps).map(([name, step]) => [name, mortal(step)]);
-  return { ...Object.fromEntries(entries), agentEnv: () => ({}) };
+  return { ...Object.fromEntries(entries), ...unwatched };
 }
 
 const at = (root) => ({ root, gitDir: `${root}/.git`, commonDir: `${ROOT}/.git` });

@@ -14,9 +14,9 @@ test("changes carry texts, renames and new lines", async () => {
   const to = await treeAfter("mv old new; echo more >> new; rm gone; chmod +x mode");
   expect(await workspace.changes(from, to)).toEqual([
     { path: "added", status: "added", after: "é\n2\n", addedLines: [1, 2] },
-    { path: "binary", status: "added", addedLines: [] },
+    { path: "binary", status: "added", bytes: 1, addedLines: [] },
     { path: "gone", status: "deleted", before: "bye", addedLines: [] },
-    { path: "huge", status: "added", addedLines: [] },
+    { path: "huge", status: "added", bytes: 1024 * 1024 + 1, addedLines: [] },
     { path: "mode", status: "modified", before: "m", after: "m", addedLines: [] },
     {
       path: "new",
@@ -92,21 +92,36 @@ describe("a merge", () => {
 });
 
 test.each([
-  ["echo mine >> a", "git checkout a", "a", true, true],
-  ["echo mine >> a", "git checkout a; echo theirs >> a", "a", true, false],
-  ["echo mine >> a", "echo theirs >> a", "a", false, false],
-  ["echo mine >> a", "sed 's/^/  /' a > t; mv t a", "a", false, false],
-  ["echo mine > n", "git clean -fq", "n", true, true],
-  ["echo mine > n", "echo theirs > n", "n", true, false],
-  ["echo mine > n", "mv n m", "n", true, false],
-  ["rm a", "git checkout a", "a", true, true],
-  ["head -3 a > t; mv t a", "git checkout a; echo theirs >> a", "a", true, false],
-  ["chmod +x a", "git checkout a", "a", true, true],
-  ["echo mine >> a", "chmod +x a", "a", false, false],
-  ["true", "rm a", "a", false, false],
-])("after `%s`, whether `%s` discards work", async (work, agent, path, ofUser, ofTask) => {
-  const { workspace, treeAfter } = await workspaceWith({ a: numbers(5) });
-  const trees = [await treeAfter(work), await treeAfter(agent)];
-  expect(await workspace.discarded(...trees, { user: [path], tasks: [] })).toEqual(ofUser ? [path] : []);
-  expect(await workspace.discarded(...trees, { user: [], tasks: [path] })).toEqual(ofTask ? [path] : []);
+  ["echo mine >> a", "git checkout a", "user task commit"],
+  ["echo mine >> a", "git checkout a; echo theirs >> a", "user task commit"],
+  ["echo mine >> a", "git stash; seq 50 90 >> a", "user task commit"],
+  ["echo mine >> a", "sed s/mine/theirs/ a > t; mv t a", "user"],
+  ["echo mine >> a", "seq 5 > a", "user task commit"],
+  ["seq 10 39 >> a", "seq 5 > a; seq 50 90 >> a", "user task"],
+  ["seq 10 39 >> a", "tail -30 a > b; seq 5 > a", "user"],
+  ["seq 10 39 >> a", "head -25 a > t; mv t a", ""],
+  ["echo mine >> a", "echo theirs >> a", ""],
+  ["echo mine >> a", "sed 's/^/  /' a > t; mv t a", ""],
+  ["echo mine > n", "git clean -fq", "user task commit"],
+  ["echo mine > n", "rm n", "user task"],
+  ["echo mine > n", "echo theirs > n", "user"],
+  ["echo mine > n", "mv n m", "user"],
+  ["rm a", "git checkout a", "user task commit"],
+  ["head -3 a > t; mv t a", "git checkout a; echo theirs >> a", "user task commit"],
+  ["chmod +x a", "git checkout a", "user task commit"],
+  ["echo mine >> a", "chmod +x a", ""],
+  ["true", "rm a", ""],
+])("after `%s`, `%s` discards the work of: %s", async (work, script, owners) => {
+  const { workspace, treeAfter, watch } = await workspaceWith({ a: "1\n2\n3\n4\n5\n" });
+  const [from, to] = [await workspace.snapshot(), await treeAfter(work)];
+  const { tree } = await watch(script);
+  const asked = {
+    user: { user: ["a", "n"], tasks: [] },
+    task: { user: [], tasks: [{ id: "T1", from, to, isCommitted: false }] },
+    commit: { user: [], tasks: [{ id: "T1", from, to, isCommitted: true }] },
+  };
+  const found = [];
+  for (const [owner, earlier] of Object.entries(asked))
+    if ((await workspace.discarded(to, tree, earlier)).length > 0) found.push(owner);
+  expect(found.join(" ")).toBe(owners);
 });

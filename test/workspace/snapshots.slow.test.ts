@@ -161,16 +161,6 @@ describe("nothing lost", () => {
     expect(await workspace.snapshot()).toBe(before);
   });
 
-  test("nested repositories and submodules are left alone", async () => {
-    const { workspace, treeAfter, sh, read, filesIn } = await workspaceWith({ a: "a" });
-    sh("git init -q sub; cd sub; echo 1 > s; git add s; git commit -qm s; cd ..; git add sub; git commit -qm sub");
-    const before = await workspace.snapshot();
-    const changed = await treeAfter("echo 2 > sub/s; git init -q new/nested; echo n > new/nested/n; echo > new/b");
-    expect([filesIn(changed), await workspace.uncommitted()]).toEqual([["a", "new/b"], ["new/b"]]);
-    await workspace.restore(changed, before, "undo");
-    expect([read("sub/s"), read("new/nested/n")]).toEqual(["2\n", "n\n"]);
-  });
-
   test("any layout is restored from any other", async () => {
     const { workspace, sh } = await workspaceWith({ "a/b": "tracked" });
     const path = fc.array(fc.constantFrom("a", "b"), { minLength: 1, maxLength: 3 }).map((parts) => parts.join("/"));

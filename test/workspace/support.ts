@@ -46,6 +46,19 @@ export async function workspaceOn(repo, options = {}) {
     hook: (name, script) => repo.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` }),
     commit: (paths, more = {}) =>
       workspace.commit({ ...request, paths, signal: new AbortController().signal, ...more }),
+    /** Runs a script as an agent's call, with all that pawl does around one. In it, `person` runs a command as a person. */
+    async watch(script, program = "agent") {
+      const before = await workspace.snapshot();
+      await workspace.reviewIgnored("person", []);
+      const position = await workspace.position();
+      const person = 'person() { env -i HOME="$HOME" PATH="$PATH" sh -ec "$1"; }';
+      sh(`${person}; ${script}`, workspace.beginWatch(program));
+      const outcome = await workspace.endWatch(program, position, "moved/1");
+      const changed = (await workspace.changedPaths(before, await workspace.snapshot())).map(({ path }) => path);
+      const { caveats } = await workspace.reviewIgnored(program, changed);
+      const told = [...outcome.caveats, ...caveats].map(({ text }) => text).join("\n");
+      return { ...outcome, before, tree: await workspace.snapshot(), told };
+    },
     /** The snapshot after a script has run. */
     treeAfter: (script) => {
       sh(script);

@@ -1,4 +1,5 @@
 import type { AgentFailure, Denial, Usage } from "../agent.ts";
+import type { Caveat, LeftOut } from "../caveats.ts";
 import type { Position, Suspicion, Tree } from "../changes.ts";
 import type { Check, CheckResult, Tier } from "../checks.ts";
 import type { Diagnosis } from "../failure.ts";
@@ -26,6 +27,7 @@ export type Observation =
     }
   | { type: "plan-read"; pin: string; plan: PlanOutline }
   | ({ type: "tree-read"; tree: Tree; position: Position; userPaths: string[] } & PersonsChanges)
+  | { type: "noted"; caveats: Caveat[] }
   | { type: "checks-joined"; checks: Check[] }
   /** `job` is the task, when the call is one of several. */
   | { type: "session-opened"; intent: number; session: string; job?: string }
@@ -126,6 +128,8 @@ export type TaskOutline = Omit<PlanTask, "body" | "line"> & {
   isDelicate?: boolean;
   /** Its text or its list of files is too long for a batch. */
   isLarge?: boolean;
+  /** Changes when its text in the plan does. */
+  digest?: string;
 };
 
 export interface PersonsChanges {
@@ -137,6 +141,8 @@ export interface PersonsChanges {
   touched: string[];
   /** Done tasks whose work they took away. */
   reverted: string[];
+  /** For the other blocked tasks: the present tree, with the work that was set aside merged in. */
+  withWork?: Record<string, Tree>;
 }
 
 /** How things stood after a program that pawl does not control had run. */
@@ -146,12 +152,27 @@ export interface CapturedChanges {
   undone?: string[];
   /** The files that only checks have written, when that list changed. */
   byproducts?: string[];
+  /** The files that were there before, and changed while checks or commit hooks ran. */
+  edited?: string[];
+  moved?: PersonsMove;
+}
+
+/** What a person did with git while a program of pawl's ran. */
+export interface PersonsMove {
+  position: Position;
+  /** As in `PersonsChanges`. Empty if their commits changed no working file. */
+  rebased: Record<Tree, Tree>;
+  /** The user's paths that now hold nothing uncommitted. */
+  committed: string[];
+  /** A command such as `merge` that they have left half-way. */
+  unfinished?: string;
 }
 
 export type Decision =
   | { kind: "retry"; task: string; hint?: string }
   | { kind: "skip" | "split" | "restore" | "rewind"; task: string }
-  | { kind: "edit" | "stop" | "approve" }
+  | { kind: "stop" | "approve" }
+  | { kind: "edit"; isProposal?: boolean }
   | { kind: "revise"; comment: string }
   /** A complaint from outside, such as red CI. Each `key` gets one repair task, ever. */
   | { kind: "repair"; key: string; title: string; complaint: string };
@@ -175,6 +196,8 @@ export type Answer =
       suspicions: Suspicion[];
       /** For a pipeline's step: what is wrong with the files that it must produce, a sentence each. */
       unmet?: string[];
+      /** The files that a command of its own was still writing when its turn ended. */
+      stillWriting?: string[];
     }
   | { end: "drafted"; paper: AgentDocument }
   | { end: "declined"; reason: string }
@@ -186,14 +209,14 @@ export type Answer =
   | { end: "interrupted" };
 
 export interface CheckRequest {
-  purpose: "setup" | "teardown" | "baseline" | "before" | "command" | "task" | "gate" | "blame";
+  purpose: "setup" | "teardown" | "baseline" | "before" | "command" | "task" | "gate" | "blame" | "recheck";
   /** The checks of this tier and of those below it. */
   tier?: Tier;
   /** The tasks being judged: their own checks run too. */
   tasks: string[];
   /** `{files}` and `{tests}` come from the changes since this tree. */
   since: Tree;
-  /** For `blame`: the one check to run, and the earlier tree to run it on. */
+  /** For `blame` and `recheck`: the one check to run, and the other tree to run it on. */
   suspect?: { check: string; on: Tree };
 }
 
@@ -209,8 +232,8 @@ export interface CheckReport {
 
 export type CommitOutcome =
   /** `withheld` paths changed too, but held the user's uncommitted work. */
-  | { end: "committed"; commit: string; subject: string; withheld: string[] }
-  | { end: "empty"; withheld: string[] }
+  | { end: "committed"; commit: string; subject: string; withheld: string[]; leftOut?: LeftOut[] }
+  | { end: "empty"; withheld: string[]; leftOut?: LeftOut[] }
   | { end: "interrupted" }
   | { end: "rejected"; diagnosis: Diagnosis }
   | { end: "impossible"; error: string; fix: string };

@@ -50,6 +50,10 @@ export function initialState(): State {
       userPaths: [],
       byproducts: [],
       withheld: new Set(),
+      unchecked: [],
+      isRerun: false,
+      leftOut: [],
+      caveats: [],
       commits: [],
     },
     checks: {
@@ -67,6 +71,7 @@ export function initialState(): State {
       unreviewed: [],
       uncommitted: [],
       commitDue: false,
+      rewrites: 0,
       worked: false,
       blockers: [],
       repairDue: false,

@@ -1,4 +1,5 @@
 import type { Usage } from "../agent.ts";
+import type { Caveat, LeftOut } from "../caveats.ts";
 import type { Position, Suspicion, Tree } from "../changes.ts";
 import type { Check, CheckResult, Tier } from "../checks.ts";
 import type { Diagnosis } from "../failure.ts";
@@ -135,6 +136,8 @@ export interface Task extends TaskOutline {
   before?: { tree: Tree; red: boolean; error?: string };
   /** The tree may already hold its work: `related` if a person changed its own files. */
   recheck?: "related" | "unrelated" | "parts" | "audit";
+  /** The checks to run, for a blocked task, to see whether a person's change has altered its error. */
+  rechecks?: { check: string; on: Tree; error?: string }[];
   isAudited?: boolean;
   /** Its accepted work is that of a whole batch. */
   wasBatched?: boolean;
@@ -224,6 +227,13 @@ export interface Files {
   userPaths: string[];
   byproducts: string[];
   withheld: Set<string>;
+  /** The files that changed while the checks last passed, and so are not to be committed. */
+  unchecked: string[];
+  /** The checks are being run again, because files changed under them. */
+  isRerun: boolean;
+  /** Finished work that the commits lack, besides `withheld`. */
+  leftOut: LeftOut[];
+  caveats: Caveat[];
   commits: { commit: string; subject: string }[];
 }
 
@@ -252,6 +262,8 @@ export interface Gate {
   unreviewed: Task[];
   uncommitted: Task[];
   commitDue: boolean;
+  /** How many commits, since the last task was done, met files that had changed after their checks. */
+  rewrites: number;
   /** Whether pawl has finished a task since the final gate last passed. */
   worked: boolean;
   /** The latest failure of the gate's checks at this revision, and the checks that had failed there before it. */

@@ -98,6 +98,7 @@ const OUTCOMES: Outcomes = {
       if (task.evidence === "unchecked") task.evidence = "checked";
     }
   },
+  recheck() {},
   blame(state, { failed }) {
     const suspected = currentAttempt(state)?.outcome ?? state.gate.red;
     if (suspected) suspected.redBefore = failed !== undefined;

@@ -1,0 +1,51 @@
+import { listOf } from "../../core/caveats.ts";
+import type { FileChange, Suspicion } from "../../core/changes.ts";
+import { dependencyFolderOf, isEnvFile, nameOf } from "../../core/file-kinds.ts";
+import type { Mask } from "../../system/secrets.ts";
+
+const HUGE_BYTES = 50 * 1024 * 1024;
+const KEY_FILE = /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.netrc|\.pgpass|.*\.(?:p12|pfx|jks|keystore))$/;
+/** The mask hides these in logs. In source they are a local database, a placeholder or a made-up header. */
+const HARMLESS = [
+  /:\/\/[^\s/@]*@(?:localhost|127\.0\.0\.1|[\w-]+|[\w.-]*example\.\w+|[\w.-]+\.(?:test|local|invalid))(?![\w.-])/g,
+  /:\/\/[^\s/@:]*:(?:[$%{<#][^\s@]*|pass(?:word)?|secret|x+|\*+)@/gi,
+  /\b(?:bearer|basic|token) [\w.~+/=-]{0,23}(?![\w.~+/=-])/gi,
+  /\w*EXAMPLE\w*/g,
+];
+
+/** What a commit cannot take back once it is pushed: secrets, installed packages and huge files. */
+export function unwantedFiles(changes: FileChange[], mask: Mask): Suspicion[] {
+  const present = changes.filter(({ status }) => status !== "deleted");
+  const added = present.filter(({ status }) => status !== "modified").map(({ path }) => path);
+  const folders = [...new Set(added.flatMap((path) => dependencyFolderOf(path) ?? []))];
+  const own = present.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
+  const among = (test: (change: FileChange) => boolean) => own.filter(test).map(({ path }) => path);
+  const isSecretFile = ({ path, status }: FileChange) =>
+    status !== "modified" && (isEnvFile(path) || KEY_FILE.test(nameOf(path)));
+  const found: [kind: string, paths: string[], what: string][] = [
+    ["dependencies-added", folders, "Installed dependencies would be committed, since no rule ignores"],
+    [
+      "secret-file-added",
+      among(isSecretFile),
+      "A file that usually holds secrets would be committed, since no rule ignores",
+    ],
+    [
+      "secret-added",
+      among((change) => !isSecretFile(change) && addsSecret(change, mask)),
+      "What looks like a key or a password would be committed in",
+    ],
+    ["huge-file-added", among(({ bytes = 0 }) => bytes > HUGE_BYTES), "A file of over 50 MB would be committed:"],
+  ];
+  return found.flatMap(([kind, paths, what]) =>
+    paths.length > 0 ? { kind, paths, detail: `${what} ${listOf(paths)}.` } : [],
+  );
+}
+
+/** A word that the mask takes out is part of a secret. One that was in the file already is no news. */
+function addsSecret({ before = "", after = "" }: FileChange, mask: Mask): boolean {
+  if (mask(after) === after) return false;
+  const text = HARMLESS.reduce((rest, pattern) => rest.replace(pattern, " "), after);
+  const wordsOf = (some: string) => new Set(some.match(/[\w+-]{8,}/g));
+  const [harmless, old] = [wordsOf(mask(text)), wordsOf(before)];
+  return [...wordsOf(text)].some((word) => !harmless.has(word) && !old.has(word));
+}
