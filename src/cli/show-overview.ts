@@ -1,4 +1,4 @@
-import { count } from "../ledger/narrate.ts";
+import { count } from "../core/count.ts";
 import { dollars, duration } from "../report/figures.ts";
 import type { Overview } from "../runner/start/options.ts";
 import type { Printer } from "./terminal.ts";

@@ -1,4 +1,5 @@
 import { diagnoseAgent } from "../core/agent-failures.ts";
+import { count } from "../core/count.ts";
 import { describeFindings } from "../core/replies.ts";
 import { conversationHolder, conversationOn } from "../core/run/attempt.ts";
 import type { Answer, Event, EventOf } from "../core/run/events.ts";
@@ -177,5 +178,3 @@ const excerpt = (text: string, lines = 8) =>
     .filter((line) => line.trim())
     .slice(0, lines)
     .join("\n");
-
-export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;

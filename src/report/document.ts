@@ -1,5 +1,5 @@
+import { count } from "../core/count.ts";
 import type { Status, TaskStatus } from "../core/run/status.ts";
-import { count } from "../ledger/narrate.ts";
 import { attentionFor, nextCommand, summary } from "./attention.ts";
 import { duration, spending } from "./figures.ts";
 

@@ -1,6 +1,6 @@
 import { runDoctor } from "../../commands/doctor.ts";
 import type { DoctorFinding } from "../../commands/doctor-finding.ts";
-import { count } from "../../ledger/narrate.ts";
+import { count } from "../../core/count.ts";
 import { EXIT_FOR_ERROR } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { indented, out, type Piece } from "../terminal.ts";

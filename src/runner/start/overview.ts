@@ -1,9 +1,9 @@
+import { count } from "../../core/count.ts";
 import { openDraft } from "../../core/run/lifecycle.ts";
 import { isBlocker, isSettled, nextTask } from "../../core/run/schedule.ts";
 import { tierOf } from "../../core/run/select-checks.ts";
 import type { RunSettings } from "../../core/run/settings.ts";
 import type { State } from "../../core/run/state.ts";
-import { count } from "../../ledger/narrate.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import { readPin } from "../files/pins.ts";
 import type { Inputs } from "./inputs.ts";
