@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { decideEpic } from "../src/core/epic/decide.ts";
 import { fullPace, GITHUB_PACE } from "../src/core/epic/pace.ts";
-import { asKnown } from "../src/core/epic/states.ts";
-import { freshState, roomFor, runOf, takeInCost, takeInEnded } from "../src/fleet/workflow/state.ts";
+import { withRunProgress } from "../src/core/epic/states.ts";
+import { freshState, recordCost, recordEnded, roomFor, runOf } from "../src/fleet/workflow/state.ts";
 import { LEASES_PER_MIRROR } from "../src/forge/claims.ts";
 
 const [STORIES, WORKERS] = [1000, 100];
@@ -37,17 +37,17 @@ function simulate(perHour) {
       stories[story].isOpen = false;
       state.ended.push({ story, writes: writes.length });
     }
-    const hasNews = takeInEnded(state, now).length > 0;
-    for (let looks = 0; looks === 0 ? hasNews || roomFor(state, now) > 0 : looks < 5 && !perHour; looks++) {
+    const hasChanges = recordEnded(state, now).length > 0;
+    for (let looks = 0; looks === 0 ? hasChanges || roomFor(state, now) > 0 : looks < 5 && !perHour; looks++) {
       const run = runOf(state);
-      for (const action of decideEpic(asKnown(view, run), run)) {
+      for (const action of decideEpic(withRunProgress(view, run), run)) {
         isOver ||= action.type === "end";
         if (action.type === "record") view.record = times.push(now) && action.record;
         if (action.type === "start" && roomFor(state, now) > 0) state.running[action.story] = { hasBegun: false };
       }
       for (const story of runOf(state).running.filter((each) => !working.has(each))) {
         if (working.size === WORKERS) break;
-        takeInCost(state, story, 0, now);
+        recordCost(state, story, 0, now);
         times.push(...working.set(story, writesOf(story, now)).get(story));
       }
     }

@@ -2,15 +2,15 @@ import { randomUUID } from "node:crypto";
 import { WorkflowNotFoundError } from "@temporalio/client";
 import type { EpicStatus } from "../core/epic/status.ts";
 import { PawlError } from "../core/errors.ts";
-import { newsOf } from "../delivery/epic/news.ts";
 import type { EpicOptions } from "../delivery/epic/options.ts";
+import { statusChanges } from "../delivery/epic/status-changes.ts";
 import { findForge } from "../forge/connect.ts";
 import { assertLimits } from "../runner/start/run-settings.ts";
 import { secretMask } from "../system/secrets.ts";
 import { sleepUntil } from "../system/sleep.ts";
-import { FLAGS, type Flags, type Progress, type Ruling } from "./protocol.ts";
+import { FLAGS, type Flags, type Progress, type StoryDecision } from "./protocol.ts";
 import { reachServer, type Server, untilAborted } from "./server.ts";
-import { attach, progress, rule, stop } from "./workflow/messages.ts";
+import { attach, decide, progress, stop } from "./workflow/messages.ts";
 
 const LOOK_MS = 1000;
 const REPLY_MS = 5000;
@@ -24,7 +24,7 @@ async function withEpic<Result>(address: string, epic: number, act: (server: Ser
 
 /** Starts the epic's workflow or attaches to it, and tells of its progress. Gives nothing if the signal came first. */
 export function followEpic(address: string, options: EpicOptions): Promise<Progress | undefined> {
-  const { epic, onEpicEvent: tell = () => {}, signal = new AbortController().signal } = options;
+  const { epic, onEpicEvent: emit = () => {}, signal = new AbortController().signal } = options;
   assertLimits(options);
   return withEpic(address, epic, async (server, workflowId) => {
     const flags = Object.fromEntries(FLAGS.map((flag) => [flag, options[flag]]));
@@ -36,20 +36,20 @@ export function followEpic(address: string, options: EpicOptions): Promise<Progr
       signalArgs: [flags],
     });
     let last: Progress | undefined;
-    let [idleLooks, lastHold] = [0, ""];
+    let [idleLooks, lastDelay] = [0, ""];
     for (; !signal.aborted; await sleepUntil(Date.now() + LOOK_MS, signal, () => false)) {
       const now = await look(server, workflowId, signal);
       idleLooks = typeof now === "object" && now.queued > 0 && now.begun === 0 ? idleLooks + 1 : 0;
-      const hold = typeof now === "string" ? now : idleLooks > IDLE_LOOKS ? "no-worker" : "";
-      if (hold && hold !== lastHold && !signal.aborted) tell({ type: "epic-note", message: HOLDS[hold](address) });
-      lastHold = hold;
+      const delay = typeof now === "string" ? now : idleLooks > IDLE_LOOKS ? "no-worker" : "";
+      if (delay && delay !== lastDelay && !signal.aborted) emit({ type: "epic-note", message: DELAYS[delay](address) });
+      lastDelay = delay;
       if (typeof now === "string") continue;
 
       const { status, notes, error } = now;
       if (error) throw new PawlError(error.kind, error.message, ...error.hints);
-      for (const event of status ? newsOf(status, last?.status) : []) tell(event);
+      for (const event of status ? statusChanges(status, last?.status) : []) emit(event);
       const told = (last ?? now).notes.at(-1)?.number ?? 0;
-      for (const { number, ...note } of notes) if (number > told) tell({ type: "epic-note", ...note });
+      for (const { number, ...note } of notes) if (number > told) emit({ type: "epic-note", ...note });
       if (status && status.verdict !== "RUNNING") return now;
       last = now;
     }
@@ -57,13 +57,13 @@ export function followEpic(address: string, options: EpicOptions): Promise<Progr
   });
 }
 
-const HOLDS = {
+const DELAYS = {
   "no-worker": (address: string) => `Waiting for a worker. To start one, in a clone: pawl worker --temporal ${address}`,
   "no-server": (address: string) => `Temporal at ${address} does not answer. Waiting for it.`,
 };
 
 /** A query needs a worker, but the result of a workflow that has ended does not. */
-async function look({ client }: Server, id: string, signal?: AbortSignal): Promise<Progress | keyof typeof HOLDS> {
+async function look({ client }: Server, id: string, signal?: AbortSignal): Promise<Progress | keyof typeof DELAYS> {
   const handle = client.workflow.getHandle(id);
   const soon = <Reply>(ask: () => Promise<Reply>) =>
     client
@@ -81,7 +81,7 @@ async function look({ client }: Server, id: string, signal?: AbortSignal): Promi
 export function signalEpic(
   address: string,
   epic: number,
-  decision: Omit<Ruling, "id"> | "stop",
+  decision: Omit<StoryDecision, "id"> | "stop",
 ): Promise<Flags | undefined> {
   return withEpic(address, epic, async (server, id) => {
     const handle = server.client.workflow.getHandle(id);
@@ -93,7 +93,7 @@ export function signalEpic(
       else {
         if (status) assertFits(decision, status);
         const hint = decision.hint && secretMask(process.env)(decision.hint);
-        await handle.signal(rule, { ...decision, hint, id: randomUUID() });
+        await handle.signal(decide, { ...decision, hint, id: randomUUID() });
       }
       return flags;
     } catch (error) {
@@ -103,7 +103,7 @@ export function signalEpic(
   });
 }
 
-function assertFits({ kind, story }: Omit<Ruling, "id">, { epic, stories }: EpicStatus): void {
+function assertFits({ kind, story }: Omit<StoryDecision, "id">, { epic, stories }: EpicStatus): void {
   const { state, awaitsApproval } = stories.find(({ issue }) => issue === story) ?? {};
   if (!state) throw new PawlError("usage", `#${story} is not a story of epic #${epic}.`);
   if (state === "merged") throw new PawlError("usage", `#${story} is merged.`);

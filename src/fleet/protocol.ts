@@ -1,7 +1,7 @@
 // What the command, the workflows and the workers say to each other. All of it enters a workflow's history, so it is a
 // stored format, and it holds no secret, transcript or diff.
 import type { EpicStatus } from "../core/epic/status.ts";
-import type { EpicRun, EpicView, Start, Turn } from "../core/epic/view.ts";
+import type { EpicRun, EpicView, Start, StoryResult } from "../core/epic/view.ts";
 import type { ErrorKind } from "../core/errors.ts";
 import type { EpicOptions } from "../delivery/epic/options.ts";
 import type { EpicSnapshot } from "../delivery/epic/reader.ts";
@@ -22,7 +22,7 @@ export const FLAGS = [
 
 export type Flags = Pick<EpicOptions, (typeof FLAGS)[number]>;
 
-/** The workflows and the bookkeeping share the repository's queue. Stories have their own, which a worker can leave. */
+/** The workflows and the forge's activities share the repository's queue. Stories have their own, which a worker can leave. */
 export const storyQueue = (queue: string): string => `${queue}/stories`;
 
 export interface Opened {
@@ -36,7 +36,7 @@ export interface Opened {
 }
 
 export interface StoryRun {
-  /** The id of the epic's workflow, and of this turn's. */
+  /** The id of the epic's workflow, and of the story's. */
   parent: string;
   id: string;
   view: EpicView;
@@ -45,15 +45,15 @@ export interface StoryRun {
   lease: number;
 }
 
-/** With no `turn`, the story was not taken or was handed back, and may be started again. */
-export interface TurnReport {
-  turn?: Turn;
+/** `turn` is the story's result. With none, the story was not taken or was handed back, and may be started again. */
+export interface StoryReport {
+  turn?: StoryResult;
   note?: string;
   writes?: number;
 }
 
 /** `id` makes it safe to repeat. */
-export interface Ruling {
+export interface StoryDecision {
   id: string;
   kind: "approve" | "retry" | "skip";
   story: number;
@@ -62,10 +62,11 @@ export interface Ruling {
 
 export interface Activities {
   open(epic: number, maxCost: number | undefined): Promise<Opened>;
+  /** `syncForge`. */
   survey(last: EpicSnapshot, run: EpicRun, changed: number[]): Promise<EpicSnapshot>;
-  /** `behind`: the stories that are labelled as blocked by the one ruled on. */
-  relay(ruling: Ruling, behind: number[]): Promise<void>;
-  story(job: StoryRun): Promise<TurnReport>;
+  /** `behind`: the stories that are labelled as blocked by the one decided on. */
+  relay(decision: StoryDecision, behind: number[]): Promise<void>;
+  story(job: StoryRun): Promise<StoryReport>;
 }
 
 export interface Progress {

@@ -1,16 +1,16 @@
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { GITHUB_PACE } from "../core/epic/pace.ts";
-import type { RunStory } from "../delivery/epic/meter.ts";
+import type { RunStory } from "../delivery/epic/options.ts";
 import { limitsWrites } from "../forge/address.ts";
 import { connect, findForge } from "../forge/connect.ts";
 import { assertLimits } from "../runner/start/run-settings.ts";
 import { distFile } from "../system/dist-file.ts";
 import { sleepUntil } from "../system/sleep.ts";
-import { bookkeeping } from "./bookkeeping.ts";
-import { takeFolder } from "./own-clone.ts";
+import { forgeActivities } from "./forge-activities.ts";
 import { type StoryRun, storyQueue } from "./protocol.ts";
 import { reachServer } from "./server.ts";
 import { clearWorktrees, type WorkerContext, workOnStory } from "./story-activity.ts";
+import { takeFolder } from "./worker-clone.ts";
 
 export interface WorkerOptions {
   address: string;
@@ -57,11 +57,11 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     // A cancellation comes with the reply to a heartbeat.
     maxHeartbeatThrottleInterval: Math.min(connection.timing.lease / 5, 5000),
   };
-  const books = await Worker.create({
+  const workflows = await Worker.create({
     ...shared,
     taskQueue: queue,
     workflowsPath: distFile("fleet-workflow.js"),
-    activities: bookkeeping(connection, settings.forge?.pace ?? (limitsWrites(forge) ? GITHUB_PACE : undefined)),
+    activities: forgeActivities(connection, settings.forge?.pace ?? (limitsWrites(forge) ? GITHUB_PACE : undefined)),
     shutdownGraceTime: "2h",
     stickyQueueScheduleToStartTimeout: "3s",
   });
@@ -71,8 +71,8 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
       const limited = new AbortController();
       let resetAt = 0;
       const context: WorkerContext = {
-        ...{ ...options, client, connect: connectOwn, inHand: new Set() },
-        restUntil(epochMs) {
+        ...{ ...options, client, connect: connectOwn, active: new Set() },
+        pauseUntil(epochMs) {
           resetAt = Math.max(resetAt, epochMs);
           limited.abort();
         },
@@ -94,7 +94,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   }
 
   // The workflows need a worker for as long as a story reports to them.
-  await books.runUntil(takeStories);
+  await workflows.runUntil(takeStories);
   await Promise.all([shared.connection.close(), client.connection.close()]);
   own.lock.release();
 }

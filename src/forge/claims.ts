@@ -1,6 +1,6 @@
 import { IN_PROGRESS } from "../core/epic/labels.ts";
-import type { Claimant } from "./claims-holder.ts";
-import { ClaimLease, heldBy } from "./claims-ref.ts";
+import type { Claimant } from "./claim-holder.ts";
+import { ClaimLease, claimedBy } from "./claim-lease.ts";
 import type { Forge } from "./forge.ts";
 import { markerTime, putMarker, readMarker } from "./markers.ts";
 import type { RefUpdate } from "./remote.ts";
@@ -12,13 +12,13 @@ export interface Claim {
   readonly tookOverFrom?: string;
   /** `Remote.push`, in one atomic step with proof that the claim is still held. Throws if it is not. */
   push(updates: RefUpdate[]): Promise<Record<string, string>>;
-  /** Throws unless the claim is still held. For use just before a write that no push can fence. */
+  /** Throws unless the claim is still held. For use just before a write that cannot be part of a push. */
   renew(): Promise<void>;
   /** Never throws. */
   release(reason?: string): Promise<void>;
 }
 
-const BEATS_PER_LEASE = 5;
+const RENEWALS_PER_LEASE = 5;
 /** The lease comment is only a mirror, and edits count against GitHub's limits. So it is written for several leases. */
 export const LEASES_PER_MIRROR = 3;
 
@@ -26,37 +26,37 @@ export const LEASES_PER_MIRROR = 3;
 export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: number): Promise<Claim> {
   const { forge } = claimant;
   const rival = await maverickOn(forge, issue);
-  if (rival) throw heldBy(issue, `maverick (instance ${rival})`);
-  const tenure = await ClaimLease.take(claimant, issue);
-  const { holder, tookOverFrom } = tenure;
+  if (rival) throw claimedBy(issue, `maverick (instance ${rival})`);
+  const lease = await ClaimLease.take(claimant, issue);
+  const { holder, tookOverFrom } = lease;
   const signed = { instance_id: holder.instance, nonce: holder.nonce };
-  const { lease } = claimant.timing;
+  const leaseMs = claimant.timing.lease;
   let mirrorDue = Number.POSITIVE_INFINITY;
   async function putLease(): Promise<void> {
-    const due = Date.now() + LEASES_PER_MIRROR * lease;
-    const times = { heartbeat_at: markerTime(Date.now()), expires_at: markerTime(due + lease) };
+    const due = Date.now() + LEASES_PER_MIRROR * leaseMs;
+    const times = { heartbeat_at: markerTime(Date.now()), expires_at: markerTime(due + leaseMs) };
     await putMarker(forge, issue, "lease", { ...signed, ...times });
     mirrorDue = due;
   }
 
-  const stopBeating = keepAlive(tenure, lease, async () => {
+  const stopRenewing = keepAlive(lease, leaseMs, async () => {
     if (Date.now() < mirrorDue) return;
-    const usurper = await maverickOn(forge, issue);
-    if (usurper) tenure.lose(`maverick (instance ${usurper}) took it over.`);
+    const rival = await maverickOn(forge, issue);
+    if (rival) lease.lose(`maverick (instance ${rival}) took it over.`);
     else await putLease();
   });
   async function release(reason = "complete"): Promise<void> {
-    await stopBeating();
+    await stopRenewing();
     try {
       // The label and the lease of a claim that was taken over are its new holder's.
-      if ((await tenure.isHeld()) && !(await maverickOn(forge, issue))) {
+      if ((await lease.isHeld()) && !(await maverickOn(forge, issue))) {
         await putMarker(forge, issue, "lease", { ...signed, released_at: markerTime(Date.now()), reason });
         await forge.removeLabel(issue, IN_PROGRESS);
       }
-      await tenure.release();
+      await lease.release();
     } catch {
       // The ref stays, so that whoever takes it next clears the label.
-      tenure.lose("it was given up.");
+      lease.lose("it was given up.");
     }
   }
 
@@ -74,8 +74,8 @@ export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: nu
     await release("abort");
     throw error;
   }
-  const { signal } = tenure;
-  return { signal, tookOverFrom, release, push: (updates) => tenure.push(updates), renew: () => tenure.renew() };
+  const { signal } = lease;
+  return { signal, tookOverFrom, release, push: (updates) => lease.push(updates), renew: () => lease.renew() };
 }
 
 /** The maverick instance with a live lease on an issue. pawl's own leases carry a nonce, and only their ref counts. */
@@ -85,35 +85,35 @@ export async function maverickOn(forge: Forge, issue: number): Promise<string | 
   return isLive ? lease.instance_id : undefined;
 }
 
-/** Renews a tenure until the function that it gives is called. It goes by the wall clock, which counts a laptop's sleep. */
-export function keepAlive(tenure: ClaimLease, lease: number, afterBeat = async () => {}): () => Promise<void> {
-  const period = lease / BEATS_PER_LEASE;
+/** Renews a lease until the function that it gives is called. It goes by the wall clock, which counts a laptop's sleep. */
+export function keepAlive(lease: ClaimLease, leaseMs: number, afterRenewal = async () => {}): () => Promise<void> {
+  const period = leaseMs / RENEWALS_PER_LEASE;
   let due = Date.now() + period;
-  let beat: Promise<void> | undefined;
+  let renewal: Promise<void> | undefined;
   let overdueSince: number | undefined;
-  const lapse = () => tenure.lose("its lease ran out while origin could not be reached.");
+  const lapse = () => lease.lose("its lease ran out while origin could not be reached.");
 
   const timer = setInterval(
     () => {
-      if (tenure.signal.aborted) return clearInterval(timer);
+      if (lease.signal.aborted) return clearInterval(timer);
       const now = Date.now();
       // After a sleep, one renewal may yet show that nobody took over. It cannot hang for ever.
-      overdueSince = now > tenure.holder.expires ? (overdueSince ?? now) : undefined;
-      if (overdueSince && now > overdueSince + lease) return lapse();
-      if (beat || now < due) return;
+      overdueSince = now > lease.holder.expires ? (overdueSince ?? now) : undefined;
+      if (overdueSince && now > overdueSince + leaseMs) return lapse();
+      if (renewal || now < due) return;
       due = now + period;
-      beat = tenure
+      renewal = lease
         .renew()
-        .then(afterBeat, () => (now > tenure.holder.expires ? lapse() : undefined))
+        .then(afterRenewal, () => (now > lease.holder.expires ? lapse() : undefined))
         .catch(() => {})
         .finally(() => {
-          beat = undefined;
+          renewal = undefined;
         });
     },
     Math.min(period, 1000),
   ).unref();
   return async () => {
     clearInterval(timer);
-    await beat;
+    await renewal;
   };
 }

@@ -30,13 +30,13 @@ export interface Connection {
   timing: { lease: number; poll: number; ci: number };
 }
 
-interface Whereabouts {
+interface Location {
   cwd?: string;
   env?: Environment;
 }
 
 /** Finds the checkout, its settings and its forge. It needs no token. */
-export async function findForge({ cwd = process.cwd(), env = process.env }: Whereabouts = {}) {
+export async function findForge({ cwd = process.cwd(), env = process.env }: Location = {}) {
   const checkout = await findRepository(cwd, env);
   const settings = readSettings(settingsTextIn(checkout.root));
   const origin = await gitOf(checkout, env).lookUp(["config", "remote.origin.url"]);
@@ -48,7 +48,7 @@ export async function findForge({ cwd = process.cwd(), env = process.env }: Wher
 
 /** Finds the forge and the token. It sends no request. With `own`, the work is done there and not in the checkout. */
 export async function connect(
-  options: Whereabouts & { own?: Pick<Connection, "repository" | "worktrees">; onWrite?(): void } = {},
+  options: Location & { own?: Pick<Connection, "repository" | "worktrees">; onWrite?(): void } = {},
 ): Promise<Connection> {
   const { env: given = process.env, own, onWrite } = options;
   const { checkout, settings, origin, address } = await findForge(options);

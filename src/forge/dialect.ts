@@ -1,4 +1,5 @@
-import type { Ci, Forge, MergeMethod, Review } from "./forge.ts";
+import type { Ci, MergeMethod, Review } from "../core/forge.ts";
+import type { Forge } from "./forge.ts";
 
 /** What GitHub and Gitea do in ways of their own. */
 export interface Dialect extends Pick<Forge, "subIssues" | "blockedBy" | "addLabel" | "removeLabel"> {

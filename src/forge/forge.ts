@@ -1,4 +1,5 @@
 import { PawlError } from "../core/errors.ts";
+import type { Ci, Comment, Issue, MergeMethod, MergeResult, Pull, Review } from "../core/forge.ts";
 
 /** One repository on GitHub or Gitea. Every write is safe to repeat, also after its reply was lost. */
 export interface Forge {
@@ -36,62 +37,6 @@ export interface Forge {
   ci(commit: string): Promise<Ci>;
   /** By trusted accounts, oldest first, without drafts and dismissed ones. */
   reviews(number: number): Promise<Review[]>;
-}
-
-export interface Issue {
-  number: number;
-  title: string;
-  body: string;
-  author: string;
-  isOpen: boolean;
-  isPull: boolean;
-  labels: string[];
-  url: string;
-}
-
-export interface Comment {
-  id: number;
-  author: string;
-  body: string;
-}
-
-export interface Pull {
-  number: number;
-  state: "open" | "merged" | "closed";
-  branch: string;
-  /** The commit at the tip of `branch`. It can lag a push by a moment. */
-  head: string;
-  base: string;
-  /** Once it is merged: the commit that brought it into `base`. */
-  mergeCommit?: string;
-  labels: string[];
-  url: string;
-}
-
-/** In pawl's order of preference: only a merge commit leaves a stacked branch clean. */
-export const MERGE_METHODS = ["merge", "squash", "rebase"] as const;
-export type MergeMethod = (typeof MERGE_METHODS)[number];
-
-/**
- * `moved`: the head is another commit. `refused`: a conflict, or a rule of the repository.
- * `put-off`: the forge asks for another try, which is also how Gitea reports a conflict.
- */
-export type MergeResult = { end: "merged" } | { end: "moved" } | { end: "refused" | "put-off"; why: string };
-
-export interface Ci {
-  /** `none`: nothing has reported on this commit. `red` only once nothing is pending. */
-  state: "none" | "pending" | "green" | "red";
-  failures: { name: string; detail: string; url: string }[];
-}
-
-export interface Review {
-  id: number;
-  author: string;
-  verdict: "approved" | "changes" | "comment";
-  /** The commit that was reviewed. */
-  commit: string;
-  body: string;
-  notes: { path: string; line?: number; body: string }[];
 }
 
 /** The forge cannot be reached, or is failing or limiting. The same call may work later. */

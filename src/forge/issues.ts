@@ -1,7 +1,8 @@
 import { PawlError } from "../core/errors.ts";
+import type { Comment } from "../core/forge.ts";
 import { type Api, unless } from "./api.ts";
 import type { RawComment, RawIssue } from "./dialect.ts";
-import type { Comment, Forge } from "./forge.ts";
+import type { Forge } from "./forge.ts";
 
 type Issues = Pick<Forge, "issue" | "closeIssue" | "comments" | "putComment" | "deleteComment">;
 

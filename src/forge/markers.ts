@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { PawlError } from "../core/errors.ts";
-import type { Comment, Forge } from "./forge.ts";
+import type { Comment } from "../core/forge.ts";
+import type { Forge } from "./forge.ts";
 import { COMMENT_LIMIT } from "./text.ts";
 
 const id = z.string().regex(/^[1-9]\d{0,14}$/, "expected an issue number");

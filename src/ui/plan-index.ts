@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { PawlError } from "../core/errors.ts";
 import { knownEpics } from "../delivery/epic/cache.ts";
-import { slugFor } from "../delivery/issue/story.ts";
+import { slugFor } from "../delivery/issue/issue-plan.ts";
 import { findPlans } from "../plan/locate.ts";
 import { countedTasks } from "../report/attention.ts";
 import { startedPlans } from "../runner/start/locate.ts";

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { budgetLeft, isBudgetSpent } from "../../src/core/epic/budget.ts";
 import { decideEpic } from "../../src/core/epic/decide.ts";
 import { descendants, storiesOf } from "../../src/core/epic/graph.ts";
 import { recordOf, stateOf } from "../../src/core/epic/states.ts";
-import { isWorktreeSpent } from "../../src/core/epic/worktrees.ts";
+import { isWorktreeObsolete } from "../../src/core/epic/worktrees.ts";
 
 const pull = (story, state, base) => ({
   branch: `b${story}`,
@@ -40,11 +41,11 @@ describe("starting", () => {
     expect(starts(view, { running: [3], jobs: 2 })).toEqual(["6 on main"]);
   });
 
-  test("re-entry takes the walk first, then this clone's claims, stale claims and new work", () => {
+  test("re-entry finishes the labelling first, then this clone's claims, stale claims and new work", () => {
     const graph = { 2: [], 3: [], 4: [], 5: [], 6: [], 7: [6] };
     const facts = { 3: claim("stale"), 4: claim("stale", true), 5: claim("live"), 6: ejected };
     expect(decide(epic(graph, facts, { walking: 6 }))).toEqual([
-      { type: "walk", ejected: 6, descendants: [7], labelled: [] },
+      { type: "label-dependents", ejected: 6, descendants: [7], labelled: [] },
     ]);
     const walked = epic(graph, { ...facts, 7: blocked(6) }, { record: { labelled: { 6: [7] } } });
     expect(starts(walked)).toEqual(["4 on main", "3 on main", "2 on main"]);
@@ -67,6 +68,35 @@ describe("starting", () => {
   });
 });
 
+describe("the cost limit", () => {
+  const view = epic({ 2: [], 3: [] }, { 2: { usd: 3 }, 3: { ...ready(3), usd: 1 } });
+
+  test.each([
+    ["there is none", {}, undefined, undefined],
+    ["the flag gives it", { maxCost: 10 }, undefined, 6],
+    ["the state marker outranks the flag", { maxCost: 10 }, 5, 1],
+    ["a cost that is not pushed yet counts", { maxCost: 10, spent: { 2: 8 } }, undefined, 1],
+    ["the forge knows of more than this run", { maxCost: 10, spent: { 2: 1 } }, undefined, 6],
+    ["it is overrun", { maxCost: 2 }, undefined, 0],
+  ])("what is left when %s", (_, run, maxCost, left) => {
+    const marked = { ...view, record: { ...view.record, maxCost } };
+    expect([budgetLeft(marked, run), isBudgetSpent(marked, run)]).toEqual([left, left === 0]);
+  });
+
+  test("bounded spend: at the limit only a story that is ready starts, to be merged", () => {
+    expect(starts(view, { maxCost: 4, merge: true })).toEqual(["3 on main"]);
+  });
+
+  test.each([
+    [4, "The epic has cost $4.00, and its limit is $4.00."],
+    [9, "#2: It stopped.\n#3: It stopped."],
+  ])("with a limit of %s, stories that stopped short are explained by %j", (maxCost, reason) => {
+    const stopped = { ...done(2)[2], verdict: "INCOMPLETE", reason: "It stopped." };
+    const turns = { 2: stopped, 3: stopped };
+    expect(decide(view, { maxCost, turns }).at(-1)).toMatchObject({ verdict: "INCOMPLETE", reason });
+  });
+});
+
 describe("stacking", () => {
   test("a story goes on the branch that holds all its dependencies, and is not merged into it", () => {
     const view = epic({ 2: [], 3: [2], 4: [2, 3] }, { 2: ready(2), 3: ready(3, "b2") });
@@ -86,7 +116,7 @@ describe("stacking", () => {
     expect(starts(view, { turns: done(2) })).toEqual([]);
   });
 
-  test("a merge of its dependency gives a story another turn, on the default branch", () => {
+  test("a merge of its dependency gives a story another run, on the default branch", () => {
     const turns = { 3: { ...done(3)[3], footing: { base: "b2", merged: [] } } };
     expect(starts(epic({ 2: [], 3: [2] }, { 2: merged(2), 3: ready(3, "b2") }), { turns })).toEqual(["3 on main"]);
   });
@@ -115,7 +145,7 @@ describe("after an ejection", () => {
   test("so does one that maverick had labelled", () => {
     const theirs = { stories: { 2: "ejected", 3: "blocked", 4: "blocked" }, labelled: undefined };
     expect(decide(epic(graph, { 2: ejected, 4: blocked(2) }, { record: theirs }))).toMatchObject([
-      { type: "walk", labelled: [3, 4] },
+      { type: "label-dependents", labelled: [3, 4] },
     ]);
   });
 
@@ -133,8 +163,8 @@ test.each([
   ["in flight here", claim("live", true), false],
   ["in flight elsewhere", claim("live"), true],
   ["left by a dead run", claim("stale"), false],
-])("the worktree of a story that is %s", (_, facts, isSpent) => {
-  expect(isWorktreeSpent(epic({ 2: [] }, { 2: facts }), 2)).toBe(isSpent);
+])("the worktree of a story that is %s", (_, facts, isObsolete) => {
+  expect(isWorktreeObsolete(epic({ 2: [] }, { 2: facts }), 2)).toBe(isObsolete);
 });
 
 test("any epic, with any failures and crashes, merges just what depends on no failure, each after its dependencies", () => {
@@ -149,7 +179,7 @@ test("any epic, with any failures and crashes, merges just what depends on no fa
     let run = { jobs, merge: true, running: [], turns: {} };
     const footings = {};
     const shell = {
-      walk({ ejected, descendants, labelled }, crashes) {
+      "label-dependents"({ ejected, descendants, labelled }, crashes) {
         view.walking = ejected;
         for (const each of descendants.filter((one) => !labelled.includes(one))) {
           view.stories[each].labels = [...new Set([...view.stories[each].labels, `blocked-by:#${ejected}`])];

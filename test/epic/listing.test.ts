@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { assertSound, descendants, inOrder } from "../../src/core/epic/graph.ts";
+import { assertValidGraph, descendants, inOrder } from "../../src/core/epic/graph.ts";
 import { dependenciesIn, storiesIn } from "../../src/core/epic/listing.ts";
 
 const stories = (...lines) => storiesIn(lines.join("\n"), "acme/shop", "#1");
@@ -65,9 +65,9 @@ test("an issue of another repository is refused, and never read as this one's", 
 });
 
 test("a cycle and an unknown story are named", () => {
-  expect(() => assertSound({ 2: [3], 3: [4], 4: [5], 5: [3], 6: [] }, "")).toThrow("cycle: #3 → #4 → #5 → #3.");
-  expect(() => assertSound({ 2: [2] }, "")).toThrow("cycle: #2 → #2.");
-  expect(() => assertSound({ 2: [], 3: [2, 9] }, "")).toThrow("#3 depends on #9, which is not a story");
+  expect(() => assertValidGraph({ 2: [3], 3: [4], 4: [5], 5: [3], 6: [] }, "")).toThrow("cycle: #3 → #4 → #5 → #3.");
+  expect(() => assertValidGraph({ 2: [2] }, "")).toThrow("cycle: #2 → #2.");
+  expect(() => assertValidGraph({ 2: [], 3: [2, 9] }, "")).toThrow("#3 depends on #9, which is not a story");
 });
 
 test("order and descendants follow the dependencies", () => {

@@ -36,18 +36,15 @@ describe.each(ONE_FORGE)("a merge that does not go through at once, on %s", (kin
     expect(await next.ended).toMatchObject(exited(0, "1 of 1 merged"));
   });
 
-  test("is blocked at the first try if git finds a conflict", async () => {
-    const { hub, args, clone, tries } = await objecting(async (_, hub) => {
+  test("waits for a person if a rule forbids it, and is blocked at the first try if git finds a conflict", async () => {
+    const { hub, args, clone, tries } = await objecting(async (tries, hub) => {
+      if (tries === 1) return "One approving review is required";
       await hub.commit("main", { "story-1.txt": "Someone was quicker\n" });
       return LATER;
     });
-    expect(await clone.pawl(...args)).toMatchObject(exited(3, "conflicts with main in story-1.txt"));
-    expect([tries(), await labelsOn(hub, 1)]).toEqual([1, [["needs-human"]]]);
-  });
-
-  test("waits for a person if a rule forbids it", async () => {
-    const { args, clone, tries } = await objecting(() => "One approving review is required");
     expect(await clone.pawl(...args)).toMatchObject(exited(5, "One approving review is required"));
     expect(tries()).toBe(1);
+    expect(await clone.pawl(...args)).toMatchObject(exited(3, "conflicts with main in story-1.txt"));
+    expect([tries(), await labelsOn(hub, 1)]).toEqual([2, [["needs-human"]]]);
   });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { claimRef } from "../../src/forge/claims-holder.ts";
-import { ClaimLease } from "../../src/forge/claims-ref.ts";
+import { claimRef } from "../../src/forge/claim-holder.ts";
+import { ClaimLease } from "../../src/forge/claim-lease.ts";
 import { ForgeDown } from "../../src/forge/forge.ts";
 import { openRemote } from "../../src/forge/remote.ts";
 import { findRepository, gitOf } from "../../src/workspace/repository.ts";
@@ -81,18 +81,18 @@ test("a push that landed with its reply lost, and one that origin refuses, both 
     origin,
   } = await clones(2);
   const remote = { ...one.remote };
-  const tenure = await ClaimLease.take({ ...one, remote }, 5);
+  const lease = await ClaimLease.take({ ...one, remote }, 5);
   remote.push = async (updates) => {
     remote.push = one.remote.push;
     await remote.push(updates);
     throw new ForgeDown("the line dropped");
   };
-  await expect(tenure.push(branch(one))).rejects.toThrow(ForgeDown);
-  expect(await tenure.push(branch(one))).toEqual({});
+  await expect(lease.push(branch(one))).rejects.toThrow(ForgeDown);
+  expect(await lease.push(branch(one))).toEqual({});
 
   await other.remote.push([{ ref: "refs/heads/story", to: other.head, from: one.head }]);
-  expect(Object.keys(await tenure.push(branch(one)))).toEqual(["refs/heads/story"]);
+  expect(Object.keys(await lease.push(branch(one)))).toEqual(["refs/heads/story"]);
   expect(origin("rev-parse", "story")).toBe(other.head);
   await expect(ClaimLease.take(other, 5)).rejects.toMatchObject({ kind: "locked" });
-  await tenure.renew();
+  await lease.renew();
 });

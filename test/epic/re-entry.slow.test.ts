@@ -1,9 +1,12 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { markerTime } from "../../src/forge/markers.ts";
 import { FORGES, ONE_FORGE, useForge } from "../forge/forges.ts";
 import { runThroughWriteKills } from "../forge/kills.ts";
-import { exited } from "../issue/support.ts";
+import { exited, kindsOn } from "../issue/support.ts";
 import { hang, until } from "../support/project.ts";
+import { cleanEnv } from "../support/scratch.ts";
 import {
   breaks,
   commentsOn,
@@ -54,7 +57,7 @@ describe.each(FORGES)("re-entering an epic on %s", (kind) => {
 describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s", (kind) => {
   const newHub = useForge(kind);
 
-  test("one that maverick began keeps its graph, has its walk finished, and loses a stale claim", async () => {
+  test("one that maverick began keeps its graph, has its labelling finished, and loses a stale claim", async () => {
     const hub = await newHub(POLL);
     const epic = await newEpic(hub, ["", "", "", ""], "The table is gone.");
     const deps = { 1: [], 2: ["1"], 3: ["2"], 4: [] };
@@ -78,6 +81,36 @@ describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s",
     expect(await clone.pawl("epic", String(epic), ...FLAGS)).toMatchObject(exited(3, "#1 needs a person"));
     expect(await labelsOn(hub, 2, 3, 4)).toEqual([["blocked-by:#1"], ["blocked-by:#1"], []]);
     expect([mergedOn(hub), await markerOn(hub, epic, "bprop")]).toEqual([[4], undefined]);
+  });
+
+  // The first release wrote these, and was killed in the story's second task. Add samples, and never replace one.
+  test("one that an earlier release left half done is finished, from its markers, its claim and its record", async () => {
+    const stored = (name) => readFileSync(new URL(`fixtures/half-done/${name}`, import.meta.url));
+    const hub = await newHub(POLL);
+    const epic = await newEpic(hub, [""]);
+    const settings = hub.git("show", "main:pawl.yaml");
+    execFileSync("git", ["fast-import", "--force", "--quiet"], {
+      cwd: hub.bare,
+      env: cleanEnv(),
+      input: stored("origin.fast-export"),
+    });
+    for (const [issue, bodies] of Object.entries(JSON.parse(stored("comments.json")))) {
+      for (const body of bodies) await hub.say(issue, body, "robot");
+    }
+    await hub.label(1, "claude-in-progress");
+
+    const clone = hub.clone();
+    clone.write({ "pawl.yaml": settings });
+    const { code, output } = await clone.pawl("epic", String(epic), ...FLAGS);
+    expect(code, output).toBe(0);
+    expect(output).toMatch(/Took over the claim of instance 706ec8ce3c.*from the forge: working, 1 of 2 done/s);
+    expect(clone.calls()).toEqual(["work T2", "review", "compound"]);
+    expect(hub.git("log", "--topo-order", "--no-merges", "--format=%s", "main")).toBe("Two\nOne\nStart");
+    expect([await kindsOn(hub), (await hub.comments(epic)).length, await labelsOn(hub, 1)]).toEqual([
+      ["claim", "lease", "design", "plan", "summary"],
+      2,
+      [[]],
+    ]);
   });
 
   test("a story is not stacked on a branch that lacks a merged dependency", async () => {

@@ -1,4 +1,6 @@
+import { delimiter } from "node:path";
 import { formatMarker, readMarker } from "../../src/forge/markers.ts";
+import { scratch, writeFiles } from "../support/scratch.ts";
 
 /** A story's work is one file, named for its issue. */
 export const writeStory = 'echo "$PAWL_ISSUE works" > "story-$PAWL_ISSUE.txt"';
@@ -30,3 +32,11 @@ export const mergedOn = (hub) => (hub.git("ls-tree", "--name-only", "main").matc
 /** The stories that have a worktree in this clone. */
 export const worktreesOf = (clone) =>
   (clone.git("worktree", "list", "--porcelain").match(/(?<=^worktree .*story-)\d+$/gm) ?? []).map(Number).sort();
+
+/** Gives a function that lists the git processes which pawl has started in this clone, without git's own children. */
+export function watchGit(clone) {
+  const bin = scratch();
+  writeFiles(bin, { git: `#!/bin/sh\necho "$*" >> "$BOX/git"\nPATH='${clone.env.PATH}' exec git "$@"\n` });
+  clone.env.PATH = [bin, clone.env.PATH].join(delimiter);
+  return () => clone.fromBox("git").trim().split("\n");
+}

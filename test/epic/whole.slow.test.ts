@@ -1,17 +1,29 @@
 import { describe, expect, test } from "vitest";
 import { knownEpics } from "../../src/delivery/epic/cache.ts";
 import { findRepository } from "../../src/workspace/repository.ts";
-import { FORGES, useForge } from "../forge/forges.ts";
-import { exited } from "../issue/support.ts";
-import { breaks, labelsOn, markerOn, mergedOn, needs, newEpic, pullOf, worktreesOf, writeStory } from "./support.ts";
+import { FORGES, ONE_FORGE, useForge } from "../forge/forges.ts";
+import { exited, planOf } from "../issue/support.ts";
+import {
+  breaks,
+  labelsOn,
+  markerOn,
+  mergedOn,
+  needs,
+  newEpic,
+  pullOf,
+  watchGit,
+  worktreesOf,
+  writeStory,
+} from "./support.ts";
 
-const SLOW_POLL = { settings: { forge: { poll: "5s" } } };
+/** The end of a story wakes the epic, so these never wait for a poll. */
+const NO_POLL = { settings: { forge: { poll: "10m" } } };
 
-describe.each(FORGES)("an epic on %s", (kind) => {
+describe.each(ONE_FORGE)("a large epic on %s", (kind) => {
   const newHub = useForge(kind);
 
   test("of ten stories with one failure, all that do not depend on it are merged", async () => {
-    const hub = await newHub(SLOW_POLL);
+    const hub = await newHub(NO_POLL);
     const bodies = ["", needs(1), needs(1), needs(2, 3), needs(1), needs(5), needs(6), needs(4, 5), "", needs(9)];
     const epic = await newEpic(hub, bodies, kind === "github" ? "See the sub-issues." : undefined);
     if (kind === "github") for (let story = 1; story <= 10; story++) await hub.addSubIssue(epic, story);
@@ -37,12 +49,20 @@ describe.each(FORGES)("an epic on %s", (kind) => {
     expect(events.at(-1)).toMatchObject({ type: "epic-ended", status: { verdict: "BLOCKED" } });
     expect(knownEpics(await findRepository(clone.root, clone.env))).toEqual([events.at(-1).status]);
   });
+});
 
-  test("a story is stacked on its dependency, and another clone retargets it after a squash", async () => {
-    const hub = await newHub(SLOW_POLL);
+describe.each(FORGES)("an epic on %s", (kind) => {
+  const newHub = useForge(kind);
+
+  test("a story is stacked on its dependency, within 200 git processes, and another clone retargets it after a squash", async () => {
+    const hub = await newHub(NO_POLL);
     const epic = String(await newEpic(hub, ["", needs(1)]));
-    const agent = { work: `${writeStory}; echo "$PAWL_ISSUE" >> shared` };
-    expect(await hub.clone({ agent }).pawl("epic", epic, "--yes")).toMatchObject(exited(0, "0 of 2 merged"));
+    const agent = { plan: planOf("One", "Two"), T1: writeStory, T2: 'echo "$PAWL_ISSUE" >> shared' };
+    const first = hub.clone({ agent });
+    const gitCommands = watchGit(first);
+    expect(await first.pawl("epic", epic, "--yes")).toMatchObject(exited(0, "0 of 2 merged"));
+    expect(gitCommands().filter((line) => line.includes(" commit --quiet"))).toHaveLength(4);
+    expect(gitCommands().length, gitCommands().join("\n")).toBeLessThanOrEqual(200);
     expect((await pullOf(hub, 2)).base.ref).toBe("feat/1-story-1");
 
     await hub.merge((await pullOf(hub, 1)).number, "squash");

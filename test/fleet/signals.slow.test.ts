@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { WRITES_PER_TURN } from "../../src/core/epic/pace.ts";
+import { WRITES_PER_RUN } from "../../src/core/epic/pace.ts";
 import { breaks, labelsOn, mergedOn, needs, newEpic, writeStory } from "../epic/support.ts";
 import { ONE_FORGE, useForge } from "../forge/forges.ts";
 import { serve } from "../forge/front.ts";
@@ -96,7 +96,7 @@ describe.skipIf(lacks(TEMPORAL)).each(ONE_FORGE)("a fleet, on Temporal and %s", 
     expect((await run.ended).stderr).toBe("");
     expect([(await fresh.ended).code, (await run.ended).code, mergedOn(hub)]).toEqual([0, 0, [1]]);
     expect([clone.calls(), other.calls()[0]]).toEqual([["discover", "plan", "work T1"], "work T1"]);
-    expect(hub.writes.filter((write) => !write.startsWith("push")).length).toBeLessThanOrEqual(WRITES_PER_TURN);
+    expect(hub.writes.filter((write) => !write.startsWith("push")).length).toBeLessThanOrEqual(WRITES_PER_RUN);
     await tired.kill("SIGTERM");
     expect(await clone.sh('find "$HOME" -name story-1')).toBe("");
   });

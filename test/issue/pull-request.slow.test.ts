@@ -36,6 +36,21 @@ describe.each(FORGES)("an issue on %s", (kind) => {
     expect(await machine().issue("--yes")).toMatchObject(exited(0, "Its pull request is merged"));
   });
 
+  test("a missing issue, a bad token and no token are each named before any call", async () => {
+    const { hub, machine } = await withIssue(newHub);
+    const clone = machine();
+    expect(await clone.pawl("issue", "9")).toMatchObject(exited(2, "has no issue #9"));
+    clone.env.PAWL_FORGE_TOKEN = "not-the-token";
+    expect(await clone.issue()).toMatchObject(exited(5, "valid token"));
+    clone.env.PAWL_FORGE_TOKEN = "";
+    expect(await clone.issue()).toMatchObject(exited(5, "There is no token"));
+    expect([clone.calls(), hub.writes]).toEqual([[], []]);
+  });
+});
+
+describe.each(ONE_FORGE)("an issue that must wait, on %s", (kind) => {
+  const newHub = useForge(kind);
+
   test("red CI and a review each come back as one repair, within the cycle limit", async () => {
     const { hub, machine } = await withIssue(newHub, { files: { ".github/workflows/ci.yml": "on: push\n" } });
     const judged = new Set();
@@ -59,21 +74,6 @@ describe.each(FORGES)("an issue on %s", (kind) => {
     expect([prompt.includes("T1.txt:1: Say it louder"), prompt.includes("miner")]).toEqual([true, false]);
     expect([commitsOn(hub).length, (await hub.pulls()).length]).toEqual([4, 1]);
   });
-
-  test("a missing issue, a bad token and no token are each named before any call", async () => {
-    const { hub, machine } = await withIssue(newHub);
-    const clone = machine();
-    expect(await clone.pawl("issue", "9")).toMatchObject(exited(2, "has no issue #9"));
-    clone.env.PAWL_FORGE_TOKEN = "not-the-token";
-    expect(await clone.issue()).toMatchObject(exited(5, "valid token"));
-    clone.env.PAWL_FORGE_TOKEN = "";
-    expect(await clone.issue()).toMatchObject(exited(5, "There is no token"));
-    expect([clone.calls(), hub.writes]).toEqual([[], []]);
-  });
-});
-
-describe.each(ONE_FORGE)("an issue that must wait, on %s", (kind) => {
-  const newHub = useForge(kind);
 
   test("only a maintainer's reply approves a stranger's issue, passes a gate or answers a question", async () => {
     const { hub, machine } = await withIssue(newHub, { by: "stranger" });

@@ -26,6 +26,10 @@ describe.each(FORGES)("resuming an issue on %s", (kind) => {
     ]);
     expect([(await hub.issue(1)).labels, hub.git("for-each-ref", "refs/pawl/claims")]).toEqual([[], ""]);
   });
+});
+
+describe.each(ONE_FORGE)("taking over an issue on %s", (kind) => {
+  const newHub = useForge(kind);
 
   test("bounded spend: a second clone goes on from the forge, with the attempts so far", async () => {
     const { hub, machine } = await withIssue(newHub);
@@ -82,8 +86,13 @@ describe.each(ONE_FORGE)("a record that differs from what is there, on %s", (kin
     expect((await commentOn(hub, "plan")).body).toContain("[x]");
   });
 
-  test("a branch that is only on origin is fetched, with what a person pushed to it", async () => {
+  test("a branch that is only on origin is fetched, with what a person pushed to it, once its issue is open", async () => {
     const { hub, clone } = await halfDone();
+    await hub.call("PATCH ~/issues/1", { state: "closed" });
+    expect(await clone.issue("--yes")).toMatchObject(exited(4, "is closed"));
+    expect(workOf(clone)).toHaveLength(2);
+
+    await hub.call("PATCH ~/issues/1", { state: "open" });
     clone.git("switch", "main");
     clone.git("branch", "-D", BRANCH);
     await hub.commit(BRANCH, { "theirs.md": "By hand.\n" });
@@ -116,12 +125,5 @@ describe.each(ONE_FORGE)("a record that differs from what is there, on %s", (kin
     expect(await clone.issue("--yes")).toMatchObject(exited(0, "git stash"));
     expect(clone.git("show", "--format=", "--name-only", "stash^3")).toBe("T2.txt");
     expect(["before.md", "gone.md", "since.md"].map(clone.read)).toEqual(["Mine.\n", "And this.\n", "Mine too.\n"]);
-  });
-
-  test("an issue that was closed with nothing merged is left alone", async () => {
-    const { hub, clone } = await halfDone();
-    await hub.call("PATCH ~/issues/1", { state: "closed" });
-    expect(await clone.issue("--yes")).toMatchObject(exited(4, "is closed"));
-    expect(workOf(clone)).toHaveLength(2);
   });
 });

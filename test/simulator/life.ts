@@ -1,7 +1,7 @@
 // One plan's whole life under the real runner: faults and crashes, then calm. It gives the promises that were broken.
 
 import { claimAndRun } from "../../src/delivery/issue/claim-and-run.ts";
-import { planPathFor } from "../../src/delivery/issue/story.ts";
+import { planPathFor } from "../../src/delivery/issue/issue-plan.ts";
 import { recordDecision } from "../../src/runner/decisions/record-decision.ts";
 import { runPlan } from "../../src/runner/run-plan.ts";
 import { cutPower, format, outside, watcher } from "./disk.ts";

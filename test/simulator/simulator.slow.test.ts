@@ -68,7 +68,11 @@ const BUGS = {
     "{ to: state.files.since.start, keepAs",
   ],
   "a comment is not known again": ["delivery/issue/comments.ts", "body.startsWith(tagOf(name))", "body === name"],
-  "another clone's record is ignored": ["delivery/issue/reconcile.ts", "(await isAhead(story, record))", "false"],
+  "another clone's record is ignored": [
+    "delivery/issue/reconcile.ts",
+    "(await isRecordAhead(context, record))",
+    "false",
+  ],
   "the supervisor is not closed": ["runner/start/open-context.ts", "await supervisor.close();", ""],
 };
 

@@ -1,6 +1,6 @@
 import { PawlError } from "../../core/errors.ts";
 import { assertTemporalInstalled } from "../../fleet/installed.ts";
-import type { Ruling } from "../../fleet/protocol.ts";
+import type { StoryDecision } from "../../fleet/protocol.ts";
 import { timeLimit } from "../../settings/values.ts";
 import { epicCommand } from "../epic-commands.ts";
 import { showEpicEvent } from "../show-epic.ts";
@@ -43,18 +43,20 @@ const MEANINGS = {
 
 /** A decision on an epic that runs on Temporal. `task` is a story's number. */
 export async function decideOnFleet(
-  { kind, task, hint }: { kind: Ruling["kind"] | "stop"; task?: string; hint?: string },
+  { kind, task, hint }: { kind: StoryDecision["kind"] | "stop"; task?: string; hint?: string },
   { temporal, epic }: FleetFlags,
 ): Promise<void> {
   if (!temporal || !epic || (kind !== "stop" && !task)) {
     const example = `pawl ${kind}${kind === "stop" ? "" : " 12"} --epic 40 --temporal localhost:7233`;
     throw new PawlError("usage", "A decision for a fleet names the story, the epic and the server.", example);
   }
-  const ruling = kind === "stop" ? kind : { kind, story: issueNumber(task ?? ""), hint };
+  const decision = kind === "stop" ? kind : { kind, story: issueNumber(task ?? ""), hint };
   assertTemporalInstalled();
-  const flags = await (await import("../../fleet/follow.ts")).signalEpic(temporal, epic, ruling);
+  const flags = await (await import("../../fleet/follow.ts")).signalEpic(temporal, epic, decision);
   out.line(
-    ruling === "stop" ? "The epic will stop, and its stories with it." : `#${ruling.story} ${MEANINGS[ruling.kind]}`,
+    decision === "stop"
+      ? "The epic will stop, and its stories with it."
+      : `#${decision.story} ${MEANINGS[decision.kind]}`,
   );
-  out.line(["dim", `To ${ruling === "stop" ? "go on afterwards" : "watch"}: ${epicCommand(epic, temporal, flags)}`]);
+  out.line(["dim", `To ${decision === "stop" ? "go on afterwards" : "watch"}: ${epicCommand(epic, temporal, flags)}`]);
 }

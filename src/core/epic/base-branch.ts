@@ -1,26 +1,26 @@
 import { storiesOf } from "./graph.ts";
-import { onceLabelled, stateOf, storyIn } from "./states.ts";
-import type { EpicView, Footing } from "./view.ts";
+import { labelledBefore, stateOf, storyIn } from "./states.ts";
+import type { BaseBranch, EpicView } from "./view.ts";
 
 /** `apart`: its dependencies are on branches of which none holds the rest, and a pull request has one base. */
-export type Hold = { waitsFor: number[]; why: "unfinished" | "apart" };
+export type BaseWait = { waitsFor: number[]; why: "unfinished" | "apart" };
 
 /** What a story can be built on now, or why it must wait. It is never stacked on an ejected story. */
-export function footingOf(view: EpicView, story: number): Footing | Hold {
-  const isWaived = (dep: number) => stateOf(view, dep) === "ejected" && onceLabelled(view, dep).includes(story);
+export function baseBranchFor(view: EpicView, story: number): BaseBranch | BaseWait {
+  const isWaived = (dep: number) => stateOf(view, dep) === "ejected" && labelledBefore(view, dep).includes(story);
   const deps = (view.graph[story] ?? []).filter((dep) => !isWaived(dep));
-  const carriers = [...new Set(deps.flatMap((dep) => unmergedFrom(view, dep)[0] ?? []))];
-  const unfinished = carriers.filter((carrier) => stateOf(view, carrier) !== "ready");
+  const unmerged = [...new Set(deps.flatMap((dep) => unmergedFrom(view, dep)[0] ?? []))];
+  const unfinished = unmerged.filter((dep) => stateOf(view, dep) !== "ready");
   if (unfinished.length > 0) return { waitsFor: unfinished, why: "unfinished" };
 
   const merged = deps.filter((dep) => stateOf(view, dep) === "merged");
-  if (carriers.length === 0) return { base: view.trunk, merged };
-  const top = carriers.find((carrier) => {
-    const stack = unmergedFrom(view, carrier);
-    return carriers.every((other) => stack.includes(other));
+  if (unmerged.length === 0) return { base: view.trunk, merged };
+  const top = unmerged.find((dep) => {
+    const stack = unmergedFrom(view, dep);
+    return unmerged.every((other) => stack.includes(other));
   });
   const base = top === undefined ? undefined : storyIn(view, top).branch;
-  return base === undefined ? { waitsFor: carriers, why: "apart" } : { base, merged };
+  return base === undefined ? { waitsFor: unmerged, why: "apart" } : { base, merged };
 }
 
 /**

@@ -1,55 +1,55 @@
-import { footingOf } from "./base-branch.ts";
+import { baseBranchFor } from "./base-branch.ts";
+import { budgetLeft, maxCostOf } from "./budget.ts";
 import { endingOf } from "./ending.ts";
 import { descendants, inOrder, storiesOf } from "./graph.ts";
 import { blockersIn } from "./labels.ts";
-import { recordOf, spentOn, stateOf, storiesThatAre, storyIn, walkFor } from "./states.ts";
+import { labellingFor, recordOf, stateOf, storiesThatAre, storyIn } from "./states.ts";
 import type { EpicAction, EpicRun, EpicView } from "./view.ts";
 
 /**
  * What to do next. The caller does it, reads the forge again, and asks again, until `end`.
- * Starting, re-entry and takeover are all this one order: block walks, live claims, stale claims, new work.
+ * Starting, re-entry and takeover are all this one order: unfinished labelling, live claims, stale claims, new work.
  */
 export function decideEpic(view: EpicView, run: EpicRun): EpicAction[] {
   const halted = new Set(storiesThatAre(view, "merged", "ejected", "blocked"));
   const stops = run.running.filter((story) => halted.has(story)).map((story): EpicAction => ({ type: "stop", story }));
-  const mending = nextWalk(view, run) ?? unblocks(view);
-  if (mending.length > 0) return [...stops, ...mending];
+  const labelChanges = nextLabelling(view, run) ?? unblocks(view);
+  if (labelChanges.length > 0) return [...stops, ...labelChanges];
 
-  const maxCost = view.record?.maxCost ?? run.maxCost;
-  const record = recordOf(view, maxCost);
+  const record = recordOf(view, maxCostOf(view, run));
   const records: EpicAction[] = isSame(record, view.record) ? [] : [{ type: "record", record }];
 
   const others = storiesOf(view.graph).filter((story) => !run.running.includes(story));
   const claimed = (state: string) => others.filter((story) => storyIn(view, story).claim?.state === state);
-  const sweeps = claimed("stale").filter((story) => halted.has(story));
-  const starts = startable(view, run, maxCost).slice(0, Math.max(0, run.jobs - run.running.length));
+  const staleClaims = claimed("stale").filter((story) => halted.has(story));
+  const starts = startable(view, run).slice(0, Math.max(0, run.jobs - run.running.length));
   const elsewhere = claimed("live").filter((story) => !halted.has(story));
   const isOver = run.running.length + starts.length + elsewhere.length === 0;
   return [
     ...stops,
     ...records,
-    ...sweeps.map((story): EpicAction => ({ type: "sweep", story })),
+    ...staleClaims.map((story): EpicAction => ({ type: "clear-claim", story })),
     ...starts,
-    isOver ? endingOf(view, run, maxCost) : { type: "wait", elsewhere },
+    isOver ? endingOf(view, run) : { type: "wait", elsewhere },
   ];
 }
 
 /** Keys are issue numbers or in a fixed order, so equal values have equal text. */
 const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
 
-function nextWalk(view: EpicView, { running }: EpicRun): EpicAction[] | undefined {
+function nextLabelling(view: EpicView, { running }: EpicRun): EpicAction[] | undefined {
   const ejected = storiesThatAre(view, "ejected");
   const { walking, record } = view;
-  // A walk for a story that has been seen to since has nothing left to label.
+  // If a person has seen to the story since, there is nothing left to label.
   if (walking !== undefined && !ejected.includes(walking)) {
-    return [{ type: "walk", ejected: walking, descendants: [], labelled: [] }];
+    return [{ type: "label-dependents", ejected: walking, descendants: [], labelled: [] }];
   }
-  // A turn that is still open is about to say why its story was ejected.
+  // A story that is still running is about to say why it was ejected.
   const due = walking === undefined ? ejected.filter((story) => !running.includes(story)) : [walking];
-  const walks = due.map((story) => walkFor(view, story));
-  const open = walks.find(
-    (walk) =>
-      walk.ejected === walking || !record?.labelled?.[walk.ejected] || walk.labelled.length < walk.descendants.length,
+  const labellings = due.map((story) => labellingFor(view, story));
+  const open = labellings.find(
+    (each) =>
+      each.ejected === walking || !record?.labelled?.[each.ejected] || each.labelled.length < each.descendants.length,
   );
   return open && [open];
 }
@@ -61,7 +61,7 @@ function unblocks(view: EpicView): EpicAction[] {
   return [...inEpic].flatMap((blocker) => {
     const state = stateOf(view, blocker);
     const explained = new Set(descendants(view.graph, blocker));
-    const stillBehind = new Set(state === "ejected" ? walkFor(view, blocker).descendants : []);
+    const stillBehind = new Set(state === "ejected" ? labellingFor(view, blocker).descendants : []);
     return labelled
       .filter(({ blockers }) => blockers.includes(blocker))
       .filter(({ story }) => state === "merged" || (explained.has(story) && !stillBehind.has(story)))
@@ -69,9 +69,9 @@ function unblocks(view: EpicView): EpicAction[] {
   });
 }
 
-/** A story has one turn in a run, and another whenever what it stands on changes. */
-function startable(view: EpicView, run: EpicRun, maxCost: number | undefined): EpicAction[] {
-  const left = maxCost === undefined ? undefined : maxCost - spentOn(view);
+/** A story runs once, and again whenever its base changes. */
+function startable(view: EpicView, run: EpicRun): EpicAction[] {
+  const left = budgetLeft(view, run);
   const urgency = (story: number) => {
     const { claim } = storyIn(view, story);
     return claim ? (claim.isThisClone ? 0 : 1) : stateOf(view, story) === "pending" ? 3 : 2;
@@ -82,19 +82,19 @@ function startable(view: EpicView, run: EpicRun, maxCost: number | undefined): E
     const { claim, usd } = storyIn(view, story);
     if (!["pending", "in_flight", "ready"].includes(state) || claim?.state === "live") continue;
     // Merging what is ready costs nothing.
-    if (run.running.includes(story) || (left !== undefined && left <= 0 && state !== "ready")) continue;
-    const footing = footingOf(view, story);
-    const turn = run.turns[story];
-    if ("waitsFor" in footing || (turn && turn.verdict !== "BLOCKED" && isSame(turn.footing, footing))) continue;
-    // A dependency that is about to have a turn may move, or be merged.
+    if (run.running.includes(story) || (left === 0 && state !== "ready")) continue;
+    const baseBranch = baseBranchFor(view, story);
+    const last = run.turns[story];
+    if ("waitsFor" in baseBranch || (last && last.verdict !== "BLOCKED" && isSame(last.footing, baseBranch))) continue;
+    // A dependency that is about to run may move, or be merged.
     if (view.graph[story]?.some((dep) => starts.has(dep) || run.running.includes(dep))) continue;
-    const merge = run.merge && footing.base === view.trunk;
+    const merge = run.merge && baseBranch.base === view.trunk;
     starts.set(story, {
       type: "start",
       story,
-      footing,
+      footing: baseBranch,
       merge,
-      maxCost: left === undefined ? left : usd + Math.max(left, 0),
+      maxCost: left === undefined ? left : usd + left,
     });
   }
   return [...starts].sort(([one], [other]) => urgency(one) - urgency(other)).map(([, start]) => start);

@@ -1,22 +1,30 @@
 import type { Ending } from "../run/events.ts";
-import { footingOf } from "./base-branch.ts";
+import { baseBranchFor } from "./base-branch.ts";
+import { isBudgetSpent, maxCostOf, spentOn } from "./budget.ts";
 import { named, storiesOf } from "./graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
-import { spentOn, stateOf, storiesThatAre, storyIn } from "./states.ts";
-import type { EpicAction, EpicEnding, EpicRun, EpicView } from "./view.ts";
+import { stateOf, storiesThatAre, storyIn } from "./states.ts";
+import type { EpicAction, EpicEnding, EpicRun, EpicView, StoryResult } from "./view.ts";
 
 const RANKS: Ending[] = ["WAITING", "BLOCKED", "INCOMPLETE"];
 
 /** The verdict once nothing more can start, with every reason for it. */
-export function endingOf(view: EpicView, run: EpicRun, maxCost: number | undefined): EpicAction {
-  const causes = storiesOf(view.graph).flatMap((story) => causeAt(view, run, story) ?? []);
+export function endingOf(view: EpicView, run: EpicRun): EpicAction {
+  const isSpent = isBudgetSpent(view, run);
+  // At the epic's limit, that is the one reason for all the stories which stopped short.
+  const isCutShort = (story: number) => {
+    const verdict = run.turns[story]?.verdict;
+    return verdict === "INTERRUPTED" || (isSpent && verdict === "INCOMPLETE");
+  };
+  const causes = storiesOf(view.graph).flatMap(
+    (story) => causeAt(view, story, isCutShort(story) ? undefined : run.turns[story]) ?? [],
+  );
   const unfinished = [
     ...storiesThatAre(view, "pending", "in_flight"),
-    ...storiesThatAre(view, "ready").filter((story) => run.turns[story]?.verdict === "INTERRUPTED"),
+    ...storiesThatAre(view, "ready").filter(isCutShort),
   ];
-  const spent = spentOn(view);
-  if (maxCost !== undefined && spent >= maxCost && unfinished.length > 0) {
-    const reason = `The epic has cost $${spent.toFixed(2)}, and its limit is $${maxCost.toFixed(2)}.`;
+  if (isSpent && unfinished.length > 0) {
+    const reason = `The epic has cost $${spentOn(view, run).toFixed(2)}, and its limit is $${maxCostOf(view, run)?.toFixed(2)}.`;
     causes.push({ verdict: "INCOMPLETE", reason, hints: ["To go on, give a higher --max-cost."] });
   } else if (causes.length === 0 && unfinished.length > 0) {
     const reason = `${named(unfinished)} changed while pawl worked, or wait for a story that did.`;
@@ -36,13 +44,12 @@ export function endingOf(view: EpicView, run: EpicRun, maxCost: number | undefin
   return { type: "end", closes, verdict: "COMPLETED", reason, hints };
 }
 
-function causeAt(view: EpicView, run: EpicRun, story: number): EpicEnding | undefined {
+function causeAt(view: EpicView, story: number, result: StoryResult | undefined): EpicEnding | undefined {
   const state = stateOf(view, story);
-  const turn = run.turns[story];
   if (state === "merged") return undefined;
   if (state === "ejected") {
     const hints = [`Finish and merge #${story}, or remove its ${NEEDS_HUMAN} label to have it tried again.`];
-    return { verdict: "BLOCKED", reason: `#${story} needs a person.${turn ? ` ${turn.reason}` : ""}`, hints };
+    return { verdict: "BLOCKED", reason: `#${story} needs a person.${result ? ` ${result.reason}` : ""}`, hints };
   }
   if (state === "blocked") {
     const byHand = blockersIn(storyIn(view, story).labels).filter(
@@ -52,11 +59,11 @@ function causeAt(view: EpicView, run: EpicRun, story: number): EpicEnding | unde
     const hints = [`Remove the blocked-by label from #${story} to let it start.`];
     return { verdict: "BLOCKED", reason: `#${story} is labelled as blocked by ${named(byHand)}.`, hints };
   }
-  if (turn && RANKS.includes(turn.verdict)) {
-    return { verdict: turn.verdict, reason: `#${story}: ${turn.reason}`, hints: turn.hints };
+  if (result && RANKS.includes(result.verdict)) {
+    return { verdict: result.verdict, reason: `#${story}: ${result.reason}`, hints: result.hints };
   }
-  const footing = footingOf(view, story);
-  if (state === "ready" || !("why" in footing) || footing.why !== "apart") return undefined;
-  const reason = `#${story} needs ${named(footing.waitsFor, " and ")}, which are on separate branches.`;
+  const wait = baseBranchFor(view, story);
+  if (state === "ready" || !("why" in wait) || wait.why !== "apart") return undefined;
+  const reason = `#${story} needs ${named(wait.waitsFor, " and ")}, which are on separate branches.`;
   return { verdict: "WAITING", reason, hints: ["Merge their pull requests, or give --merge."] };
 }

@@ -11,7 +11,7 @@ export const storiesOf = (graph: Graph): number[] => Object.keys(graph).map(Numb
 export const named = (issues: number[], between = ", "): string => issues.map((issue) => `#${issue}`).join(between);
 
 /** Throws on an unknown story or a cycle, and names it. `fix` says where the graph came from. */
-export function assertSound(graph: Graph, fix: string): void {
+export function assertValidGraph(graph: Graph, fix: string): void {
   for (const story of storiesOf(graph)) {
     const unknown = graph[story]?.find((dep) => !(dep in graph));
     if (unknown === undefined) continue;

@@ -1,25 +1,25 @@
-/** What one turn at a story is taken to write to the forge, until it has ended and its true count is known. */
-export const WRITES_PER_TURN = 20;
+/** What one run of a story is taken to write to the forge, until it has ended and its true count is known. */
+export const WRITES_PER_RUN = 20;
 /** GitHub allows 80 writes in a minute, and a story makes only a few of its own as it starts. */
-const MOST_SAVED = 5 * WRITES_PER_TURN;
-/** With the bucket full, and turns that write more than was thought, this stays under GitHub's 500 an hour. */
+const MAX_SAVED = 5 * WRITES_PER_RUN;
+/** With the bucket full, and stories that write more than was thought, this stays under GitHub's 500 an hour. */
 export const GITHUB_PACE = 350;
 const HOUR_MS = 3_600_000;
 
-/** A bucket of forge writes, which fills at `perHour`. It goes below zero when turns write more than was thought. */
+/** A bucket of forge writes, which fills at `perHour`. It goes below zero when stories write more than was thought. */
 export interface Pace {
   perHour: number;
   saved: number;
   at: number;
 }
 
-export const fullPace = (perHour: number, now: number): Pace => ({ perHour, saved: MOST_SAVED, at: now });
+export const fullPace = (perHour: number, now: number): Pace => ({ perHour, saved: MAX_SAVED, at: now });
 
 export function afterWrites({ perHour, saved, at }: Pace, now: number, writes: number): Pace {
-  const filled = Math.min(MOST_SAVED, saved + ((now - at) * perHour) / HOUR_MS);
-  return { perHour, saved: Math.min(MOST_SAVED, filled - writes), at: now };
+  const filled = Math.min(MAX_SAVED, saved + ((now - at) * perHour) / HOUR_MS);
+  return { perHour, saved: Math.min(MAX_SAVED, filled - writes), at: now };
 }
 
-/** How many turns may begin now. */
+/** How many stories may begin now. */
 export const roomIn = (pace: Pace, now: number): number =>
-  Math.max(0, Math.floor(afterWrites(pace, now, 0).saved / WRITES_PER_TURN));
+  Math.max(0, Math.floor(afterWrites(pace, now, 0).saved / WRITES_PER_RUN));

@@ -1,6 +1,7 @@
+import type { StorySettings } from "../issue/view.ts";
 import { descendants, storiesOf } from "./graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
-import type { EpicAction, EpicRecord, EpicRun, EpicView, StoryState, StoryView } from "./view.ts";
+import type { EpicAction, EpicRecord, EpicRun, EpicView, Start, StoryState, StoryView } from "./view.ts";
 
 export const storyIn = (view: EpicView, story: number): StoryView => view.stories[story] as StoryView;
 
@@ -15,7 +16,7 @@ export function stateOf(view: EpicView, story: number): StoryState {
 }
 
 /** The view with what only the run knows yet. */
-export function asKnown(view: EpicView, { running, spent = {} }: Pick<EpicRun, "running" | "spent">): EpicView {
+export function withRunProgress(view: EpicView, { running, spent = {} }: Pick<EpicRun, "running" | "spent">): EpicView {
   const stories = storiesOf(view.graph).map((number): [number, StoryView] => {
     const story = storyIn(view, number);
     const claim = running.includes(number) ? { state: "live" as const, isThisClone: true } : story.claim;
@@ -24,7 +25,7 @@ export function asKnown(view: EpicView, { running, spent = {} }: Pick<EpicRun, "
   return { ...view, stories: Object.fromEntries(stories) };
 }
 
-/** All of the view that a turn at this story needs. */
+/** All of the view that a run of this story needs. */
 export function viewFor(view: EpicView, story: number): EpicView {
   const deps = view.graph[story] ?? [];
   const base = storyIn(view, story).pull?.base;
@@ -36,27 +37,37 @@ export function viewFor(view: EpicView, story: number): EpicView {
   return { epic: view.epic, trunk: view.trunk, graph: { [story]: deps }, stories: Object.fromEntries(stories) };
 }
 
+/** What `decideIssue` must know of the epic, for the story that starts. */
+export function storySettings(view: EpicView, { footing, merge }: Start): StorySettings {
+  const pulls = footing.merged.flatMap((dep) => storyIn(view, dep).pull ?? []);
+  const branches = Object.values(view.stories).flatMap(({ branch }) => branch ?? []);
+  const merged = pulls.filter(({ state }) => state === "merged");
+  return { base: footing.base, trunk: view.trunk, branches, merged, merge };
+}
+
 export const storiesThatAre = (view: EpicView, ...states: StoryState[]): number[] =>
   storiesOf(view.graph).filter((story) => states.includes(stateOf(view, story)));
 
-export const spentOn = (view: EpicView): number =>
-  storiesOf(view.graph).reduce((sum, story) => sum + storyIn(view, story).usd, 0);
-
 /** The stories that were once labelled for this one. If such a label is gone, a person took it off. */
-export function onceLabelled({ record, graph }: EpicView, ejected: number): number[] {
+export function labelledBefore({ record, graph }: EpicView, ejected: number): number[] {
   if (!record || record.labelled) return record?.labelled?.[ejected] ?? [];
   if (record.stories[ejected] !== "ejected") return [];
   return descendants(graph, ejected).filter((story) => record.stories[story] === "blocked");
 }
 
-export function walkFor(view: EpicView, ejected: number): Extract<EpicAction, { type: "walk" }> {
+export function labellingFor(view: EpicView, ejected: number): Extract<EpicAction, { type: "label-dependents" }> {
   const behind = descendants(view.graph, ejected, (story) => stateOf(view, story) === "merged");
-  const before = new Set(onceLabelled(view, ejected));
-  return { type: "walk", ejected, descendants: behind, labelled: behind.filter((story) => before.has(story)) };
+  const before = new Set(labelledBefore(view, ejected));
+  return {
+    type: "label-dependents",
+    ejected,
+    descendants: behind,
+    labelled: behind.filter((story) => before.has(story)),
+  };
 }
 
-/** What the state marker should say. `walked` is a story whose walk has just been done. */
-export function recordOf(view: EpicView, maxCost: number | undefined, walked?: number): EpicRecord {
+/** What the state marker should say. `justLabelled` is an ejected story whose dependents have just been labelled. */
+export function recordOf(view: EpicView, maxCost: number | undefined, justLabelled?: number): EpicRecord {
   const record: Required<Omit<EpicRecord, "maxCost">> = { stories: {}, labelled: {}, spent: {} };
   for (const story of storiesOf(view.graph)) {
     const state = stateOf(view, story);
@@ -64,9 +75,9 @@ export function recordOf(view: EpicView, maxCost: number | undefined, walked?: n
     record.stories[story] = state === "ready" ? "in_flight" : state;
     if (usd > 0) record.spent[story] = Number(usd.toFixed(4));
     if (state !== "ejected") continue;
-    if (story === walked) record.labelled[story] = walkFor(view, story).descendants;
-    else if (view.record?.labelled?.[story] || onceLabelled(view, story).length > 0) {
-      record.labelled[story] = onceLabelled(view, story);
+    if (story === justLabelled) record.labelled[story] = labellingFor(view, story).descendants;
+    else if (view.record?.labelled?.[story] || labelledBefore(view, story).length > 0) {
+      record.labelled[story] = labelledBefore(view, story);
     }
   }
   return maxCost === undefined ? record : { ...record, maxCost };

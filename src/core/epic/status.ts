@@ -1,7 +1,8 @@
 import type { Ending } from "../run/events.ts";
+import { spentOn } from "./budget.ts";
 import { inOrder } from "./graph.ts";
 import { blockersIn } from "./labels.ts";
-import { spentOn, stateOf, storyIn } from "./states.ts";
+import { stateOf, storyIn } from "./states.ts";
 import type { EpicEnding, EpicRun, EpicView, StoryState } from "./view.ts";
 
 export interface EpicStatus {
@@ -21,7 +22,7 @@ export interface StoryStatus {
   issue: number;
   title: string;
   state: StoryState;
-  /** Its last turn in this run ended at a gate. */
+  /** Its last run ended waiting for an approval. */
   awaitsApproval?: boolean;
   depends: number[];
   blockedBy: number[];
@@ -36,13 +37,13 @@ export function describeEpic(
   view: EpicView,
   { title, url, worktrees }: { title: string; url: string; worktrees: Record<number, string> },
   ending?: EpicEnding,
-  turns: EpicRun["turns"] = {},
+  results: EpicRun["turns"] = {},
 ): EpicStatus {
   const stories = inOrder(view.graph).map((issue): StoryStatus => {
     const { title, labels, branch, pull, usd } = storyIn(view, issue);
     return {
       ...{ issue, title, state: stateOf(view, issue), branch, usd },
-      awaitsApproval: turns[issue]?.awaitsApproval || undefined,
+      awaitsApproval: results[issue]?.awaitsApproval || undefined,
       depends: view.graph[issue] ?? [],
       blockedBy: blockersIn(labels),
       pull: pull && { number: pull.number, url: pull.url, base: pull.base },

@@ -1,6 +1,8 @@
 import type { Ending } from "../run/events.ts";
 import type { Graph } from "./graph.ts";
 
+// These types enter Temporal's histories, so their keys are a stored format.
+
 /** An epic as the forge shows it. Like all in this folder's signatures it is plain data, with no time in it. */
 export interface EpicView {
   epic: number;
@@ -10,7 +12,7 @@ export interface EpicView {
   stories: Record<number, StoryView>;
   /** What the state marker says, if there is one. */
   record?: EpicRecord;
-  /** The ejected story of a block walk that was begun and not finished. */
+  /** An ejected story, if the labelling of its dependents was begun and not finished. */
   walking?: number;
 }
 
@@ -43,7 +45,7 @@ export type StoryState = RecordedState | "ready";
 
 export interface EpicRecord {
   stories: Record<number, RecordedState>;
-  /** For each ejected story whose walk is done, those it labelled. Missing in a marker by maverick. */
+  /** For each ejected story whose dependents have been labelled, those stories. Missing in a marker by maverick. */
   labelled?: Record<number, number[]>;
   spent: Record<number, number>;
   maxCost?: number;
@@ -55,20 +57,22 @@ export interface EpicRun {
   merge: boolean;
   maxCost?: number;
   running: number[];
-  /** How this run's last turn at each story ended. */
-  turns: Record<number, Turn>;
+  /** How each story last ended, in this run of the epic. */
+  turns: Record<number, StoryResult>;
   /** By story. It runs ahead of the forge, which learns of a cost only at the next push. */
   spent?: Record<number, number>;
 }
 
 /** What a story is built on: a branch, and the dependencies that have been merged. */
-export interface Footing {
+export interface BaseBranch {
   base: string;
   merged: number[];
 }
 
-export interface Turn {
-  footing: Footing;
+/** How one run of a story ended. */
+export interface StoryResult {
+  /** What it was built on. */
+  footing: BaseBranch;
   verdict: Ending;
   reason: string;
   hints: string[];
@@ -82,15 +86,15 @@ export interface EpicEnding {
 }
 
 /** `maxCost` is for the story's whole life. */
-export type Start = { type: "start"; story: number; footing: Footing; merge: boolean; maxCost?: number };
+export type Start = { type: "start"; story: number; footing: BaseBranch; merge: boolean; maxCost?: number };
 
 export type EpicAction =
   /** Label what depends on an ejected story. `labelled` are the descendants to leave alone. */
-  | { type: "walk"; ejected: number; descendants: number[]; labelled: number[] }
+  | { type: "label-dependents"; ejected: number; descendants: number[]; labelled: number[] }
   | { type: "unblock"; story: number; blocker: number }
   | { type: "record"; record: EpicRecord }
   /** Clear the stale claim on a story that needs no more work. */
-  | { type: "sweep"; story: number }
+  | { type: "clear-claim"; story: number }
   | { type: "stop"; story: number }
   | Start
   /** Until a story of this run ends, or the forge may have changed. */

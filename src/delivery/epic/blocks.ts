@@ -1,32 +1,20 @@
 import { blockedBy, NEEDS_HUMAN } from "../../core/epic/labels.ts";
 import { recordOf, storyIn } from "../../core/epic/states.ts";
 import type { EpicAction, EpicView } from "../../core/epic/view.ts";
-import type { Comment, Forge } from "../../forge/forge.ts";
+import type { Forge } from "../../forge/forge.ts";
 import { deleteMarker, markerTime, putMarker, readMarker } from "../../forge/markers.ts";
 import { fenced, inert } from "../../forge/text.ts";
+import { deleteTagged, isTagged, tagOf } from "../issue/comments.ts";
+import { EJECTED, lastEjection } from "../issue/ejection.ts";
 import type { EpicReader } from "./reader.ts";
 
-const EJECTED = "<!-- pawl:ejected -->";
-const blockTag = (ejected: number) => `<!-- pawl:blocked-by ${ejected} -->`;
-const tagged = (tag: string) => (comment: Comment) => comment.body.startsWith(tag);
+const blockNotice = (ejected: number) => `blocked-by ${ejected}`;
 const REASON_LENGTH = 4000;
-
-/** The label is the ejection, and the block walk does the rest. A new notice will stand for this one. */
-export async function eject(forge: Forge, story: number): Promise<void> {
-  await deleteTagged(forge, story, EJECTED);
-  await forge.addLabel(story, NEEDS_HUMAN);
-}
-
-/** Names the story's last ejection. If its label is gone, a person has asked for one more try. */
-export async function lastEjection(forge: Forge, story: number): Promise<string | undefined> {
-  const notice = (await forge.comments(story)).findLast(tagged(EJECTED));
-  return notice && `ejection-${notice.id}`;
-}
 
 /** Labels all that depends on an ejected story. Its marker stands from the first write to the last, and each can be repeated. */
 export async function labelDependents(
   { forge, reader, view }: { forge: Forge; reader: EpicReader; view: EpicView },
-  { ejected, descendants, labelled }: Extract<EpicAction, { type: "walk" }>,
+  { ejected, descendants, labelled }: Extract<EpicAction, { type: "label-dependents" }>,
   { reason, maxCost }: { reason?: string; maxCost?: number },
 ): Promise<void> {
   const { epic } = view;
@@ -49,7 +37,7 @@ export async function labelDependents(
     // The comment goes first, so a label that is there, whoever put it, needs none.
     if (!storyIn(view, story).labels.includes(blockedBy(ejected))) {
       const text = `This waits for #${ejected}, which needs a person. Remove the \`${blockedBy(ejected)}\` label to go on without it.`;
-      await forge.putComment(story, tagged(blockTag(ejected)), `${blockTag(ejected)}\n${text}`);
+      await forge.putComment(story, isTagged(blockNotice(ejected)), `${tagOf(blockNotice(ejected))}\n${text}`);
       await forge.addLabel(story, blockedBy(ejected));
     }
     done.add(String(story));
@@ -65,18 +53,14 @@ async function announce(forge: Forge, view: EpicView, story: number, reason: str
   if (pull?.state === "open") await forge.addLabel(pull.number, NEEDS_HUMAN);
   if (await lastEjection(forge, story)) return;
   const paragraphs = [
-    `${EJECTED}\nThis story of #${view.epic} needs a person, and those that depend on it wait.`,
+    `${tagOf(EJECTED)}\nThis story of #${view.epic} needs a person, and those that depend on it wait.`,
     ...(reason ? [fenced(inert(reason.slice(0, REASON_LENGTH)))] : []),
     `Finish and merge it, or remove the \`${NEEDS_HUMAN}\` label to have it tried again, with any replies to its questions. Then run \`pawl epic ${view.epic}\`.`,
   ];
-  await forge.putComment(story, tagged(EJECTED), paragraphs.join("\n\n"));
+  await forge.putComment(story, isTagged(EJECTED), paragraphs.join("\n\n"));
 }
 
 export async function unblock(forge: Forge, story: number, blocker: number): Promise<void> {
-  await deleteTagged(forge, story, blockTag(blocker));
+  await deleteTagged(forge, story, blockNotice(blocker));
   await forge.removeLabel(story, blockedBy(blocker));
-}
-
-async function deleteTagged(forge: Forge, issue: number, tag: string): Promise<void> {
-  for (const { id } of (await forge.comments(issue)).filter(tagged(tag))) await forge.deleteComment(id);
 }

@@ -1,13 +1,13 @@
 import { storiesOf } from "../../core/epic/graph.ts";
 import { describeEpic, type EpicStatus } from "../../core/epic/status.ts";
 import type { EpicEnding, EpicRun, EpicView } from "../../core/epic/view.ts";
-import { isWorktreeSpent } from "../../core/epic/worktrees.ts";
+import { isWorktreeObsolete } from "../../core/epic/worktrees.ts";
+import type { Issue } from "../../core/forge.ts";
 import type { Connection } from "../../forge/connect.ts";
-import type { Issue } from "../../forge/forge.ts";
 import { cacheStatus } from "./cache.ts";
-import { newsOf } from "./news.ts";
 import type { EpicEvent } from "./options.ts";
-import { destroyWorktree, worktreeOf } from "./worktrees.ts";
+import { statusChanges } from "./status-changes.ts";
+import { removeStoryWorktree, worktreeOf } from "./worktrees.ts";
 
 /** Keeps what is local in line with the forge: the worktrees, the cache, and what the user has been told. */
 export class EpicProgress {
@@ -33,15 +33,15 @@ export class EpicProgress {
     const roots = storiesOf(view.graph).map((story) => [story, worktreeOf(this.connection, story)?.root]);
     const status = describeEpic(view, { ...this.issue, worktrees: Object.fromEntries(roots) }, ending, turns);
     cacheStatus(this.connection.repository, status);
-    for (const event of newsOf(status, this.last)) this.emit(event);
+    for (const event of statusChanges(status, this.last)) this.emit(event);
     this.last = status;
     return status;
   }
 
   async clearWorktrees(view: EpicView): Promise<void> {
-    for (const story of storiesOf(view.graph).filter((each) => isWorktreeSpent(view, each))) {
+    for (const story of storiesOf(view.graph).filter((each) => isWorktreeObsolete(view, each))) {
       const worktree = worktreeOf(this.connection, story);
-      const ref = worktree && (await destroyWorktree(this.connection, story, worktree));
+      const ref = worktree && (await removeStoryWorktree(this.connection, story, worktree));
       if (ref) this.note(`Removed its worktree. What that held is on ${ref}.`, story);
     }
   }

@@ -1,7 +1,8 @@
-import { assertSound, type Graph, MAX_STORIES, storiesOf } from "../../core/epic/graph.ts";
+import { assertValidGraph, type Graph, MAX_STORIES, storiesOf } from "../../core/epic/graph.ts";
 import { dependenciesIn, storiesIn } from "../../core/epic/listing.ts";
 import { PawlError } from "../../core/errors.ts";
-import type { Forge, Issue } from "../../forge/forge.ts";
+import type { Issue } from "../../core/forge.ts";
+import type { Forge } from "../../forge/forge.ts";
 import { putMarker, readMarker } from "../../forge/markers.ts";
 
 /** The graph in the epic's marker, if it has one. It is never built again. */
@@ -11,7 +12,7 @@ export async function storedGraph(forge: Forge, epic: number): Promise<Graph | u
   const graph = Object.fromEntries(Object.entries(marker.stories).map(([id, { deps }]) => [id, deps.map(Number)]));
   const fix = `Mend the maverick-dag comment on #${epic}, or delete it to have the graph built again.`;
   assertSize(epic, storiesOf(graph), fix);
-  assertSound(graph, fix);
+  assertValidGraph(graph, fix);
   return graph;
 }
 
@@ -42,7 +43,7 @@ export async function buildGraph(forge: Forge, epic: Issue): Promise<Graph> {
     }
     graph[story] = deps.sort((one, other) => one - other);
   }
-  assertSound(graph, `Change the dependencies, or the stories that ${source} lists.`);
+  assertValidGraph(graph, `Change the dependencies, or the stories that ${source} lists.`);
   return graph;
 }
 

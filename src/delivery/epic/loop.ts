@@ -1,6 +1,5 @@
-import { decideEpic } from "../../core/epic/decide.ts";
-import { named } from "../../core/epic/graph.ts";
-import { asKnown } from "../../core/epic/states.ts";
+import { isBudgetSpent } from "../../core/epic/budget.ts";
+import { storyIn, withRunProgress } from "../../core/epic/states.ts";
 import type { EpicStatus } from "../../core/epic/status.ts";
 import type { EpicEnding } from "../../core/epic/view.ts";
 import type { Connection } from "../../forge/connect.ts";
@@ -10,6 +9,8 @@ import { runIssue } from "../issue/run-issue.ts";
 import { EpicProgress } from "./epic-progress.ts";
 import type { OpenEpic } from "./open.ts";
 import type { EpicOptions } from "./options.ts";
+import { type SharedBudget, sharing } from "./shared-budget.ts";
+import { type EpicHost, stepEpic } from "./step.ts";
 import { StoryPool } from "./story-pool.ts";
 import { syncForge } from "./sync-forge.ts";
 
@@ -23,50 +24,57 @@ export async function driveEpic(
 ): Promise<EpicStatus> {
   const { epic: _, jobs = 1, merge = false, onEpicEvent, runStory = runIssue, ...shared } = options;
   const { maxCost, signal = new AbortController().signal } = shared;
-  const crew = new StoryPool(connection);
-  const board = new EpicProgress(connection, issue, onEpicEvent);
+  const pool = new StoryPool(connection);
+  const progress = new EpicProgress(connection, issue, onEpicEvent);
   let view = await reader.read();
-  board.show(view);
+  progress.show(view);
 
-  async function step(): Promise<EpicEnding | undefined> {
-    // Before the read, so that a turn which ends during it still counts as running.
-    const { ended, ...turns } = crew.collect();
-    const run = { jobs, merge, maxCost, ...turns };
-    reader.forget(...ended);
-    view = asKnown(await syncForge(connection, reader, run), run);
-    crew.learn(view);
-    board.show(view, undefined, run.turns);
-    const actions = decideEpic(view, run);
-    if (!actions.some(({ type }) => type === "walk")) await board.clearWorktrees(view);
-    for (const action of actions) {
-      if (action.type === "end") return action;
-      if (action.type === "stop") crew.stop(action.story);
-      else if (action.type === "start" && !signal.aborted) {
-        const onNote = (text: string) => board.note(text, action.story);
-        crew.start(view, action, { ...shared, env: connection.env, runStory, onNote });
-      } else if (action.type === "wait" && action.elsewhere.length > 0) {
-        board.note(`Another instance is working on ${named(action.elsewhere)}.`);
-      }
-    }
-    return undefined;
-  }
+  const spent: Record<number, number> = {};
+  const budget: SharedBudget = {
+    report(story, usd) {
+      spent[story] = usd;
+    },
+    isSpent: () => isBudgetSpent(view, { maxCost, spent }),
+  };
+  const host: EpicHost = {
+    async sync(run, changed) {
+      reader.forget(...changed);
+      view = withRunProgress(await syncForge(connection, reader, run), run);
+      progress.show(view, undefined, run.turns);
+      return view;
+    },
+    async onDecided(_, actions) {
+      if (!actions.some(({ type }) => type === "label-dependents")) await progress.clearWorktrees(view);
+    },
+    start(_, start) {
+      if (signal.aborted) return;
+      const { story } = start;
+      const onNote = (text: string) => progress.note(text, story);
+      const reporting = sharing(budget, story, storyIn(view, story).usd);
+      pool.start(view, start, { ...shared, ...reporting, env: connection.env, runStory, onNote });
+    },
+    stop: (story) => pool.stop(story),
+    note: (message) => progress.note(message),
+  };
 
   /** Stories go on while the forge is down, for as long as their leases last. */
-  function outlast(error: unknown): EpicEnding | undefined {
+  function onFailure(error: unknown): EpicEnding | undefined {
     if (!(error instanceof ForgeDown)) throw error;
-    if (crew.isIdle) return { verdict: "INCOMPLETE", reason: error.message, hints: [...error.hints] };
-    board.note(error.message);
+    if (pool.isIdle) return { verdict: "INCOMPLETE", reason: error.message, hints: [...error.hints] };
+    progress.note(error.message);
     return undefined;
   }
 
   let ending: EpicEnding | undefined;
   try {
     while (!ending && !signal.aborted) {
-      ending = await step().catch(outlast);
-      if (!ending) await sleepUntil(Date.now() + connection.timing.poll, signal, () => crew.hasNews);
+      // Before the forge is read, so that a story which ends during the read still counts as running.
+      const { ended, ...stories } = pool.collect();
+      ending = await stepEpic(host, { jobs, merge, maxCost, spent: { ...spent }, ...stories }, ended).catch(onFailure);
+      if (!ending) await sleepUntil(Date.now() + connection.timing.poll, signal, () => pool.hasChanges);
     }
   } finally {
-    await crew.dismiss();
+    await pool.stopAll();
   }
-  return board.show(view, ending ?? INTERRUPTED, crew.collect().turns);
+  return progress.show(view, ending ?? INTERRUPTED, pool.collect().turns);
 }

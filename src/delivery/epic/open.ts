@@ -2,10 +2,10 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Graph } from "../../core/epic/graph.ts";
 import { recordOf } from "../../core/epic/states.ts";
 import { PawlError } from "../../core/errors.ts";
+import type { Issue } from "../../core/forge.ts";
 import type { Connection } from "../../forge/connect.ts";
-import type { Issue } from "../../forge/forge.ts";
 import { awaitApproval } from "../issue/approval.ts";
-import { exclusively } from "./exclusively.ts";
+import { withEpicClaim } from "./epic-claim.ts";
 import { buildGraph, storedGraph, storeGraph } from "./graph.ts";
 import { EpicReader } from "./reader.ts";
 
@@ -36,7 +36,7 @@ export async function openEpic(
     if (!view.record) await reader.write(recordOf(view, maxCost));
   };
   if (!stored || !(await reader.read()).record) {
-    while (!(await exclusively(connection, epic, create))) {
+    while (!(await withEpicClaim(connection, epic, create))) {
       await delay(Math.min(connection.timing.poll, 2000));
       if (signal?.aborted) throw new PawlError("locked", `Another pawl is setting up #${epic}.`);
     }

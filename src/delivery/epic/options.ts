@@ -5,8 +5,10 @@ import type { IssueOptions, IssueOutcome } from "../issue/options.ts";
 /** What is passed on to each story. `maxCost` is for the whole epic. */
 export type StoryOptions = Omit<
   IssueOptions,
-  "issue" | "connection" | "claim" | "base" | "branch" | "retry" | "onNote"
+  "issue" | "connection" | "claim" | "story" | "base" | "branch" | "retry" | "onNote"
 >;
+
+export type RunStory = (options: IssueOptions) => Promise<IssueOutcome>;
 
 export interface EpicOptions extends StoryOptions {
   epic: number;
@@ -15,7 +17,7 @@ export interface EpicOptions extends StoryOptions {
   /** Merges each pull request that has passed. */
   merge?: boolean;
   /** Takes the place of `runIssue`, for a caller that wraps it to show each story. */
-  runStory?(options: IssueOptions): Promise<IssueOutcome>;
+  runStory?: RunStory;
   onEpicEvent?(event: EpicEvent): void;
 }
 

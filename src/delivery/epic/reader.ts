@@ -1,15 +1,15 @@
 import { type Graph, storiesOf } from "../../core/epic/graph.ts";
 import { IN_PROGRESS } from "../../core/epic/labels.ts";
 import type { EpicRecord, EpicView, StoryView } from "../../core/epic/view.ts";
+import { type FoundClaim, findClaims } from "../../forge/claim-holder.ts";
 import { maverickOn } from "../../forge/claims.ts";
-import { type FoundClaim, findClaims } from "../../forge/claims-holder.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { markerTime, putMarker, readMarker } from "../../forge/markers.ts";
 import type { Refs } from "../../forge/remote.ts";
 import { isBranchOf } from "../issue/branch-name.ts";
-import { readStory } from "../issue/read-story.ts";
 import { recordRef } from "../issue/record.ts";
 import { storyIssue } from "./graph.ts";
+import { readStory } from "./read-story.ts";
 
 type Work = Pick<StoryView, "branch" | "pull" | "verified" | "usd">;
 
@@ -46,7 +46,7 @@ export class EpicReader {
   }
 
   /** `view` is the last that it read. */
-  sighting(view: EpicView): EpicSnapshot {
+  snapshot(view: EpicView): EpicSnapshot {
     const stamps = Object.fromEntries([...this.known].map(([number, { stamp }]) => [number, stamp]));
     return { view, stamps, readAllAt: this.readAllAt };
   }

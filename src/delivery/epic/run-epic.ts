@@ -6,7 +6,7 @@ import { pendingDecisions } from "../../runner/decisions/inbox.ts";
 import { planPathsOf } from "../../runner/start/plan-paths.ts";
 import { assertLimits } from "../../runner/start/run-settings.ts";
 import { acquireLock, lockHolder } from "../../system/lock.ts";
-import { planPathFor } from "../issue/story.ts";
+import { planPathFor } from "../issue/issue-plan.ts";
 import { epicFolder } from "./cache.ts";
 import { driveEpic } from "./loop.ts";
 import { type OpenEpic, openEpic } from "./open.ts";
@@ -30,7 +30,7 @@ export async function runEpic(options: EpicOptions): Promise<EpicStatus> {
   const lock = await acquireLock(folder, { plan: `epic #${epic}` });
   try {
     const opened = await openEpic(connection, epic, options);
-    await readmit(connection, opened);
+    await resumeEjected(connection, opened);
     return await driveEpic(connection, opened, options);
   } finally {
     lock.release();
@@ -38,7 +38,7 @@ export async function runEpic(options: EpicOptions): Promise<EpicStatus> {
 }
 
 /** A decision made here on an ejected story, such as `pawl retry`, asks for it to go on. */
-async function readmit(connection: Connection, { reader }: OpenEpic): Promise<void> {
+async function resumeEjected(connection: Connection, { reader }: OpenEpic): Promise<void> {
   for (const story of storiesHere(connection).filter((each) => each in reader.graph)) {
     const worktree = worktreeOf(connection, story);
     if (!worktree || pendingDecisions(planPathsOf(worktree, planPathFor(story))).length === 0) continue;

@@ -1,27 +1,22 @@
-import { storiesOf } from "../../core/epic/graph.ts";
-import { storyIn } from "../../core/epic/states.ts";
-import type { EpicRun, EpicView, Start, Turn } from "../../core/epic/view.ts";
+import type { EpicRun, EpicView, Start, StoryResult } from "../../core/epic/view.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { sleepUntil } from "../../system/sleep.ts";
-import { advanceStory, type TurnOptions } from "./advance-story.ts";
-import { type Meter, metered } from "./meter.ts";
+import { type AdvanceOptions, advanceStory } from "./advance-story.ts";
 
-/** The turns that run in this process, and what they spend. */
-export class StoryPool implements Meter {
-  private readonly turns: Record<number, Turn> = {};
-  /** The stories whose turns have ended since the last `collect`. */
+/** The stories that run in this process. */
+export class StoryPool {
+  private readonly results: Record<number, StoryResult> = {};
+  /** The stories that have ended since the last `collect`. */
   private ended: number[] = [];
   private readonly failures: unknown[] = [];
   private readonly active = new Map<number, { stop: AbortController; done: Promise<void> }>();
-  private readonly spent: Record<number, number> = {};
-  private maxCost = Number.POSITIVE_INFINITY;
   private readonly connection: Connection;
 
   constructor(connection: Connection) {
     this.connection = connection;
   }
 
-  get hasNews(): boolean {
+  get hasChanges(): boolean {
     return this.ended.length > 0;
   }
 
@@ -29,36 +24,21 @@ export class StoryPool implements Meter {
     return this.active.size === 0;
   }
 
-  /** Throws what a turn could not deal with. */
-  collect(): Pick<EpicRun, "running" | "turns" | "spent"> & { ended: number[] } {
+  /** Throws what a story could not deal with. */
+  collect(): Pick<EpicRun, "running" | "turns"> & { ended: number[] } {
     if (this.failures.length > 0) throw this.failures[0];
-    const { active, turns, spent, ended } = this;
-    return { running: [...active.keys()], turns: { ...turns }, spent: { ...spent }, ended: ended.splice(0) };
+    const { active, results, ended } = this;
+    return { running: [...active.keys()], turns: { ...results }, ended: ended.splice(0) };
   }
 
-  /** Takes in the limit, and what other instances have spent. */
-  learn(view: EpicView): void {
-    this.maxCost = view.record?.maxCost ?? this.maxCost;
-    for (const story of storiesOf(view.graph)) this.report(story, storyIn(view, story).usd);
-  }
-
-  report(story: number, usd: number): void {
-    this.spent[story] = Math.max(usd, this.spent[story] ?? 0);
-  }
-
-  isSpent(): boolean {
-    return Object.values(this.spent).reduce((sum, usd) => sum + usd, 0) >= this.maxCost;
-  }
-
-  start(view: EpicView, start: Start, options: TurnOptions): void {
+  start(view: EpicView, start: Start, options: AdvanceOptions): void {
     const { story } = start;
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
-    const runStory = metered(options.runStory, this, storyIn(view, story).usd);
-    const done = advanceStory(this.connection, view, start, { ...options, signal, runStory })
-      .then(async (turn) => {
-        if (!turn) await sleepUntil(Date.now() + Math.min(this.connection.timing.poll, 2000), signal, () => false);
-        else if (turn.verdict === "BLOCKED" || !stop.signal.aborted) this.turns[story] = turn;
+    const done = advanceStory(this.connection, view, start, { ...options, signal })
+      .then(async (result) => {
+        if (!result) await sleepUntil(Date.now() + Math.min(this.connection.timing.poll, 2000), signal, () => false);
+        else if (result.verdict === "BLOCKED" || !stop.signal.aborted) this.results[story] = result;
       })
       .catch((error) => void this.failures.push(error))
       .finally(() => {
@@ -72,7 +52,7 @@ export class StoryPool implements Meter {
     this.active.get(story)?.stop.abort();
   }
 
-  async dismiss(): Promise<void> {
+  async stopAll(): Promise<void> {
     for (const story of this.active.keys()) this.stop(story);
     await Promise.all([...this.active.values()].map(({ done }) => done));
   }

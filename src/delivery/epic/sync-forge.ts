@@ -1,12 +1,12 @@
 import { decideEpic } from "../../core/epic/decide.ts";
 import { storiesOf } from "../../core/epic/graph.ts";
-import { asKnown, storyIn } from "../../core/epic/states.ts";
+import { storyIn, withRunProgress } from "../../core/epic/states.ts";
 import type { EpicAction, EpicRun, EpicView } from "../../core/epic/view.ts";
 import { PawlError } from "../../core/errors.ts";
 import { takeClaim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { labelDependents, unblock } from "./blocks.ts";
-import { exclusively } from "./exclusively.ts";
+import { withEpicClaim } from "./epic-claim.ts";
 import type { EpicReader } from "./reader.ts";
 
 /** Reading this many stories again takes one poll interval, which keeps a large epic within the forge's limits. */
@@ -20,19 +20,21 @@ export async function syncForge(connection: Connection, reader: EpicReader, run:
   const { forge, timing } = connection;
   const decide = async () => {
     const view = await reader.read();
-    const known = asKnown(view, run);
+    const known = withRunProgress(view, run);
     return { view, known, actions: decideEpic(known, run) };
   };
 
   async function perform(view: EpicView, action: EpicAction): Promise<void> {
-    if (action.type === "walk") {
+    if (action.type === "label-dependents") {
       const why = { reason: run.turns[action.ejected]?.reason, maxCost: view.record?.maxCost };
       await labelDependents({ forge, reader, view }, action, why);
     } else if (action.type === "record") await reader.write(action.record);
     else if (action.type === "end" && action.closes) await close(connection, view);
-    else if (action.type === "unblock" || action.type === "sweep") {
+    else if (action.type === "unblock" || action.type === "clear-claim") {
       reader.forget(action.story);
-      await (action.type === "sweep" ? sweep(connection, action.story) : unblock(forge, action.story, action.blocker));
+      await (action.type === "clear-claim"
+        ? clearClaim(connection, action.story)
+        : unblock(forge, action.story, action.blocker));
     }
   }
 
@@ -40,7 +42,7 @@ export async function syncForge(connection: Connection, reader: EpicReader, run:
   async function post(): Promise<void> {
     reader.forgetAll();
     const { known, actions } = await decide();
-    for (const action of actions) if (posts(known, action)) await perform(known, action);
+    for (const action of actions) if (postsComments(known, action)) await perform(known, action);
   }
 
   let isFresh = reader.age >= (timing.poll * storiesOf(reader.graph).length) / STORIES_PER_POLL;
@@ -50,8 +52,8 @@ export async function syncForge(connection: Connection, reader: EpicReader, run:
     if (!isFresh && actions.at(-1)?.type === "end") {
       reader.forgetAll();
       isFresh = true;
-    } else if (actions.some((action) => posts(view, action))) {
-      if (!(await exclusively(connection, view.epic, post))) return view;
+    } else if (actions.some((action) => postsComments(view, action))) {
+      if (!(await withEpicClaim(connection, view.epic, post))) return view;
     } else {
       for (const action of actions) await perform(known, action);
       if (!actions.some(({ type }) => type === "unblock")) return view;
@@ -59,7 +61,9 @@ export async function syncForge(connection: Connection, reader: EpicReader, run:
   }
 }
 
-const posts = ({ record }: EpicView, { type }: EpicAction) => type === "walk" || (type === "record" && !record);
+/** Two instances that post the same comment at once would both find none there. */
+const postsComments = ({ record }: EpicView, { type }: EpicAction) =>
+  type === "label-dependents" || (type === "record" && !record);
 
 /** A pull request that was merged into another story's branch has not closed its issue. */
 async function close({ forge }: Connection, view: EpicView): Promise<void> {
@@ -67,7 +71,7 @@ async function close({ forge }: Connection, view: EpicView): Promise<void> {
   if ((await forge.issue(view.epic))?.isOpen) await forge.closeIssue(view.epic);
 }
 
-async function sweep(connection: Connection, story: number): Promise<void> {
+async function clearClaim(connection: Connection, story: number): Promise<void> {
   try {
     await (await takeClaim(connection, story)).release();
   } catch (error) {

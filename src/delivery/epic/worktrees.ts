@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Connection } from "../../forge/connect.ts";
 import { rememberPlan } from "../../runner/start/locate.ts";
@@ -7,17 +7,13 @@ import { pointTo } from "../../runner/start/plan-worktree.ts";
 import { readSettings } from "../../settings/read.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import { withoutForgeToken } from "../../system/environment.ts";
-import { lockHolder } from "../../system/lock.ts";
 import { updateRef } from "../../workspace/objects.ts";
-import { splitFields } from "../../workspace/paths.ts";
-import { keep } from "../../workspace/refs.ts";
 import { branchOf, commitAt, gitOf, type Repository } from "../../workspace/repository.ts";
-import { snapshot } from "../../workspace/snapshot.ts";
-import { openStore } from "../../workspace/store.ts";
-import { addWorktree, copyIgnored, findWorktree, removeWorktree } from "../../workspace/worktrees.ts";
+import { closeWorktree, keepWorktree, openWorktree } from "../../workspace/worktree-manager.ts";
+import { findWorktree } from "../../workspace/worktrees.ts";
 import { headRef } from "../issue/branch.ts";
 import { isBranchOf } from "../issue/branch-name.ts";
-import { planPathFor } from "../issue/story.ts";
+import { planPathFor } from "../issue/issue-plan.ts";
 
 const KEPT = "refs/pawl/worktrees/";
 
@@ -51,46 +47,36 @@ export async function prepareWorktree(
   const refs = [branch ?? base, base].map(headRef);
   const tips = await remote.fetch(...refs);
   const start = refs.map((ref) => tips[ref]).find(Boolean) ?? "HEAD";
-  const made = await addWorktree(repository, env, pathOf(connection, story), ["--detach", start]);
-  const { root } = made;
   const settings = readIfPresent(join(checkout, "pawl.yaml"));
-  // Without the settings that were never pushed, the story would run with another agent and other checks.
-  if (settings !== undefined && !existsSync(join(root, "pawl.yaml"))) writeDurably(join(root, "pawl.yaml"), settings);
-  await copyIgnored(checkout, root, readSettings(settings).worktree?.copy ?? [], env);
+  const made = await openWorktree(repository, env, {
+    path: pathOf(connection, story),
+    commit: start,
+    ignored: { from: checkout, globs: readSettings(settings).worktree?.copy ?? [] },
+    // Without the settings that were never pushed, the story would run with another agent and other checks.
+    fill({ root }) {
+      if (settings !== undefined && !existsSync(join(root, "pawl.yaml")))
+        writeDurably(join(root, "pawl.yaml"), settings);
+    },
+  });
   const home = planPathsOf(repository, planPathFor(story));
   rememberPlan(home);
   pointTo(home, planPathsOf(made, home.planPath));
-  return root;
+  return made.root;
 }
 
-/**
- * Keeps a worktree's files and commits on a ref, removes it with its local branch, and gives the ref.
- * It spares one that is in use, and one with a nested repository, which no ref can hold.
- */
-export async function destroyWorktree(
+/** Keeps a worktree's files and commits on a ref, removes it with its local branch, and gives the ref, unless it must stay. */
+export async function removeStoryWorktree(
   connection: Connection,
   story: number,
   worktree: Repository,
 ): Promise<string | undefined> {
   const env = withoutForgeToken(connection.env);
   const git = gitOf(worktree, env);
-  const untracked = splitFields(await git.bytes(["ls-files", "-z", "--others", "--exclude-standard"]));
-  const hasNested = untracked.some((path) => path.endsWith("/")) || existsSync(join(worktree.gitDir, "modules"));
-  if (hasNested || lockHolder(join(worktree.gitDir, "pawl"))) return undefined;
-
-  const dir = join(worktree.gitDir, "pawl", "last-snapshot");
-  rmSync(dir, { recursive: true, force: true });
-  const store = await openStore({ repository: worktree, env, dir, refPrefix: KEPT }, []);
-  const [tree, head, branch] = await Promise.all([snapshot(store), commitAt(git, "HEAD"), branchOf(git)]);
-  const ref = await keep(store, String(story), tree, head ? [head] : []);
-
-  // One rename takes it away, so a kill cannot leave half a worktree to be resumed.
-  const bin = `${worktree.root}.removed`;
-  rmSync(bin, { recursive: true, force: true });
-  renameSync(worktree.root, bin);
-  removeWorktree(connection.repository, worktree.root);
+  const [head, branch] = await Promise.all([commitAt(git, "HEAD"), branchOf(git)]);
+  const ref = await closeWorktree(connection.repository, env, worktree, () =>
+    keepWorktree(worktree, env, KEPT, String(story)),
+  );
   // Left behind, it would bring the abandoned commits back. A branch that a person switched to is not the story's.
-  if (head && branch && isBranchOf(story, branch)) await updateRef(connection.git, headRef(branch), null, head);
-  rmSync(bin, { recursive: true, force: true });
+  if (ref && head && branch && isBranchOf(story, branch)) await updateRef(connection.git, headRef(branch), null, head);
   return ref;
 }

@@ -1,9 +1,10 @@
-import type { Forge, Issue } from "../../forge/forge.ts";
+import type { Issue } from "../../core/forge.ts";
+import type { Forge } from "../../forge/forge.ts";
 import { fenced } from "../../forge/text.ts";
 import { digest } from "../../runner/files/pins.ts";
 import { isApproval, isByPerson, isTagged, repliesTo, tagged, wordsOf } from "./comments.ts";
 
-const MOST_REMARKS = 20_000;
+const MAX_REMARKS = 20_000;
 
 const textOf = ({ title, body }: Issue) => `${title}\n\n${body}`.trim();
 
@@ -32,5 +33,5 @@ export async function featureOf(forge: Forge, issue: Issue): Promise<string> {
     .slice(0, first < 0 ? undefined : first)
     .filter((each) => isByPerson(each) && !isApproval(wordsOf(each)));
   const remarks = said.map(({ author, body }) => `\n\nComment by ${author}:\n${body}`).join("");
-  return `Issue ${issue.number}: ${textOf(issue)}${remarks.slice(-MOST_REMARKS)}`;
+  return `Issue ${issue.number}: ${textOf(issue)}${remarks.slice(-MAX_REMARKS)}`;
 }

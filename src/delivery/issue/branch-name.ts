@@ -1,4 +1,4 @@
-import type { Issue } from "../../forge/forge.ts";
+import type { Issue } from "../../core/forge.ts";
 import { slugOf } from "../../plan/slug.ts";
 
 const LABELS_BY_TYPE = {
@@ -8,7 +8,7 @@ const LABELS_BY_TYPE = {
   chore: ["chore", "maintenance", "deps"],
   test: ["test", "testing"],
 };
-const MOST_WORDS = 4;
+const MAX_WORDS = 4;
 
 /** As in `feat/42-add-export`. Of the title, only plain letters and digits get into it. */
 export function branchFor({ number, title, labels }: Pick<Issue, "number" | "title" | "labels">): string {
@@ -19,7 +19,7 @@ export function branchFor({ number, title, labels }: Pick<Issue, "number" | "tit
     .normalize("NFKD")
     .replace(/[\p{M}'’]/gu, "")
     .replace(/[^a-z\d]/gi, " ");
-  return `${type}/${number}-${slugOf(plain, 40).split("-", MOST_WORDS).join("-") || "issue"}`;
+  return `${type}/${number}-${slugOf(plain, 40).split("-", MAX_WORDS).join("-") || "issue"}`;
 }
 
 export const isBranchOf = (issue: number, branch: string): boolean =>

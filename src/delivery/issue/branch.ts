@@ -3,7 +3,7 @@ import { withoutForgeToken } from "../../system/environment.ts";
 import { DURABLE, type Git, gitIn } from "../../workspace/git.ts";
 import { updateRef } from "../../workspace/objects.ts";
 import { commitAt, switchBranch } from "../../workspace/repository.ts";
-import type { Story } from "./story.ts";
+import type { IssueContext } from "./context.ts";
 
 export const headRef = (branch: string): string => `refs/heads/${branch}`;
 
@@ -12,7 +12,7 @@ export const contains = async (git: Git, tip: string, commit: string): Promise<b
   tip === commit || (await git.attempt(["merge-base", "--is-ancestor", commit, tip])).code === 0;
 
 /** Switches to the branch, which is made at `start` if it is not here. */
-export async function enterBranch({ git, planPaths, env }: Story, branch: string, start: string): Promise<void> {
+export async function enterBranch({ git, planPaths, env }: IssueContext, branch: string, start: string): Promise<void> {
   const tip = await commitAt(git, headRef(branch));
   const hasSettings = async (commit: string) => (await commitAt(git, `${commit}:pawl.yaml`)) !== null;
   if ((await hasSettings("HEAD")) && !(await hasSettings(tip ?? start))) {
@@ -24,27 +24,27 @@ export async function enterBranch({ git, planPaths, env }: Story, branch: string
 }
 
 /** Moves the present branch to origin's tip. A ref keeps the commits that this leaves behind. */
-export async function follow(story: Story, local: string, pushed: string): Promise<void> {
-  const { git, planPaths, note } = story;
+export async function resetTo(context: IssueContext, local: string, pushed: string): Promise<void> {
+  const { git, planPaths, note } = context;
   if (!(await contains(git, pushed, local))) {
     const ref = `refs/pawl/superseded/${planPaths.slug}/${local.slice(0, 12)}`;
     await updateRef(git, ref, local);
     note(`Commits that origin's branch does not have are kept on ${ref}`);
   }
-  await porcelain(story, ["reset", "--keep", pushed], "Commit or stash the changes that git names");
+  await runAsUser(context, ["reset", "--keep", pushed], "Commit or stash the changes that git names");
 }
 
 /** Someone pushed while pawl was committing. Both stay. */
-export async function mergeIn(story: Story, branch: string): Promise<void> {
+export async function mergeIn(context: IssueContext, branch: string): Promise<void> {
   const theirs = `origin/${branch}`;
-  await porcelain(story, ["merge", "--no-edit", "--ff", theirs], `Merge ${theirs} yourself`).catch(async (error) => {
-    await story.git.attempt(["merge", "--abort"]);
+  await runAsUser(context, ["merge", "--no-edit", "--ff", theirs], `Merge ${theirs} yourself`).catch(async (error) => {
+    await context.git.attempt(["merge", "--abort"]);
     throw error;
   });
 }
 
 /** Runs git with the user's own settings and hooks. A failure is theirs to mend, by `fix`. */
-export async function porcelain({ planPaths, env }: Story, args: string[], fix: string): Promise<void> {
+export async function runAsUser({ planPaths, env }: IssueContext, args: string[], fix: string): Promise<void> {
   const { code, stdout, stderr } = await gitIn(planPaths.root, withoutForgeToken(env), DURABLE).attempt(args);
   if (code === 0) return;
   const said = `${stdout}${stderr}`.trim();

@@ -1,10 +1,10 @@
+import { endingOf } from "../../core/issue/actions.ts";
 import { takeClaim } from "../../forge/claims.ts";
 import { ForgeDown } from "../../forge/forge.ts";
 import { assertLimits } from "../../runner/start/run-settings.ts";
 import type { IssueOptions, IssueOutcome } from "./options.ts";
+import { findIssue } from "./read-issue.ts";
 import { runIssue } from "./run-issue.ts";
-import { stop } from "./story.ts";
-import { findIssue } from "./survey.ts";
 
 /** An issue on its own, outside any epic. */
 export async function claimAndRun(options: Omit<IssueOptions, "claim">): Promise<IssueOutcome> {
@@ -23,6 +23,6 @@ export async function claimAndRun(options: Omit<IssueOptions, "claim">): Promise
     }
   } catch (error) {
     if (!(error instanceof ForgeDown)) throw error;
-    return { branch: "", ...stop("INCOMPLETE", error.message, ...error.hints) };
+    return endingOf("INCOMPLETE", error.message, ...error.hints);
   }
 }

@@ -1,7 +1,8 @@
-import type { Comment, Forge } from "../../forge/forge.ts";
+import type { Comment } from "../../core/forge.ts";
+import type { Forge } from "../../forge/forge.ts";
 import { inert, withinLimit } from "../../forge/text.ts";
 
-const tagOf = (name: string) => `<!-- pawl:${name} -->`;
+export const tagOf = (name: string): string => `<!-- pawl:${name} -->`;
 
 export const isTagged =
   (name: string) =>
@@ -11,6 +12,10 @@ export const isTagged =
 /** The body of the comment that pawl knows by `name`. All of `text` is taken to be an agent's or a stranger's. */
 export const tagged = (name: string, text: string, whereRest: string): string =>
   withinLimit(`${tagOf(name)}\n${inert(text)}`, whereRest);
+
+export async function deleteTagged(forge: Forge, issue: number, name: string): Promise<void> {
+  for (const { id } of (await forge.comments(issue)).filter(isTagged(name))) await forge.deleteComment(id);
+}
 
 const RELAYED = /^<!-- pawl:relayed \S+ -->\n/;
 

@@ -1,17 +1,8 @@
-import type { Ending } from "../../core/run/events.ts";
+import type { IssueEnding, StorySettings } from "../../core/issue/view.ts";
 import type { Status } from "../../core/run/status.ts";
+import type { Claim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
-import type { Pull } from "../../forge/forge.ts";
-import type { RefUpdate } from "../../forge/remote.ts";
 import type { WorkOptions } from "../../runner/start/options.ts";
-
-/** What a story needs of its claim. */
-export interface Fence {
-  /** Aborted once the claim is lost, or its lease has run out. */
-  readonly signal: AbortSignal;
-  /** `Remote.push`, in one atomic step with proof that the claim is still held. Throws if it is not. */
-  push(updates: RefUpdate[]): Promise<Record<string, string>>;
-}
 
 type Fixed = "plan" | "feature" | "slug" | "commit" | "from" | "worktree" | "again" | "seat";
 
@@ -20,7 +11,9 @@ export interface IssueOptions extends Omit<WorkOptions, Fixed> {
   issue: number;
   connection: Connection;
   /** The caller takes it and releases it. */
-  claim: Fence;
+  claim: Pick<Claim, "signal" | "push" | "renew">;
+  /** For a story of an epic. */
+  story?: StorySettings;
   /** What a new branch starts from, and a new pull request aims at. Default: the repository's default branch. */
   base?: string;
   /** For an issue that pawl has not begun. Default: named from its labels and title. */
@@ -31,17 +24,7 @@ export interface IssueOptions extends Omit<WorkOptions, Fixed> {
   onNote?(text: string): void;
 }
 
-export interface IssueOutcome {
-  /** `COMPLETED`: the pull request is merged, or is open with checks, review and CI passed at `verified`. */
-  verdict: Ending;
-  reason: string;
-  hints: string[];
-  branch: string;
-  pull?: Pull;
-  /** The only commit that may be merged. */
-  verified?: string;
-  /** It waits for a maintainer to approve the issue, its design or its plan. */
-  awaitsApproval?: boolean;
+export interface IssueOutcome extends IssueEnding {
   /** Missing when no plan had to run. */
   status?: Status;
 }

@@ -4,14 +4,14 @@ import type { RefUpdate } from "../../forge/remote.ts";
 import { findProgram, withoutForgeToken } from "../../system/environment.ts";
 import { openSupervisor } from "../../system/supervisor.ts";
 import { gitIn } from "../../workspace/git.ts";
-import type { Story } from "./story.ts";
+import type { IssueContext } from "./context.ts";
 
 const TIME_LIMIT_MS = 30 * 60_000;
 
 /** Runs the user's pre-push hook as git would. Under git it would inherit the token, and it often runs the tests. */
-export async function runPrePush(story: Story, { ref, to }: RefUpdate, before?: string): Promise<void> {
-  const { planPaths, mask, signal } = story;
-  const env = withoutForgeToken(story.env);
+export async function runPrePush(context: IssueContext, { ref, to }: RefUpdate, before?: string): Promise<void> {
+  const { planPaths, mask, signal } = context;
+  const env = withoutForgeToken(context.env);
   const git = gitIn(planPaths.root, env, {});
   const command = resolve(planPaths.root, await git.text(["rev-parse", "--git-path", "hooks/pre-push"]));
   if (!to || !findProgram(command, env, planPaths.root)) return;

@@ -1,6 +1,7 @@
 import { PawlError } from "../../core/errors.ts";
+import type { Comment } from "../../core/forge.ts";
+import type { Origin } from "../../core/issue/view.ts";
 import type { State } from "../../core/run/state.ts";
-import type { Comment } from "../../forge/forge.ts";
 import type { RefUpdate } from "../../forge/remote.ts";
 import { withinLimit } from "../../forge/text.ts";
 import type { Entry } from "../../ledger/entry.ts";
@@ -10,14 +11,13 @@ import { readIfPresent } from "../../system/disk.ts";
 import { commitAt } from "../../workspace/repository.ts";
 import { contains, headRef } from "./branch.ts";
 import { isTagged, tagged } from "./comments.ts";
+import type { IssueContext } from "./context.ts";
 import { runPrePush } from "./pre-push.ts";
 import { openQuestions } from "./questions.ts";
-import type { AtOrigin } from "./reconcile.ts";
 import { recordRef, writeRecord } from "./record.ts";
 import { readIssueState, writeIssueState } from "./state-file.ts";
-import type { Story } from "./story.ts";
 
-const KEPT_UP = "*pawl rewrites this comment as it works. To change the plan, reply instead of editing it.*";
+const PLAN_NOTICE = "*pawl rewrites this comment as it works. To change the plan, reply instead of editing it.*";
 const SETTLED = "*This question is settled.*";
 
 /** Someone else has pushed to the branch. */
@@ -29,16 +29,16 @@ export class BranchMoved extends PawlError {
 
 /** Makes the forge show what the ledger says. It keeps no queue: a write that failed is still a difference later. */
 export class Publisher {
-  readonly #story: Story;
-  readonly #origin: AtOrigin;
+  readonly #context: IssueContext;
+  readonly #origin: Origin;
   /** The newest record that may be on origin, where a push can land while its reply is lost. */
-  #sent: AtOrigin["record"];
+  #sent: Origin["record"];
   #isDue = false;
   #quietUntil = 0;
-  #complaint = "";
+  #lastError = "";
 
-  constructor(story: Story, origin: AtOrigin) {
-    this.#story = story;
+  constructor(context: IssueContext, origin: Origin) {
+    this.#context = context;
     this.#origin = origin;
     this.#sent = origin.record;
   }
@@ -46,31 +46,31 @@ export class Publisher {
   /** For a run to call. A forge that fails must not hold up the local work. */
   async afterEvent(entry: Entry): Promise<void> {
     this.#isDue ||= isMilestone(entry);
-    if (!this.#isDue || Date.now() < this.#quietUntil || this.#story.signal.aborted) return;
+    if (!this.#isDue || Date.now() < this.#quietUntil || this.#context.signal.aborted) return;
     try {
       await this.publish();
       this.#isDue = false;
     } catch (error) {
-      if (this.#story.signal.aborted) return;
+      if (this.#context.signal.aborted) return;
       if (!(error instanceof PawlError)) throw error;
-      this.#quietUntil = Date.now() + 4 * this.#story.timing.poll;
-      if (this.#complaint !== error.constructor.name) this.#story.note(`${error.message} The work goes on here.`);
-      this.#complaint = error.constructor.name;
+      this.#quietUntil = Date.now() + 4 * this.#context.timing.poll;
+      if (this.#lastError !== error.constructor.name) this.#context.note(`${error.message} The work goes on here.`);
+      this.#lastError = error.constructor.name;
     }
   }
 
   /** The push comes first: it proves the claim, and no comment then tells of work that origin lacks. */
   async publish(): Promise<void> {
-    const { planPaths, forge, number } = this.#story;
+    const { planPaths, forge, number } = this.#context;
     const { entries } = readHistory(planPaths);
     const state = fold(entries);
     await this.push(state);
-    const papers = { design: readIfPresent(planPaths.discovery), plan: readIfPresent(planPaths.plan) };
+    const documents = { design: readIfPresent(planPaths.discovery), plan: readIfPresent(planPaths.plan) };
     const questions = openQuestions(entries, state);
     const comments = await forge.comments(number);
-    if (papers.design) await this.comment("design", papers.design, "discovery.md", comments);
-    if (papers.plan && state.tasks.size > 0) {
-      await this.comment("plan", `${KEPT_UP}\n\n${forReading(papers.plan)}`, "plan.md", comments);
+    if (documents.design) await this.comment("design", documents.design, "discovery.md", comments);
+    if (documents.plan && state.tasks.size > 0) {
+      await this.comment("plan", `${PLAN_NOTICE}\n\n${forReading(documents.plan)}`, "plan.md", comments);
     }
     for (const { name, text } of questions) await this.comment(name, text, "progress.md", comments);
     for (const { body } of comments) {
@@ -87,17 +87,17 @@ export class Publisher {
 
   /** The branch and the record land together or not at all. */
   async push({ spent }: Pick<State, "spent">, verified = this.#sent?.facts.verified): Promise<void> {
-    const { git, claim, number } = this.#story;
+    const { git, claim, number } = this.#context;
     const { branch, base, baseTip = "", pushed, record } = this.#origin;
     const tip = await commitAt(git, headRef(branch));
     if (!tip)
       throw new PawlError("waiting", `The branch ${branch} is gone from this clone.`, "Run the same command again.");
     const head = pushed || !(await contains(git, baseTip, tip)) ? tip : undefined;
-    const next = await writeRecord(this.#story, { branch, base, head, verified, usd: spent.usd }, this.#sent);
+    const next = await writeRecord(this.#context, { branch, base, head, verified, usd: spent.usd }, this.#sent);
     if (next === record && head === pushed) return;
 
     const updates: RefUpdate[] = head === pushed ? [] : [{ ref: headRef(branch), to: tip }];
-    if (updates[0]) await runPrePush(this.#story, updates[0], pushed);
+    if (updates[0]) await runPrePush(this.#context, updates[0], pushed);
     this.#sent = next;
     const refusals = await claim.push([...updates, { ref: recordRef(number), to: next.commit }]);
     if (/\((fetch first|non-fast-forward)\)/.test(refusals[headRef(branch)] ?? "")) throw new BranchMoved(branch);
@@ -109,7 +109,7 @@ export class Publisher {
 
   /** Posts or edits. `file` is where in the record the whole text is, should it be too long. */
   async comment(name: string, text: string, file: string, seen: Comment[] = []): Promise<void> {
-    const { forge, number, mask, planPaths, claim, note } = this.#story;
+    const { forge, number, mask, planPaths, claim, note } = this.#context;
     const whereRest = `For the rest: \`git fetch origin ${recordRef(number)} && git show FETCH_HEAD:${file}\``;
     const body = tagged(name, mask(text).trim(), whereRest);
     const found = seen.findLast(isTagged(name));
@@ -122,7 +122,7 @@ export class Publisher {
   }
 
   #remember(more: { phase?: string; comments?: Record<string, number> }): void {
-    const { planPaths, number: issue, forge } = this.#story;
+    const { planPaths, number: issue, forge } = this.#context;
     const known = { phase: "INITIALIZING", comments: {}, ...readIssueState(planPaths) };
     writeIssueState(planPaths, { ...known, issue, repo: forge.repo, branch: this.#origin.branch, ...more });
   }

@@ -11,8 +11,8 @@ import { digest } from "../../runner/files/pins.ts";
 import { currentState } from "../../runner/start/current-state.ts";
 import type { PlanPaths } from "../../runner/start/plan-paths.ts";
 import { isApproval, repliesTo } from "./comments.ts";
+import type { IssueContext } from "./context.ts";
 import { markTasks } from "./mark-tasks.ts";
-import type { Story } from "./story.ts";
 
 export interface Question {
   /** From the event that raised it, so that a reply can never answer a later question of the same words. */
@@ -85,8 +85,8 @@ function aboutTask({ id, title, block }: TaskStatus, ids: string[]): Omit<Questi
 }
 
 /** Turns maintainers' replies into decisions, which the next run takes up. True if there were any. */
-export async function takeReplies(story: Story): Promise<boolean> {
-  const { forge, number, planPaths, mask, note } = story;
+export async function takeReplies(context: IssueContext): Promise<boolean> {
+  const { forge, number, planPaths, mask, note } = context;
   const { entries } = readHistory(planPaths);
   if (entries.length === 0) return false;
   const { state } = currentState(planPaths);

@@ -2,6 +2,7 @@ import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { PawlError } from "../../core/errors.ts";
+import type { RecordFacts, WorkRecord } from "../../core/issue/view.ts";
 import type { Connection } from "../../forge/connect.ts";
 import type { Refs } from "../../forge/remote.ts";
 import { entriesInProgress } from "../../ledger/progress.ts";
@@ -11,29 +12,18 @@ import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import type { Git } from "../../workspace/git.ts";
 import { readMessage, readObjects, writeBlob, writeCommit, writeTree } from "../../workspace/objects.ts";
 import { commitAt } from "../../workspace/repository.ts";
-import type { Story } from "./story.ts";
+import type { IssueContext } from "./context.ts";
 
 /** With the branch, these files of the plan's folder are all that another clone needs. */
 const FILES = ["discovery.md", "plan.md", "scratchpad.md", "progress.md"];
 
-/** The message of a record's commit. This is a stored format. */
-const FACTS = z.object({
+const FACTS: z.ZodType<RecordFacts> = z.object({
   branch: z.string(),
   base: z.string().optional(),
-  /** The tip of the branch, once it has been pushed. */
   head: z.string().optional(),
-  /** The last commit that passed the checks, the review and CI. */
   verified: z.string().optional(),
   usd: z.number().optional(),
 });
-
-export type Facts = z.infer<typeof FACTS>;
-
-/** What origin knows of the work on an issue: a commit on a ref of its own. */
-export interface WorkRecord {
-  commit: string;
-  facts: Facts;
-}
 
 export const recordRef = (issue: number): string => `refs/pawl/records/${issue}`;
 
@@ -55,8 +45,8 @@ export async function fetchRecord(
 
 /** The plan's folder as it is now, as the record that follows `last`. Nothing is pushed. */
 export async function writeRecord(
-  { git, planPaths, mask }: Story,
-  facts: Facts,
+  { git, planPaths, mask }: IssueContext,
+  facts: RecordFacts,
   last?: WorkRecord,
 ): Promise<WorkRecord> {
   const blobs: Record<string, string> = {};
@@ -73,13 +63,13 @@ export async function writeRecord(
 }
 
 /** Whether the record has events that this working tree's ledger lacks. */
-export async function isAhead({ git, planPaths }: Story, { commit }: WorkRecord): Promise<boolean> {
+export async function isRecordAhead({ git, planPaths }: IssueContext, { commit }: WorkRecord): Promise<boolean> {
   const latest = entriesInProgress((await fileIn(git, commit, "progress.md")) ?? "").at(-1);
   return latest !== undefined && readHistory(planPaths).entries[latest.seq - 1]?.sum !== latest.sum;
 }
 
 /** Puts the record in place of the local plan and ledger, which are kept aside. */
-export async function restoreRecord({ git, planPaths, note }: Story, { commit }: WorkRecord): Promise<void> {
+export async function restoreRecord({ git, planPaths, note }: IssueContext, { commit }: WorkRecord): Promise<void> {
   const folder = join(planPaths.root, planPaths.folderPath);
   const aside = join(planPaths.repository.commonDir, "pawl", "superseded", `${planPaths.slug}-${Date.now()}`);
   const files = await Promise.all(FILES.map(async (name) => [name, await fileIn(git, commit, name)] as const));

@@ -1,24 +1,24 @@
 import type { State } from "../../core/run/state.ts";
 import type { Status } from "../../core/run/status.ts";
-import { instanceId } from "../../forge/claims-holder.ts";
+import { instanceId } from "../../forge/claim-holder.ts";
 import { readHistory } from "../../ledger/read.ts";
 import type { Git } from "../../workspace/git.ts";
 import { splitFields, within } from "../../workspace/paths.ts";
 import { commitAt } from "../../workspace/repository.ts";
-import { porcelain } from "./branch.ts";
-import type { Story } from "./story.ts";
+import { runAsUser } from "./branch.ts";
+import type { IssueContext } from "./context.ts";
 
 /** pawl commits no path of a person's. What was uncommitted here before the work began, and no task touched, is theirs alone. */
-export async function uncommittedWork(story: Story, { withheld }: Status): Promise<string[]> {
-  const [before = [], ...later] = userPathsHere(story);
+export async function uncommittedWork(context: IssueContext, { withheld }: Status): Promise<string[]> {
+  const [before = [], ...later] = userPathsHere(context);
   const suspects = new Set([...withheld, ...later.flat().filter((path) => !before.includes(path))]);
-  return (await dirtyPaths(story.git)).filter((path) => suspects.has(path));
+  return (await dirtyPaths(context.git)).filter((path) => suspects.has(path));
 }
 
 /** Takes what a run that was overtaken left half done out of the tree, and leaves the user's uncommitted work as it was. */
-export async function clearLeftovers(story: Story, { files, intent, active }: State): Promise<void> {
-  const { git, planPaths, note } = story;
-  if (userPathsHere(story).length === 0) return;
+export async function clearLeftovers(context: IssueContext, { files, intent, active }: State): Promise<void> {
+  const { git, planPaths, note } = context;
+  if (userPathsHere(context).length === 0) return;
   const names = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", files.since.commit, files.tree];
   const changed = new Set(splitFields(await git.bytes(names)));
   // A step that was open at a crash may have changed any file since the last snapshot.
@@ -29,8 +29,8 @@ export async function clearLeftovers(story: Story, { files, intent, active }: St
   const spared = [...dirty].filter((path) => !isRecord(path) && (isUsers(path) || isOwn(path) || !isWorked(path)));
   if (spared.length < dirty.size) {
     const paths = [".", ...spared.map((path) => `:(exclude,literal)${path}`)];
-    const message = `pawl: unfinished work on issue ${story.number}`;
-    await porcelain(story, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
+    const message = `pawl: unfinished work on issue ${context.number}`;
+    await runAsUser(context, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
     note(`Unfinished work of the earlier run is in \`git stash\`, as "${message}".`);
   }
 
@@ -41,7 +41,7 @@ export async function clearLeftovers(story: Story, { files, intent, active }: St
 }
 
 /** The user's uncommitted paths each time that this clone's tree was read, since the work last came from another. */
-function userPathsHere({ planPaths }: Story): string[][] {
+function userPathsHere({ planPaths }: IssueContext): string[][] {
   const { entries } = readHistory(planPaths);
   const seat = instanceId(planPaths.repository);
   const elsewhere = entries.findLastIndex((entry) => entry.type === "run-started" && entry.data.terms.seat !== seat);

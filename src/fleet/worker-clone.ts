@@ -7,7 +7,7 @@ import { gitIn } from "../workspace/git.ts";
 import { findRepository, type Repository } from "../workspace/repository.ts";
 import { worktreeHome } from "../workspace/worktrees.ts";
 
-export interface OwnClone {
+export interface WorkerClone {
   dir: string;
   repository: Repository;
   worktrees: string;
@@ -15,7 +15,7 @@ export interface OwnClone {
 }
 
 /** A worker's folder: `given`, or the first of the usual ones that no other worker has. */
-export async function takeFolder(checkout: Repository, env: Environment, given?: string): Promise<OwnClone> {
+export async function takeFolder(checkout: Repository, env: Environment, given?: string): Promise<WorkerClone> {
   for (let number = 1; ; number++) {
     const dir = resolve(given ?? join(worktreeHome(checkout, env), `worker-${number}`));
     try {

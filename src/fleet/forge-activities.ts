@@ -33,22 +33,22 @@ export async function asActivity<Result>({ env }: Connection, act: () => Promise
 }
 
 /** The activities that only talk to the forge. */
-export const bookkeeping = (connection: Connection, pace?: number): Omit<Activities, "story"> => ({
+export const forgeActivities = (connection: Connection, pace?: number): Omit<Activities, "story"> => ({
   open: (epic, maxCost) =>
     asActivity(connection, async () => {
       const { issue, reader } = await openEpic(connection, epic, { maxCost });
-      const sighting = reader.sighting(await reader.read());
-      return { title: issue.title, url: issue.url, timing: connection.timing, pace, sighting };
+      const snapshot = reader.snapshot(await reader.read());
+      return { title: issue.title, url: issue.url, timing: connection.timing, pace, sighting: snapshot };
     }),
 
   survey: (last, run, changed) =>
     asActivity(connection, async () => {
       const reader = EpicReader.resume(connection, last);
       reader.forget(...changed);
-      return reader.sighting(await syncForge(connection, reader, run));
+      return reader.snapshot(await syncForge(connection, reader, run));
     }),
 
-  // A ruling becomes what a maintainer would have done at the forge, which stays the one record.
+  // A decision becomes what a maintainer would have done at the forge, which stays the one record.
   relay: ({ id, kind, story, hint }, behind) =>
     asActivity(connection, async () => {
       const { forge } = connection;

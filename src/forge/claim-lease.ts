@@ -1,9 +1,9 @@
 import { PawlError } from "../core/errors.ts";
 import { writeCommit, writeTree } from "../workspace/objects.ts";
-import { type Claimant, claimRef, findClaims, type Holder, newHolder, openLeases } from "./claims-holder.ts";
+import { type Claimant, claimRef, findClaims, type Holder, newHolder, openLeases } from "./claim-holder.ts";
 import type { RefUpdate } from "./remote.ts";
 
-export const heldBy = (issue: number, who: string): PawlError =>
+export const claimedBy = (issue: number, who: string): PawlError =>
   new PawlError(
     "locked",
     `#${issue} is being worked on by ${who}.`,
@@ -35,17 +35,17 @@ export class ClaimLease {
 
   static async take(claimant: Claimant, issue: number): Promise<ClaimLease> {
     const found = (await findClaims(claimant, await claimant.remote.list(claimRef(issue)), [issue])).get(issue);
-    if (found?.isLive) throw heldBy(issue, `pawl on ${found.holder?.host} (pid ${found.holder?.pid})`);
-    const tenure = new ClaimLease(claimant, issue);
-    tenure.held = found?.commit ?? null;
-    tenure.tookOverFrom = found?.holder?.instance;
-    openLeases.add(tenure.holder.nonce);
+    if (found?.isLive) throw claimedBy(issue, `pawl on ${found.holder?.host} (pid ${found.holder?.pid})`);
+    const lease = new ClaimLease(claimant, issue);
+    lease.held = found?.commit ?? null;
+    lease.tookOverFrom = found?.holder?.instance;
+    openLeases.add(lease.holder.nonce);
     try {
-      await tenure.renew();
-      return tenure;
+      await lease.renew();
+      return lease;
     } catch (error) {
-      openLeases.delete(tenure.holder.nonce);
-      throw tenure.signal.aborted ? heldBy(issue, "another pawl") : error;
+      openLeases.delete(lease.holder.nonce);
+      throw lease.signal.aborted ? claimedBy(issue, "another pawl") : error;
     }
   }
 
@@ -56,7 +56,7 @@ export class ClaimLease {
 
   /** The ref moves in the same atomic push as the updates, so none of them lands after a takeover. */
   push(updates: RefUpdate[]): Promise<Record<string, string>> {
-    return this.inTurn(async () => {
+    return this.serially(async () => {
       this.signal.throwIfAborted();
       const expires = Date.now() + this.claimant.timing.lease;
       const refused = await this.swap(await this.commit(expires), updates);
@@ -73,7 +73,7 @@ export class ClaimLease {
 
   /** Asks origin, and writes nothing. */
   isHeld(): Promise<boolean> {
-    return this.inTurn(async () => this.sent.has((await this.tip()) ?? ""));
+    return this.serially(async () => this.sent.has((await this.tip()) ?? ""));
   }
 
   lose(why: string): void {
@@ -83,7 +83,7 @@ export class ClaimLease {
 
   /** Removes the ref if it is still ours. If origin cannot be reached, the lease ends the claim. */
   release(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.serially(async () => {
       await this.swap(null, []).catch(() => {});
       this.lose("it was released.");
     });
@@ -116,7 +116,7 @@ export class ClaimLease {
     return writeCommit(git, this.emptyTree, [], message);
   }
 
-  private inTurn<Result>(action: () => Promise<Result>): Promise<Result> {
+  private serially<Result>(action: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(action);
     this.queue = result.catch(() => {});
     return result;

@@ -27,7 +27,7 @@ const HOLDER = z.object({
   system: z.string(),
   pid: z.number(),
   started: z.number(),
-  /** Names one tenure. It also makes each claim a new commit: git lets anyone "push" what a ref already holds. */
+  /** Names one lease. It also makes each claim a new commit: git lets anyone "push" what a ref already holds. */
   nonce: z.string(),
   expires: z.number(),
 });
@@ -46,7 +46,7 @@ const PREFIX = "refs/pawl/claims/";
 
 export const claimRef = (issue: number): string => PREFIX + issue;
 
-/** The tenures that this process has open. One that it could not release must not keep it out. */
+/** The leases that this process has open. One that it could not release must not keep it out. */
 export const openLeases = new Set<string>();
 
 export function newHolder({ repository, timing }: Claimant): Holder {
@@ -104,7 +104,7 @@ function holderIn(message: string): Holder | undefined {
   }
 }
 
-/** A wrong yes is safe, as the fence stops the old holder. It only spares the wait for a lease after a crash. */
+/** A wrong yes is safe, as the old holder can no longer push. It only spares the wait for a lease after a crash. */
 function isKnownDead(holder: Holder, me: Pick<Holder, "instance" | "system">): boolean {
   if (holder.system !== me.system) return holder.instance === me.instance;
   return !isAlive(holder) || (holder.pid === process.pid && !openLeases.has(holder.nonce));

@@ -3,7 +3,7 @@ import type { EpicStatus, StoryStatus } from "../../core/epic/status.ts";
 import type { EpicEvent } from "./options.ts";
 
 /** What to tell a person who was last shown `last`. */
-export function newsOf(status: EpicStatus, last: EpicStatus | undefined): EpicEvent[] {
+export function statusChanges(status: EpicStatus, last: EpicStatus | undefined): EpicEvent[] {
   if (!last) return [{ type: "epic-started", status }];
   return status.stories
     .filter(({ state }, index) => last.stories[index]?.state !== state)

@@ -1,8 +1,8 @@
+import type { Pull } from "../../core/forge.ts";
 import type { Connection } from "../../forge/connect.ts";
-import type { Pull } from "../../forge/forge.ts";
 import type { Refs } from "../../forge/remote.ts";
-import { isBranchOf } from "./branch-name.ts";
-import { fetchRecord } from "./record.ts";
+import { isBranchOf } from "../issue/branch-name.ts";
+import { fetchRecord } from "../issue/record.ts";
 
 export interface StoryProgress {
   branch?: string;

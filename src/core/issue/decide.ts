@@ -1,0 +1,40 @@
+import { type IssueAction, type IssueRule, READ_FORGE } from "./actions.ts";
+import { answerFeedback } from "./feedback.ts";
+import { awaitApproval, endIfClosed, handleUnfinishedPlan, publishPlan, runPlan } from "./plan.ts";
+import { finish, openPull } from "./pull-request.ts";
+import { mergePull, preparePull, restack, stopIfMoving } from "./story.ts";
+import type { IssueView } from "./view.ts";
+
+/** The first rule that has something to say decides. */
+const RULES: IssueRule[] = [
+  endIfClosed,
+  stopIfMoving,
+  preparePull,
+  restack,
+
+  awaitApproval,
+  runPlan,
+  publishPlan,
+  handleUnfinishedPlan,
+
+  openPull,
+  finish,
+  answerFeedback,
+  mergePull,
+];
+
+/**
+ * What to do next for an issue, alone or as a story. The caller does it, adds what it learns to the view, and asks
+ * again, until `end`. Starting and resuming, on any machine, are the same path, since each begins by reading the forge.
+ */
+export function decideIssue(view: IssueView): IssueAction[] {
+  if (!view.round) return [READ_FORGE];
+  for (const rule of RULES) {
+    const actions = rule(view.round, view);
+    if (actions) return view.story ? actions.flatMap(ejectIfBlocked) : actions;
+  }
+  throw new Error("No rule applies to the issue.");
+}
+
+const ejectIfBlocked = (action: IssueAction): IssueAction[] =>
+  action.type === "end" && action.ending.verdict === "BLOCKED" ? [{ type: "eject" }, action] : [action];

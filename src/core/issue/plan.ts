@@ -1,0 +1,56 @@
+// From the issue to a plan that has run and is published.
+import type { Ending } from "../run/events.ts";
+import type { Status } from "../run/status.ts";
+import { end, endingOf, endWithSummary, type IssueAction, type IssueRule, READ_FORGE } from "./actions.ts";
+import { withdrawnTicks } from "./reconcile.ts";
+import type { IssueEnding } from "./view.ts";
+
+export const endIfClosed: IssueRule = ({ issue, origin, pull, holdsClosedPull }) => {
+  if (pull?.state === "merged") return end(endingOf("COMPLETED", `Its pull request is merged: ${pull.url}`));
+  if (!issue.isOpen) {
+    return end(
+      endingOf("INCOMPLETE", `#${issue.number} is closed, and nothing of it was merged.`, "Reopen it to go on."),
+    );
+  }
+  if (pull?.state !== "closed" || !holdsClosedPull) return undefined;
+  const hints = ["Reopen it to go on.", `To do the work anew, delete ${origin.branch} here and on origin.`];
+  return end(endingOf("BLOCKED", `A person closed its pull request: ${pull.url}`, ...hints));
+};
+
+export const awaitApproval: IssueRule = ({ approval }) => {
+  if (!approval) return [{ type: "check-approval" }];
+  return approval.waitsFor ? end({ ...endingOf("WAITING", approval.waitsFor), awaitsApproval: true }) : undefined;
+};
+
+export const runPlan: IssueRule = ({ origin: { branch, pushed, record }, checkout, status }) => {
+  if (status) return undefined;
+  if (!checkout) return [{ type: "reconcile" }];
+  const isVerified = pushed !== undefined && pushed === record?.facts.verified && pushed === checkout.head;
+  const run: IssueAction = { type: "run-plan", isVerified };
+  const tasks = withdrawnTicks(checkout);
+  if (tasks.length === 0) return [run];
+  const text = `${branch} has none of the recorded commits, so the implementation starts again.`;
+  return [{ type: "note", text }, { type: "untick", tasks }, run];
+};
+
+/** What someone else pushed is merged in by the next round, unless the plan could not go on anyway. */
+export const publishPlan: IssueRule = ({ status, isPublished, isBranchMoved }) => {
+  if (!status || !isBranchMoved) return isPublished ? undefined : [{ type: "publish" }];
+  return status.verdict === "COMPLETED" || status.verdict === "BLOCKED" ? [READ_FORGE] : end(endingOfPlan(status));
+};
+
+/** A maintainer may have answered a question while other tasks ran. */
+export const handleUnfinishedPlan: IssueRule = ({ issue, status, isAnswered }) => {
+  if (!status || status.verdict === "COMPLETED") return undefined;
+  const ending = endingOfPlan(status);
+  if (status.verdict !== "BLOCKED" && !status.gate) return endWithSummary(ending);
+  if (isAnswered === undefined) return [{ type: "take-replies" }];
+  if (isAnswered) return [READ_FORGE];
+  ending.hints.push(`A maintainer can reply at ${issue.url}`);
+  return status.gate ? end(ending) : endWithSummary(ending);
+};
+
+const endingOfPlan = ({ verdict, reason = "", hints, gate }: Status): IssueEnding => ({
+  ...endingOf(verdict as Ending, reason, ...hints),
+  awaitsApproval: gate !== undefined,
+});

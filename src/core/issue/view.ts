@@ -1,0 +1,134 @@
+import type { Ci, Issue, MergeResult, Pull, Review } from "../forge.ts";
+import type { Ending } from "../run/events.ts";
+import type { Status } from "../run/status.ts";
+
+/** All that is known of the work on one issue. Each action fills in a fact, and a missing fact has not been read yet. */
+export interface IssueView {
+  /** In milliseconds, as are `poll` and `ci`. */
+  now: number;
+  timing: { poll: number; ci: number };
+  /** Set for a story of an epic. */
+  story?: StorySettings;
+  /** Whether its pull request has been pointed at the story's base, and relieved of its `needs-human` label. */
+  isPullPrepared?: boolean;
+  /** How often the branch has moved after this run had verified it. */
+  moves: number;
+  round?: Round;
+}
+
+export interface StorySettings {
+  /** The branch that it is built on, and the repository's default branch. */
+  base: string;
+  trunk: string;
+  /** Those of the epic's other stories. */
+  branches: string[];
+  /** The pull requests of its dependencies that have been merged. */
+  merged: Pick<Pull, "number" | "head">[];
+  /** Whether to merge its pull request once that has passed. */
+  merge: boolean;
+}
+
+/** One read of the forge, one run of the plan, and what came of them. When the forge changes, a new round begins. */
+export interface Round {
+  issue: Issue;
+  origin: Origin;
+  /** The open pull request, or else the newest closed one. */
+  pull?: Pull;
+  /** Whether the branch, at origin or else here, still holds the head of a pull request that a person closed. */
+  holdsClosedPull?: boolean;
+
+  restack?: { isMoved: boolean; conflicts: string[] };
+  /** `waitsFor` says whose approval of the issue is missing. */
+  approval?: { waitsFor?: string };
+  checkout?: Checkout;
+  status?: Status;
+  isPublished?: boolean;
+  /** origin refused a push, because someone else had pushed to the branch. */
+  isBranchMoved?: boolean;
+  /** Whether maintainers answered the plan's questions while it ran. */
+  isAnswered?: boolean;
+  work?: Work;
+
+  /** When pawl began to wait for CI or for the merge, and how often it has paused since. */
+  waiting?: { since: number; pauses: number };
+  feedback?: Feedback;
+  ciHistory?: CiHistory;
+  /** When the head was recorded as verified. */
+  verifiedAt?: number;
+  merge?: MergeResult & { conflicts: string[] };
+}
+
+/** What origin holds of an issue. */
+export interface Origin {
+  branch: string;
+  base: string;
+  baseTip?: string;
+  /** The tip of the branch there. */
+  pushed?: string;
+  record?: WorkRecord;
+}
+
+/** The plan and its ledger, as a commit on a ref of their own. */
+export interface WorkRecord {
+  commit: string;
+  facts: RecordFacts;
+}
+
+/** The message of a record's commit. This is a stored format. */
+export interface RecordFacts {
+  branch: string;
+  base?: string;
+  /** The tip of the branch, once it has been pushed. */
+  head?: string;
+  /** The last commit that passed the checks, the review and CI. */
+  verified?: string;
+  usd?: number;
+}
+
+/** The working tree and its ledger, once they are in line with origin. */
+export interface Checkout {
+  head: string | null;
+  tasks: Pick<Status["tasks"][number], "id" | "state" | "evidence">[];
+  /** The branch has nothing that its base lacks, and the ledger's last commit is not in it. */
+  hasLostCommits: boolean;
+  /** The ledger speaks of work that is not committed, and this is the very tree that it speaks of. */
+  holdsUncommittedWork: boolean;
+}
+
+/** The branch of a plan that is complete. */
+export interface Work {
+  root: string;
+  /** The user's uncommitted paths, which the checks saw and the branch lacks. */
+  uncommitted: string[];
+  /** Whether the pushed branch has commits that its base lacks. */
+  hasCommits: boolean;
+  /** The keys of the repairs that CI and reviews have already been given. */
+  repairKeys: string[];
+}
+
+/** One look at the pull request. */
+export interface Feedback {
+  pull: Pull;
+  /** Someone else has pushed to it. */
+  isMoved: boolean;
+  reviews: Review[];
+  ci: Ci;
+}
+
+/** A commit with no CI looks just like one whose CI has not begun, so other commits and the files must tell. */
+export interface CiHistory {
+  /** Whether CI reported on the last commit that was verified. Missing if there is none. */
+  ranOnVerified?: boolean;
+  /** A workflow file names a trigger, or CI reported on the base. */
+  isSetUp: boolean;
+}
+
+export interface IssueEnding {
+  /** `COMPLETED`: the pull request is merged, or is open with the checks, the review and CI passed. */
+  verdict: Ending;
+  reason: string;
+  hints: string[];
+  /** It waits for a maintainer to approve the issue, its design or its plan. */
+  awaitsApproval?: boolean;
+  isMerged?: boolean;
+}

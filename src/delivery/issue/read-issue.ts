@@ -1,0 +1,36 @@
+import { PawlError } from "../../core/errors.ts";
+import type { Issue } from "../../core/forge.ts";
+import type { Round } from "../../core/issue/view.ts";
+import type { Forge } from "../../forge/forge.ts";
+import { commitAt } from "../../workspace/repository.ts";
+import { contains, headRef } from "./branch.ts";
+import { branchFor } from "./branch-name.ts";
+import type { IssueContext } from "./context.ts";
+import type { IssueOptions } from "./options.ts";
+import { fetchRecord, recordRef } from "./record.ts";
+import { readIssueState } from "./state-file.ts";
+
+export async function findIssue(forge: Forge, number: number): Promise<Issue> {
+  const issue = await forge.issue(number);
+  if (issue?.isPull) throw new PawlError("usage", `#${number} is a pull request.`, "Give the number of an issue.");
+  if (issue) return issue;
+  const fix = "Check the number, `forge` in pawl.yaml, and that the token may read this repository.";
+  throw new PawlError("usage", `${forge.repo} has no issue #${number}.`, fix);
+}
+
+/** How the issue stands at the forge. It changes no file. */
+export async function readIssue(context: IssueContext, wanted: Pick<IssueOptions, "base" | "branch">): Promise<Round> {
+  const { forge, remote, git, number, planPaths } = context;
+  const issue = await findIssue(forge, number);
+  const listed = await remote.list(recordRef(number), headRef("*"));
+  const record = await fetchRecord(context, listed, number);
+  const branch = record?.facts.branch ?? readIssueState(planPaths)?.branch ?? wanted.branch ?? branchFor(issue);
+  const pull = await forge.pullFrom(branch);
+  const open = pull?.state === "open" ? pull : undefined;
+  const base = open?.base ?? wanted.base ?? record?.facts.base ?? (await forge.defaultBranch());
+  const tips = await remote.download(listed, headRef(branch), headRef(base));
+  const origin = { branch, base, record, baseTip: tips[headRef(base)], pushed: tips[headRef(branch)] };
+  const tip = origin.pushed ?? (await commitAt(git, headRef(branch)));
+  const holdsClosedPull = pull?.state === "closed" && tip !== null && (await contains(git, tip, pull.head));
+  return { issue, origin, pull, holdsClosedPull };
+}

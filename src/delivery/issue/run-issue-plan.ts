@@ -1,0 +1,43 @@
+import type { Issue } from "../../core/forge.ts";
+import type { Status } from "../../core/run/status.ts";
+import { instanceId } from "../../forge/claim-holder.ts";
+import { runPlan } from "../../runner/run-plan.ts";
+import { statusAt } from "../../runner/start/current-state.ts";
+import { featureOf } from "./approval.ts";
+import { type IssueContext, retryWhileForgeDown } from "./context.ts";
+import type { IssueOptions } from "./options.ts";
+import type { Publisher } from "./publisher.ts";
+import { retryBlocked, takeReplies } from "./questions.ts";
+
+interface PlanRun {
+  issue: Issue;
+  publisher: Publisher;
+  /** What a person asked for with this command applies to the first run of the plan only. */
+  isFirst: boolean;
+  isVerified: boolean;
+}
+
+/** Runs the issue's plan, with the maintainers' replies as decisions, and publishes its progress as it goes. */
+export async function runIssuePlan(
+  context: IssueContext,
+  options: IssueOptions,
+  { issue, publisher, isFirst, isVerified }: PlanRun,
+): Promise<Status> {
+  const { forge, planPaths, env, signal } = context;
+  await retryWhileForgeDown(context, () => takeReplies(context));
+  if (isFirst && options.retry !== undefined) retryBlocked(planPaths, options.retry);
+  const earlier = isVerified ? statusAt(planPaths) : undefined;
+  if (earlier?.verdict === "COMPLETED") return earlier;
+
+  return runPlan({
+    ...options,
+    ...{ cwd: planPaths.root, env, signal, skipBlockers: isFirst && options.skipBlockers },
+    ...{ slug: planPaths.slug, branch: false, commit: "task", resume: `pawl issue ${issue.number}` },
+    feature: await retryWhileForgeDown(context, () => featureOf(forge, issue)),
+    seat: instanceId(planPaths.repository),
+    async afterEvent(entry) {
+      await options.afterEvent?.(entry);
+      await publisher.afterEvent(entry);
+    },
+  });
+}
