@@ -6,43 +6,29 @@ import type { TestRun } from "../core/proof/results.ts";
 import { affectedTests } from "../profiles/affected-tests.ts";
 import { PROFILES } from "../profiles/profiles.ts";
 import { repositoryFiles } from "../profiles/repository-files.ts";
-import type { Mask } from "../system/secrets.ts";
-import type { Environment, ProcessResult, Supervisor } from "../system/supervisor-types.ts";
+import type { Environment, ProcessResult } from "../system/supervisor-types.ts";
+import type { CheckContext } from "./check-context.ts";
 import { explain, MAX_LINE, plainLine } from "./diagnose.ts";
 import { TIMEOUT, UNFINISHED, UNSAFE_NAME, UNSTARTABLE } from "./failure-kinds.ts";
 import { errorFinder } from "./first-error.ts";
 import { globMatcher } from "./globs.ts";
+import { judgedScript } from "./judged-script.ts";
+import { checkPage } from "./page/check-page.ts";
 import { type Lists, parseCommand, shellCalls, type Template, unsafeName, uses } from "./placeholders.ts";
 import { remedyFor } from "./remedy.ts";
 import { type TestCollector, testCollector } from "./results/collect.ts";
-import type { Selection } from "./results/runners.ts";
 
 export type { TestRun as TestList };
-
-export interface CheckContext {
-  root: string;
-  env: Environment;
-  supervisor: Supervisor;
-  mask: Mask;
-  /** From the root, deleted paths included. */
-  changed: readonly string[];
-  /** Runs the check whatever `when` says, as the baseline does. */
-  everything: boolean;
-  log: string;
-  timeoutMs: number;
-  signal: AbortSignal;
-  linger?: boolean;
-  /** The only tests that matter, with their files from the root. A runner that cannot pick tests runs them all. */
-  only?: Selection;
-  /** Linters in a package script are skipped. */
-  testsOnly?: boolean;
-}
 
 export type CheckRun = { result: CheckResult; tests?: TestRun; remedy?: string } | "interrupted";
 
 export async function runCheck(check: Check, context: CheckContext): Promise<CheckRun> {
   const { root, env, changed } = context;
   const { name } = check;
+  if (check.page) {
+    const result = await checkPage(name, check.page, { ...context, env: unattended(env) });
+    return result ? { result } : "interrupted";
+  }
   const matching = check.when ? changed.filter(globMatcher(check.when)) : changed;
   const isDue = !check.when || matching.length > 0 || (context.everything && !check.changesOnly);
   const template = parseCommand(check.run);
@@ -57,7 +43,11 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
     return { result: { name, ms: 0, status: "failed", diagnosis } };
   }
 
-  const collector = testCollector(check.run, { ...context, cwd: join(root, check.dir ?? "."), env: unattended(env) });
+  const collector = testCollector(judgedScript(check.run), {
+    ...context,
+    cwd: join(root, check.dir ?? "."),
+    env: unattended(env),
+  });
   const calls = shellCalls(parseCommand(collector.script), lists);
   const { ended, ms, log, errors } = await execute(check, calls, collector, context).finally(collector.close);
   if (PROFILES.some(({ buildsBySecond }) => buildsBySecond?.test(check.run))) await nextSecond();

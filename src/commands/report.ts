@@ -11,6 +11,7 @@ import { locatePlan, type PlanAddress } from "../runner/start/locate.ts";
 import { type Mask, secretMask } from "../system/secrets.ts";
 import type { Git } from "../workspace/git.ts";
 import { gitOf } from "../workspace/repository.ts";
+import { picturesByTask } from "./report-pictures.ts";
 
 const MAX_ARTIFACT_BYTES = 200_000;
 
@@ -20,14 +21,25 @@ export async function reportFacts(address: PlanAddress = {}): Promise<Facts> {
   const planPaths = await locatePlan(address, "look");
   const { state, isLive } = currentState(planPaths);
   const diffs = await diffSizes(gitOf(planPaths.repository, env), state);
-  const checks = checksByTask(readHistory(planPaths).entries);
+  const { entries } = readHistory(planPaths);
+  const checks = checksByTask(entries);
+  const pictures = picturesByTask(entries, address.cwd ?? process.cwd());
   const mask = secretMask(env);
   return new Map(
-    describe(state, isLive).tasks.map(({ id, state: now, artifacts = [] }) => {
+    describe(state, isLive).tasks.map(({ id, state: now, artifacts = [], greenBefore = [] }) => {
       const { passed = [], checkMs = 0 } = checks.get(id) ?? {};
       const isDone = now === "done";
       const files = isDone ? artifacts.map((path) => readArtifact(planPaths.root, path, mask)) : [];
-      return [id, { diff: diffs.get(id), passed: isDone ? passed : [], checkMs, artifacts: files }];
+      return [
+        id,
+        {
+          diff: diffs.get(id),
+          passed: isDone ? passed.filter((name) => !greenBefore.includes(name)) : [],
+          checkMs,
+          pictures: pictures.get(id),
+          artifacts: files,
+        },
+      ];
     }),
   );
 }

@@ -1,4 +1,5 @@
 import type { Diagnosis } from "./failure.ts";
+import type { PageLine, Serve } from "./page.ts";
 import type { TestRecord } from "./proof/record.ts";
 
 export type Tier = "task" | "phase" | "final";
@@ -24,6 +25,8 @@ export interface Check {
   partOfSuite?: boolean;
   /** It has effects, such as on a database, so `when` must match even at the baseline. */
   changesOnly?: boolean;
+  /** Set where `run` is a `Page:` line, and no command. */
+  page?: PageLine & { serve: Serve };
 }
 
 export type CheckResult = {
@@ -31,6 +34,8 @@ export type CheckResult = {
   ms: number;
   /** The path of its output. */
   log?: string;
+  /** The path of a picture of the page that it opened. */
+  picture?: string;
   tests?: TestRecord;
 } & (
   | { status: "skipped" }

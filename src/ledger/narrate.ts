@@ -94,9 +94,9 @@ const NARRATORS: Narrators = {
     const isRed = results.some(({ status }) => status === "failed");
     const [id = ""] = intent.tasks;
     return [
-      intent.purpose === "before" &&
-        tasks.get(id)?.before?.red === false &&
-        `The Verify of ${id} is already green, so it will prove nothing`,
+      ...(intent.purpose === "before" ? (tasks.get(id)?.before?.green ?? []) : []).map(
+        (name) => `The ${name} is already green, so it will prove nothing`,
+      ),
       ...fixes.map((fix) => `Ran a fix, at no charge: ${fix}`),
       intent.purpose === "teardown" && isRed && "The teardown command failed",
     ];

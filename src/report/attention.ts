@@ -46,6 +46,14 @@ export function attentionFor(status: Status): Attention[] {
     { heading: "Not verified, because no command can check them", items: status.notVerified },
     { heading: "Ticked with no check that covers it", items: those(({ evidence }) => evidence === "unchecked") },
     {
+      heading: "Already green before the work, so it proves nothing",
+      items: tasks.flatMap(({ state, greenBefore = [] }) => (state === "done" ? greenBefore : [])),
+    },
+    {
+      heading: "Not seen in a browser",
+      items: tasks.flatMap((task) => (task.notSeen ? `${named(task)}: ${task.notSeen}` : [])),
+    },
+    {
       heading: "Passed on a second opinion",
       items: tasks.flatMap(({ id, secondOpinion }) => secondOpinion.map((doubt) => `${id}: ${doubt}`)),
     },

@@ -12,8 +12,17 @@ export interface TaskFacts {
   /** The checks that passed on its accepted work. */
   passed: string[];
   checkMs: number;
+  /** The pages of its `Page:` lines. */
+  pictures?: Picture[];
   /** For a step of a pipeline that is done: what it wrote, or why that is not shown. */
   artifacts: ({ path: string } & ({ text: string } | { omitted: string }))[];
+}
+
+export interface Picture {
+  caption: string;
+  path: string;
+  /** In base64. */
+  png: string;
 }
 
 /** A report before it has a format. Every string in it is plain text. */
@@ -23,6 +32,7 @@ export type Block =
   | { kind: "next"; command: string }
   | { kind: "aside" | "quote"; text: string }
   | { kind: "list"; items: string[] }
+  | { kind: "pictures"; pictures: Picture[] }
   | { kind: "tasks"; columns: Column[]; rows: Row[] };
 
 export interface Column {
@@ -89,6 +99,10 @@ export function reportBlocks(status: Status, facts: Facts): Block[] {
       ...aside(legend.map(([word, meaning]) => `${word}: ${meaning}`).join(" · ")),
     ]),
     ...tasks.flatMap((task) => stepSection(task, facts.get(task.id))),
+    ...section(
+      "In a browser",
+      tasks.flatMap((task) => pageSection(task, facts.get(task.id)?.pictures)),
+    ),
     ...section("Commits", list(commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`))),
   ];
 }
@@ -117,6 +131,9 @@ function stepSection({ id, title, state, artifacts }: TaskStatus, facts?: TaskFa
     state === "done" ? files : aside(`Empty: this step is ${state}.`),
   );
 }
+
+const pageSection = ({ id, title }: TaskStatus, pictures: Picture[] = []): Block[] =>
+  pictures.length > 0 ? [heading(3, `${id} ${title}`), { kind: "pictures", pictures }] : [];
 
 const heading = (level: 1 | 2 | 3, text: string): Block => ({ kind: "heading", level, text });
 const section = (title: string, body: Block[]) => (body.length > 0 ? [heading(2, title), ...body] : []);

@@ -1,6 +1,6 @@
 import { html, raw } from "hono/html";
 import type { Status } from "../core/run/status.ts";
-import { type Block, type Column, type Facts, type Row, reportBlocks } from "./document.ts";
+import { type Block, type Column, type Facts, type Picture, type Row, reportBlocks } from "./document.ts";
 import { STYLE } from "./style.ts";
 
 /** The report as one file that runs no script and loads nothing. The `html` tag escapes all that it is given. */
@@ -10,7 +10,7 @@ export const htmlReport = (status: Status, facts: Facts): string =>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <title>${status.title || status.plan}: ${status.verdict}</title>
 <style>${raw(STYLE)}</style>
 </head>
@@ -34,6 +34,8 @@ function render(block: Block) {
       return html`<pre>\n${block.text.trimEnd()}</pre>`;
     case "list":
       return html`<ul>${block.items.map((item) => html`<li>${item}</li>`)}</ul>`;
+    case "pictures":
+      return html`<div class="pictures">${block.pictures.map(figure)}</div>`;
     case "tasks": {
       const { columns, rows } = block;
       return html`<div class="scrolls" tabindex="0"><table>
@@ -43,6 +45,9 @@ function render(block: Block) {
     }
   }
 }
+
+const figure = ({ caption, png }: Picture) =>
+  html`<figure><img alt="${caption}" src="data:image/png;base64,${png}"><figcaption class="aside">${caption}</figcaption></figure>`;
 
 const classOf = (column?: Column) => (column?.isFigure ? "figure" : "words");
 

@@ -20,6 +20,10 @@ function render(block: Block): string {
       return quoted(block.text);
     case "list":
       return block.items.map((item) => `- ${escapeMarkdown(item)}`).join("\n");
+    case "pictures":
+      return block.pictures
+        .map(({ caption, path }) => `${escapeMarkdown(caption)}: ![${escapeMarkdown(caption)}](<${encodeURI(path)}>)`)
+        .join("\n\n");
     case "tasks":
       return [
         ["Task", "State", ...block.columns.map(({ name }) => name)],

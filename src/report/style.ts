@@ -29,4 +29,7 @@ th { color: var(--faint); font-size: .8rem; font-weight: 600 }
 tr > :first-child { min-width: 13rem; padding-left: 0 }
 tr > :last-child { padding-right: 0 }
 .figure { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
+.pictures { display: grid; grid-template-columns: repeat(auto-fit, minmax(16rem, 1fr)); gap: 1rem; }
+figure { margin: 0; }
+figure img { width: 100%; border: 1px solid #8884; border-radius: 6px; }
 `;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { forge } from "./forge.ts";
 import { notify } from "./notify.ts";
 import { sandbox } from "./sandbox.ts";
+import { serve } from "./serve.ts";
 import { argv, atLeast, command, durationOrZero, oneOrMore, texts, timeLimit, word } from "./values.ts";
 
 /** Those that have an adapter, and are looked for when none is set. */
@@ -116,6 +117,7 @@ export const settingsSchema = z.strictObject(
       .strictObject({ copy: texts.optional().describe("Globs: ignored files that a worktree needs, such as .env.") })
       .nullish(),
     sandbox,
+    serve,
     forge,
     notify,
     hooks: z.boolean("expected true or false").default(true).describe("Whether agents get pawl's hooks."),

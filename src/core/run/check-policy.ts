@@ -12,6 +12,9 @@ export const isExcused = (state: State, request: CheckRequest, name: string): bo
 
 /** What to try, in order and once each, before a failure stands. A `fix` edits files, so it waits for some work. */
 export function recoveriesFor({ purpose }: CheckRequest, check: Check, { diagnosis }: Failed): Recovery[] {
+  // A `Verify:` that was red by chance would make any work look proven.
+  if (purpose === "before")
+    return diagnosis.class === "transient" || diagnosis.kind === "connection-refused" ? ["rerun"] : [];
   const judgesWork = purpose === "task" || purpose === "gate";
   if (!judgesWork && purpose !== "baseline") return [];
   const recoveries: Recovery[] = ["remedy"];
@@ -20,8 +23,8 @@ export function recoveriesFor({ purpose }: CheckRequest, check: Check, { diagnos
   return recoveries;
 }
 
-/** The baseline must find all that is red. Anywhere else the first failure decides. */
-export const stopsAtFailure = ({ purpose }: CheckRequest): boolean => purpose !== "baseline";
+/** Before any work, all that is red must be found. Anywhere else the first failure decides. */
+export const stopsAtFailure = ({ purpose }: CheckRequest): boolean => purpose !== "baseline" && purpose !== "before";
 
 /** Where no work has been done since, a check that has just passed on the same files is not run again. */
 export const mayReusePass = (state: State, { purpose }: CheckRequest): boolean =>

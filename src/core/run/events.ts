@@ -128,6 +128,8 @@ export type TaskOutline = Omit<PlanTask, "body" | "line"> & {
   isDelicate?: boolean;
   /** Its text or its list of files is too long for a batch. */
   isLarge?: boolean;
+  /** It is a LiveView task, which should be seen in a browser. */
+  buildsPage?: boolean;
   /** Changes when its text in the plan does. */
   digest?: string;
 };
@@ -253,7 +255,7 @@ export interface Failure {
 }
 
 export interface Block {
-  cause: "attempts" | "asked" | "contract" | "crashes" | "plan" | "person";
+  cause: "attempts" | "asked" | "contract" | "crashes" | "plan" | "person" | "verify";
   reason: string;
 }
 

@@ -2,21 +2,22 @@ import { currentAttempt, isInAttempt, workOf } from "./attempt.ts";
 import type { CheckRequest, Evidence } from "./events.ts";
 import { taskOf } from "./schedule.ts";
 import type { CheckOutcome, State, Task, Work } from "./state.ts";
+import { isProvenByVerify } from "./verify.ts";
 
 /** What the tick of a task in the current attempt is worth, now that its checks have passed. */
 export function evidenceFor(state: State, task: Task, { covered }: CheckOutcome, isWorkedOn: boolean): Evidence {
-  if (task.before?.red) return "proven";
+  if (isProvenByVerify(state, task)) return "proven";
   if (task.repair?.source === "checks" || task.artifacts) return "checked";
   if (task.recheck === "parts") {
     const isChecked = (id: string) => ["proven", "checked"].includes(state.tasks.get(id)?.evidence ?? "");
     return task.parts?.every(isChecked) ? "checked" : "unchecked";
   }
-  return state.files.tree === task.base && !isWorkedOn ? "found" : evidenceOfChecks(task, covered);
+  return state.files.tree === task.base && !isWorkedOn ? "found" : evidenceOfChecks(state, task, covered);
 }
 
 /** What passing checks say of a task that changed files. */
-export function evidenceOfChecks(task: Task, covered: string[]): Evidence {
-  if (task.before?.red) return "proven";
+export function evidenceOfChecks(state: State, task: Task, covered: string[]): Evidence {
+  if (isProvenByVerify(state, task)) return "proven";
   return covered.includes(task.id) ? "checked" : "unchecked";
 }
 

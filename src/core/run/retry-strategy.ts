@@ -25,6 +25,10 @@ export function suggestions(task: Task, settings: RunSettings): string[] {
   const steps = new Set(
     task.failures.map(({ check, diagnosis: { next } }) => (check ? `The check "${check}": ${next}` : next)),
   );
+  if (task.block?.cause === "verify")
+    steps.add(
+      "Make the command end by itself, or raise limits.check. If the hang is what the task mends, retry it as it is.",
+    );
   if (settings.byReply) return [...steps, "Reply on the issue, with an answer or a hint."];
   return [
     ...steps,

@@ -1,4 +1,5 @@
 import { type Check, type Tier, verifyName } from "../checks.ts";
+import { pageName, readPageLine, type Serve } from "../page.ts";
 import type { CheckRequest } from "./events.ts";
 import { hasPhases } from "./schedule.ts";
 import type { State } from "./state.ts";
@@ -11,6 +12,7 @@ export interface CheckSources {
   quickMs: number;
   setup?: string;
   teardown?: string;
+  serve?: Serve;
   /** What the plan wants run after each task, and at the end. */
   validation: Check[];
   acceptance: string[];
@@ -23,7 +25,7 @@ const TIERS: Tier[] = ["task", "phase", "final"];
 /** The checks that a request stands for, in the order that they run. */
 export function selectChecks(state: State, sources: CheckSources, request: CheckRequest): Check[] {
   const { purpose, tier = "task", tasks, suspect } = request;
-  const verifyOf = (id: string) => commands(verifyName(id), sources.task(id)?.verify);
+  const verifyOf = (id: string) => ownChecks(id, sources.task(id)?.verify ?? [], sources.serve);
   const commandOf = (id: string) => commands(`command of ${id}`, sources.task(id)?.command);
   if (purpose === "setup" || purpose === "teardown") return commands(purpose, sources[purpose]);
   if (purpose === "before") return tasks.flatMap(verifyOf);
@@ -78,6 +80,21 @@ function upToTier(state: State, { checks, quickMs }: CheckSources, tier: Tier, t
   return TIERS.slice(0, TIERS.indexOf(tier) + 1).flatMap((each) =>
     checks.filter((check) => isDue(check, each) && !isSubsumed(check)),
   );
+}
+
+/** A task's `Verify:` and `Page:` lines. With no server to start, a page is not opened. */
+function ownChecks(id: string, lines: readonly string[], serve: Serve | undefined): Check[] {
+  const pages = commands(pageName(id), lines.filter(readPageLine)).flatMap((check) => {
+    const page = readPageLine(check.run);
+    return page && serve ? { ...check, page: { ...page, serve } } : [];
+  });
+  return [
+    ...commands(
+      verifyName(id),
+      lines.filter((line) => !readPageLine(line)),
+    ),
+    ...pages,
+  ];
 }
 
 /** These cover no file: what a pass of one is worth is judged apart. */

@@ -132,8 +132,8 @@ export interface Task extends TaskOutline {
   work?: Work;
   /** The sequence number at which its work was accepted. */
   acceptedAt: number;
-  /** Its own `Verify:`, run before the work, with the fingerprint of its error. */
-  before?: { tree: Tree; red: boolean; error?: string };
+  /** Its own `Verify:`, run before the work, with the fingerprint of its error and the lines that passed. */
+  before?: { tree: Tree; red: boolean; error?: string; timedOut: boolean; green: string[] };
   /** The tree may already hold its work: `related` if a person changed its own files. */
   recheck?: "related" | "unrelated" | "parts" | "audit";
   /** The checks to run, for a blocked task, to see whether a person's change has altered its error. */

@@ -8,6 +8,7 @@ import { gateLines, waitingDraft } from "./lifecycle.ts";
 import { historyOf, planFlag, shellWord, suggestions } from "./retry-strategy.ts";
 import { isRequired, isSettled, waitsFor } from "./schedule.ts";
 import type { Stage, State, Task } from "./state.ts";
+import { whyNotSeen } from "./verify.ts";
 
 export type Verdict = Ending | "PENDING" | "RUNNING";
 
@@ -58,6 +59,10 @@ export interface TaskStatus {
   block?: Block & { errors: string[]; suggestions: string[] };
   /** What passed on a second opinion. */
   secondOpinion: string[];
+  /** Its own checks that passed before the work, and so prove nothing. */
+  greenBefore?: string[];
+  /** Why no browser opened the page that it changed. */
+  notSeen?: string;
   usage: Usage;
   agentMs: number;
 }
@@ -135,6 +140,8 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
     waitsFor: task.state === "pending" ? waitsFor(state, task).map(({ id }) => id) : [],
     block: task.block && { ...task.block, errors, suggestions: suggestions(task, state.run.settings) },
     secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],
+    greenBefore: task.before?.green.length ? task.before.green : undefined,
+    notSeen: whyNotSeen(state, task),
     usage: task.spent,
     agentMs: task.ms,
   };

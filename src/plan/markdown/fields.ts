@@ -1,3 +1,4 @@
+import { readPageWords, writePageLine } from "../../core/page.ts";
 import type { Permission } from "../../core/plan.ts";
 import type { Warn } from "../source.ts";
 import { codeSpans, leadingCommands, scriptIn } from "./commands.ts";
@@ -11,12 +12,18 @@ export interface Fields {
 }
 
 const FIELD =
-  /^[*_]{0,2}(verify|locations?|files?|depends(?: on)?|dependencies|allow)[*_]{0,2}(?: \([^)]{0,40}\))?[*_]{0,2} ?[:：](?:\*\*|[*_](?=\s))?/i;
+  /^[*_]{0,2}(verify|page|locations?|files?|depends(?: on)?|dependencies|allow)[*_]{0,2}(?: \([^)]{0,40}\))?[*_]{0,2} ?[:：](?:\*\*|[*_](?=\s))?/i;
 const PERMISSIONS: Permission[] = ["tests", "checks"];
 const BARE_PATH = /\/$|\.[a-z]\w*(?::[\d-]+)?$|(?:^|\/)[A-Z][a-z]+file$/;
 
 const contentOf = ({ text }: Line) => text.replace(BULLET, "").trim();
-const fieldAt = (line: Line) => (line.kind === "text" || line.kind === "item" ? FIELD.exec(contentOf(line)) : null);
+
+function fieldAt(line: Line): RegExpExecArray | null {
+  const found = line.kind === "text" || line.kind === "item" ? FIELD.exec(contentOf(line)) : null;
+  // "Page: Checkout" is prose.
+  const isProse = found?.[1]?.toLowerCase() === "page" && !readPageWords(contentOf(line).slice(found[0].length).trim());
+  return isProse ? null : found;
+}
 
 export const isField = (line: Line): boolean => fieldAt(line) !== null;
 
@@ -35,7 +42,8 @@ export function readFields(body: Line[], warn: Warn): Fields {
     ...new Set(fields.filter((field) => name.test(field.name)).flatMap(read)),
   ];
   return {
-    verify: gather(/^verify/, ({ line, values, more }) => {
+    verify: gather(/^(?:verify|page)/, ({ name, line, values, more }) => {
+      if (name === "page") return pageIn(values.join(" "), line, warn);
       const commands = [...values.flatMap(leadingCommands), ...scriptIn(more)];
       if (commands.length === 0)
         warn(line.number, "This Verify: line is not run. Start it with a command in backticks.");
@@ -53,6 +61,12 @@ export function readFields(body: Line[], warn: Warn): Fields {
       return [];
     }),
   };
+}
+
+function pageIn(words: string, line: Line, warn: Warn): string[] {
+  const page = readPageWords(words);
+  if (page?.rest) warn(line.number, `Only that ${page.path} opens is checked. For its text, write: shows "the text"`);
+  return page ? [writePageLine(page)] : [];
 }
 
 /** A value may wrap after a comma, or be a list or a fence below its name. */

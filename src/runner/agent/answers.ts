@@ -1,5 +1,6 @@
 import type { AgentResult } from "../../agents/agent.ts";
 import { diagnose } from "../../checks/diagnose.ts";
+import { onlyComments } from "../../checks/guard/no-change.ts";
 import { suspicions } from "../../checks/guard/suspicions.ts";
 import { unwantedFiles } from "../../checks/guard/unwanted-files.ts";
 import type { AgentFailure } from "../../core/agent.ts";
@@ -7,12 +8,14 @@ import type { Suspicion, Tree } from "../../core/changes.ts";
 import { readSignal } from "../../core/replies.ts";
 import type { Answer, Topic } from "../../core/run/events.ts";
 import { taskOf } from "../../core/run/schedule.ts";
+import { owesChange } from "../../core/run/verify.ts";
 import { checksFor } from "../checks/check-sources.ts";
 import type { RunContext } from "../context.ts";
 import { unmetArtifacts } from "../files/artifacts.ts";
 import { pathsBetween } from "../git/capture-changes.ts";
 import { discardedWork } from "../git/discarded-work.ts";
 import type { Call } from "./call.ts";
+import { missingFiles } from "./missing-files.ts";
 import { READERS } from "./replies.ts";
 
 const MAX_FILES_LISTED = 50;
@@ -38,6 +41,8 @@ export async function workAnswer(context: RunContext, call: Call, result: AgentR
   const changes = base === tree ? [] : await context.workspace.changes(base, tree);
   const found: Suspicion[] = base === tree ? [] : suspicions(changes, { files: task.files, commands });
   found.push(...discarded, ...unwantedFiles(changes, context.mask));
+  if (owesChange(task))
+    found.push(...onlyComments(changes), ...(await missingFiles(context, [task.id, ...(task.attempt?.mates ?? [])])));
   return {
     end: "worked",
     signal: readSignal(reply),

@@ -16,6 +16,7 @@ function sourcesOf({ checks, settings, managed, mask, routeOf }: RunContext): Ch
     quickMs: limitsOf(settings).quick,
     setup: settings.setup,
     teardown: settings.teardown,
+    serve: settings.serve ?? undefined,
     validation: validation.map((run) => ({ name: mask(run), tier: "task", run })),
     acceptance: acceptance.flatMap(({ command }) => command ?? []),
     task: (id) => managed.task(id),

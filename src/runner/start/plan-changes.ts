@@ -70,6 +70,7 @@ export function outlineOf(plan: Plan, mask: Mask, routeOf: RunContext["routeOf"]
         command: command && mask(command),
         agent: route?.agentId,
         isDelicate: mustRunAlone(task, route) || undefined,
+        buildsPage: route?.name === "liveview-architect" || undefined,
         isLarge: body.length > SMALL.characters || task.files.length > SMALL.files || undefined,
       };
     }),

@@ -78,7 +78,7 @@ export const attemptEvents: Handlers = {
     const { outcome, by } = taskOf(state, id).attempt ?? {};
     if (by === "agent") state.foundInARow = evidence === "found" ? state.foundInARow + 1 : 0;
     const task = accept(state, id, note, excused);
-    for (const held of state.held.splice(0)) finish(state, held, evidenceOfChecks(held, outcome?.covered ?? []));
+    for (const held of state.held.splice(0)) finish(state, held, evidenceOfChecks(state, held, outcome?.covered ?? []));
     finish(state, task, evidence);
     task.wasBatched = mates !== undefined;
     for (const { task: other, evidence: its } of mates ?? []) {

@@ -1,4 +1,5 @@
 import type { CheckResult } from "../../checks.ts";
+import { PAGE_SETUP_FAULTS } from "../../page.ts";
 import { currentAttempt } from "../attempt.ts";
 import { isExcused } from "../check-policy.ts";
 import type { CheckRequest } from "../events.ts";
@@ -23,7 +24,7 @@ export const checkEvents: Handlers = {
       (result): result is Failed => result.status === "failed" && !isExcused(state, request, result.name),
     );
     currentAttempt(state)?.suspicions.push(...suspicions);
-    OUTCOMES[request.purpose](state, { request, failed: red[0], covered }, red);
+    OUTCOMES[request.purpose](state, { request, failed: red[0], covered }, red, results);
   },
 
   "checks-excused"(state, { checks }) {
@@ -51,7 +52,10 @@ export const checkEvents: Handlers = {
   },
 };
 
-type Outcomes = Record<CheckRequest["purpose"], (state: State, outcome: CheckOutcome, red: Failed[]) => void>;
+type Outcomes = Record<
+  CheckRequest["purpose"],
+  (state: State, outcome: CheckOutcome, red: Failed[], results: CheckResult[]) => void
+>;
 
 const OUTCOMES: Outcomes = {
   setup({ run, checks }, { failed }) {
@@ -70,8 +74,19 @@ const OUTCOMES: Outcomes = {
     checks.baseline = red.length > 0 ? { tier: request.tier ?? "final", red } : undefined;
     for (const { name } of red) checks.lastPassed.delete(name);
   },
-  before(state, { request, failed }) {
-    const before = { tree: state.files.tree, red: failed !== undefined, error: failed?.diagnosis.fingerprint };
+  before(state, { request, failed }, red, results) {
+    const unready = red.find(({ diagnosis }) => PAGE_SETUP_FAULTS.includes(diagnosis.kind))?.diagnosis;
+    if (unready) {
+      state.run.setback = { verdict: "WAITING", reason: unready.cause, error: unready.error, hints: [unready.next] };
+      return;
+    }
+    const before = {
+      tree: state.files.tree,
+      red: failed !== undefined,
+      error: failed?.diagnosis.fingerprint,
+      timedOut: red.some(({ diagnosis }) => diagnosis.kind === "timeout"),
+      green: results.filter(({ status }) => status === "passed").map(({ name }) => name),
+    };
     for (const id of request.tasks) taskOf(state, id).before = before;
   },
   command(state, outcome) {

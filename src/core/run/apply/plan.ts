@@ -55,6 +55,7 @@ const UNSET: Partial<TaskOutline> = {
   agent: undefined,
   isDelicate: undefined,
   isLarge: undefined,
+  buildsPage: undefined,
 };
 
 /** Only a mark that differs from the last one seen is a person's act: a box that a crash left empty is not. */

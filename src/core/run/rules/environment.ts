@@ -1,5 +1,6 @@
 import type { Tree } from "../../changes.ts";
 import { verifyName } from "../../checks.ts";
+import { PAGE_SETUP_FAULTS } from "../../page.ts";
 import type { Event } from "../events.ts";
 import { openDraft } from "../lifecycle.ts";
 import { isFinalGateGreen, isSettled, nextTask } from "../schedule.ts";
@@ -62,7 +63,10 @@ export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean
 
   const pointsOutward = diagnosis.class === "transient" || diagnosis.class === "user-correctable";
   // With no earlier tree to compare, only the error can tell. A task's own Verify may rightly fail for want of a server.
-  const isPlainly = isMissingProgram(state, failed) || (isProjects && MACHINE_FAULTS.includes(diagnosis.kind));
+  const isPlainly =
+    isMissingProgram(state, failed) ||
+    PAGE_SETUP_FAULTS.includes(diagnosis.kind) ||
+    (isProjects && MACHINE_FAULTS.includes(diagnosis.kind));
 
   if (on === undefined ? isPlainly : redBefore) return { type: "environment-broke", check, diagnosis };
   const isWorthARun = inDoubt || pointsOutward || broken.has(check) || untried !== undefined;

@@ -2,6 +2,7 @@ import { blockersOf, describeFindings, type Finding } from "../../replies.ts";
 import type { Event } from "../events.ts";
 import { permits } from "../lifecycle.ts";
 import type { Attempt, State } from "../state.ts";
+import { isProvenByVerify } from "../verify.ts";
 import { answerTo, ask, remindOnce } from "./conversation.ts";
 import { blameWork } from "./failing.ts";
 
@@ -32,8 +33,13 @@ export function secondOpinion(state: State, attempt: Attempt): Event | undefined
 export function doubtsAbout(state: State, attempt: Attempt): string[] {
   const { task, by, reply } = attempt;
   const doubts = unallowed(state, attempt).map(({ detail }) => detail);
-  // A check that went from red to green shows that the work is there, whoever did it.
-  if (task.before?.red || task.repair?.source === "checks" || task.recheck === "parts" || task.recheck === "audit")
+  // A check that a change took from red to green shows that the work is there, whoever did it.
+  if (
+    isProvenByVerify(state, task) ||
+    task.repair?.source === "checks" ||
+    task.recheck === "parts" ||
+    task.recheck === "audit"
+  )
     return doubts;
   if (by === "nobody") return [...doubts, "No agent worked on it this time: is the task done by what is in the tree?"];
   if (typeof reply !== "object" || state.files.tree !== task.base || task.artifacts) return doubts;

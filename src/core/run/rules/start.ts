@@ -1,6 +1,7 @@
 import type { Event, Worker } from "../events.ts";
 import { attemptsLeft, nextTask } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
+import { blockEndlessVerify } from "../verify.ts";
 import { batchAfter } from "./batch.ts";
 import { answerTo, ask, remindOnce } from "./conversation.ts";
 import { blockCrashing } from "./failing.ts";
@@ -36,6 +37,8 @@ function beginAttempt(state: State, task: Task): Event {
   if (by !== "nobody" && untried && state.active !== task) {
     return { type: "check-started", purpose: "before", tasks: [untried.id], since: tree };
   }
+  const endless = by === "nobody" ? undefined : [task, ...mates].map(blockEndlessVerify).find(Boolean);
+  if (endless) return endless;
   return {
     type: "attempt-started",
     task: task.id,
