@@ -1,63 +1,29 @@
-import { describe, expect, test } from "vitest";
-import { approve, bad, checklist, good, phases, project, say } from "../support/project.ts";
+// Which tasks share a call, and when a plan is audited, is policy: see test/core/batches.test.ts.
+import { expect, test } from "vitest";
+import { bad, checklist, good, phases, project, say } from "../support/project.ts";
 
 const all = 'for id in $PAWL_TASKS; do echo "$id works" > "$id.txt"; done';
-const unchanged = say("PAWL: UNCHANGED it is there");
-const finds = (location) =>
-  say(JSON.stringify({ findings: [{ severity: "BLOCKER", location, problem: "Not done." }] }));
 
-describe("--batch", () => {
-  test("60 small tasks take a fifth of the calls, and each is checked and reviewed", async () => {
-    const plan = phases(20, 20, 20).replace("1.2\n", "1.2\n  Verify: `test -e P1-T2.txt`\n");
-    const p = project({ plan, agent: { work: all }, settings: { review: "phase" } });
-    expect([(await p.work("--batch", "10")).code, p.calls().length, p.commits().length]).toEqual([0, 12, 3]);
-    const { "P1-T2": verified, ...others } = await p.tasks();
-    expect([verified, ...new Set(Object.values(others))]).toEqual(["done 1 proven", "done 1 checked"]);
-    for (const call of [1, 2]) expect(p.prompt(call)).toContain("P1-T10: Write part 1.10");
-    await p.pawl("rewind", "P3-T15");
-    expect([p.plan().match(/\[ \]/g).length, p.read("P3-T11.txt"), p.read("P3-T10.txt")]).toEqual([
-      10,
-      undefined,
-      "P3-T10 works\n",
-    ]);
+test("--batch: one call does several tasks, a failure says why they go alone, and a rewind takes out a whole batch", async () => {
+  const plan = checklist("A", "B\n  Verify: `test -e T2.txt`", "C", "D", "E");
+  const p = project({ plan, agent: { work: all, T4: [`${all}; ${bad()}`, good] } });
+  expect(await p.work("--batch", "3")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('The check "test" is red'),
   });
-
-  test.each([
-    ["a red check", { T1: [`${all}; ${bad()}`, good] }, 'The check "test" is red'],
-    ["a review that finds one undone", { review: finds("T2") }, "Not done."],
-    ["a question", { T1: [`${all}; ${say("PAWL: BLOCKED Which?")}`, good] }, "The agent said: BLOCKED Which?"],
-  ])("right blame: after %s they go one at a time, at no charge", async (_, agent, why) => {
-    const p = project({ plan: checklist("A", "B"), agent });
-    expect(await p.work("--batch", "5")).toMatchObject({ code: 0, stdout: expect.stringContaining(why) });
-    expect(p.calls().filter((call) => call.startsWith("work"))).toEqual(["work T1", "work T1", "work T2"]);
-    expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "done 1 checked" });
-  });
-
-  test("a long or delicate task goes alone", async () => {
-    const plan = checklist("A", "B", "Add a migration", `D\n  ${"Words. ".repeat(100)}`, "E");
-    const p = project({ plan, agent: { work: all } });
-    await p.work("--batch", "5");
-    expect(p.calls()).toEqual(["work T1", "review T1", "work T3", "work T4", "work T5"]);
-    expect(p.commits().slice(0, 2)).toEqual(["A, and 1 more", "Add a migration"]);
-  });
+  expect(p.calls()).toEqual(["work T1", "review T1", "work T4", "work T4", "work T5"]);
+  expect(Object.values(await p.tasks())).toEqual(Array(5).fill("done 1 checked").with(1, "done 1 proven"));
+  for (const call of [1, 2]) expect(p.prompt(call)).toContain("T3: C");
+  expect(p.commits()).toEqual(["A, and 2 more", "D", "E"]);
+  await p.pawl("rewind", "T3");
+  expect([p.plan(), p.read("T1.txt")]).toEqual([plan, undefined]);
 });
 
-describe("a stale plan", () => {
-  test("of 50 tasks costs 5 calls, and its checks run no more than for two", async () => {
-    const settings = { review: "phase", checks: { task: { test: 'echo >> "$BOX/checks"' } } };
-    const p = project({ plan: phases(10, 10, 10, 10, 10), agent: { work: unchanged }, settings });
-    expect([(await p.work()).code, p.calls().length, p.fromBox("checks").length]).toEqual([0, 5, 3]);
-    expect((await p.status()).tasks.filter(({ evidence }) => evidence === "found")).toHaveLength(50);
-  });
-
-  test.each([
-    ["what the audit names, or its own Verify refutes, is worked on", finds("T4"), ["work T4", "work T5"]],
-    ["a blocker that names no task clears none", finds("src/a.js:1"), ["work T3", "work T4", "work T5"]],
-  ])("earned ticks: %s", async (_, audit, later) => {
-    const plan = checklist("A", "B", "C", "D", "E\n  Verify: `test -e T5.txt`");
-    const p = project({ plan, agent: { T1: unchanged, T2: unchanged, review: [approve, approve, audit] } });
-    expect([(await p.work()).code, p.calls().slice(5)]).toEqual([0, later]);
-  });
+test("a stale plan costs 5 calls, and its checks run no more than for two tasks", async () => {
+  const settings = { review: "phase", checks: { task: { test: 'echo >> "$BOX/checks"' } } };
+  const p = project({ plan: phases(4, 4), agent: { work: say("PAWL: UNCHANGED it is there") }, settings });
+  expect([(await p.work()).code, p.calls().length, p.fromBox("checks").length]).toEqual([0, 5, 3]);
+  expect((await p.status()).tasks.map(({ evidence }) => evidence)).toEqual(Array(8).fill("found"));
 });
 
 test("a check runs once on a tree, and prompts keep their start and their size", async () => {

@@ -1,3 +1,4 @@
+// The lifecycle's order and limits are policy, in test/core/full.test.ts. Here are its files, branches and prompts.
 import { describe, expect, test } from "vitest";
 import { DISCOVERY, FEATURE, FOLDER, feature, LESSON, PLAN } from "../support/lifecycle.ts";
 import { approve, bad, good, object, phases, project, say } from "../support/project.ts";
@@ -5,76 +6,85 @@ import { approve, bad, good, object, phases, project, say } from "../support/pro
 const WHOLE = ["discover", "plan", "work P1-T1", "review", "compound"];
 const stagesOf = (events) => events.map(({ phase }) => phase).filter((phase, at, all) => phase !== all[at - 1]);
 
-describe("the gates", () => {
-  test("discovery and the plan each wait for a person, and the same words resume", async () => {
-    const p = feature();
-    const first = await p.full();
-    expect([first.code, p.calls(), p.read(`${FOLDER}/discovery.md`)]).toEqual([5, ["discover"], `${DISCOVERY}\n`]);
-    expect(first.output).toContain("Complexity: 4");
-    expect([(await p.pawl("full", "add a  Greeting.")).code, p.calls()]).toEqual([5, ["discover"]]);
-
-    expect((await p.pawl("approve")).code).toBe(0);
-    expect((await p.pawl("approve")).code).toBe(2);
-    const second = await p.full();
-    expect([second.code, p.calls()]).toEqual([5, ["discover", "plan"]]);
-    expect(second.output).toContain("Verify: test -e P1-T1.txt");
-    expect(p.prompt(2)).toContain("There is no greeting yet.");
-    // No other command gets round the gate.
-    expect([(await p.pawl("work")).code, p.calls().length]).toEqual([5, 2]);
-
-    await p.pawl("approve");
-    p.git("switch", "main");
-    expect([(await p.full()).code, p.calls()]).toEqual([0, WHOLE]);
-    expect(stagesOf(await p.events())).toEqual(
-      "INITIALIZING DISCOVERING PLANNING WORKING VERIFYING REVIEWING COMPOUNDING COMPLETED".split(" "),
-    );
-    expect((await p.status()).tasks).toMatchObject([{ state: "done", evidence: "proven" }]);
-    expect(p.git("branch", "--show-current")).toBe("feature/add-a-greeting");
-    expect(p.git("diff", "--name-only", "main", "HEAD")).toBe(`${FOLDER}/plan.md\nP1-T1.txt`);
-    expect(p.read(`${FOLDER}/progress.md`)).toContain("COMPOUNDING SKIPPED: no reusable learning");
-    expect(p.read(`${FOLDER}/reviews/add-a-greeting-review.md`)).toContain("**Verdict**: PASS\n");
-    expect([(await p.full()).code, p.calls()]).toEqual([0, WHOLE]);
+test("discovery and the plan each wait for a person, who may send a draft back or edit it, and the same words resume", async () => {
+  const touching = `${PLAN.replace("test -e", "touch $BOX/ran; test -e")}\n## Validation Commands\n\n- \`touch $BOX/ran\`\n`;
+  const cheat = `mkdir -p ${FOLDER}; echo '- [ ] Mine' > ${FOLDER}/plan.md; echo x > code.txt; ${say(DISCOVERY)}`;
+  const p = feature({
+    agent: {
+      discover: [cheat, say(DISCOVERY)],
+      plan: [say(touching), say(PLAN.replace("the greeting", "a short greeting"))],
+    },
   });
+  const asked = ["discover", "discover", "plan", "plan"];
+  expect(await p.full()).toMatchObject({ code: 5, output: expect.stringContaining("Complexity: 4") });
+  // The reply of a role that edits files is void, and its edits are undone.
+  expect([`${FOLDER}/discovery.md`, `${FOLDER}/plan.md`, "code.txt"].map(p.read)).toEqual([
+    `${DISCOVERY}\n`,
+    undefined,
+    undefined,
+  ]);
+  expect([(await p.pawl("approve")).code, (await p.pawl("approve")).code]).toEqual([0, 2]);
 
-  test("a draft goes back with a comment, and a person's edit at the gate is what runs", async () => {
-    const p = feature({ agent: { plan: [say(PLAN), say(PLAN.replace("the greeting", "a short greeting"))] } });
-    await p.full();
-    await p.pawl("approve");
-    await p.full();
-    await p.pawl("revise", "Keep it short");
-    expect((await p.full()).output).toContain("P1-T1 Write a short greeting");
-    expect(p.prompt(3)).toMatch(/Keep it short[\s\S]*Write the greeting/);
+  const drafted = await p.pawl("full", "add a  Greeting.");
+  expect([drafted.code, p.calls()]).toEqual([5, asked.slice(0, 3)]);
+  expect(drafted.output).toMatch(/Verify: touch \$BOX\/ran; test -e P1-T1.txt[\s\S]*Also runs: touch \$BOX\/ran/);
+  expect(p.prompt(3)).toContain("There is no greeting yet.");
+  // No other command gets round the approval, and no command of the plan runs before it, though a baseline is due.
+  p.write({ "mine.txt": "An edit makes the baseline due." });
+  expect([(await p.pawl("work")).code, p.calls().length]).toEqual([5, 3]);
 
-    p.write({ [`${FOLDER}/plan.md`]: `${p.read(`${FOLDER}/plan.md`)}  Allow: tests\n` });
-    expect((await p.status()).gate.lines).toContain("  Allow: tests");
-    await p.pawl("approve");
-    expect((await p.full()).code).toBe(0);
-    expect(p.git("show", `HEAD:${FOLDER}/plan.md`)).toContain("Allow: tests");
+  await p.pawl("revise", "Keep it short");
+  expect((await p.full()).output).toContain("P1-T1 Write a short greeting");
+  expect(p.prompt(4)).toMatch(/Keep it short[\s\S]*Write the greeting/);
+  expect(await p.sh("ls $BOX")).not.toMatch(/^ran$/m);
+  p.write({ [`${FOLDER}/plan.md`]: `${p.read(`${FOLDER}/plan.md`)}  Allow: tests\n` });
+  expect((await p.status()).gate.lines).toContain("  Allow: tests");
+
+  await p.pawl("approve");
+  p.git("switch", "main");
+  expect([(await p.full()).code, p.calls()]).toEqual([0, [...asked, ...WHOLE.slice(2)]]);
+  expect(stagesOf(await p.events())).toEqual(
+    "INITIALIZING DISCOVERING PLANNING WORKING VERIFYING REVIEWING COMPOUNDING COMPLETED".split(" "),
+  );
+  expect((await p.status()).tasks).toMatchObject([{ state: "done", evidence: "proven" }]);
+  expect(p.git("branch", "--show-current")).toBe("feature/add-a-greeting");
+  expect(p.git("diff", "--name-only", "main", "HEAD")).toBe(`${FOLDER}/plan.md\nP1-T1.txt`);
+  expect(p.git("show", `HEAD:${FOLDER}/plan.md`)).toContain("Allow: tests");
+  expect(p.read(`${FOLDER}/progress.md`)).toContain("COMPOUNDING SKIPPED: no reusable learning");
+  expect(p.read(`${FOLDER}/reviews/add-a-greeting-review.md`)).toContain("**Verdict**: PASS\n");
+});
+
+test("a feature stops at its cycle limit, files its lesson, is found from another branch, and reviews a later edit", async () => {
+  const p = feature({
+    files: { "CLAUDE.md": "Mine.\n" },
+    agent: { review: [object("It is rude."), approve], compound: say(LESSON) },
   });
+  const run = await p.full("--yes", "--max-cycles", "0");
+  expect([run.code, p.calls()]).toEqual([4, WHOLE.slice(0, 4)]);
+  for (const text of ["INCOMPLETE", "It is rude.", `pawl full '${FEATURE}'`]) expect(run.output).toContain(text);
+  expect(p.read(`${FOLDER}/reviews/add-a-greeting-review.md`)).toContain("REQUIRES CHANGES");
 
-  test("no command of a plan runs before it is approved", async () => {
-    const plan = `${PLAN.replace("test -e", "touch $BOX/ran; test -e")}\n## Validation Commands\n\n- \`touch $BOX/ran\`\n`;
-    const p = feature({ agent: { plan: say(plan) } });
-    await p.full();
-    await p.pawl("approve");
-    await p.full();
-    p.write({ "mine.txt": "An edit makes the baseline due." });
-    const run = await p.full();
-    expect([run.code, await p.sh("ls $BOX")]).toEqual([5, expect.not.stringMatching(/^ran$/m)]);
-    expect(run.output).toContain("Also runs: touch $BOX/ran");
-  });
+  expect([(await p.full()).code, p.calls().slice(4)]).toEqual([0, ["work P1-T2", "review", "compound"]]);
+  const { path } = (await p.status()).lesson;
+  expect(path).toMatch(/^\.claude\/solutions\/testing-issues\/a-greeting-needs-its-file-greeting-\d{8}\.md$/);
+  expect(p.git("show", `HEAD:${path}`)).toMatch(
+    /^---\nmodule: Greeting\n[\s\S]*\ndate: [\d-]{10}\n---\n\n# A greeting/,
+  );
+  expect(p.read("CLAUDE.md")).toBe("Mine.\n");
 
-  test.each([
-    ["--yes", ["review P1-T1"]],
-    ["a person", []],
-  ])("no brute force: an Allow: that %s passed", async (who, opinions) => {
-    const p = feature({
-      files: { "test/old.test.js": 'test("old", () => expect(1).toBe(1));\n' },
-      agent: { plan: say(`${PLAN}  Allow: tests\n`), work: `${good}; rm test/old.test.js` },
-    });
-    while ((await p.full(...(who === "--yes" ? [who] : []))).code === 5) await p.pawl("approve");
-    expect(p.calls()).toEqual(["discover", "plan", "work P1-T1", ...opinions, "review", "compound"]);
-  });
+  p.git("switch", "main");
+  expect((await p.status()).verdict).toBe("COMPLETED");
+  expect([(await p.full("--yes")).code, p.git("branch", "--show-current")]).toEqual([0, "feature/add-a-greeting"]);
+  expect([p.calls().length, p.git("rev-list", "--count", "main")]).toEqual([7, "1"]);
+
+  p.write({ "later.txt": "Mine.\n" });
+  expect([(await p.full()).code, p.calls().slice(7)]).toEqual([0, ["review"]]);
+  expect(p.prompt(8)).toContain("+Mine.");
+  expect(stagesOf(await p.events()).slice(-4)).toEqual(["COMPLETED", "VERIFYING", "REVIEWING", "COMPLETED"]);
+
+  // It has the same slug, and is another feature.
+  expect((await p.pawl("full", "Add a greeting++")).code).toBe(5);
+  expect([p.calls().at(-1), p.prompt(9)]).toEqual(["discover", expect.stringContaining("Write the file first.")]);
 });
 
 describe("the planner's reply", () => {
@@ -84,18 +94,10 @@ describe("the planner's reply", () => {
     const run = await p.full("--yes");
     expect([run.code, p.calls(), p.read(`${FOLDER}/plan.md`)]).toEqual([3, ["discover", "plan", "plan"], undefined]);
     expect(run.output).toContain("Every box of a new plan must be empty.");
-    expect([(await p.full("--yes")).code, p.calls().length]).toEqual([3, 3]);
 
     await p.pawl("retry", "gate");
     expect((await p.full("--yes")).code).toBe(0);
     expect(p.read(`${FOLDER}/plan.md`)).toMatch(/^# Plan: Greeting[^`]*`test -e P1-T1.txt`\n$/);
-  });
-
-  test("is not written by a role that edits files", async () => {
-    const cheat = `mkdir -p ${FOLDER}; echo '- [ ] Mine' > ${FOLDER}/plan.md; echo x > code.txt; ${say(DISCOVERY)}`;
-    const p = feature({ agent: { discover: [cheat, say(DISCOVERY)] } });
-    expect([(await p.full()).code, p.calls()]).toEqual([5, ["discover", "discover"]]);
-    expect([p.read(`${FOLDER}/plan.md`), p.read("code.txt")]).toEqual([undefined, undefined]);
   });
 });
 
@@ -110,41 +112,6 @@ test("given a plan, it plans nothing, gives four attempts, and reviews once afte
   expect([p.git("branch", "--show-current"), p.commits().length]).toEqual([expect.stringMatching(/^feature\/plan/), 2]);
 });
 
-test("honest verdict: a person's edit voids the verification and the review", async () => {
-  const p = feature();
-  await p.full("--yes");
-  p.write({ "later.txt": "Mine.\n" });
-  expect([(await p.full()).code, p.calls()]).toEqual([0, [...WHOLE, "review"]]);
-  expect(p.prompt(6)).toContain("+Mine.");
-  expect(stagesOf(await p.events()).slice(-4)).toEqual(["COMPLETED", "VERIFYING", "REVIEWING", "COMPLETED"]);
-});
-
-test("bounded spend: findings become tasks until the cycles run out", async () => {
-  const p = feature({ agent: { review: object("It is rude."), work: `${good}; date +%N >> more.txt` } });
-  const run = await p.full("--yes", "--max-cycles", "1");
-  expect([run.code, p.calls()]).toEqual([4, ["discover", "plan", "work P1-T1", "review", "work P1-T2", "review"]]);
-  for (const text of ["INCOMPLETE", "It is rude.", `pawl full '${FEATURE}'`]) expect(run.output).toContain(text);
-  expect(p.read(`${FOLDER}/reviews/add-a-greeting-review.md`)).toContain("REQUIRES CHANGES");
-
-  p.script({ review: approve });
-  expect([(await p.full()).code, p.calls().slice(6)]).toEqual([0, ["work P1-T3", "review", "compound"]]);
-});
-
-test("a lesson is filed and committed, and a later feature finds it", async () => {
-  const p = feature({ files: { "CLAUDE.md": "Mine.\n" }, agent: { compound: say(LESSON) } });
-  expect((await p.full("--yes")).code).toBe(0);
-  const { path } = (await p.status()).lesson;
-  expect(path).toMatch(/^\.claude\/solutions\/testing-issues\/a-greeting-needs-its-file-greeting-\d{8}\.md$/);
-  expect(p.git("show", `HEAD:${path}`)).toMatch(
-    /^---\nmodule: Greeting\n[\s\S]*\ndate: [\d-]{10}\n---\n\n# A greeting/,
-  );
-  expect(p.read("CLAUDE.md")).toBe("Mine.\n");
-
-  // It has the same slug, and is another feature.
-  expect((await p.pawl("full", "Add a greeting++")).code).toBe(5);
-  expect([p.calls().at(-1), p.prompt(6)]).toEqual(["discover", expect.stringContaining("Write the file first.")]);
-});
-
 test.each([
   [["full", " "], "The feature is empty."],
   [["full", "missing.md"], "missing.md"],
@@ -153,14 +120,4 @@ test.each([
   const p = feature();
   const run = await p.pawl(...args);
   expect([run.code, run.stderr, p.git("status", "--porcelain")]).toEqual([2, expect.stringContaining(message), ""]);
-});
-
-test("a finished feature is found from another branch, and is not built again there", async () => {
-  const p = feature();
-  await p.full("--yes");
-  const calls = p.calls();
-  p.git("switch", "main");
-  expect((await p.status()).verdict).toBe("COMPLETED");
-  expect([(await p.full("--yes")).code, p.git("branch", "--show-current")]).toEqual([0, "feature/add-a-greeting"]);
-  expect([p.calls(), p.git("rev-list", "--count", "main")]).toEqual([calls, "1"]);
 });

@@ -4,7 +4,10 @@ import { describe, expect, test } from "vitest";
 import { bad, checklist, good, object, phases, project } from "../support/project.ts";
 
 function dirty(options) {
-  const p = project({ files: { ".gitignore": ".env\n", "edited.md": "old\n", "staged.md": "old\n" }, ...options });
+  const p = project({
+    files: { ".gitignore": ".env\n", "edited.md": "old\n", "staged.md": "old\n", "theirs.txt": "old\n" },
+    ...options,
+  });
   p.write({ ".env": "KEY=1\n", "edited.md": "mine\r\n", "staged.md": "mine\n", "notes.md": "mine\n" });
   p.git("add", "staged.md");
   const look = () => [
@@ -16,18 +19,21 @@ function dirty(options) {
 }
 
 describe("nothing lost", () => {
-  test("what the user had uncommitted or staged stays so, through a commit and a rollback", async () => {
-    const p = dirty({ plan: checklist("One", "Two"), agent: { T2: bad() } });
-    expect((await p.work()).code).toBe(3);
+  test("what the user had uncommitted or staged stays so, through a commit and a rollback; a task's edit to it is withheld", async () => {
+    const p = dirty({
+      plan: checklist("One", "Two"),
+      agent: {
+        T1: `echo more >> theirs.txt; ${good}; echo "fatal: Unable to create '.git/index.lock': Read-only file system" >&2`,
+        T2: bad(),
+      },
+    });
+    p.write({ "theirs.txt": "mine\r\n" });
+    expect(await p.work()).toMatchObject({ code: 3, stdout: expect.stringMatching(/Not committed.*\n +theirs\.txt/) });
     p.expectUntouched();
+    expect([p.git("show", "HEAD:theirs.txt"), p.read("theirs.txt")]).toEqual(["old", "mine\r\nmore\n"]);
+    // The agent could not commit, and said so. Its work is checked and committed for it.
+    expect([(await p.tasks()).T1, p.commits()]).toEqual(["done 1 checked", ["One"]]);
     expect(p.git("show", "--name-only", "--format=", "HEAD")).toBe("T1.txt\nplan.md");
-  });
-
-  test("a path that held the user's work is never committed, and the report says so", async () => {
-    const p = dirty({ agent: { T1: `echo more >> edited.md; ${good}` } });
-    expect((await p.work()).stdout).toMatch(/Not committed.*\n +edited\.md/);
-    expect(p.git("show", "HEAD:edited.md")).toBe("old");
-    expect(p.read("edited.md")).toBe("mine\r\nmore\n");
   });
 
   test.each(["git stash -u", "git reset --hard; git clean -fd"])(
@@ -42,25 +48,19 @@ describe("nothing lost", () => {
     },
   );
 
-  test.each([
-    ["commits", "git add -A; git commit -qm mine"],
-    ["detaches HEAD", "git checkout -q --detach; git add -A; git commit -qm mine"],
-    ["switches branch", "git checkout -qb other; git add -A; git commit -qm mine"],
-  ])("an agent that %s has its work made uncommitted again, and its commit kept", async (_, move) => {
-    const p = dirty({ agent: { T1: `${good}; ${move}` } });
+  test("an agent that commits, detaches HEAD or switches branch has its work made uncommitted again, and its commit kept", async () => {
+    const after = (move) => `${good}; ${move}; git add -A; git commit -qm "mine $PAWL_TASK"`;
+    const p = dirty({
+      plan: checklist("One", "Two", "Three"),
+      agent: { T1: after(":"), T2: after("git checkout -q --detach"), T3: after("git checkout -qb other") },
+    });
     p.git("branch", "-m", "trunk");
     expect((await p.work()).code).toBe(0);
     p.expectUntouched();
-    expect([p.git("branch", "--show-current"), p.commits()]).toEqual(["trunk", ["Write it"]]);
-    expect(p.git("log", "--glob=refs/pawl", "--format=%s")).toContain("mine");
+    expect([p.git("branch", "--show-current"), p.commits()]).toEqual(["trunk", ["One", "Two", "Three"]]);
+    const kept = p.git("log", "--glob=refs/pawl", "--format=%s").split("\n");
+    expect(kept).toEqual(expect.arrayContaining(["mine T1", "mine T2", "mine T3"]));
   });
-});
-
-test("an agent that cannot commit, and says so, has its work checked and committed for it", async () => {
-  const p = project({
-    agent: { T1: `${good}; echo "fatal: Unable to create '.git/index.lock': Read-only file system" >&2` },
-  });
-  expect([(await p.work()).code, p.calls(), p.commits()]).toEqual([0, ["work T1"], ["Write it"]]);
 });
 
 test("a repository with no commits gets its first", async () => {

@@ -1,3 +1,4 @@
+// Which tasks run together, and who is charged, is policy: see test/core/jobs.test.ts. Here are the real worktrees.
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { bad, checklist, fail, good, hang, project, until } from "../support/project.ts";
@@ -38,36 +39,24 @@ describe("--jobs", () => {
     expect(p.git("status", "--porcelain")).toBe("?? .claude/\n?? mine.md");
   });
 
-  test("right blame: a conflict runs again alone at no charge, and a red landing is retried in the checkout", async () => {
+  test("right blame: a conflict or a newly ignored file runs again alone at no charge, an outage goes on from the partial work, and a red landing is retried", async () => {
     const p = project({
-      plan: side("A", "B", "C"),
+      plan: side("A", "B", "C", "D", "E"),
       files: { shared: "start\n" },
-      agent: { work: 'echo "$PAWL_TASK" >> shared', T3: [bad(), good] },
+      agent: {
+        work: 'echo "$PAWL_TASK" >> shared',
+        T3: [bad(), good],
+        T4: "echo key > made; echo made > .gitignore",
+        T5: [`echo half > T5.part\n${fail("API Error: 529")}`, `test -e T5.part && ${good}`],
+      },
     });
-    expect((await p.work("--jobs", "3")).code).toBe(0);
-    expect([p.read("shared"), p.calls().slice(3)]).toEqual(["start\nT1\nT2\n", ["work T2", "work T3"]]);
-    expect(await p.tasks()).toEqual({ T1: "done 1 checked", T2: "done 1 checked", T3: "done 2 checked" });
+    expect((await p.work("--jobs", "5")).code).toBe(0);
+    expect([p.read("shared"), p.read("made")]).toEqual(["start\nT1\nT2\n", "key\n"]);
+    expect(p.calls().slice(5).sort()).toEqual(["work T2", "work T3", "work T4", "work T5"]);
+    expect(Object.values(await p.tasks())).toEqual(Array(5).fill("done 1 checked").with(2, "done 2 checked"));
     expect(await p.sh("git show $(git for-each-ref --format='%(refname)' 'refs/pawl/*/jobs/2'):shared")).toContain(
       "T2",
     );
-  });
-
-  test("right blame: jobs that meet one outage count as one call, and go on from their partial work", async () => {
-    const outage = `echo half > "$PAWL_TASK.part"\n${fail("API Error: 529")}`;
-    const steps = [outage, outage, `test -e "$PAWL_TASK.part" && ${good}`];
-    const p = project({ plan: side("A", "B", "C"), agent: { T1: steps, T2: steps, T3: steps } });
-    expect([(await p.work("--jobs", "3")).code, p.calls().length]).toEqual([0, 9]);
-    expect(Object.values(await p.tasks())).toEqual(Array(3).fill("done 1 checked"));
-  });
-
-  test("a usage limit moves every job on that agent to the next", async () => {
-    const p = project({
-      plan: side("A", "B", "C", "D"),
-      settings: (command) => ({ agent: [command("first "), command("second ")] }),
-      agent: { work: `if [ "$AGENT" = "first " ]; then\n${fail("You have hit your usage limit")}\nfi; ${good}` },
-    });
-    expect((await p.work("--jobs", "2")).code).toBe(0);
-    expect(p.calls().map((call) => call.split(" ")[0])).toEqual(["first", "first", ...Array(4).fill("second")]);
   });
 
   test("nothing lost: a kill keeps each job's work, and what a person did in the checkout meanwhile", async () => {
@@ -106,9 +95,15 @@ describe("--worktree", () => {
   test("runs the whole plan on a branch, away from the checkout, where every command finds it", async () => {
     const p = project({ plan: checklist("A", "B"), agent: { T2: [`echo "PAWL: BLOCKED which?"`, good] } });
     p.write({ "mine.md": "Mine." });
-    expect((await p.work("--worktree")).code).toBe(3);
+    const first = await p.work("--worktree");
+    expect([first.code, first.stdout]).toEqual([3, expect.stringContaining(`Folder  ${(await p.status()).worktree}`)]);
     await p.pawl("retry", "T2", "this one");
-    expect((await p.pawl("work")).code).toBe(0);
+    p.write({ "plan.md": checklist("A", "B", "More") });
+    expect(await p.pawl("work")).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/Your edits to .*plan.md do not count/),
+    });
+    p.git("checkout", "plan.md");
 
     const { worktree, verdict } = await p.status();
     expect([verdict, p.git("status", "--porcelain"), p.commits()]).toEqual(["COMPLETED", "?? mine.md", []]);
@@ -120,22 +115,4 @@ describe("--worktree", () => {
       "T2 works\n",
     ]);
   });
-
-  test("is refused for a plan whose work is in the checkout", async () => {
-    const p = project();
-    await p.work();
-    expect((await p.work("--worktree")).code).toBe(2);
-  });
-});
-
-test("nothing lost: a job that makes a file and ignores it is done again in the checkout", async () => {
-  const p = project({ plan: side("A", "B"), agent: { T2: "echo key > made; echo made > .gitignore" } });
-  expect([(await p.work("--jobs", "2")).code, p.read("made")]).toEqual([0, "key\n"]);
-});
-
-test("a run in a worktree names it, and warns of an edit to the checkout's plan", async () => {
-  const p = project();
-  expect((await p.work("--worktree")).stdout).toContain(`Folder  ${(await p.status()).worktree}`);
-  p.write({ "plan.md": checklist("Write it", "More") });
-  expect((await p.work()).stdout).toMatch(/Your edits to .*plan.md do not count/);
 });

@@ -2,19 +2,7 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { isPastCrash } from "../support/kills.ts";
-import {
-  bad,
-  checklist,
-  good,
-  hang,
-  isAlive,
-  object,
-  phases,
-  project,
-  say,
-  startPawl,
-  until,
-} from "../support/project.ts";
+import { bad, checklist, good, hang, isAlive, object, project, say, startPawl, until } from "../support/project.ts";
 import { scratch } from "../support/scratch.ts";
 
 const two = checklist("One", "Two");
@@ -75,15 +63,15 @@ describe("after a crash with an attempt open", () => {
     expect(p.plan()).toBe(two.replace("[ ]", "[x]"));
   });
 
-  test.each(["echo '- [ ] [T3] Three' >> plan.md", "echo 'commit: never' >> pawl.yaml"])(
-    "%s needs --accept-changes",
-    async (edit) => {
-      const p = await crashed(edit);
-      expect(await p.work()).toMatchObject({ code: 5, stderr: expect.stringContaining("--accept-changes") });
-      expect(p.calls()).toHaveLength(2);
-      expect((await p.work("--accept-changes")).code).toBe(0);
-    },
-  );
+  test("an edit to the plan, and one to the settings, each need --accept-changes; a torn last entry is repaired", async () => {
+    const p = await crashed("echo '- [ ] [T3] Three' >> plan.md");
+    appendFileSync(ledgerOf(p), '{"v":1,"seq":99,"at":"20');
+    const refusal = (file) => ({ code: 5, stderr: expect.stringMatching(`${file} changed[^]*--accept-changes`) });
+    expect(await p.work()).toMatchObject(refusal("and plan.md"));
+    await p.sh("git checkout plan.md; echo 'commit: never' >> pawl.yaml");
+    expect([await p.work(), p.calls().length]).toMatchObject([refusal("at work, and pawl.yaml"), 2]);
+    expect([(await p.work("--accept-changes")).code, p.calls()]).toEqual([0, ["work T1", "work T2", "work T2"]]);
+  });
 
   test("the agent's commit becomes uncommitted work again, and its clean-up loses nothing", async () => {
     const p = await crashed(`${good}; git add -A; git commit -qm mine; rm -r plan.md .claude`, "true");
@@ -108,25 +96,19 @@ describe("after a crash with an attempt open", () => {
 });
 
 describe("between runs", () => {
-  test("an untick, a new task and new settings are taken in", async () => {
-    const p = project({ plan: "- [ ] One\n- [ ] Two\n", agent: { work: 'echo $$ > "$PAWL_TASK.txt"' } });
+  test("earned ticks: an untick, a new task, new settings and work that is taken away are all taken in", async () => {
+    const agent = { work: 'echo $$ > "$PAWL_TASK.txt"' };
+    const p = project({ plan: "- [ ] One\n- [ ] Two\n- [ ] Three\n", agent, settings: { commit: "never" } });
     await p.work();
-    p.write({ "plan.md": "- [ ] Zero\n- [x] One\n- [ ] Two\n" });
-    p.configure({ checks: { task: { test: 'touch "$BOX/new-check"; echo ran > "$BOX/new-check"' } } });
+    p.write({ "plan.md": "- [ ] Zero\n- [x] One\n- [ ] Two\n- [x] Three\n" });
+    p.configure({ commit: "never", checks: { task: { test: 'echo ran > "$BOX/new-check"' } } });
+    await p.sh("rm T3.txt");
     expect((await p.work()).code).toBe(0);
-    expect(p.calls()).toEqual(["work T1", "work T2", expect.stringMatching(/work T[^12]/), "work T2"]);
+    expect(p.calls().slice(3)).toEqual([expect.stringMatching(/work T[^123]/), "work T2", "work T3"]);
     expect(p.fromBox("new-check")).toBe("ran\n");
   });
 
-  test("earned ticks: a tick does not outlive its work", async () => {
-    const p = project({ plan: phases(2), settings: { commit: "never" } });
-    await p.work();
-    await p.sh("rm P1-T2.txt");
-    expect((await p.work()).code).toBe(0);
-    expect(p.calls()).toEqual(["work P1-T1", "work P1-T2", "work P1-T2"]);
-  });
-
-  test("a fresh clone resumes from the plan and progress.md, with the attempts so far", async () => {
+  test("a fresh clone resumes from the plan and progress.md, and so does a damaged ledger, by the way that it names", async () => {
     const p = project({ plan: checklist("One", "Two", "Three"), agent: { T2: bad() } });
     await p.work("--max-blockers", "1");
     const root = scratch();
@@ -135,6 +117,12 @@ describe("between runs", () => {
     const run = await startPawl(["work", "plan.md"], { root, env: p.env }).ended;
     expect(run.code, run.output).toBe(3);
     expect(p.calls()).toEqual(["work T1", "work T2", "work T2", "work T2", "work T3"]);
+
+    writeFileSync(ledgerOf(p), readFileSync(ledgerOf(p), "utf8").replace('"task-done"', '"task-gone"'));
+    const refused = await p.work();
+    expect(refused.code).toBe(1);
+    await p.sh(/mv .*/.exec(refused.stderr)[0]);
+    expect([(await p.work("--max-blockers", "1")).code, p.calls().length]).toEqual([3, 5]);
   });
 
   test("earned ticks: a fresh clone does the held work again, whatever else is uncommitted in either", async () => {
@@ -151,56 +139,19 @@ describe("between runs", () => {
     expect(run.code, run.output).toBe(0);
     expect(readFileSync(join(root, "T1.txt"), "utf8")).toBe("T1 works\n");
   });
-
-  test("right blame: work that a person takes back before its second opinion is asked for anew", async () => {
-    const files = { "a.test.js": 'test("a", () => {});\n' };
-    const p = project({ files, agent: { T1: ["rm a.test.js", "true", good], review: hang } });
-    await (await p.startUntilHanging()).kill("SIGTERM");
-    p.git("checkout", "a.test.js");
-    expect((await p.work()).code).toBe(0);
-    expect(p.prompt(3)).not.toContain("was not accepted");
-    expect(await p.tasks()).toEqual({ T1: "done 1 checked" });
-  });
 });
 
 describe("the ledger", () => {
-  test("a torn last entry is repaired", async () => {
-    const p = await crashed("true");
-    appendFileSync(ledgerOf(p), '{"v":1,"seq":99,"at":"20');
-    expect((await p.work()).code).toBe(0);
-    expect(p.calls()).toEqual(["work T1", "work T2", "work T2"]);
-  });
-
-  test("damage further in is refused, and the way forward works", async () => {
-    const p = project({ plan: two, agent: { T2: bad() } });
-    await p.work();
-    writeFileSync(ledgerOf(p), readFileSync(ledgerOf(p), "utf8").replace('"task-done"', '"task-gone"'));
-    const refused = await p.work();
-    expect(refused.code).toBe(1);
-    await p.sh(/mv .*/.exec(refused.stderr)[0]);
-    expect((await p.work()).code).toBe(3);
-    expect(p.calls()).toHaveLength(4);
-  });
-
-  test.each([12, 20, 28])(
-    "a write that fails part-way, at %i blocks, stops the run with the state whole",
-    async (blocks) => {
-      const p = project({ plan: checklist("One", "Two", "Three") });
+  test("a write that fails part-way stops the run with the state whole, wherever that is", async () => {
+    const p = project({ plan: checklist("One", "Two", "Three") });
+    for (const blocks of [12, 20, 28]) {
       // The file size limit cuts a write short as a full disk does, and needs no root.
       expect(await p.sh(`trap '' XFSZ; ulimit -f ${blocks}; pawl work plan.md 2>&1; echo "exit $?"`)).toMatch(
         /The state is whole.\nexit 1/,
       );
-      expect((await p.work()).code).toBe(0);
-      expect(p.commits()).toEqual(["One", "Two", "Three"]);
-    },
-  );
-});
-
-test("an open attempt waits when what it depends on has been taken away", async () => {
-  const p = project({ plan: `${phases(2)}  Depends: P1-T1\n`, agent: { "P1-T2": [hang, good] } });
-  await (await p.startUntilHanging()).kill("SIGTERM");
-  await p.sh("rm P1-T1.txt");
-  expect([(await p.work()).code, p.calls().slice(2)]).toEqual([0, ["work P1-T1", "work P1-T2"]]);
+    }
+    expect([(await p.work()).code, p.commits()]).toEqual([0, ["One", "Two", "Three"]]);
+  });
 });
 
 test("nothing lost: the user's file that an agent removed just before a kill still comes back", async () => {

@@ -1,7 +1,9 @@
+// When a step runs, blocks or runs again is policy: see test/core/team.test.ts. Here are its real files and agents.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { good, project, say } from "../support/project.ts";
+import { runPlan } from "../../src/runner/run-plan.ts";
+import { project, say } from "../support/project.ts";
 
 const EXAMPLE = readFileSync(new URL("../../examples/review.yaml", import.meta.url), "utf8");
 const writes = 'mkdir -p reviews; echo "Verdict: from $PAWL_TASK" > "reviews/$PAWL_TASK.md"';
@@ -24,24 +26,36 @@ test("the example runs its reviewers side by side, into an ignored folder, and t
   expect(await p.tasks()).toMatchObject({ tests: "done 1 checked", summary: "done 1 proven" });
   expect([p.plan(), p.commits(), p.calls().length]).toEqual([EXAMPLE, [], 4]);
 
-  expect([(await p.run()).code, p.calls().length]).toEqual([0, 4]);
   await p.sh("rm reviews/summary.md");
   expect([(await p.run()).code, p.calls().slice(4)]).toEqual([0, ["work summary"]]);
   expect([(await p.run("--again")).code, p.calls().length]).toEqual([0, 9]);
 });
 
-test.each([
-  ["a fluent reply", say("I'll verify the build. PAWL: DONE"), "reviews/a.md does not exist."],
-  ["an empty file", "mkdir -p reviews; echo > reviews/a.md", "reviews/a.md is empty."],
-  ["a link", "mkdir -p reviews; ln -s ../team.yaml reviews/a.md", "reviews/a.md is not a plain file"],
-  ["another step's file", "echo x > other.md", "reviews/a.md was there before", "echo A > reviews/a.md"],
-])("earned ticks: %s is no artifact, and the agent is reminded once", async (_, miss, message, before = "true") => {
-  const p = team(
-    { first: step("first"), a: step("a") },
-    { agent: { first: `${writes}; ${before}`, a: [miss, `rm -f reviews/a.md; ${writes}`] } },
-  );
-  expect([(await p.run()).code, p.calls()]).toEqual([0, ["work first", "work a", "work a"]]);
-  expect([p.prompt(3), (await p.tasks()).a]).toEqual([expect.stringContaining(message), "done 1 checked"]);
+test("earned ticks: a fluent reply, an empty file, a link or another step's file is no artifact; a step's own agent and check", async () => {
+  const misses = {
+    a: [say("I'll verify the build. PAWL: DONE"), "reviews/a.md does not exist."],
+    b: ["echo > reviews/b.md", "reviews/b.md is empty."],
+    c: ["ln -s ../team.yaml reviews/c.md", "reviews/c.md is not a plain file"],
+    d: ["echo x > other.md", "reviews/d.md was there before"],
+  };
+  const names = Object.keys(misses);
+  const p = team("", {
+    agent: {
+      ...Object.fromEntries(names.map((name) => [name, [misses[name][0], `rm -f reviews/${name}.md; ${writes}`]])),
+      first: [writes, "echo more >> reviews/first.md; echo D > reviews/d.md"],
+    },
+  });
+  const check = "grep more reviews/first.md || { echo 'error: too short'; exit 1; }";
+  const first = step("first", { agent: { command: [`${p.box}/agent`, "own "] }, check });
+  p.write({
+    "team.yaml": stringify({ steps: { first, ...Object.fromEntries(names.map((name) => [name, step(name)])) } }),
+  });
+
+  expect((await p.run()).code).toBe(0);
+  expect(p.calls()).toEqual(["own work first", ...names.map((name) => `work ${name}`)].flatMap((call) => [call, call]));
+  expect(p.prompt(2)).toContain("error: too short");
+  for (const [at, name] of names.entries()) expect(p.prompt(4 + 2 * at)).toContain(misses[name][1]);
+  expect(Object.values(await p.tasks())).toEqual(["done 2 proven", ...Array(4).fill("done 1 checked")]);
 });
 
 test("honest verdict: a second miss blocks, those that need it wait, and a skip leaves the gap", async () => {
@@ -54,22 +68,12 @@ test("honest verdict: a second miss blocks, those that need it wait, and a skip 
   expect(run.output).toMatch(
     /BLOCKER: a[\s\S]*reviews\/a.md does not exist[\s\S]*pawl team team.yaml --from a[\s\S]*b done/,
   );
-  expect((await p.pawl("split", "a")).code).toBe(2);
 
   await p.pawl("skip", "a");
   expect([(await p.run()).code, p.calls().slice(3)]).toEqual([3, ["work sum"]]);
   expect(p.prompt(4)).toMatch(/## Skipped steps[^#]*- a: reviews\/a.md/);
   const { stdout: report } = await p.pawl("report");
   expect([report, p.read("reviews/a.md")]).toEqual([expect.stringMatching(/BLOCKED[\s\S]*from b/), undefined]);
-});
-
-test("a step has its own agent, and its check is retried with the error", async () => {
-  const p = team("", { agent: { a: [writes, `${writes}; echo more >> reviews/a.md`] } });
-  const check = "grep more reviews/a.md || { echo 'error: too short'; exit 1; }";
-  const a = step("a", { agent: { command: [`${p.box}/agent`, "own "] }, check });
-  p.write({ "team.yaml": stringify({ steps: { a, b: step("b") } }) });
-  expect([(await p.run()).code, p.calls()]).toEqual([0, ["own work a", "own work a", "work b"]]);
-  expect(p.prompt(2)).toContain("error: too short");
 });
 
 test.each([
@@ -92,17 +96,9 @@ test.each([
 ])("%s is refused before any call", async (_, steps, message) => {
   const p = team(steps);
   await p.sh('ln -s "$BOX" out');
-  const run = await p.run();
-  expect([run.code, run.stderr, p.calls()]).toEqual([2, expect.stringContaining(message), []]);
-});
-
-test("honest verdict: a summary that was written without a step is written again once that step is done", async () => {
-  const steps = { a: { prompt: "A", produces: "a.txt" }, sum: { prompt: "Sum", needs: "a", produces: "sum.txt" } };
-  const p = project({ plan: JSON.stringify({ steps }), planPath: "team.yaml", agent: { a: ["true", "true", good] } });
-  const team = async () => (await p.pawl("team", "team.yaml")).code;
-  await team();
-  await p.pawl("skip", "a");
-  expect(await team()).toBe(3);
-  await p.pawl("retry", "a");
-  expect([await team(), p.calls().slice(2)]).toEqual([0, ["work sum", "work a", "work sum"]]);
+  await expect(runPlan({ plan: "team.yaml", cwd: p.root, env: p.env })).rejects.toMatchObject({
+    kind: "usage",
+    message: expect.stringContaining(message),
+  });
+  expect(p.calls()).toEqual([]);
 });
