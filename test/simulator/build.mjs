@@ -14,8 +14,18 @@ const STAND_INS = [
   [/system\/sleep\.ts$/, "machine.ts"],
 ];
 
-/** Gives the path of a module that exports `live`. A `bug` is `[file, text, replacement]`, planted in the source. */
-export async function buildSimulator(file, bug) {
+/** Each bug takes effect only while `globalThis.plantedBug` is its name, so that one bundle serves them all. */
+function plant(source, [name, { file, text, by }]) {
+  const isPlanted = `globalThis.plantedBug === ${JSON.stringify(name)}`;
+  const planted = source.replace(text, (sound) =>
+    sound.endsWith(";") ? `if (${isPlanted}) { ${by} } else { ${sound} }` : `(${isPlanted} ? (${by}) : (${sound}))`,
+  );
+  if (planted === source) throw new Error(`Update test/simulator/bugs.ts: ${file} no longer has ${text}`);
+  return planted;
+}
+
+/** Gives the path of a module that exports `live`, with `bugs` planted in the source. */
+export async function buildSimulator(file, bugs = {}) {
   const standIns = {
     name: "stand-ins",
     resolveId(source, importer) {
@@ -25,10 +35,8 @@ export async function buildSimulator(file, bug) {
       return name && here(name);
     },
     load(id) {
-      if (!bug || id !== here(`../../src/${bug[0]}`)) return undefined;
-      const source = readFileSync(id, "utf8");
-      if (!source.includes(bug[1])) throw new Error(`${bug[0]} no longer has: ${bug[1]}`);
-      return source.replace(bug[1], bug[2]);
+      const its = Object.entries(bugs).filter(([, bug]) => id === here(`../../src/${bug.file}`));
+      return its.length > 0 ? its.reduce(plant, readFileSync(id, "utf8")) : undefined;
     },
   };
   await Rolldown.build({
