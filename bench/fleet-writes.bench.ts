@@ -47,7 +47,7 @@ function simulate(perHour) {
       }
       for (const story of runOf(state).running.filter((each) => !working.has(each))) {
         if (working.size === WORKERS) break;
-        recordCost(state, story, 0, now);
+        recordCost(state, story, { usd: 0, tokens: 0 }, now);
         times.push(...working.set(story, writesOf(story, now)).get(story));
       }
     }

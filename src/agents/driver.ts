@@ -1,6 +1,6 @@
 import type { AgentFailureKind } from "../core/agent.ts";
 import { overBudget, spendOf } from "../core/budget.ts";
-import type { Access, ProcessSpec } from "../system/supervisor-types.ts";
+import type { Access, ProcessSpec, Refusal } from "../system/supervisor-types.ts";
 import type { AgentEvent, AgentHost, Context } from "./adapter.ts";
 import type { AgentRequest, AgentResult } from "./agent.ts";
 import { CallState } from "./call-state.ts";
@@ -141,7 +141,7 @@ function forCaller(
   result: AgentResult,
   { fixes }: AgentProcess,
   { role, signal }: AgentRequest,
-  refusalIn: (text: string) => { path: string; fix: string } | undefined,
+  refusalIn: (text: string) => Refusal | undefined,
 ): AgentResult {
   // A read-only role is refused tools on purpose.
   if (result.end === "replied") return role === "work" ? result : { ...result, denials: [] };

@@ -6,7 +6,7 @@ import type { TestRun } from "../core/proof/results.ts";
 import { affectedTests } from "../profiles/affected-tests.ts";
 import { PROFILES } from "../profiles/profiles.ts";
 import { repositoryFiles } from "../profiles/repository-files.ts";
-import type { Environment, ProcessResult } from "../system/supervisor-types.ts";
+import type { Environment, ProcessResult, Refusal } from "../system/supervisor-types.ts";
 import type { CheckContext } from "./check-context.ts";
 import { explain, MAX_LINE, plainLine } from "./diagnose.ts";
 import { TIMEOUT, UNFINISHED, UNSAFE_NAME, UNSTARTABLE } from "./failure-kinds.ts";
@@ -17,6 +17,7 @@ import { checkPage } from "./page/check-page.ts";
 import { type Lists, parseCommand, shellCalls, type Template, unsafeName, uses } from "./placeholders.ts";
 import { remedyFor } from "./remedy.ts";
 import { type TestCollector, testCollector } from "./results/collect.ts";
+import { withRefusal } from "./sandbox-refusal.ts";
 
 export type { TestRun as TestList };
 
@@ -49,7 +50,7 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
     env: unattended(env),
   });
   const calls = shellCalls(parseCommand(collector.script), lists);
-  const { ended, ms, log, errors } = await execute(check, calls, collector, context).finally(collector.close);
+  const { ended, ms, log, errors, refused } = await execute(check, calls, collector, context).finally(collector.close);
   if (PROFILES.some(({ buildsBySecond }) => buildsBySecond?.test(check.run))) await nextSecond();
   if (ended.end === "aborted" || context.signal.aborted) return "interrupted";
   const { tests, isUnfinished } = collector.end(passes(check, ended));
@@ -64,7 +65,7 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
   }
   const diagnosis = passes(check, ended)
     ? explain({ rank: "shell", lines: [UNFINISHED.cause, ...errors.tail().lines.slice(-10)] }, context, UNFINISHED)
-    : diagnoseEnd(ended, errors, context);
+    : withRefusal(diagnoseEnd(ended, errors, context), refused);
   const remedy = remedyFor(check, diagnosis, root, env);
   return { result: { name, ms, log, status: "failed", diagnosis }, ...listed, ...(remedy && { remedy }) };
 }
@@ -92,11 +93,13 @@ async function execute(check: Check, calls: string[][], collector: TestCollector
   let ended: ProcessResult = { end: "exited", code: 0, ms: 0 };
   let { log } = context;
   let ms = 0;
+  let refused: Refusal | undefined;
   const onLine = (raw: string) => {
     const text = collector.read(raw);
     if (text === undefined) return;
     const line = plainLine(text);
     errors.read(line);
+    refused ??= supervisor.sandbox?.refusalIn(line, job);
     collector.readPlain(line);
   };
   const job = {
@@ -119,7 +122,7 @@ async function execute(check: Check, calls: string[][], collector: TestCollector
     await collector.takeReports();
     if (!passes(check, ended)) break;
   }
-  return { ended, ms, log, errors };
+  return { ended, ms, log, errors, refused };
 }
 
 /** After this, any edit or restore is newer than the build. File times may lag the clock by a tick. */

@@ -3,7 +3,7 @@ import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Flags } from "../fleet/protocol.ts";
 
 /** The other flags are decisions, which are taken once. */
-const REPEATED_FLAGS = ["agent", "jobs", "yes", "merge", "maxRetries", "maxBlockers", "maxCycles"] as const;
+const REPEATED_FLAGS = ["agent", "jobs", "yes", "merge", "sandbox", "maxRetries", "maxBlockers", "maxCycles"] as const;
 
 /** The command that goes on with the epic on the same terms. */
 export function epicCommand(epic: number, temporal: string | undefined, flags: Flags = {}): string {

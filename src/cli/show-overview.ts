@@ -1,5 +1,5 @@
 import { count } from "../core/count.ts";
-import { dollars, duration } from "../report/figures.ts";
+import { budgetText, duration } from "../report/figures.ts";
 import type { Overview } from "../runner/start/options.ts";
 import type { Printer } from "./terminal.ts";
 
@@ -21,9 +21,10 @@ export function showOverview(printer: Printer, overview: Overview, label?: strin
     }),
     Checks: checks.map(({ name, tier, run }) => `${tier.padEnd(5)}  ${name}: ${run.replace(/\s*\n\s*/g, "; ")}`),
     Limits: [
-      `${count(terms.retries + 1, "attempt")} a task, ${count(terms.blockers, "blocker")}, ${count(terms.cycles, "repair")} a gate, ${terms.maxCost === undefined ? "no cost limit" : dollars(terms.maxCost)}`,
+      `${count(terms.retries + 1, "attempt")} a task, ${count(terms.blockers, "blocker")}, ${count(terms.cycles, "repair")} a gate, ${budgetText(terms)}`,
       `${duration(timeLimits.attempt)} an attempt, ${duration(timeLimits.idle)} idle, ${duration(timeLimits.check)} a check`,
     ],
+    Sandbox: overview.isSandboxed ? ["agents, checks and hooks are confined to the workspace"] : [],
     Review: [REVIEWS[terms.review]],
     Commit: [COMMITS[terms.commit]],
     Resume: overview.resuming,

@@ -20,6 +20,7 @@ import type { Environment } from "../system/supervisor-types.ts";
 import { assertReady, findRepository } from "../workspace/repository.ts";
 import { checkFinding, surveyChecks } from "./doctor-checks.ts";
 import type { DoctorFinding } from "./doctor-finding.ts";
+import { examineSandbox } from "./doctor-sandbox.ts";
 
 export interface DoctorReport {
   plan?: string;
@@ -64,14 +65,16 @@ export async function runDoctor(examination: DoctorReport): Promise<void> {
   await attempt("plan", () => examinePlan(examination));
 
   const mask = secretMask(examination.env);
-  const supervisor = openSupervisor({ mask });
+  const { finding, sandbox } = await examineSandbox({ settings, repository, env });
+  report(finding);
+  const supervisor = openSupervisor({ mask, sandbox });
   const logs = mkdtempSync(join(tmpdir(), "pawl-doctor-"));
   try {
     const resolvedAgents = await attempt("agent", () => resolveAgents({ planPaths, env, settings }, supervisor, {}));
     if (resolvedAgents) agentFindings(resolvedAgents).forEach(report);
     const { checks, gaps } = await surveyChecks(root, env, settings);
-    // Checks beside a live run would disturb it.
-    const runs = examination.runChecks && !lockHolder(planPaths.lock);
+    // Checks beside a live run would disturb it, and none runs outside a sandbox that was asked for.
+    const runs = examination.runChecks && !lockHolder(planPaths.lock) && finding.level !== "fault";
     const context = { root, env, supervisor, mask, changed: [], everything: true, signal: examination.signal };
     for (const check of checks) {
       const ran =

@@ -15,3 +15,6 @@ export interface Diagnosis {
   /** Equal for the same error, despite timings, paths and line shifts. */
   fingerprint: string;
 }
+
+/** The kind of a failure that is a write which pawl's sandbox refused. */
+export const SANDBOX_REFUSAL = "sandbox";

@@ -34,9 +34,9 @@ export async function asActivity<Result>({ env }: Connection, act: () => Promise
 
 /** The activities that only talk to the forge. */
 export const forgeActivities = (connection: Connection, pace?: number): Omit<Activities, "story"> => ({
-  open: (epic, maxCost) =>
+  open: (epic, maxCost, maxTokens) =>
     asActivity(connection, async () => {
-      const { issue, reader } = await openEpic(connection, epic, { maxCost });
+      const { issue, reader } = await openEpic(connection, epic, { maxCost, maxTokens });
       const snapshot = reader.snapshot(await reader.read());
       return { title: issue.title, url: issue.url, timing: connection.timing, pace, sighting: snapshot };
     }),

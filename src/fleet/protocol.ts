@@ -12,6 +12,8 @@ export const FLAGS = [
   "merge",
   "yes",
   "maxCost",
+  "maxTokens",
+  "sandbox",
   "maxRetries",
   "maxBlockers",
   "maxCycles",
@@ -61,7 +63,7 @@ export interface StoryDecision {
 }
 
 export interface Activities {
-  open(epic: number, maxCost: number | undefined): Promise<Opened>;
+  open(epic: number, maxCost: number | undefined, maxTokens?: number): Promise<Opened>;
   /** `syncForge`. */
   survey(last: EpicSnapshot, run: EpicRun, changed: number[]): Promise<EpicSnapshot>;
   /** `behind`: the stories that are labelled as blocked by the one decided on. */

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { Context } from "@temporalio/activity";
 import { type Client, WorkflowNotFoundError } from "@temporalio/client";
-import { storyIn } from "../core/epic/states.ts";
+import { spentOnStory } from "../core/epic/budget.ts";
 import type { StoryResult } from "../core/epic/view.ts";
 import { PawlError } from "../core/errors.ts";
 import { advanceStory } from "../delivery/epic/advance-story.ts";
@@ -60,8 +60,8 @@ async function runStory(
   const limit = new AbortController();
   const signal = AbortSignal.any([limit.signal, context.closing, Context.current().cancellationSignal]);
   const budget = workflowBudget(context.client, parent, signal);
-  const { usd } = storyIn(view, story);
-  await budget.report(story, usd);
+  const spent = spentOnStory(view, story);
+  await budget.report(story, spent);
 
   let note: string | undefined;
   function onEvent(entry: Entry): void {
@@ -73,7 +73,7 @@ async function runStory(
   const { jobs: _, merge: __, ...shared } = flags;
   const result = await advanceStory(connection, view, start, {
     ...{ ...shared, env: connection.env, signal, onEvent, byReply: true },
-    ...sharing(budget, story, usd),
+    ...sharing(budget, story, spent),
     runStory: context.runStory,
     onNote: (text) => context.note(text, story),
   }).catch((error): StoryResult => {
@@ -95,8 +95,8 @@ function workflowBudget(client: Client, workflowId: string, signal: AbortSignal)
   let isSpent = false;
   return {
     isSpent: () => isSpent,
-    async report(story, usd) {
-      const ask = () => client.workflow.getHandle(workflowId).executeUpdate(cost, { args: [story, usd] });
+    async report(story, { usd, tokens }) {
+      const ask = () => client.workflow.getHandle(workflowId).executeUpdate(cost, { args: [story, usd, tokens] });
       while (!signal.aborted) {
         const answer = await untilAborted(client, signal, ask).catch(
           (error) => error instanceof WorkflowNotFoundError || undefined,

@@ -20,6 +20,8 @@ const PAYLOADS = {
     labelled: z.record(id, ids).optional(),
     spent: z.record(id, z.number().nonnegative()).optional(),
     max_cost: z.number().positive().optional(),
+    tokens: z.record(id, z.number().nonnegative()).optional(),
+    max_tokens: z.number().positive().optional(),
   }),
   claim: z.object({
     instance_id: z.string(),

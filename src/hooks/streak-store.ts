@@ -1,14 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hookFolder } from "../checks/guard/hook-context.ts";
+import { hookMemoryFolder } from "../checks/guard/hook-context.ts";
 import type { HookCall } from "./call.ts";
 import type { FailureStreak } from "./failure-streaks.ts";
 
 const KEPT_MS = 24 * 60 * 60 * 1000;
 
-const folderOf = (gitDir: string) => join(hookFolder(gitDir), "sessions");
 const fileOf = ({ gitDir, session }: HookCall) =>
-  gitDir && join(folderOf(gitDir), `${session.replace(/[^\w-]/g, "_").slice(0, 200)}.json`);
+  gitDir && join(hookMemoryFolder(gitDir), `${session.replace(/[^\w-]/g, "_").slice(0, 200)}.json`);
 
 /** A session's failures so far. A file that is missing or damaged counts as none. */
 export function readStreaks(call: HookCall): FailureStreak[] {
@@ -35,7 +34,7 @@ export function saveStreaks(call: HookCall, streaks: FailureStreak[]): void {
 }
 
 export function forgetOldSessions(gitDir: string): void {
-  const folder = folderOf(gitDir);
+  const folder = hookMemoryFolder(gitDir);
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const written = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Date.now() - written > KEPT_MS) rmSync(join(folder, name), { force: true });

@@ -1,3 +1,4 @@
+import { describeDenial } from "../core/agent.ts";
 import { diagnoseAgent } from "../core/agent-failures.ts";
 import { count } from "../core/count.ts";
 import { describeFindings } from "../core/replies.ts";
@@ -53,7 +54,7 @@ const NARRATORS: Narrators = {
     }[topic],
   ],
   "call-ended": ({ answer }, state) =>
-    uncharged(
+    describeAnswer(
       answer,
       state.intent?.type === "call-started" ? conversationHolder(state, state.intent.task).conversation : undefined,
     ),
@@ -66,7 +67,7 @@ const NARRATORS: Narrators = {
   },
 
   "jobs-started": ({ jobs }) => [`Side by side, each in a worktree: ${jobs.map(({ task }) => task).join(", ")}`],
-  "job-ended": ({ task, answer }, state) => uncharged(answer, conversationOn(state, "work", task)),
+  "job-ended": ({ task, answer }, state) => describeAnswer(answer, conversationOn(state, "work", task)),
   "merge-ended": (merged, { active }) => [
     "conflicts" in merged &&
       `The work on ${active?.id} ${merged.conflicts.length > 0 ? `conflicts in ${merged.conflicts.slice(0, 5).join(", ")}` : "cannot be merged whole"}, so it runs again alone. Not charged.`,
@@ -151,7 +152,9 @@ const NARRATORS: Narrators = {
   concluded: ({ conclusion: { verdict, reason, error } }) => [`${verdict}: ${reason}`, error],
 };
 
-function uncharged(answer: Answer, conversation: Conversation | undefined): Lines {
+function describeAnswer(answer: Answer, conversation: Conversation | undefined): Lines {
+  if (answer.end === "worked")
+    return answer.denials.map((denial) => `${conversation?.agent} was denied ${describeDenial(denial)}. ${denial.fix}`);
   if (answer.end !== "failed" || conversation?.answer) return [];
   const { cause, error } = diagnoseAgent(answer.failure);
   return [`${conversation?.agent}: ${cause} Not charged.`, error];

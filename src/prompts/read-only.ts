@@ -20,11 +20,13 @@ export interface ReviewBrief {
   diff: Diff;
   /** The blockers of the review before, if this one follows their repair. */
   earlier: Finding[];
+  /** What the working agents were not allowed to do. */
+  denials: string[];
   /** What rules and specialists say to look at. */
   leads: string[];
 }
 
-export function reviewPrompt({ background, tasks, diff, earlier, leads }: ReviewBrief): string {
+export function reviewPrompt({ background, tasks, diff, earlier, denials, leads }: ReviewBrief): string {
   return paragraphs(
     `You are reviewing finished work against the words of its tasks. ${READ_ONLY}
 The checks pass, so look for what checks miss: a hard-coded result, a stub, a part of a task left out, parts that are never connected, harm to security or data.
@@ -34,10 +36,11 @@ A BLOCKER costs a repair, so keep it for work that does not do what its task say
     earlier.length > 0 &&
       section(
         "This is a follow-up",
-        "Judge only whether these blockers are mended, and whether the new edits below broke something. Raise nothing else.",
+        "Judge only whether these blockers are mended, and whether the new edits below broke something. Raise nothing else. For a blocker that remains, repeat its location exactly. For a new one, give the location of the edit that causes it.",
         quoted(describeFindings(earlier)),
       ),
     section("The tasks", ...tasks.map(quoted)),
+    section("The agent was denied these, so see whether a part of its task is missing", bullets(denials)),
     section("Worth a look, where it applies", bullets(leads)),
     diffSection(diff),
   );

@@ -109,3 +109,6 @@ function describe({ check, diagnosis, tried, log }: Failure): string {
     tried && `What was tried:\n${quoted(tried)}`,
   );
 }
+
+export const SANDBOX_NOTE =
+  "You are in a sandbox. You can write only to this folder and to $TMPDIR, which takes the place of /tmp. Git's own folder is read-only. If the task needs more, say which path.";

@@ -1,3 +1,4 @@
+import { describeDenial } from "../core/agent.ts";
 import { describeFindings } from "../core/replies.ts";
 import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Status, TaskStatus } from "../core/run/status.ts";
@@ -56,6 +57,12 @@ export function attentionFor(status: Status): Attention[] {
     {
       heading: "Passed on a second opinion",
       items: tasks.flatMap(({ id, secondOpinion }) => secondOpinion.map((doubt) => `${id}: ${doubt}`)),
+    },
+    {
+      heading: "Denied to the agent, so a part of the task may be missing",
+      items: tasks.flatMap(({ id, denials }) =>
+        denials.map((denial) => `${id}: ${describeDenial(denial)}. ${denial.fix}`),
+      ),
     },
     { heading: "Flaky checks: they failed, then passed on the same files", items: status.flaky },
     { heading: "Not committed, because they held your own uncommitted work", items: status.withheld },

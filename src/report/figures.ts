@@ -1,4 +1,5 @@
 import type { Usage } from "../core/agent.ts";
+import type { Budget } from "../core/budget.ts";
 
 export function duration(ms: number): string {
   if (ms > 0 && ms < 1000) return `${Math.round(ms)}ms`;
@@ -22,13 +23,17 @@ export function size(bytes: number): string {
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["bytes", "kB", "MB", "GB"][power]}`;
 }
 
+const tokensText = (tokens: number) => `${tokens.toLocaleString("en", { notation: "compact" })} tokens`;
+
+export const budgetText = ({ maxCost, maxTokens }: Budget): string =>
+  [maxCost !== undefined && dollars(maxCost), maxTokens !== undefined && tokensText(maxTokens)]
+    .filter(Boolean)
+    .join(", ") || "no cost limit";
+
 /** Empty when no agent reported any. */
-export function spending({ input, cached, output, usd }: Usage): string {
+export function spending({ input, cached, output, usd, estimated }: Usage): string {
   const tokens = input + cached + output;
-  return [
-    usd !== undefined && dollars(usd),
-    tokens > 0 && `${tokens.toLocaleString("en", { notation: "compact" })} tokens`,
-  ]
+  return [usd !== undefined && `${dollars(usd)}${estimated ? " (estimated)" : ""}`, tokens > 0 && tokensText(tokens)]
     .filter(Boolean)
     .join(", ");
 }

@@ -22,6 +22,7 @@ import { briefOf, withPlanOfFeature } from "./start/feature.ts";
 import { type Inputs, readInputs } from "./start/inputs.ts";
 import { locatePlan, rememberPlan } from "./start/locate.ts";
 import { type LockedRun, withLock, withRunContext } from "./start/open-context.ts";
+import { withUserHooks } from "./start/open-sandbox.ts";
 import type { Overview, WorkOptions } from "./start/options.ts";
 import { overviewOf } from "./start/overview.ts";
 import type { PlanPaths } from "./start/plan-paths.ts";
@@ -87,7 +88,9 @@ async function getReady(locked: LockedRun, options: WorkOptions): Promise<Locked
 
   const branch = await branchToEnter(inputs, options);
   if (branch === undefined || branch === (await currentBranch(planPaths.repository, env))) return locked;
-  await switchBranch(planPaths.repository, env, branch);
+  await withUserHooks({ planPaths, env, sandbox: options.sandbox }, (hooks) =>
+    switchBranch(planPaths.repository, env, branch, hooks),
+  );
   return { ...locked, inputs: await readInputs(planPaths, options) };
 }
 

@@ -1,7 +1,7 @@
 import type { AgentSpec } from "../agents/agent.ts";
+import type { Role } from "../core/agent.ts";
 import type { Check } from "../core/checks.ts";
 import { PawlError } from "../core/errors.ts";
-import type { RunSettings } from "../core/run/settings.ts";
 import { AGENT_NAMES, type Settings } from "./schema.ts";
 
 export const DEFAULT_LIMITS = {
@@ -9,13 +9,19 @@ export const DEFAULT_LIMITS = {
   blockers: 5,
   cycles: 10,
   backoff: 2000,
+  outage: 60 * 60_000,
   idle: 10 * 60_000,
   attempt: 60 * 60_000,
   check: 30 * 60_000,
   quick: 10_000,
 };
 
-export const limitsOf = (settings: Settings): typeof DEFAULT_LIMITS => ({ ...DEFAULT_LIMITS, ...settings.limits });
+/** A `backoff` that is set without `outage` gets one round of calls. */
+export const limitsOf = ({ limits }: Settings): typeof DEFAULT_LIMITS => ({
+  ...DEFAULT_LIMITS,
+  ...(limits?.backoff !== undefined && { outage: 0 }),
+  ...limits,
+});
 
 export const detectsChecks = ({ checks }: Settings): boolean => checks === undefined || checks?.detected === true;
 
@@ -27,18 +33,21 @@ export function configuredChecks({ checks }: Settings): Check[] | undefined {
   );
 }
 
-export type RoleAgents = Record<keyof RunSettings["agents"], AgentSpec[]>;
+export type RoleAgents = Record<Role, AgentSpec[]> & { retry?: AgentSpec[] };
 
 /** The agents for each role. `--agent` replaces those that work, and those of any role that names none. */
 export function agentsByRole(settings: Settings, asked: string | undefined, detected: AgentSpec): RoleAgents {
   const chosen = asked?.split(",").map((name) => specNamed(settings, name.trim()));
   const cast = (role: keyof RoleAgents): AgentSpec[] => {
     const { agent: own, ...tuning } = settings.roles?.[role] ?? {};
-    if (role === "work" && chosen && own) return chosen;
-    return (own ?? chosen ?? settings.agent ?? [detected]).map((spec) => ({ ...spec, ...tuning }));
+    if ((role === "work" || role === "retry") && chosen && own) return chosen;
+    const usual = role === "retry" ? cast("work") : (chosen ?? settings.agent ?? [detected]);
+    // A price is that of one model.
+    return (own ?? usual).map((spec) => ({ ...spec, ...("model" in tuning && { price: undefined }), ...tuning }));
   };
   return {
     work: cast("work"),
+    retry: settings.roles?.retry && cast("retry"),
     review: cast("review"),
     split: cast("split"),
     discover: cast("discover"),

@@ -27,9 +27,7 @@ export const sandbox = z
   .optional()
   .describe("Confines agents, checks, setup and commit hooks to the workspace.");
 
-/** Nothing when the sandbox is off. The flag turns it on, whatever the setting. */
-export function sandboxSettings(given: z.output<typeof sandbox>, isFlagged = false) {
-  if (!given && !isFlagged) return undefined;
+export function sandboxSettings(given: z.output<typeof sandbox>) {
   const { write = [], read = [], hide = [], env = [] } = typeof given === "object" ? given : {};
   return { write: [write].flat(), read: [read].flat(), hide: [hide].flat(), env: [env].flat() };
 }

@@ -17,12 +17,16 @@ export const jsonSchema = (): string =>
 export function settingsTemplate(found: {
   schema?: string;
   agent?: string;
+  sandbox?: boolean;
   checks: readonly Check[];
   proposed?: Proposed;
 }): string {
-  const { schema, agent, checks, proposed = [] } = found;
+  const { schema, agent, sandbox, checks, proposed = [] } = found;
   return `${schema ? `# yaml-language-server: $schema=${schema}\n\n` : ""}# The agent: a name, a list in fallback order, { command: [program, argument] } or { acp: [program, argument] }.
 ${agent ? `agent: ${agent}` : "# agent: claude"}
+
+# Confines agents, checks and commit hooks to the workspace. To adjust it: { write: [path], hide: [path], env: [NAME] }
+${sandbox ? "" : "# "}sandbox: true
 
 # Another agent or model for a role, so that one reviews what another wrote.
 # roles: { review: codex }
@@ -35,7 +39,7 @@ ${agent ? `agent: ${agent}` : "# agent: claude"}
 ${checks.length + proposed.length > 0 ? checksText(checks, proposed) : "# checks:\n#   task: { test: make test }"}
 
 # These are the defaults.
-# limits: { retries: 2, blockers: 5, cycles: 10, backoff: 2s, idle: 10m, attempt: 60m, check: 30m, quick: 10s }
+# limits: { retries: 2, blockers: 5, cycles: 10, backoff: 2s, outage: 1h, idle: 10m, attempt: 60m, check: 30m, quick: 10s }
 # review: phase  # or final, or never
 # commit: phase  # or task, or never
 

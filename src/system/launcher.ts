@@ -49,7 +49,7 @@ export function throughShells(base: Environment): Launcher {
   };
 }
 
-const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+export const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
 function commandLine(program: string, { args, cwd, env, input = "" }: Launch): string {
   const variables = Object.entries(env).map(([name, value]) =>

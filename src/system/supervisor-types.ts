@@ -56,6 +56,12 @@ export interface Access {
   readOnlyWorkspace?: boolean;
 }
 
+/** A write that the sandbox refused, and what a person can do about it. */
+export interface Refusal {
+  path: string;
+  fix: string;
+}
+
 /** Confines a program to the working tree that it starts in. */
 export interface Sandbox {
   readonly name: string;
@@ -64,7 +70,7 @@ export interface Sandbox {
   /** The words to put before the command, and the changes to its environment. */
   confine(spec: Pick<ProcessSpec, "cwd" | "env" | "access">): { prefix: string[]; env: Environment };
   /** The write that this text from the program says was refused, if the sandbox is what refused it. */
-  refusalIn(text: string, spec: Pick<ProcessSpec, "cwd" | "access">): { path: string; fix: string } | undefined;
+  refusalIn(text: string, spec: Pick<ProcessSpec, "cwd" | "access">): Refusal | undefined;
   close(): void;
 }
 

@@ -1,7 +1,8 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Supervisor } from "../system/supervisor-types.ts";
+import type { Access, Supervisor } from "../system/supervisor-types.ts";
 import { refusalOf } from "./commit-refusal.ts";
+import { confinedHooks } from "./confined-hooks.ts";
 import { configFlags, DURABLE, lockedBy, STREAMED } from "./git.ts";
 import { restoreSharedSettings } from "./git-settings.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
@@ -52,11 +53,17 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
   return inScratch(store, async (folder) => {
     const { intent, subject, body, log, timeoutMs, signal } = request;
     const trace = join(folder, "trace");
+    const { sandbox } = supervisor;
+    const { repository, env } = store;
+    const hooks =
+      sandbox &&
+      (await confinedHooks(sandbox, { repository, env, folder: join(folder, "hooks"), access: indexAccess(store) }));
     const result = await supervisor.run({
       command: "git",
-      args: [...configFlags(SETTINGS), "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
-      cwd: store.repository.root,
-      env: { ...store.env, GIT_INDEX_FILE: commitIndexOf(store), GIT_TRACE2_EVENT: trace },
+      trusted: true,
+      args: [...configFlags({ ...SETTINGS, ...hooks }), "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
+      cwd: repository.root,
+      env: { ...env, GIT_INDEX_FILE: commitIndexOf(store), GIT_TRACE2_EVENT: trace },
       stdin: `${subject}\n\n${body}\n\n${trailerOf(intent)}\n`.replaceAll("\0", ""),
       log,
       timeoutMs,
@@ -72,12 +79,21 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
     }
     rmSync(commitIndexOf(store), { force: true });
     const refusal = await refusalOf(git, result, { log, trace });
+    // No repair can mend a write that the sandbox refuses.
+    const refused = refusal.end === "rejected" && sandbox?.refusalIn(refusal.output, { cwd: repository.root });
+    if (refused) return { end: "impossible", output: refusal.output, fix: refused.fix };
     const isOvertaken =
       refusal.end === "impossible" &&
       refusal.output.includes("cannot lock ref") &&
       (await commitAt(git, "HEAD")) !== head;
     return isOvertaken ? { end: "interrupted" } : refusal;
   });
+}
+
+/** A hook that stages a file replaces the commit's index, and may touch nothing else in that folder. */
+function indexAccess(store: Store): Access {
+  const paths = readdirSync(store.dir).map((name) => join(store.dir, name));
+  return { write: [store.dir], read: paths.filter((path) => path !== commitIndexOf(store)) };
 }
 
 /** HEAD with these paths as they are on disk. False if that is no change. Ignored paths are left out. */

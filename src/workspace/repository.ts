@@ -100,7 +100,12 @@ function plainHead({ repository }: Git): string | undefined {
 export const currentBranch = (repo: Repository, env: Environment): Promise<string | null> => branchOf(gitOf(repo, env));
 
 /** Creates the branch if need be. Uncommitted work comes along. */
-export async function switchBranch(repo: Repository, env: Environment, name: string): Promise<void> {
+export async function switchBranch(
+  repo: Repository,
+  env: Environment,
+  name: string,
+  hooks: Record<string, string> = {},
+): Promise<void> {
   const git = gitOf(repo, env);
   if ((await branchOf(git)) === name) return;
   const ref = `refs/heads/${name}`;
@@ -110,7 +115,11 @@ export async function switchBranch(repo: Repository, env: Environment, name: str
   }
   const target = (await commitAt(git, ref)) ? [name] : ["--no-track", "--create", name];
   // Unlike plumbing, this runs the user's hooks, on which tools such as Git LFS rely.
-  const { stderr } = await gitIn(repo.root, env, DURABLE).attempt(["switch", "--no-overwrite-ignore", ...target]);
+  const { stderr } = await gitIn(repo.root, env, { ...DURABLE, ...hooks }).attempt([
+    "switch",
+    "--no-overwrite-ignore",
+    ...target,
+  ]);
   if ((await branchOf(git)) === name) return;
   const fix = "Deal with what git names, then run the same command again.";
   throw new PawlError("waiting", `git cannot switch to the branch ${name}: ${stderr}`, fix);

@@ -9,7 +9,7 @@ test("a sound project has no faults, and doctor calls no agent and changes nothi
   const p = project();
   const { code, stdout } = await p.pawl("doctor", "plan.md");
   expect(stdout).toMatch(
-    /✓ settings.*\n✓ git.*\n✓ plan +plan\.md: 1 task, PENDING\n✓ agent.*\n✓ check +test.*\n\nNo faults/,
+    /✓ settings.*\n✓ git.*\n✓ plan +plan\.md: 1 task, PENDING\n✓ sandbox.*\n✓ agent.*\n✓ check +test.*\n\nNo faults/,
   );
   expect([code, p.calls(), p.git("status", "--porcelain")]).toEqual([0, [], ""]);
 });

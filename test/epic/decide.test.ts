@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { budgetLeft, isBudgetSpent } from "../../src/core/epic/budget.ts";
+import { isBudgetSpent, storyBudget } from "../../src/core/epic/budget.ts";
 import { decideEpic } from "../../src/core/epic/decide.ts";
 import { descendants, storiesOf } from "../../src/core/epic/graph.ts";
 import { recordOf, stateOf } from "../../src/core/epic/states.ts";
@@ -80,7 +80,20 @@ describe("the cost limit", () => {
     ["it is overrun", { maxCost: 2 }, undefined, 0],
   ])("what is left when %s", (_, run, maxCost, left) => {
     const marked = { ...view, record: { ...view.record, maxCost } };
-    expect([budgetLeft(marked, run), isBudgetSpent(marked, run)]).toEqual([left, left === 0]);
+    // Story 3 has spent 1.
+    const { maxCost: own } = storyBudget(marked, run, 3);
+    expect([own && own - 1, isBudgetSpent(marked, run)]).toEqual([left, left === 0]);
+  });
+
+  test("bounded spend: tokens are limited as dollars are, and recorded while they are", () => {
+    const used = epic({ 2: [], 3: [] }, { 2: { ...merged(2), tokens: 700 }, 3: { tokens: 100 } });
+    const actions = decide(used, { maxTokens: 1000 });
+    expect(actions).toContainEqual(expect.objectContaining({ story: 3, maxTokens: 300 }));
+    expect(actions[0].record).toMatchObject({ maxTokens: 1000, tokens: { 2: 700, 3: 100 } });
+    expect(decide(used, { maxTokens: 1000, tokens: { 3: 300 } }).at(-1)).toMatchObject({
+      verdict: "INCOMPLETE",
+      reason: "The epic has used 1,000 tokens, and its limit is 1,000.",
+    });
   });
 
   test("bounded spend: at the limit only a story that is ready starts, to be merged", () => {

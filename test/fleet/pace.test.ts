@@ -10,7 +10,7 @@ test("stories start in a small burst, then at the pace, less what they really wr
   expect(roomFor(state, 9 * HOUR)).toBe(5);
   for (const story of [1, 2, 3, 4, 5]) state.running[story] = { hasBegun: false };
   expect(roomFor(state, 9 * HOUR)).toBe(0);
-  for (const story of [1, 2, 3, 4, 5]) recordCost(state, story, 0, 9 * HOUR);
+  for (const story of [1, 2, 3, 4, 5]) recordCost(state, story, { usd: 0, tokens: 0 }, 9 * HOUR);
   expect([roomFor(state, 9 * HOUR), roomFor(state, 10 * HOUR)]).toEqual([0, 2]);
   state.ended.push({ story: 1, writes: 2 * WRITES_PER_RUN });
   recordEnded(state, 10 * HOUR);

@@ -19,6 +19,7 @@ export interface HookContext {
 
 /** `gitDir` is the working tree's own (`git rev-parse --absolute-git-dir`), so parallel tasks do not share it. */
 export const hookFolder = (gitDir: string): string => join(gitDir, "pawl", "hooks");
+export const hookMemoryFolder = (gitDir: string): string => join(hookFolder(gitDir), "sessions");
 export const hookContextPath = (gitDir: string): string => join(hookFolder(gitDir), "context.json");
 
 /** The writer's process id goes with it: a context that a killed run left behind protects nothing. */

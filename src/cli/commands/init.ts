@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { detectAgent } from "../../agents/create.ts";
 import { ciChecksNotRun } from "../../checks/ci/compare.ts";
+import { examineSandbox } from "../../commands/doctor-sandbox.ts";
 import { count } from "../../core/count.ts";
 import { PawlError } from "../../core/errors.ts";
 import { addBoxes } from "../../plan/add-boxes.ts";
@@ -9,6 +10,7 @@ import { loadReadersFor, readPlan } from "../../plan/document.ts";
 import { loadPlanText } from "../../plan/load.ts";
 import { detectChecks } from "../../profiles/detect.ts";
 import { settingsTextIn } from "../../settings/file.ts";
+import { readSettings } from "../../settings/read.ts";
 import { jsonSchema, settingsTemplate } from "../../settings/template.ts";
 import { writeDurably } from "../../system/disk.ts";
 import { findRepository } from "../../workspace/repository.ts";
@@ -18,9 +20,11 @@ const SCHEMA = ".claude/pawl.schema.json";
 
 export async function init(flags: { print?: boolean; addBoxes?: string }): Promise<void> {
   if (flags.addBoxes !== undefined) return addBoxesTo(resolve(flags.addBoxes));
-  const { root } = await findRepository(process.cwd(), process.env);
+  const repository = await findRepository(process.cwd(), process.env);
+  const { root } = repository;
+  const { works: sandbox } = await examineSandbox({ settings: readSettings(), repository, env: process.env });
   const checks = await detectChecks(root, process.env);
-  const found = { agent: detectAgent(process.env, root), checks, proposed: ciChecksNotRun(root, checks) };
+  const found = { agent: detectAgent(process.env, root), sandbox, checks, proposed: ciChecksNotRun(root, checks) };
   if (flags.print) return out.line(settingsTemplate(found).trimEnd());
 
   if (settingsTextIn(root) !== undefined) {
@@ -35,6 +39,7 @@ export async function init(flags: { print?: boolean; addBoxes?: string }): Promi
   out.line(
     `Wrote pawl.yaml, with ${found.agent ?? "no agent"} and ${count(found.checks.length, "check")}, and its schema ${SCHEMA}.`,
   );
+  if (sandbox) out.line("The sandbox works here, and is turned on.");
   if (found.proposed.length > 0) {
     out.line(
       `CI runs ${count(found.proposed.length, "more check")}. They are in pawl.yaml as comments, for you to turn on.`,

@@ -34,7 +34,7 @@ function progressRows({ liveState, status, maxCost, label, now, width }: FrameIn
   const tasks = countedTasks(status.tasks);
   const open = tasks.filter(({ state }) => state === "pending" || state === "running").length;
   const left = liveState.msLeft(open, now);
-  const cost = usage.usd === undefined ? spending(usage) : dollars(usage.usd);
+  const cost = usage.usd === undefined ? spending(usage) : `${usage.estimated ? "about " : ""}${dollars(usage.usd)}`;
   const figures = [
     cost && usage.usd !== undefined && maxCost !== undefined ? `${cost} of ${dollars(maxCost)}` : cost,
     `${clock(now - liveState.startedAt)} so far`,

@@ -20,7 +20,7 @@ export function issueNumber(text: string): number {
 /** The flags of every command that runs agents. */
 export const withRunFlags = (command: Command): Command =>
   command
-    .option("--agent <name>", "claude, codex, pi, gemini or opencode; with commas, in fallback order")
+    .option("--agent <name>", "claude, codex, gemini, copilot or another; with commas, in fallback order")
     .option("--jobs <n>", "how many tasks or stories may run side by side (default: 1)", number)
     .option(
       "--max-retries <n>",
@@ -30,6 +30,9 @@ export const withRunFlags = (command: Command): Command =>
     .option("--max-blockers <n>", "start no task once this many are blocked (default: 5)", number)
     .option("--max-cycles <n>", "how many repairs each gate may have (default: 10)", number)
     .option("--max-cost <usd>", "stop at this cost, counted over all runs", number)
+    .option("--max-tokens <n>", "stop at this many tokens, counted over all runs", number)
+    .option("--sandbox", "confine agents, checks and hooks to the workspace")
+    .option("--no-sandbox", "run unconfined, whatever was set or given before")
     .option("--skip-blockers", "skip the blocked tasks, so that those that depend on them can run")
     .option("--allow-red", "start even if checks already fail, and ignore each until it first passes")
     .option("--accept-changes", "accept edits to the plan or pawl.yaml made after a crash")

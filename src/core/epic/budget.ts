@@ -1,20 +1,37 @@
-// The one limit on what all of an epic's stories cost together.
+// The one budget that all of an epic's stories share.
+import { type Budget, overBudget, remaining, type Spend, totalSpend } from "../budget.ts";
 import { storiesOf } from "./graph.ts";
 import { storyIn } from "./states.ts";
 import type { EpicRun, EpicView } from "./view.ts";
 
-type Spending = Pick<EpicRun, "maxCost" | "spent">;
+type Spending = Pick<EpicRun, "maxCost" | "maxTokens" | "spent" | "tokens">;
 
-/** The state marker has the limit that was last given, by any instance. It holds when the flag is left out. */
-export const maxCostOf = (view: EpicView, run: Spending): number | undefined => view.record?.maxCost ?? run.maxCost;
+/** The state marker has the limits that were last given, by any instance. They hold when the flags are left out. */
+export const budgetOf = ({ record }: EpicView, run: Budget = {}): Budget => ({
+  maxCost: record?.maxCost ?? run.maxCost,
+  maxTokens: record?.maxTokens ?? run.maxTokens,
+});
 
-export const spentOn = (view: EpicView, { spent }: Spending = {}): number =>
-  storiesOf(view.graph).reduce((sum, story) => sum + Math.max(storyIn(view, story).usd, spent?.[story] ?? 0), 0);
-
-/** US dollars, or nothing if there is no limit. At 0, no story may begin a call. */
-export function budgetLeft(view: EpicView, run: Spending): number | undefined {
-  const maxCost = maxCostOf(view, run);
-  return maxCost === undefined ? undefined : Math.max(0, maxCost - spentOn(view, run));
+export function spentOnStory(view: EpicView, story: number, run: Spending = {}): Spend {
+  const { usd, tokens = 0 } = storyIn(view, story);
+  return { usd: Math.max(usd, run.spent?.[story] ?? 0), tokens: Math.max(tokens, run.tokens?.[story] ?? 0) };
 }
 
-export const isBudgetSpent = (view: EpicView, run: Spending): boolean => budgetLeft(view, run) === 0;
+export const spentOn = (view: EpicView, run?: Spending): Spend =>
+  totalSpend(storiesOf(view.graph).map((story) => spentOnStory(view, story, run)));
+
+/** A story's own budget, for its whole life: what it has spent, and all that the epic has left. */
+export function storyBudget(view: EpicView, run: Spending, story: number): Budget {
+  const { maxCost, maxTokens } = remaining(budgetOf(view, run), spentOn(view, run));
+  const { usd, tokens } = spentOnStory(view, story);
+  return {
+    maxCost: maxCost === undefined ? undefined : usd + maxCost,
+    maxTokens: maxTokens === undefined ? undefined : tokens + maxTokens,
+  };
+}
+
+/** Why no story may begin a call, if that is so. */
+export const overEpicBudget = (view: EpicView, run: Spending) =>
+  overBudget(budgetOf(view, run), spentOn(view, run), "The epic");
+
+export const isBudgetSpent = (view: EpicView, run: Spending): boolean => overEpicBudget(view, run) !== undefined;

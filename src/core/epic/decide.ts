@@ -1,5 +1,5 @@
 import { baseBranchFor } from "./base-branch.ts";
-import { budgetLeft, maxCostOf } from "./budget.ts";
+import { budgetOf, isBudgetSpent, storyBudget } from "./budget.ts";
 import { endingOf } from "./ending.ts";
 import { descendants, inOrder, storiesOf } from "./graph.ts";
 import { blockersIn } from "./labels.ts";
@@ -16,7 +16,7 @@ export function decideEpic(view: EpicView, run: EpicRun): EpicAction[] {
   const labelChanges = nextLabelling(view, run) ?? unblocks(view);
   if (labelChanges.length > 0) return [...stops, ...labelChanges];
 
-  const record = recordOf(view, maxCostOf(view, run));
+  const record = recordOf(view, budgetOf(view, run));
   const records: EpicAction[] = isSame(record, view.record) ? [] : [{ type: "record", record }];
 
   const others = storiesOf(view.graph).filter((story) => !run.running.includes(story));
@@ -71,7 +71,7 @@ function unblocks(view: EpicView): EpicAction[] {
 
 /** A story runs once, and again whenever its base changes. */
 function startable(view: EpicView, run: EpicRun): EpicAction[] {
-  const left = budgetLeft(view, run);
+  const isSpent = isBudgetSpent(view, run);
   const urgency = (story: number) => {
     const { claim } = storyIn(view, story);
     return claim ? (claim.isThisClone ? 0 : 1) : stateOf(view, story) === "pending" ? 3 : 2;
@@ -79,10 +79,10 @@ function startable(view: EpicView, run: EpicRun): EpicAction[] {
   const starts = new Map<number, EpicAction>();
   for (const story of inOrder(view.graph)) {
     const state = stateOf(view, story);
-    const { claim, usd } = storyIn(view, story);
+    const { claim } = storyIn(view, story);
     if (!["pending", "in_flight", "ready"].includes(state) || claim?.state === "live") continue;
     // Merging what is ready costs nothing.
-    if (run.running.includes(story) || (left === 0 && state !== "ready")) continue;
+    if (run.running.includes(story) || (isSpent && state !== "ready")) continue;
     const baseBranch = baseBranchFor(view, story);
     const last = run.turns[story];
     if ("waitsFor" in baseBranch || (last && last.verdict !== "BLOCKED" && isSame(last.footing, baseBranch))) continue;
@@ -94,7 +94,7 @@ function startable(view: EpicView, run: EpicRun): EpicAction[] {
       story,
       footing: baseBranch,
       merge,
-      maxCost: left === undefined ? left : usd + left,
+      ...storyBudget(view, run, story),
     });
   }
   return [...starts].sort(([one], [other]) => urgency(one) - urgency(other)).map(([, start]) => start);

@@ -1,6 +1,6 @@
 import type { Ending } from "../run/events.ts";
 import { baseBranchFor } from "./base-branch.ts";
-import { isBudgetSpent, maxCostOf, spentOn } from "./budget.ts";
+import { overEpicBudget } from "./budget.ts";
 import { named, storiesOf } from "./graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
 import { stateOf, storiesThatAre, storyIn } from "./states.ts";
@@ -10,11 +10,11 @@ const RANKS: Ending[] = ["WAITING", "BLOCKED", "INCOMPLETE"];
 
 /** The verdict once nothing more can start, with every reason for it. */
 export function endingOf(view: EpicView, run: EpicRun): EpicAction {
-  const isSpent = isBudgetSpent(view, run);
+  const over = overEpicBudget(view, run);
   // At the epic's limit, that is the one reason for all the stories which stopped short.
   const isCutShort = (story: number) => {
     const verdict = run.turns[story]?.verdict;
-    return verdict === "INTERRUPTED" || (isSpent && verdict === "INCOMPLETE");
+    return verdict === "INTERRUPTED" || (over !== undefined && verdict === "INCOMPLETE");
   };
   const causes = storiesOf(view.graph).flatMap(
     (story) => causeAt(view, story, isCutShort(story) ? undefined : run.turns[story]) ?? [],
@@ -23,9 +23,8 @@ export function endingOf(view: EpicView, run: EpicRun): EpicAction {
     ...storiesThatAre(view, "pending", "in_flight"),
     ...storiesThatAre(view, "ready").filter(isCutShort),
   ];
-  if (isSpent && unfinished.length > 0) {
-    const reason = `The epic has cost $${spentOn(view, run).toFixed(2)}, and its limit is $${maxCostOf(view, run)?.toFixed(2)}.`;
-    causes.push({ verdict: "INCOMPLETE", reason, hints: ["To go on, give a higher --max-cost."] });
+  if (over && unfinished.length > 0) {
+    causes.push({ verdict: "INCOMPLETE", reason: over.reason, hints: [over.hint] });
   } else if (causes.length === 0 && unfinished.length > 0) {
     const reason = `${named(unfinished)} changed while pawl worked, or wait for a story that did.`;
     causes.push({ verdict: "INCOMPLETE", reason, hints: ["Run the same command again."] });

@@ -1,3 +1,4 @@
+import type { Budget } from "../budget.ts";
 import type { StorySettings } from "../issue/view.ts";
 import { descendants, storiesOf } from "./graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
@@ -16,11 +17,15 @@ export function stateOf(view: EpicView, story: number): StoryState {
 }
 
 /** The view with what only the run knows yet. */
-export function withRunProgress(view: EpicView, { running, spent = {} }: Pick<EpicRun, "running" | "spent">): EpicView {
+export function withRunProgress(
+  view: EpicView,
+  { running, spent = {}, tokens = {} }: Pick<EpicRun, "running" | "spent" | "tokens">,
+): EpicView {
   const stories = storiesOf(view.graph).map((number): [number, StoryView] => {
     const story = storyIn(view, number);
     const claim = running.includes(number) ? { state: "live" as const, isThisClone: true } : story.claim;
-    return [number, { ...story, claim, usd: Math.max(story.usd, spent[number] ?? 0) }];
+    const usd = Math.max(story.usd, spent[number] ?? 0);
+    return [number, { ...story, claim, usd, tokens: Math.max(story.tokens ?? 0, tokens[number] ?? 0) }];
   });
   return { ...view, stories: Object.fromEntries(stories) };
 }
@@ -67,18 +72,24 @@ export function labellingFor(view: EpicView, ejected: number): Extract<EpicActio
 }
 
 /** What the state marker should say. `justLabelled` is an ejected story whose dependents have just been labelled. */
-export function recordOf(view: EpicView, maxCost: number | undefined, justLabelled?: number): EpicRecord {
-  const record: Required<Omit<EpicRecord, "maxCost">> = { stories: {}, labelled: {}, spent: {} };
+export function recordOf(view: EpicView, { maxCost, maxTokens }: Budget = {}, justLabelled?: number): EpicRecord {
+  const record: Required<Pick<EpicRecord, "stories" | "labelled" | "spent">> = { stories: {}, labelled: {}, spent: {} };
+  const used: Record<number, number> = {};
   for (const story of storiesOf(view.graph)) {
     const state = stateOf(view, story);
-    const { usd } = storyIn(view, story);
+    const { usd, tokens } = storyIn(view, story);
     record.stories[story] = state === "ready" ? "in_flight" : state;
     if (usd > 0) record.spent[story] = Number(usd.toFixed(4));
+    if (tokens) used[story] = tokens;
     if (state !== "ejected") continue;
     if (story === justLabelled) record.labelled[story] = labellingFor(view, story).descendants;
     else if (view.record?.labelled?.[story] || labelledBefore(view, story).length > 0) {
       record.labelled[story] = labelledBefore(view, story);
     }
   }
-  return maxCost === undefined ? record : { ...record, maxCost };
+  return {
+    ...record,
+    ...(maxCost !== undefined && { maxCost }),
+    ...(maxTokens !== undefined && { maxTokens, tokens: used }),
+  };
 }

@@ -51,5 +51,5 @@ export function describeEpic(
     };
   });
   const { verdict = "RUNNING", reason, hints = [] } = ending ?? {};
-  return { epic: view.epic, title, url, verdict, reason, hints, usd: spentOn(view), stories };
+  return { epic: view.epic, title, url, verdict, reason, hints, usd: spentOn(view).usd, stories };
 }

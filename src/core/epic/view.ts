@@ -1,3 +1,4 @@
+import type { Budget } from "../budget.ts";
 import type { Ending } from "../run/events.ts";
 import type { Graph } from "./graph.ts";
 
@@ -35,6 +36,7 @@ export interface StoryView {
   verified?: string;
   /** US dollars so far. */
   usd: number;
+  tokens?: number;
 }
 
 /** The five statuses of the state marker. */
@@ -43,24 +45,25 @@ export type RecordedState = "pending" | "in_flight" | "merged" | "ejected" | "bl
 /** `ready`: its pull request is open and has passed. The marker calls that `in_flight`. */
 export type StoryState = RecordedState | "ready";
 
-export interface EpicRecord {
+export interface EpicRecord extends Budget {
   stories: Record<number, RecordedState>;
   /** For each ejected story whose dependents have been labelled, those stories. Missing in a marker by maverick. */
   labelled?: Record<number, number[]>;
   spent: Record<number, number>;
-  maxCost?: number;
+  /** Kept only while there is a limit on them. */
+  tokens?: Record<number, number>;
 }
 
 /** What one run of the epic knows of itself. */
-export interface EpicRun {
+export interface EpicRun extends Budget {
   jobs: number;
   merge: boolean;
-  maxCost?: number;
   running: number[];
   /** How each story last ended, in this run of the epic. */
   turns: Record<number, StoryResult>;
-  /** By story. It runs ahead of the forge, which learns of a cost only at the next push. */
+  /** Dollars and tokens, by story. They run ahead of the forge, which learns of a cost only at the next push. */
   spent?: Record<number, number>;
+  tokens?: Record<number, number>;
 }
 
 /** What a story is built on: a branch, and the dependencies that have been merged. */
@@ -85,8 +88,8 @@ export interface EpicEnding {
   hints: string[];
 }
 
-/** `maxCost` is for the story's whole life. */
-export type Start = { type: "start"; story: number; footing: BaseBranch; merge: boolean; maxCost?: number };
+/** Its budget is for the story's whole life. */
+export type Start = { type: "start"; story: number; footing: BaseBranch; merge: boolean } & Budget;
 
 export type EpicAction =
   /** Label what depends on an ejected story. `labelled` are the descendants to leave alone. */

@@ -83,6 +83,7 @@ export interface RecordFacts {
   /** The last commit that passed the checks, the review and CI. */
   verified?: string;
   usd?: number;
+  tokens?: number;
 }
 
 /** The working tree and its ledger, once they are in line with origin. */

@@ -6,6 +6,7 @@ import type { Diagnosis } from "../failure.ts";
 import type { NewTask, PlanEdit, PlanPhase, PlanTask } from "../plan.ts";
 import type { Finding, Signal } from "../replies.ts";
 import type { AgentDocument, Brief, Drafted } from "./drafts.ts";
+import type { FilePart } from "./follow-up.ts";
 import type { RunSettings } from "./settings.ts";
 
 /** Everything that the ledger records. This is a stored format: add to it, and never change a meaning. */
@@ -203,7 +204,8 @@ export type Answer =
     }
   | { end: "drafted"; paper: AgentDocument }
   | { end: "declined"; reason: string }
-  | { end: "reviewed"; findings: Finding[] }
+  /** `edits`: for a review that follows a repair, what has changed since the one before. */
+  | { end: "reviewed"; findings: Finding[]; edits?: FilePart[] }
   | { end: "divided"; parts: NewTask[] }
   /** A read-only role edited files, or its reply could not be read. */
   | { end: "void"; missing: string }

@@ -109,6 +109,7 @@ export function initialTask(outline: Pick<TaskOutline, "id" | "title"> & Partial
     earlierFailures: [],
     crashes: 0,
     excused: [],
+    denials: [],
     hints: [],
     missedContract: false,
     agentShift: 0,

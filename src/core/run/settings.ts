@@ -1,15 +1,18 @@
 import type { Role } from "../agent.ts";
+import type { Budget } from "../budget.ts";
 
-/** The settings and flags that the core decides by. Each run records its own. */
-export interface RunSettings {
-  /** The agents for each role, in fallback order. */
-  agents: Record<Role, string[]>;
+/** The settings and flags that the core decides by. Each run records its own. Its budget is for the plan's whole life. */
+export interface RunSettings extends Budget {
+  /** The agents for each role, in fallback order. Those of `retry` do a task's attempts after the first. */
+  agents: Record<Role, string[]> & { retry?: string[] };
   retries: number;
   blockers: number;
   cycles: number;
   backoffMs: number;
-  /** US dollars, for the plan's whole life. */
-  maxCost?: number;
+  /** How long an outage is waited out. Default: one round of calls. */
+  outageMs?: number;
+  /** What the flags said of the sandbox, if anything. */
+  sandbox?: boolean;
   review: "phase" | "final" | "never";
   commit: "phase" | "task" | "never";
   setup?: string;
@@ -41,10 +44,6 @@ export const FINAL_GATE = "final";
 export const OUTSIDE_GATE = "pull request";
 
 /** Limits that no setting changes. */
-export const CALLS_PER_OUTAGE = 3;
-export const COOL_DOWN_MS = 5 * 60_000;
-export const UNKNOWN_RESET_MS = 30 * 60_000;
-export const MAX_LIMIT_WAITS = 12;
 export const MAX_CRASHES = 10;
 export const MAX_HELD = 15;
 export const MAX_PARTS = 8;

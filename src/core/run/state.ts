@@ -1,4 +1,4 @@
-import type { Usage } from "../agent.ts";
+import type { Denial, Usage } from "../agent.ts";
 import type { Caveat, LeftOut } from "../caveats.ts";
 import type { Position, Suspicion, Tree } from "../changes.ts";
 import type { Check, CheckResult, Tier } from "../checks.ts";
@@ -19,6 +19,7 @@ import type {
   Topic,
   Worker,
 } from "./events.ts";
+import type { Health } from "./provider-health.ts";
 import type { RunSettings } from "./settings.ts";
 
 /** The fold of a plan's ledger. Only `apply` changes it. */
@@ -118,6 +119,8 @@ export interface Task extends TaskOutline {
   note?: string;
   /** What passed on a second opinion. */
   excused: string[];
+  /** What its agents were not allowed to do. */
+  denials: Denial[];
   /** A person's words to the next attempt. */
   hints: string[];
   /** The last good tree before it, to which a failure returns. */
@@ -283,14 +286,4 @@ export interface Gate {
   waivedAt?: number;
   blocked?: string;
   crashes: number;
-}
-
-export interface Health {
-  /** Calls in a row that met an outage, or a usage limit. */
-  outages: number;
-  limits: number;
-  readyAt: number;
-  /** The provider gave no time. */
-  isGuess?: boolean;
-  last: Diagnosis;
 }

@@ -1,4 +1,4 @@
-import type { Usage } from "../agent.ts";
+import type { Denial, Usage } from "../agent.ts";
 import type { Plan } from "../plan.ts";
 import type { Finding } from "../replies.ts";
 import { isInAttempt } from "./attempt.ts";
@@ -59,6 +59,8 @@ export interface TaskStatus {
   block?: Block & { errors: string[]; suggestions: string[] };
   /** What passed on a second opinion. */
   secondOpinion: string[];
+  /** What its agents were not allowed to do. */
+  denials: Denial[];
   /** Its own checks that passed before the work, and so prove nothing. */
   greenBefore?: string[];
   /** Why no browser opened the page that it changed. */
@@ -142,6 +144,7 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
     secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],
     greenBefore: task.before?.green.length ? task.before.green : undefined,
     notSeen: whyNotSeen(state, task),
+    denials: task.denials,
     usage: task.spent,
     agentMs: task.ms,
   };

@@ -66,7 +66,7 @@ async function runInWorktree(
   start: Start,
   { runStory, ...options }: AdvanceOptions & { claim: Claim },
 ): Promise<IssueOutcome | undefined> {
-  const { story, footing, maxCost } = start;
+  const { story, footing, maxCost, maxTokens } = start;
   const { base } = footing;
   const issue = await connection.forge.issue(story);
   if (!issue?.isOpen || issue.labels.includes(NEEDS_HUMAN) || blockersIn(issue.labels).length > 0) return undefined;
@@ -84,6 +84,7 @@ async function runInWorktree(
     cwd: await prepareWorktree(connection, story, { branch, base }),
     // A limit must be above zero. With nothing left, no call is made anyway.
     maxCost: maxCost === 0 ? Number.MIN_VALUE : maxCost,
+    maxTokens: maxTokens === 0 ? 1 : maxTokens,
   });
 }
 

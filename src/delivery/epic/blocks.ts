@@ -15,7 +15,7 @@ const REASON_LENGTH = 4000;
 export async function labelDependents(
   { forge, reader, view }: { forge: Forge; reader: EpicReader; view: EpicView },
   { ejected, descendants, labelled }: Extract<EpicAction, { type: "label-dependents" }>,
-  { reason, maxCost }: { reason?: string; maxCost?: number },
+  reason: string | undefined,
 ): Promise<void> {
   const { epic } = view;
   const begun = readMarker(await forge.comments(epic), "bprop", epic);
@@ -44,7 +44,7 @@ export async function labelDependents(
     await mark();
   }
   reader.forget(...descendants);
-  await reader.write(recordOf(await reader.read(), maxCost, ejected));
+  await reader.write(recordOf(await reader.read(), view.record, ejected));
   await deleteMarker(forge, epic, "bprop");
 }
 

@@ -1,5 +1,5 @@
-import { isBudgetSpent } from "../../core/epic/budget.ts";
-import { storyIn, withRunProgress } from "../../core/epic/states.ts";
+import { isBudgetSpent, spentOnStory } from "../../core/epic/budget.ts";
+import { withRunProgress } from "../../core/epic/states.ts";
 import type { EpicStatus } from "../../core/epic/status.ts";
 import type { EpicEnding } from "../../core/epic/view.ts";
 import type { Connection } from "../../forge/connect.ts";
@@ -23,18 +23,20 @@ export async function driveEpic(
   options: EpicOptions,
 ): Promise<EpicStatus> {
   const { epic: _, jobs = 1, merge = false, onEpicEvent, runStory = runIssue, ...shared } = options;
-  const { maxCost, signal = new AbortController().signal } = shared;
+  const { maxCost, maxTokens, signal = new AbortController().signal } = shared;
   const pool = new StoryPool(connection);
   const progress = new EpicProgress(connection, issue, onEpicEvent);
   let view = await reader.read();
   progress.show(view);
 
   const spent: Record<number, number> = {};
+  const tokens: Record<number, number> = {};
   const budget: SharedBudget = {
-    report(story, usd) {
-      spent[story] = usd;
+    report(story, spend) {
+      spent[story] = spend.usd;
+      tokens[story] = spend.tokens;
     },
-    isSpent: () => isBudgetSpent(view, { maxCost, spent }),
+    isSpent: () => isBudgetSpent(view, { maxCost, maxTokens, spent, tokens }),
   };
   const host: EpicHost = {
     async sync(run, changed) {
@@ -50,7 +52,7 @@ export async function driveEpic(
       if (signal.aborted) return;
       const { story } = start;
       const onNote = (text: string) => progress.note(text, story);
-      const reporting = sharing(budget, story, storyIn(view, story).usd);
+      const reporting = sharing(budget, story, spentOnStory(view, story));
       pool.start(view, start, { ...shared, ...reporting, env: connection.env, runStory, onNote });
     },
     stop: (story) => pool.stop(story),
@@ -70,7 +72,11 @@ export async function driveEpic(
     while (!ending && !signal.aborted) {
       // Before the forge is read, so that a story which ends during the read still counts as running.
       const { ended, ...stories } = pool.collect();
-      ending = await stepEpic(host, { jobs, merge, maxCost, spent: { ...spent }, ...stories }, ended).catch(onFailure);
+      ending = await stepEpic(
+        host,
+        { jobs, merge, maxCost, maxTokens, spent: { ...spent }, tokens: { ...tokens }, ...stories },
+        ended,
+      ).catch(onFailure);
       if (!ending) await sleepUntil(Date.now() + connection.timing.poll, signal, () => pool.hasChanges);
     }
   } finally {

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { Budget } from "../../core/budget.ts";
 import type { Graph } from "../../core/epic/graph.ts";
 import { recordOf } from "../../core/epic/states.ts";
 import { PawlError } from "../../core/errors.ts";
@@ -14,11 +15,11 @@ export interface OpenEpic {
   reader: EpicReader;
 }
 
-/** Sees to it that the epic has its graph and its state marker, with the limit if one is given. */
+/** Sees to it that the epic has its graph and its state marker, with any limit that is given. */
 export async function openEpic(
   connection: Connection,
   epic: number,
-  { maxCost, signal }: { maxCost?: number; signal?: AbortSignal },
+  { maxCost, maxTokens, signal }: Budget & { signal?: AbortSignal },
 ): Promise<OpenEpic> {
   const { forge } = connection;
   const issue = await forge.issue(epic);
@@ -33,7 +34,7 @@ export async function openEpic(
     if (theirs) reader = new EpicReader(connection, { epic, trunk, graph: theirs });
     else await storeGraph(forge, epic, graph);
     const view = await reader.read();
-    if (!view.record) await reader.write(recordOf(view, maxCost));
+    if (!view.record) await reader.write(recordOf(view, { maxCost, maxTokens }));
   };
   if (!stored || !(await reader.read()).record) {
     while (!(await withEpicClaim(connection, epic, create))) {
@@ -41,8 +42,10 @@ export async function openEpic(
       if (signal?.aborted) throw new PawlError("locked", `Another pawl is setting up #${epic}.`);
     }
   }
-  const record = maxCost === undefined ? undefined : (await reader.read()).record;
-  if (record && record.maxCost !== maxCost) await reader.write({ ...record, maxCost });
+  const record = (maxCost ?? maxTokens) === undefined ? undefined : (await reader.read()).record;
+  const budget = { maxCost: maxCost ?? record?.maxCost, maxTokens: maxTokens ?? record?.maxTokens };
+  const isChanged = record?.maxCost !== budget.maxCost || record?.maxTokens !== budget.maxTokens;
+  if (record && isChanged) await reader.write({ ...record, ...budget });
   return { issue, reader };
 }
 

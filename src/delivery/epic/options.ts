@@ -2,7 +2,7 @@ import type { EpicStatus } from "../../core/epic/status.ts";
 import type { StoryState } from "../../core/epic/view.ts";
 import type { IssueOptions, IssueOutcome } from "../issue/options.ts";
 
-/** What is passed on to each story. `maxCost` is for the whole epic. */
+/** What is passed on to each story. `maxCost` and `maxTokens` are for the whole epic. */
 export type StoryOptions = Omit<
   IssueOptions,
   "issue" | "connection" | "claim" | "story" | "base" | "branch" | "retry" | "onNote"

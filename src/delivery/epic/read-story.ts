@@ -7,6 +7,7 @@ import { fetchRecord } from "../issue/record.ts";
 export interface StoryProgress {
   branch?: string;
   usd?: number;
+  tokens?: number;
   verified?: string;
   pull?: Pull;
 }
@@ -14,8 +15,8 @@ export interface StoryProgress {
 /** How far an issue has come, by the forge alone. One that maverick began has a branch and no record. */
 export async function readStory(connection: Connection, listed: Refs, issue: number): Promise<StoryProgress> {
   const { forge } = connection;
-  const { usd, verified, branch: recorded } = (await fetchRecord(connection, listed, issue))?.facts ?? {};
+  const { usd, tokens, verified, branch: recorded } = (await fetchRecord(connection, listed, issue))?.facts ?? {};
   const branches = Object.keys(listed).map((ref) => ref.replace("refs/heads/", ""));
   const branch = recorded ?? branches.find((name) => isBranchOf(issue, name));
-  return branch === undefined ? {} : { branch, usd, verified, pull: await forge.pullFrom(branch) };
+  return branch === undefined ? {} : { branch, usd, tokens, verified, pull: await forge.pullFrom(branch) };
 }

@@ -11,7 +11,7 @@ import { recordRef } from "../issue/record.ts";
 import { storyIssue } from "./graph.ts";
 import { readStory } from "./read-story.ts";
 
-type Work = Pick<StoryView, "branch" | "pull" | "verified" | "usd">;
+type Work = Pick<StoryView, "branch" | "pull" | "verified" | "usd" | "tokens">;
 
 /** A view, with what a reader needs to know which of it is still true. */
 export interface EpicSnapshot {
@@ -81,6 +81,8 @@ export class EpicReader {
       labelled: marker.labelled && mapValues(marker.labelled, (stories) => stories.map(Number)),
       spent: marker.spent ?? {},
       maxCost: marker.max_cost,
+      maxTokens: marker.max_tokens,
+      tokens: marker.tokens,
     };
     const refs = await this.connection.remote.list(`${HEADS}*`, "refs/pawl/*");
     const claims = await findClaims(this.connection, refs, storiesOf(graph));
@@ -96,15 +98,16 @@ export class EpicReader {
         ...(await this.readWork(number, refs, record)),
       };
       this.known.set(number, { story, stamp: stampOf(number) });
-      stories[number] = { ...story, usd: Math.max(story.usd, record?.spent[number] ?? 0) };
+      const tokens = Math.max(story.tokens ?? 0, record?.tokens?.[number] ?? 0);
+      stories[number] = { ...story, usd: Math.max(story.usd, record?.spent[number] ?? 0), tokens };
     }
     return { ...this.epic, stories, record, walking: walking === undefined ? undefined : Number(walking) };
   }
 
-  write({ stories, labelled, spent, maxCost }: EpicRecord): Promise<void> {
+  write({ stories, labelled, spent, tokens, maxCost, maxTokens }: EpicRecord): Promise<void> {
     const { epic } = this.epic;
     return putMarker(this.connection.forge, epic, "state", {
-      ...{ epic, stories, spent, max_cost: maxCost, updated_at: markerTime(Date.now()) },
+      ...{ epic, stories, spent, tokens, max_cost: maxCost, max_tokens: maxTokens, updated_at: markerTime(Date.now()) },
       labelled: labelled && mapValues(labelled, (numbers) => numbers.map(String)),
     });
   }
@@ -118,9 +121,10 @@ export class EpicReader {
       branch,
       pull,
       verified,
+      tokens,
       usd = 0,
     } = Object.keys(refs).some(isIts) ? await readStory(this.connection, refs, number) : {};
-    return { branch, pull, verified, usd };
+    return { branch, pull, verified, usd, tokens };
   }
 
   private async readIssue(number: number, found: FoundClaim | undefined): Promise<Omit<StoryView, keyof Work>> {

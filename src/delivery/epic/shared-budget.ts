@@ -1,23 +1,23 @@
+import { type Spend, spendOf, totalSpend } from "../../core/budget.ts";
 import type { StoryOptions } from "./options.ts";
 
 /** The one limit that an epic's stories share, as a story's worker sees it. */
 export interface SharedBudget {
-  /** Takes a story's cost so far. */
-  report(story: number, usd: number): Promise<void> | void;
+  /** Takes what a story has spent so far. */
+  report(story: number, spent: Spend): Promise<void> | void;
   isSpent(): boolean;
 }
 
-/** The options by which a story reports each call's cost, and learns that the limit is reached. `usd` is its cost so far. */
+/** The options by which a story reports each call's cost, and learns that the limit is reached. `spent` is its total so far. */
 export const sharing = (
   budget: SharedBudget,
   story: number,
-  usd: number,
+  spent: Spend,
 ): Pick<StoryOptions, "afterEvent" | "isSharedBudgetSpent"> => ({
   isSharedBudgetSpent: () => budget.isSpent(),
   async afterEvent({ data }) {
-    const cost = "usage" in data && data.usage?.usd;
-    if (!cost) return;
-    usd += cost;
-    await budget.report(story, usd);
+    if (!("usage" in data && data.usage)) return;
+    spent = totalSpend([spent, spendOf(data.usage)]);
+    await budget.report(story, spent);
   },
 });

@@ -26,8 +26,7 @@ export async function syncForge(connection: Connection, reader: EpicReader, run:
 
   async function perform(view: EpicView, action: EpicAction): Promise<void> {
     if (action.type === "label-dependents") {
-      const why = { reason: run.turns[action.ejected]?.reason, maxCost: view.record?.maxCost };
-      await labelDependents({ forge, reader, view }, action, why);
+      await labelDependents({ forge, reader, view }, action, run.turns[action.ejected]?.reason);
     } else if (action.type === "record") await reader.write(action.record);
     else if (action.type === "end" && action.closes) await close(connection, view);
     else if (action.type === "unblock" || action.type === "clear-claim") {

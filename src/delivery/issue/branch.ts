@@ -1,9 +1,8 @@
 import { PawlError } from "../../core/errors.ts";
-import { withoutForgeToken } from "../../system/environment.ts";
 import { DURABLE, type Git, gitIn } from "../../workspace/git.ts";
 import { updateRef } from "../../workspace/objects.ts";
 import { commitAt, switchBranch } from "../../workspace/repository.ts";
-import type { IssueContext } from "./context.ts";
+import { type IssueContext, withHooks } from "./context.ts";
 
 export const headRef = (branch: string): string => `refs/heads/${branch}`;
 
@@ -12,7 +11,8 @@ export const contains = async (git: Git, tip: string, commit: string): Promise<b
   tip === commit || (await git.attempt(["merge-base", "--is-ancestor", commit, tip])).code === 0;
 
 /** Switches to the branch, which is made at `start` if it is not here. */
-export async function enterBranch({ git, planPaths, env }: IssueContext, branch: string, start: string): Promise<void> {
+export async function enterBranch(context: IssueContext, branch: string, start: string): Promise<void> {
+  const { git, planPaths } = context;
   const tip = await commitAt(git, headRef(branch));
   const hasSettings = async (commit: string) => (await commitAt(git, `${commit}:pawl.yaml`)) !== null;
   if ((await hasSettings("HEAD")) && !(await hasSettings(tip ?? start))) {
@@ -20,7 +20,7 @@ export async function enterBranch({ git, planPaths, env }: IssueContext, branch:
     throw new PawlError("waiting", `pawl.yaml is committed here, but the branch ${branch} would not have it.`, fix);
   }
   if (!tip) await updateRef(git, headRef(branch), start, null);
-  await switchBranch(planPaths.repository, withoutForgeToken(env), branch);
+  await withHooks(context, (env, hooks) => switchBranch(planPaths.repository, env, branch, hooks));
 }
 
 /** Moves the present branch to origin's tip. A ref keeps the commits that this leaves behind. */
@@ -44,8 +44,10 @@ export async function mergeIn(context: IssueContext, branch: string): Promise<vo
 }
 
 /** Runs git with the user's own settings and hooks. A failure is theirs to mend, by `fix`. */
-export async function runAsUser({ planPaths, env }: IssueContext, args: string[], fix: string): Promise<void> {
-  const { code, stdout, stderr } = await gitIn(planPaths.root, withoutForgeToken(env), DURABLE).attempt(args);
+export async function runAsUser(context: IssueContext, args: string[], fix: string): Promise<void> {
+  const { code, stdout, stderr } = await withHooks(context, (env, hooks) =>
+    gitIn(context.planPaths.root, env, { ...DURABLE, ...hooks }).attempt(args),
+  );
   if (code === 0) return;
   const said = `${stdout}${stderr}`.trim();
   throw new PawlError("waiting", `git ${args[0]} failed: ${said}`, `${fix}, then run the same command.`);

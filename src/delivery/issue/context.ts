@@ -1,5 +1,6 @@
 import type { Connection } from "../../forge/connect.ts";
 import { ForgeDown } from "../../forge/forge.ts";
+import { withUserHooks } from "../../runner/start/open-sandbox.ts";
 import { type PlanPaths, planPathsOf } from "../../runner/start/plan-paths.ts";
 import { followPointer } from "../../runner/start/plan-worktree.ts";
 import { withoutForgeToken } from "../../system/environment.ts";
@@ -20,6 +21,8 @@ export interface IssueContext extends Pick<Connection, "forge" | "remote" | "tim
   readonly git: Git;
   readonly env: Environment;
   readonly mask: Mask;
+  /** What the flags say of the sandbox. */
+  readonly sandbox?: boolean;
   /** Aborted by the caller, or by the loss of the claim. */
   readonly signal: AbortSignal;
   note(text: string): void;
@@ -35,10 +38,20 @@ export async function openContext(options: IssueOptions): Promise<IssueContext> 
   const mask = secretMask(env);
   return {
     ...{ number, forge, remote, timing, claim, env, mask, planPaths },
+    sandbox: options.sandbox,
     git: gitOf(planPaths.repository, withoutForgeToken(env)),
     signal: AbortSignal.any([claim.signal, ...(signal ? [signal] : [])]),
     note: (text) => onNote?.(mask(text)),
   };
+}
+
+/** `act` runs git, or one of its hooks, with no forge token and with the settings that confine the hooks. */
+export function withHooks<Value>(
+  context: IssueContext,
+  act: (env: Environment, hooks: Record<string, string>) => Promise<Value>,
+): Promise<Value> {
+  const env = withoutForgeToken(context.env);
+  return withUserHooks({ ...context, env }, (hooks) => act(env, hooks));
 }
 
 export async function pause({ signal }: IssueContext, ms: number): Promise<void> {

@@ -4,7 +4,7 @@ import type { RefUpdate } from "../../forge/remote.ts";
 import { findProgram, withoutForgeToken } from "../../system/environment.ts";
 import { openSupervisor } from "../../system/supervisor.ts";
 import { gitIn } from "../../workspace/git.ts";
-import type { IssueContext } from "./context.ts";
+import { type IssueContext, withHooks } from "./context.ts";
 
 const TIME_LIMIT_MS = 30 * 60_000;
 
@@ -19,10 +19,13 @@ export async function runPrePush(context: IssueContext, { ref, to }: RefUpdate, 
   const args = ["origin", await git.text(["remote", "get-url", "--push", "origin"])];
   const stdin = `${ref} ${to} ${ref} ${before ?? "0".repeat(to.length)}\n`;
   const log = planPaths.log(0, "pre-push");
-  const supervisor = openSupervisor({ mask });
-  // A hook with no #! line is a shell script to git, and so it is to `sh -c`.
-  const job = { command: "/bin/sh", args: ["-c", '"$0" "$@"', command, ...args], cwd: planPaths.root, env, stdin, log };
-  const result = await supervisor.run({ ...job, signal, timeoutMs: TIME_LIMIT_MS }).finally(() => supervisor.close());
+  const result = await withHooks(context, (_, { "core.hooksPath": confined }) => {
+    const supervisor = openSupervisor({ mask });
+    // A hook with no #! line is a shell script to git, and so it is to `sh -c`.
+    const words = ["-c", '"$0" "$@"', confined ? resolve(confined, "pre-push") : command, ...args];
+    const spec = { command: "/bin/sh", args: words, cwd: planPaths.root, env, stdin, log };
+    return supervisor.run({ ...spec, signal, timeoutMs: TIME_LIMIT_MS }).finally(() => supervisor.close());
+  });
   signal.throwIfAborted();
   if (result.end === "exited" && result.code === 0) return;
   throw new PawlError("waiting", "The pre-push hook refused the push.", `Its output is in ${log}`);

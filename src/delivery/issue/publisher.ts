@@ -1,3 +1,4 @@
+import { spendOf } from "../../core/budget.ts";
 import { PawlError } from "../../core/errors.ts";
 import type { Comment } from "../../core/forge.ts";
 import type { Origin } from "../../core/issue/view.ts";
@@ -93,7 +94,11 @@ export class Publisher {
     if (!tip)
       throw new PawlError("waiting", `The branch ${branch} is gone from this clone.`, "Run the same command again.");
     const head = pushed || !(await contains(git, baseTip, tip)) ? tip : undefined;
-    const next = await writeRecord(this.#context, { branch, base, head, verified, usd: spent.usd }, this.#sent);
+    const next = await writeRecord(
+      this.#context,
+      { branch, base, head, verified, usd: spent.usd, tokens: spendOf(spent).tokens || undefined },
+      this.#sent,
+    );
     if (next === record && head === pushed) return;
 
     const updates: RefUpdate[] = head === pushed ? [] : [{ ref: headRef(branch), to: tip }];
@@ -130,7 +135,8 @@ export class Publisher {
 
 /** Whether there is now something that people should see, or that another clone must count or not do again. */
 function isMilestone(entry: Entry): boolean {
-  if (entry.type === "call-ended" || entry.type === "job-ended") return Boolean(entry.data.usage?.usd);
+  if (entry.type === "call-ended" || entry.type === "job-ended")
+    return entry.data.usage !== undefined && Object.values(spendOf(entry.data.usage)).some(Boolean);
   if (entry.type === "save-ended") return /\/(discovery|plan)\.md$/.test(entry.data.path);
   return entry.type === "commit-ended" || entry.type === "attempt-failed" || entry.type === "task-blocked";
 }

@@ -23,6 +23,7 @@ const FACTS: z.ZodType<RecordFacts> = z.object({
   head: z.string().optional(),
   verified: z.string().optional(),
   usd: z.number().optional(),
+  tokens: z.number().optional(),
 });
 
 export const recordRef = (issue: number): string => `refs/pawl/records/${issue}`;

@@ -74,7 +74,7 @@ export async function pawlEpic(epic: number, state: FleetState = freshState()): 
 
 function listen(state: FleetState): void {
   setHandler(progress, () => progressOf(state));
-  setHandler(cost, (story, usd) => recordCost(state, story, usd, Date.now()));
+  setHandler(cost, (story, usd, tokens = 0) => recordCost(state, story, { usd, tokens }, Date.now()));
   setHandler(attach, (flags) => {
     Object.assign(state, { flags: { ...state.flags, ...flags }, isDue: true, ending: undefined });
   });
@@ -121,7 +121,7 @@ async function step(epic: number, state: FleetState): Promise<void> {
 /** As when the command is run again on one machine, each story that had stopped runs again. */
 async function open(epic: number, state: FleetState): Promise<Opened> {
   const { flags } = state;
-  const opened = await activities(state).open(epic, flags.maxCost);
+  const opened = await activities(state).open(epic, flags.maxCost, flags.maxTokens);
   const pace = opened.pace ? { ...(state.pace ?? fullPace(opened.pace, Date.now())), perHour: opened.pace } : undefined;
   Object.assign(state, { opened, pace, turns: {}, isDue: state.flags !== flags });
   return opened;

@@ -7,5 +7,5 @@ export const attach = defineSignal<[Flags]>("attach");
 export const decide = defineSignal<[StoryDecision]>("rule");
 export const stop = defineSignal("stop");
 export const storyEnded = defineSignal<[id: string, story: number, report: StoryReport]>("turnEnded");
-/** Gives whether the epic's cost limit is reached. */
-export const cost = defineUpdate<boolean, [story: number, usd: number]>("cost");
+/** Gives whether the epic's budget is spent. */
+export const cost = defineUpdate<boolean, [story: number, usd: number, tokens?: number]>("cost");

@@ -1,3 +1,4 @@
+import type { Spend } from "../../core/budget.ts";
 import { isBudgetSpent } from "../../core/epic/budget.ts";
 import { afterWrites, type Pace, roomIn, WRITES_PER_RUN } from "../../core/epic/pace.ts";
 import { withRunProgress } from "../../core/epic/states.ts";
@@ -23,6 +24,7 @@ export interface FleetState {
   /** How each story last ended. */
   turns: Record<number, StoryResult>;
   spent: Record<number, number>;
+  tokens?: Record<number, number>;
   pace?: Pace;
   notes: Progress["notes"];
   stopAsked?: boolean;
@@ -50,8 +52,17 @@ export const roomFor = (state: FleetState, now: number): number =>
   Math.min(MAX_QUEUED, state.pace ? roomIn(state.pace, now) : MAX_QUEUED) - queuedIn(state);
 
 export function runOf(state: FleetState): EpicRun {
-  const { jobs = Number.MAX_SAFE_INTEGER, merge = false, maxCost } = state.flags;
-  return { jobs, merge, maxCost, running: runningIn(state), turns: { ...state.turns }, spent: { ...state.spent } };
+  const { jobs = Number.MAX_SAFE_INTEGER, merge = false, maxCost, maxTokens } = state.flags;
+  return {
+    jobs,
+    merge,
+    maxCost,
+    maxTokens,
+    running: runningIn(state),
+    turns: { ...state.turns },
+    spent: { ...state.spent },
+    tokens: { ...state.tokens },
+  };
 }
 
 /** Gives the stories that have ended. */
@@ -67,13 +78,14 @@ export function recordEnded(state: FleetState, now: number): number[] {
 }
 
 /** Takes a story's cost so far, which its worker also gives as it begins. Gives whether the epic's limit is reached. */
-export function recordCost(state: FleetState, story: number, usd: number, now: number): boolean {
+export function recordCost(state: FleetState, story: number, { usd, tokens }: Spend, now: number): boolean {
   const child = state.running[story];
   if (child && !child.hasBegun) {
     child.hasBegun = true;
     state.pace &&= afterWrites(state.pace, now, WRITES_PER_RUN);
   }
   state.spent[story] = Math.max(usd, state.spent[story] ?? 0);
+  state.tokens = { ...state.tokens, [story]: Math.max(tokens, state.tokens?.[story] ?? 0) };
   const view = state.opened?.sighting.view;
   return view !== undefined && isBudgetSpent(view, runOf(state));
 }

@@ -19,6 +19,7 @@ import { missingFiles } from "./missing-files.ts";
 import { READERS } from "./replies.ts";
 
 const MAX_FILES_LISTED = 50;
+const MAX_TARGET = 200;
 
 /** What a `work` call came to, given the tree that it left. */
 export async function workAnswer(context: RunContext, call: Call, result: AgentResult, tree: Tree): Promise<Answer> {
@@ -47,7 +48,11 @@ export async function workAnswer(context: RunContext, call: Call, result: AgentR
     end: "worked",
     signal: readSignal(reply),
     summary: reply.trim().slice(-600),
-    denials: result.denials,
+    denials: result.denials.map(({ tool, target, fix }) => ({
+      tool,
+      target: target && context.mask(target).slice(0, MAX_TARGET),
+      fix: context.mask(fix),
+    })),
     files: files.slice(0, MAX_FILES_LISTED),
     suspicions: found.map((suspicion) => ({ ...suspicion, detail: context.mask(suspicion.detail) })),
     unmet: task.artifacts && unmetArtifacts(context.repository.root, task.artifacts, task.startedAt),

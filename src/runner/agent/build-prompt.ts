@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { describeDenial } from "../../core/agent.ts";
 import type { Tree } from "../../core/changes.ts";
 import { batchMates } from "../../core/run/attempt.ts";
 import { acceptedTasks } from "../../core/run/decisions.ts";
@@ -24,7 +25,7 @@ import {
 } from "../../prompts/read-only.ts";
 import { stepPrompt, stepReminder } from "../../prompts/step.ts";
 import { paragraphs } from "../../prompts/text.ts";
-import { continuePrompt, type WorkBrief, workPrompt, workReminder } from "../../prompts/work.ts";
+import { continuePrompt, SANDBOX_NOTE, type WorkBrief, workPrompt, workReminder } from "../../prompts/work.ts";
 import { readIfPresent } from "../../system/disk.ts";
 import { describeRuleFinding } from "../checks/built-in-checks.ts";
 import { checksFor } from "../checks/check-sources.ts";
@@ -32,6 +33,7 @@ import type { RunContext } from "../context.ts";
 import { pathsBetween } from "../git/capture-changes.ts";
 import { draftPrompt, lessonPrompt } from "./build-lifecycle-prompt.ts";
 import type { Call } from "./call.ts";
+import { reviewBase } from "./review-edits.ts";
 
 const NOTES_SHOWN = 10;
 
@@ -42,7 +44,7 @@ export async function promptFor(context: RunContext, call: Call, resumed: boolea
   const remind = task ? (task.artifacts ? stepReminder : workReminder) : readOnlyReminder;
   const reminder = missing !== undefined && remind(missing);
   if (resumed) return reminder || (task ? continuePrompt(task) : READ_ONLY_CONTINUE);
-  return `${paragraphs(await wholePrompt(context, call), reminder)}\n`;
+  return `${paragraphs(await wholePrompt(context, call), task && context.supervisor.sandbox && SANDBOX_NOTE, reminder)}\n`;
 }
 
 async function wholePrompt(
@@ -112,9 +114,8 @@ function earlierTasks({ state }: RunContext): Task[] {
 async function gateReview(context: RunContext): Promise<string> {
   const { state, managed, workspace, rules } = context;
   const { unreviewed, blockers } = state.gate;
-  const { since, tree, reviewed } = state.files;
-  // In the full lifecycle, a person's edits are reviewed too.
-  const from = state.lifecycle && reviewed && (await workspace.has(reviewed)) ? reviewed : since.review;
+  const { tree } = state.files;
+  const from = await reviewBase(context);
   const diff = await diffSince(context, from);
   const findings = diff.paths.some(rules.applies) ? await rules.check(await workspace.changes(from, tree)) : [];
   const checklists = unreviewed.flatMap(({ id }) => {
@@ -126,6 +127,7 @@ async function gateReview(context: RunContext): Promise<string> {
     tasks: unreviewed.map((task) => textOf(context, task)),
     diff,
     earlier: blockers,
+    denials: unreviewed.flatMap(({ id, denials }) => denials.map((denial) => `${id}: ${describeDenial(denial)}`)),
     leads: [...new Set([...findings.map(describeRuleFinding), ...checklists, ...reviewLaws(diff.paths)])],
   });
 }

@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { AgentResult } from "../../agents/agent.ts";
+import { hookMemoryFolder } from "../../checks/guard/hook-context.ts";
+import { remaining, spendOf } from "../../core/budget.ts";
 import { batchMates } from "../../core/run/attempt.ts";
 import type { CallReport } from "../../core/run/events.ts";
 import { roleFor } from "../../core/run/rules/conversation.ts";
@@ -30,7 +32,7 @@ export async function callAgent(
   const role = roleFor(conversation.topic);
   const task = state.tasks.get(conversation.task ?? "");
   const job = jobs ? conversation.task : undefined;
-  const { maxCost } = state.run.settings;
+  const { maxCost: maxUsd, maxTokens } = remaining(state.run.settings, spendOf(state.spent), jobs);
   const limits = limitsOf(context.settings);
   const log = planPaths.log(seq, `${conversation.topic}.log`);
   const started = performance.now();
@@ -49,9 +51,11 @@ export async function callAgent(
       PAWL_ATTEMPT: String((task?.attempts ?? 0) + 1),
     },
     resume,
-    maxUsd: maxCost === undefined ? undefined : (maxCost - (state.spent.usd ?? 0)) / (jobs ?? 1),
+    ...{ maxUsd, maxTokens },
     timeoutMs: limits.attempt,
     idleMs: limits.idle,
+    commandTimeoutMs: limits.check,
+    writable: [`${hookMemoryFolder(repository.gitDir)}/`],
     log,
     signal: context.signal,
     hook: role === "work" && task ? prepareHooks(context, task) : undefined,

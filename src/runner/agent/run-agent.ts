@@ -8,6 +8,7 @@ import { captureChanges, pathsBetween, withCapturedChanges } from "../git/captur
 import { readOnlyAnswer, workAnswer } from "./answers.ts";
 import type { Call } from "./call.ts";
 import { callAgent } from "./call-agent.ts";
+import { withEdits } from "./review-edits.ts";
 
 export const runAgentInCheckout: Effect<"call-started"> = async (context, { seq, topic, task }) => {
   const { active, files } = context.state;
@@ -34,8 +35,10 @@ export async function runAgent(context: RunContext, call: Call): Promise<CallRep
   }
 
   const captured = await captureChanges(context, seq, ALL_WORK);
-  if (captured.tree === work.to)
-    return { ...report, ...captured, answer: readOnlyAnswer(context, topic, task, result) };
+  if (captured.tree === work.to) {
+    const answer = readOnlyAnswer(context, topic, task, result);
+    return { ...report, ...captured, answer: topic === "review" ? await withEdits(context, answer) : answer };
+  }
   await context.workspace.restore(captured.tree, work.to, `void/${seq}`);
   const edited = (await pathsBetween(context, work.to, captured.tree)).slice(0, 5).join(", ");
   const answer: Answer =

@@ -15,6 +15,7 @@ import { ManagedFiles } from "../files/managed-files.ts";
 import { noteCrashTime } from "../resume/crash-times.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
 import { rememberPlan } from "./locate.ts";
+import { sandboxFlag, sandboxIfWanted } from "./open-sandbox.ts";
 import type { WorkOptions } from "./options.ts";
 import type { PlanPaths } from "./plan-paths.ts";
 import { type ResolvedAgents, resolveAgents } from "./resolve-agents.ts";
@@ -38,7 +39,9 @@ export async function withLock<Value>(
   try {
     if (lock.previous) noteCrashTime(planPaths, lock.previous.endedAt);
     const inputs = early && !existsSync(planPaths.ledger) ? early : await readInputs(planPaths, options);
-    const supervisor = openSupervisor({ mask: inputs.mask, token: lock.token, endedFile: lock.endedFile });
+    const flag = sandboxFlag(inputs.state, options.sandbox);
+    const sandbox = await sandboxIfWanted({ ...inputs, repository: planPaths.repository }, flag);
+    const supervisor = openSupervisor({ mask: inputs.mask, token: lock.token, endedFile: lock.endedFile, sandbox });
     try {
       const resolvedAgents = await resolveAgents(inputs, supervisor, options);
       return await act({ inputs, resolvedAgents, supervisor, afterCrash: !!lock.previous || !inputs.state.run.ended });

@@ -45,6 +45,10 @@ export interface WorkOptions extends PlanAddress, CallerLimits {
   maxCycles?: number;
   /** US dollars, for the plan's whole life. It holds for later runs until another is given. */
   maxCost?: number;
+  /** As `maxCost`, in tokens. */
+  maxTokens?: number;
+  /** Replaces the setting of that name. `true` holds for later runs until `false` is given. */
+  sandbox?: boolean;
   /** Ends the run as the first Ctrl-C does. */
   signal?: AbortSignal;
   /** Files that the caller writes during the run, such as its log. They count as no task's change. */
@@ -75,6 +79,7 @@ export interface Overview {
   agents: { id: string; roles: string[]; version?: string; billing?: string }[];
   checks: { name: string; tier: Tier; run: string }[];
   terms: RunSettings;
+  isSandboxed: boolean;
   /** In milliseconds. */
   timeLimits: { idle: number; attempt: number; check: number };
   /** What was found of earlier runs, and where this one continues. Empty for a first run. */

@@ -6,6 +6,7 @@ import type { RunSettings } from "../../core/run/settings.ts";
 import type { State } from "../../core/run/state.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import { readPin } from "../files/pins.ts";
+import { budgetWarnings } from "./budget-warnings.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Overview } from "./options.ts";
 import { editedInCheckout, worktreeOf } from "./plan-worktree.ts";
@@ -37,6 +38,7 @@ export function overviewOf(
     }),
     checks,
     terms: state.run.settings,
+    isSandboxed: state.run.settings.sandbox ?? Boolean(settings.sandbox),
     timeLimits: { idle, attempt, check },
     resuming: inputs.state.plan.path ? whatWasFound(inputs, state, branch) : [],
     warnings: [
@@ -74,14 +76,11 @@ function whatWasFound({ state: before, found, planPaths }: Inputs, state: State,
   ].filter((line) => typeof line === "string" && line !== "") as string[];
 }
 
-function agentWarnings({ agents, reports }: ResolvedAgents, { maxCost }: RunSettings): string[] {
+function agentWarnings({ agents, reports }: ResolvedAgents, budget: RunSettings): string[] {
   return [...reports].flatMap(([id, report]) => {
     if (!report.installed) return `${id} is not installed. ${report.fix}`;
-    const isUncounted = maxCost !== undefined && !agents.get(id)?.reportsCost;
-    return [
-      ...report.warnings,
-      ...(isUncounted ? [`${id} reports no cost, so --max-cost cannot count its calls.`] : []),
-    ];
+    const agent = agents.get(id);
+    return [...report.warnings, ...(agent ? budgetWarnings(id, agent, report, budget) : [])];
   });
 }
 

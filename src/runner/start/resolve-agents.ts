@@ -58,6 +58,7 @@ export async function resolveAgents(
 
   const work = options.worker ? [await add(options.worker)] : await enlist(cast.work);
   const roles: ResolvedAgents["roles"] = { work, review: [], split: [], discover: [], plan: [], compound: [] };
+  if (cast.retry && !options.worker) roles.retry = await enlist(cast.retry);
   const hasLifecycle = options.feature !== undefined || inputs.state?.lifecycle;
   for (const role of hasLifecycle ? [...HELPERS, ...LIFECYCLE] : HELPERS) roles[role] = await enlist(cast[role]);
   // --agent speaks for every step of a pipeline.
@@ -92,7 +93,7 @@ export function assertInstalled(
   const steps = found.document.plan.tasks.filter(({ artifacts }) => artifacts).map((step) => routeOf(step)?.agentId);
   const workers = steps.length > 0 ? steps.map((id) => (id ? [id] : roles.work)) : [roles.work];
   const others = [settings.review === "never" ? [] : roles.review, ...LIFECYCLE.map((role) => roles[role])];
-  const needed = options.worker ? [] : [...workers, ...others];
+  const needed = options.worker ? [] : [...workers, roles.retry ?? [], ...others];
   for (const [id = ""] of needed) {
     const report = reports.get(id);
     if (!report || report.installed) continue;
@@ -108,4 +109,5 @@ export function assertInstalled(
   }
 }
 
-const keyOf = ({ model, args, ...program }: AgentSpec) => JSON.stringify([program, model, args]);
+const keyOf = ({ model, args, price, allow, ...program }: AgentSpec) =>
+  JSON.stringify([program, model, args, price, allow]);

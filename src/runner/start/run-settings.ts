@@ -5,6 +5,7 @@ import { limitsOf } from "../../settings/resolve.ts";
 import { digest } from "../files/pins.ts";
 import { briefOf } from "./feature.ts";
 import type { Inputs } from "./inputs.ts";
+import { sandboxFlag } from "./open-sandbox.ts";
 import type { WorkOptions } from "./options.ts";
 import type { ResolvedAgents } from "./resolve-agents.ts";
 
@@ -26,8 +27,11 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
       blockers: options.maxBlockers ?? limits.blockers,
       cycles: options.maxCycles ?? limits.cycles,
       backoffMs: limits.backoff,
+      outageMs: limits.outage,
       // Forgetting the flag at a restart must not lift the cap.
       maxCost: options.maxCost ?? state.run.settings.maxCost,
+      maxTokens: options.maxTokens ?? state.run.settings.maxTokens,
+      sandbox: sandboxFlag(state, options.sandbox),
       review: settings.review,
       commit: settings.commit,
       setup: settings.setup && mask(settings.setup),
@@ -62,11 +66,20 @@ function limitFlags({ maxRetries, maxBlockers, maxCycles }: WorkOptions): string
 }
 
 /** A malformed limit must never read as no limit. */
-export function assertLimits({ maxRetries, maxBlockers, maxCycles, maxCost, jobs, batch }: WorkOptions): void {
+export function assertLimits({
+  maxRetries,
+  maxBlockers,
+  maxCycles,
+  maxCost,
+  maxTokens,
+  jobs,
+  batch,
+}: WorkOptions): void {
   const counts = [
     ["--max-retries", maxRetries, 0],
     ["--max-blockers", maxBlockers, 1],
     ["--max-cycles", maxCycles, 0],
+    ["--max-tokens", maxTokens, 1],
     ["--jobs", jobs, 1],
     ["--batch", batch, 1],
   ] as const;

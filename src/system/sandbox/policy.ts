@@ -31,11 +31,12 @@ export function sandboxPolicy({ settings, repository, env }: SandboxOptions, tem
   if (unusable) {
     throw new PawlError("usage", `sandbox.write: the folder ${unusable} cannot be made.`, "Correct it in pawl.yaml.");
   }
-  const caches = toolCaches(env);
+  let caches: string[] | undefined;
   const credentials = credentialStores(env);
 
   return (cwd: string, access: Access = {}): PathRule[] => {
     const workspace = workingTreeAt(realPathOf(cwd), repository);
+    caches ??= toolCaches(env);
     const own = [...(access.write ?? []), ...(access.read ?? [])];
     for (const folder of access.write ?? []) if (folder.endsWith("/")) ensureFolder(folder);
     const others = credentials.filter((store) => !own.some((path) => isWithin(store, path)));

@@ -12,7 +12,7 @@ import { type SandboxOptions, sandboxPolicy } from "./policy.ts";
 import { type Backend, isWithin, modeOf, realPathOf } from "./rules.ts";
 import { seatbelt } from "./seatbelt.ts";
 
-const OR_WITHOUT = "Or run unconfined: leave out --sandbox, and set `sandbox: false` in pawl.yaml.";
+const OR_WITHOUT = "Or run unconfined, with --no-sandbox.";
 
 /** Tries the sandbox first, and throws with the fix if it does not confine. The supervisor that is given it closes it. */
 export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {

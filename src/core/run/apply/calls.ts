@@ -1,9 +1,9 @@
-import type { AgentFailure, Denial, Usage } from "../../agent.ts";
+import { type AgentFailure, type Denial, describeDenial, type Usage } from "../../agent.ts";
 import { diagnoseAgent, isCharged } from "../../agent-failures.ts";
 import { conversationHolder, conversationOn } from "../attempt.ts";
 import type { Answer, CallReport } from "../events.ts";
 import { NO_USAGE } from "../initial.ts";
-import { CALLS_PER_OUTAGE, COOL_DOWN_MS, UNKNOWN_RESET_MS } from "../settings.ts";
+import { healthAfter } from "../provider-health.ts";
 import type { Conversation, State } from "../state.ts";
 import { applyCapturedChanges } from "./files.ts";
 import type { Handlers } from "./handlers.ts";
@@ -54,6 +54,10 @@ export function endCall(state: State, id: string | undefined, report: CallReport
   if (!conversation) return;
   Object.assign(conversation, { used: addUsage(conversation.used, usage), log });
   if (task) Object.assign(task, { spent: addUsage(task.spent, usage), ms: task.ms + ms });
+  if (task && report.answer.end === "worked") {
+    const denials = [...task.denials, ...report.answer.denials];
+    task.denials = [...new Map(denials.map((denial) => [describeDenial(denial), denial])).values()];
+  }
 
   recordAnswer(state, conversation, report.answer, facts);
   const { answer } = conversation;
@@ -71,7 +75,7 @@ function recordAnswer(state: State, conversation: Conversation, answer: Answer, 
   const denial = facts.isIdle ? denialIn(answer) : undefined;
   if (!denial) conversation.answer = answer;
   else {
-    const reason = `${conversation.agent} was denied the tool ${denial.tool}, and changed nothing.`;
+    const reason = `${conversation.agent} was denied ${describeDenial(denial)}, and changed nothing.`;
     state.run.setback = { verdict: "WAITING", reason, hints: [denial.fix] };
     conversation.session = undefined;
   }
@@ -97,21 +101,9 @@ function recordProviderFailure(
   }
   // The next call starts a new session, so this cannot repeat.
   if (failure.kind === "session-lost" && conversation.session) conversation.session = undefined;
-  else if (!isKnown) backOff(state, conversation.agent, failure);
-}
-
-function backOff(state: State, agent: string, failure: AgentFailure): void {
-  const last = diagnoseAgent(failure);
-  const { outages = 0, limits = 0 } = state.agents.get(agent) ?? {};
-  const { backoffMs } = state.run.settings;
-  if (failure.kind === "usage-limit") {
-    // A reset time that has already passed must not make the loop spin.
-    const readyAt = Math.max(failure.retryAt ?? state.now + UNKNOWN_RESET_MS, state.now + backoffMs * 2 ** limits);
-    state.agents.set(agent, { outages: 0, limits: limits + 1, readyAt, last, isGuess: failure.retryAt === undefined });
-  } else {
-    const pause = outages + 1 < CALLS_PER_OUTAGE ? backoffMs * 2 ** outages : COOL_DOWN_MS;
-    const readyAt = Math.max(failure.retryAt ?? 0, state.now + pause);
-    state.agents.set(agent, { outages: outages + 1, limits, readyAt, last });
+  else if (!isKnown) {
+    const { agent } = conversation;
+    state.agents.set(agent, healthAfter(state.agents.get(agent), failure, state.run.settings, state.now));
   }
 }
 
@@ -126,5 +118,6 @@ function addUsage(one: Usage, other: Usage): Usage {
     cached: one.cached + other.cached,
     output: one.output + other.output,
     usd: other.usd === undefined ? one.usd : (one.usd ?? 0) + other.usd,
+    ...((one.estimated || other.estimated) && { estimated: true }),
   };
 }

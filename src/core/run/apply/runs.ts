@@ -31,7 +31,7 @@ export const runEvents: Handlers = {
     // What `setup` left running ended with the last run.
     if (terms.teardown) state.checks.setUp = undefined;
     for (const [agent, health] of state.agents) {
-      if (health.last.kind === "usage-limit") health.limits = 1;
+      if (health.last.kind === "usage-limit") Object.assign(health, { limits: 1, isGivenUp: false });
       else state.agents.delete(agent);
     }
   },

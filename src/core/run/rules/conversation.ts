@@ -1,8 +1,10 @@
 import type { Role } from "../../agent.ts";
+import { overBudget, spendOf } from "../../budget.ts";
 import { conversationHolder, conversationOn } from "../attempt.ts";
 import type { Answer, Event, Topic } from "../events.ts";
-import { CALLS_PER_OUTAGE, MAX_CRASHES, MAX_LIMIT_WAITS } from "../settings.ts";
-import type { Health, State, Task } from "../state.ts";
+import { isPassedOver } from "../provider-health.ts";
+import { MAX_CRASHES } from "../settings.ts";
+import type { State, Task } from "../state.ts";
 import { conclude } from "./verdict.ts";
 
 /** The answer that the conversation on this topic has reached, if it has. */
@@ -11,12 +13,8 @@ export const answerTo = (state: State, topic: Topic, task?: Task): Answer | unde
 
 /** The next step toward an answer: a call, a wait for an agent, or the end of the run. */
 export function ask(state: State, topic: Topic, task?: Task): Event {
-  const { maxCost } = state.run.settings;
-  const spent = state.spent.usd ?? 0;
-  if (maxCost !== undefined && spent >= maxCost) {
-    const reason = `The plan has cost $${spent.toFixed(2)}, and its limit is $${maxCost.toFixed(2)}.`;
-    return conclude("INCOMPLETE", reason, "To go on, give a higher --max-cost.");
-  }
+  const over = overBudget(state.run.settings, spendOf(state.spent), "The plan");
+  if (over) return conclude("INCOMPLETE", over.reason, over.hint);
 
   const conversation = conversationOn(state, topic, task?.id);
   const agents = candidates(state, topic, task);
@@ -27,7 +25,7 @@ export function ask(state: State, topic: Topic, task?: Task): Event {
     return health ? { agent, ...health } : [];
   });
   const [worst] = failing;
-  if (worst && failing.length === agents.length && failing.every(isHopeless)) {
+  if (worst && failing.length === agents.length && failing.every(({ isGivenUp }) => isGivenUp)) {
     const { cause, error, next } = worst.last;
     return {
       type: "concluded",
@@ -36,12 +34,13 @@ export function ask(state: State, topic: Topic, task?: Task): Event {
   }
 
   const agent =
-    agents.find((name) => !isOut(state, state.agents.get(name))) ??
-    failing.filter((health) => !isHopeless(health)).sort((one, other) => one.readyAt - other.readyAt)[0]?.agent;
+    agents.find((name) => !isPassedOver(state.agents.get(name), state.now)) ??
+    failing.filter(({ isGivenUp }) => !isGivenUp).sort((one, other) => one.readyAt - other.readyAt)[0]?.agent;
   if (agent === undefined) throw new Error(`No agent is set for ${topic}`);
   const health = state.agents.get(agent);
   if (health && health.readyAt > state.now) {
-    return { type: "wait-started", agent, until: health.readyAt, reason: isLimited(health) ? "usage-limit" : "outage" };
+    const reason = health.last.kind === "usage-limit" ? "usage-limit" : "outage";
+    return { type: "wait-started", agent, until: health.readyAt, reason };
   }
   return {
     type: "call-started",
@@ -75,14 +74,8 @@ function candidates(state: State, topic: Topic, task?: Task): string[] {
   if (topic !== "work" || !task) return [...agents[roleFor(topic)]];
   // A pipeline names a step's agent because it wants that one.
   if (task.artifacts && task.agent) return [task.agent];
-  const all = [...new Set([task.agent ?? [], agents.work].flat())];
+  const workers = (task.attempts > 0 && agents.retry) || agents.work;
+  const all = [...new Set([task.agent ?? [], workers].flat())];
   const shift = task.agentShift % all.length;
   return [...all.slice(shift), ...all.slice(0, shift)];
 }
-
-const isLimited = (health: Health) => health.last.kind === "usage-limit";
-const isHopeless = (health: Health) => health.outages >= CALLS_PER_OUTAGE || health.limits > MAX_LIMIT_WAITS;
-
-/** An agent that is only backing off is waited for. One that is limited or cooling down is passed over. */
-const isOut = ({ now }: State, health?: Health) =>
-  health !== undefined && health.readyAt > now && (isLimited(health) || isHopeless(health));

@@ -1,5 +1,6 @@
 import type { Tree } from "../../changes.ts";
 import { verifyName } from "../../checks.ts";
+import { SANDBOX_REFUSAL } from "../../failure.ts";
 import { PAGE_SETUP_FAULTS } from "../../page.ts";
 import type { Event } from "../events.ts";
 import { openDraft } from "../lifecycle.ts";
@@ -57,6 +58,7 @@ export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean
   const { lastPassed, broken, overruled } = state.checks;
   if (!failed || overruled.has(failed.name)) return undefined;
   const { name: check, diagnosis } = failed;
+  if (diagnosis.kind === SANDBOX_REFUSAL) return { type: "environment-broke", check, diagnosis };
   const isProjects = state.checks.list.some(({ name }) => name === check);
   const untried = isProjects ? untriedBase(state) : undefined;
   const on = untried ?? lastPassed.get(check);

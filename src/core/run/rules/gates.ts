@@ -3,6 +3,7 @@ import { describeFindings } from "../../replies.ts";
 import { isConfirmedRed } from "../check-policy.ts";
 import { GATE } from "../decisions.ts";
 import type { Event, Repair } from "../events.ts";
+import { converge } from "../follow-up.ts";
 import { shellWord } from "../retry-strategy.ts";
 import { hasPhases, isFinalGateGreen, isSettled, nextTask } from "../schedule.ts";
 import { taskTier } from "../select-checks.ts";
@@ -115,11 +116,12 @@ function review(state: State, gate: string, last: Task): Event | undefined {
     return addRepair(state, last, "Repair what the review found", repair);
   }
   if (unreviewed.length === 0 && blockers.length === 0 && !state.lifecycle?.reviewOwed) return undefined;
-  const next = consult(
-    state,
-    "review",
-    (answer) => answer.end === "reviewed" && { type: "review-taken", findings: answer.findings },
-  );
+  const next = consult(state, "review", (answer) => {
+    if (answer.end !== "reviewed") return false;
+    const { findings, edits } = answer;
+    const isFollowUp = edits && unreviewed.every(({ repair }) => repair);
+    return { type: "review-taken", findings: isFollowUp ? converge(findings, blockers, edits) : findings };
+  });
   return typeof next === "string" ? { type: "gate-blocked", why: `There is no review. ${next}` } : next;
 }
 
