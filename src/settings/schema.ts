@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { commitMessage } from "./commit-message.ts";
 import { forge } from "./forge.ts";
 import { notify } from "./notify.ts";
 import { sandbox } from "./sandbox.ts";
@@ -108,6 +109,7 @@ export const settingsSchema = z.strictObject(
       .nullish(),
     review: z.enum(["phase", "final", "never"], "expected phase, final or never").default("phase"),
     commit: z.enum(["phase", "task", "never"], "expected phase, task or never").default("phase"),
+    commitMessage,
     setup: command.optional().describe("Runs before anything else."),
     teardown: command.optional().describe("Runs when a run ends."),
     routes: z.record(z.string(), route).nullish().describe("Specialist briefs, by tag or keyword."),

@@ -27,6 +27,8 @@ export async function refusalOf(
       ? impossible("The pre-commit hook needs a program that cannot be run. Install it, or mend the hook.")
       : { end: "rejected", output: output || "The pre-commit hook failed, and printed nothing." };
   }
+  if (step?.hook === "commit-msg" && !UNRUNNABLE.includes(step.code ?? 127))
+    return { ...impossible("Make the commit-msg hook accept the message."), isMessageRefused: true };
   if (step?.hook)
     return impossible(`Make the ${step.hook} hook accept the commit, or set "commit: never" in pawl.yaml.`);
   if (!(await hasIdentity(git))) return impossible(IDENTITY_FIX);

@@ -112,4 +112,4 @@ export type CommitResult =
   /** A hook refused the content, which an agent can mend. */
   | { end: "rejected"; output: string }
   /** Only a person can mend it: no identity, a signing key, a lock that is not pawl's, a hook that refuses the message. */
-  | { end: "impossible"; output: string; fix: string };
+  | { end: "impossible"; output: string; fix: string; isMessageRefused?: boolean };

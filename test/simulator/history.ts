@@ -72,6 +72,7 @@ const COMMANDS = {
   "merge-tree": () => false,
   "diff-tree": (args) => `${differing(...args.slice(-2).map((tree) => objects.get(tree))).join("\0")}\0`,
   grep: () => false,
+  log: () => true,
   status: (args) =>
     dirty(args)
       .map((path) => ` M ${path}\0`)
