@@ -9,6 +9,7 @@ import { dependenciesIn, storiesIn } from "../src/core/epic/listing.ts";
 import { PawlError } from "../src/core/errors.ts";
 import { readFindings, readSignal } from "../src/core/replies.ts";
 import { formatMarker, readMarker } from "../src/forge/markers.ts";
+import { toLine } from "../src/ledger/entry.ts";
 import { entriesInProgress, toProgress } from "../src/ledger/progress.ts";
 import { fold, readHistory } from "../src/ledger/read.ts";
 import { loadReadersFor, readPlan } from "../src/plan/document.ts";
@@ -42,30 +43,40 @@ const SALT = [
 
 const edit = fc.record({
   at: fc.nat(),
+  /** Half the edits only remove a line, which leaves more of the input readable. */
+  isLine: fc.boolean(),
   cut: fc.oneof(fc.nat(3), fc.nat(300)),
   put: fc.oneof(fc.constantFrom("", ...SALT), fc.string({ unit: "binary" }), fc.nat()),
 });
 
 /** A number to put is the place of a piece of the text itself. */
 const mangle = (text, edits) =>
-  edits.reduce((now, { at, cut, put }) => {
+  edits.reduce((now, { at, isLine, cut, put }) => {
+    const lines = now.split("\n");
+    if (isLine) return lines.toSpliced(at % lines.length, 1).join("\n");
     const place = at % (now.length + 1);
     const piece = typeof put === "number" ? now.substr(put % (now.length + 1), 200) : put;
     return now.slice(0, place) + piece + now.slice(place + cut);
   }, text);
 
-function fuzz(samples, reader) {
-  const ends = new Set();
-  const property = fc.property(fc.constantFrom(...samples), fc.array(edit, { maxLength: 6 }), (sample, edits) => {
+/** Every sample must be read, and so must the `least` share of the changed ones, or no edit gets past the first check. */
+function fuzz(samples, reader, least = 0.1) {
+  for (const sample of samples) reader(sample.text ?? sample, sample);
+  let [changed, read] = [0, 0];
+  const edits = fc.oneof(fc.tuple(edit), fc.array(edit, { minLength: 2, maxLength: 6 }));
+  const property = fc.property(fc.constantFrom(...samples), edits, (sample, edits) => {
+    const text = mangle(sample.text ?? sample, edits);
+    fc.pre(text !== (sample.text ?? sample));
+    changed++;
     try {
-      reader(mangle(sample.text ?? sample, edits), sample);
-      ends.add("result");
+      reader(text, sample);
+      read++;
     } catch (error) {
       if (!(error instanceof PawlError)) throw error;
     }
   });
   fc.assert(property, { seed: Number(process.env.SEED ?? 10), numRuns: Number(process.env.RUNS ?? 300) });
-  expect(ends).toContain("result");
+  expect(read / changed).toBeGreaterThanOrEqual(least);
 }
 
 test("plans, and every edit of them", async () => {
@@ -90,10 +101,14 @@ test("ledgers, and progress.md", () => {
   const dir = scratch();
   const formats = readdirSync(new URL("ledger", import.meta.url)).filter((name) => name.startsWith("format-"));
   const ledgers = formats.map((name) => read(`ledger/${name}/ledger.jsonl`));
-  fuzz(ledgers, (ledger) => {
+  // The checksums refuse nearly every edit. What they let through must be the start of the true ledger.
+  const readLedger = (ledger, sample) => {
     writeFiles(dir, { ledger });
-    fold(readHistory({ ledger: join(dir, "ledger"), progress: join(dir, "none") }).entries);
-  });
+    const { entries } = readHistory({ ledger: join(dir, "ledger"), progress: join(dir, "none") });
+    expect(entries.map(toLine)).toEqual(sample.split("\n", entries.length));
+    fold(entries);
+  };
+  fuzz(ledgers, readLedger, 0.001);
   const asProgress = (ledger) =>
     JSON.parse(`[${ledger.trim().split("\n")}]`)
       .map(toProgress)
