@@ -25,8 +25,14 @@ export default defineConfig({
     // Only a guard against hangs: no test asserts how long anything takes.
     testTimeout: 600_000,
     hookTimeout: 600_000,
-    maxWorkers: 3,
     sequence: { sequencer: LongFirst },
+    coverage: {
+      provider: "istanbul",
+      include: ["src/core/run/**"],
+      reporter: "text",
+      skipFull: true,
+      reportsDirectory: ".test-build/coverage",
+    },
     projects: [
       { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [slow, "**/node_modules/**"] } },
       { extends: true, test: { name: "slow", include: [slow] } },
