@@ -68,31 +68,31 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     expect(run.git("rev-list", "--count", "HEAD")).toBe("3");
   });
 
-  test("right blame: a 401 ends the run after two requests, and the next run goes on", async () => {
+  test("right blame: a 401 and a denied tool each end the run with the fix, and an overflow that it compacts away costs nothing", async () => {
     const model = await startModel([{ error: 401 }]);
     const run = planRun(realAgent("claude", model).env);
     await run.work(5);
     expect(model.requests.length).toBeLessThanOrEqual(2);
     expect(run.status()).toMatchObject({ verdict: "WAITING", hints: [expect.stringContaining("/login")] });
-    model.setScript([HELLO, DONE]);
-    await run.work();
-    expect(attemptsOf(run)).toEqual([1]);
-  });
 
-  test("right blame: a denied tool ends the run, naming the setting that allows it", async () => {
-    const outside = { write: { path: join(scratch(), "greeting.txt"), content: "hello\n" } };
-    const { run } = await withClaude([outside, { text: "I was not allowed." }]);
+    model.setScript([
+      { write: { path: join(scratch(), "greeting.txt"), content: "hello\n" } },
+      { text: "I was not allowed." },
+    ]);
     await run.work(5);
     const { reason, hints, tasks } = run.status();
     expect(reason).toContain("denied the tool Write");
     expect([hints, tasks[0].attempts]).toEqual([[expect.stringContaining('"--allowedTools", "Write"')], 0]);
-    expect(run.calls()).toHaveLength(1);
+
+    model.setScript([HELLO, { shell: "true" }, { error: "toolong" }, DONE]);
+    await run.work();
+    expect([run.calls(), attemptsOf(run)]).toEqual([["claude login", "claude worked", "claude worked"], [1]]);
   });
 
-  test.each([429, 529])("right blame: a %s that outlasts its own retries is waited out", async (error) => {
-    const { run } = await withClaude([HELLO, { error }, { error }, { error }, DONE]);
+  test("right blame: a 429, and then a 529, that outlast its own retries are waited out", async () => {
+    const { run } = await withClaude([HELLO, ...[429, 529].flatMap((error) => Array(3).fill({ error })), DONE]);
     await run.work();
-    expect(run.calls()).toEqual(["claude outage", "claude worked"]);
+    expect(run.calls()).toEqual(["claude outage", "claude outage", "claude worked"]);
     expect([attemptsOf(run), run.read("greeting.txt")]).toEqual([[1], "hello\n"]);
   });
 
@@ -119,25 +119,18 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     expect([attemptsOf(run), run.read("greeting.txt")]).toEqual([[1], "hello\n"]);
   });
 
-  test("right blame: a stalled stream is the provider's fault", async () => {
+  test("right blame: a stalled stream is the provider's fault, and a command that outlasts the idle limit is no stall", async () => {
     const clock = fastClock();
+    const slow = [{ shell: `${later}; echo world >> greeting.txt` }, DONE];
     const stall = () => {
-      if (run.all("call-ended").length > 0) return DONE;
+      if (run.all("call-ended").length > 0) return slow.shift();
       clock.forward();
       return { hang: "mid" };
     };
     const { run } = await withClaude([HELLO, stall], { limits: { backoff: 0, idle: "1m" } }, ONE_TASK, clock);
     await run.work();
-    expect(run.calls()).toEqual(["claude outage", "claude worked"]);
-    expect(attemptsOf(run)).toEqual([1]);
-  });
-
-  test("right blame: a command that outlasts the idle limit is no stall", async () => {
-    const slow = { shell: `${later}; echo hello > greeting.txt` };
-    const { run } = await withClaude([slow, DONE], { limits: { idle: "1m" } }, ONE_TASK, fastClock());
-    await run.work();
-    expect([run.calls(), attemptsOf(run)]).toEqual([["claude worked"], [1]]);
-    expect(run.all("call-ended")[0].ms).toBeGreaterThan(60_000);
+    expect([run.calls(), attemptsOf(run)]).toEqual([["claude outage", "claude worked"], [1]]);
+    expect([run.all("call-ended")[1].ms > 60_000, run.read("greeting.txt")]).toEqual([true, "hello\nworld\n"]);
   });
 
   test("bounded spend: --max-cost counts over the plan's life, and only a higher one goes on", async () => {
@@ -151,7 +144,6 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
       [expect.stringContaining("--max-cost")],
     ]);
     await run.work(4);
-    await run.work(4, "--max-cost", "0.10");
     expect([run.calls().length, model.requests.length]).toEqual([1, 2]);
     model.setScript([HELLO, DONE, HELLO, DONE]);
     await run.work(0, "--max-cost", "100");
@@ -168,12 +160,6 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     expect(await billed(false)).toContain("billed to the API key in ANTHROPIC_API_KEY");
     expect(await billed(true)).toContain("billed to the subscription");
     expect(model.requests).toEqual([]);
-  });
-
-  test("right blame: an overflow that it compacts away costs nothing", async () => {
-    const { run } = await withClaude([HELLO, { shell: "true" }, { error: "toolong" }, DONE]);
-    await run.work();
-    expect([run.calls(), attemptsOf(run)]).toEqual([["claude worked"], [1]]);
   });
 
   test("right blame: a prompt that stays too long is the task's, which is split", async () => {

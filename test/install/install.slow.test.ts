@@ -1,8 +1,18 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -28,7 +38,7 @@ let source;
 beforeAll(async () => {
   source = mkdtempSync(join(tmpdir(), "pawl-source-"));
   for (const name of readdirSync(".").filter((each) => SOURCES.test(each)))
-    cpSync(name, join(source, name), { recursive: true });
+    cpSync(name, join(source, name), { recursive: true, preserveTimestamps: true });
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.test"];
   for (const args of [["init"], ["add", "--all"], [...identity, "commit", "--message", "Start"]]) {
     await run("git", args, { cwd: source, env: { PATH: env.PATH } });
@@ -38,6 +48,8 @@ afterAll(() => rmSync(source, { recursive: true, force: true }));
 
 const WAYS = {
   async "npm pack"(prefix) {
+    // The build's tools are lent to it. Fetching them is slow, and the other way shows that it works.
+    symlinkSync(resolve("node_modules"), join(source, "node_modules"));
     const { stdout } = await npm(source, "pack", "--pack-destination", prefix, "--loglevel=error");
     return [join(prefix, stdout.trim().split("\n").at(-1))];
   },
