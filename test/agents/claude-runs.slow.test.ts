@@ -82,7 +82,10 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     await run.work(5);
     const { reason, hints, tasks } = run.status();
     expect(reason).toContain("denied the tool Write");
-    expect([hints, tasks[0].attempts]).toEqual([[expect.stringContaining('"--allowedTools", "Write"')], 0]);
+    expect([hints, tasks[0].attempts]).toEqual([
+      [expect.stringMatching(/pawl.yaml: agent: .* allow: \[".*greeting.txt"/)],
+      0,
+    ]);
 
     model.setScript([HELLO, { shell: "true" }, { error: "toolong" }, DONE]);
     await run.work();
