@@ -1,12 +1,10 @@
 import { PawlError } from "../core/errors.ts";
-import { workOf } from "../core/run/attempt.ts";
 import type { Status } from "../core/run/status.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { readHistory } from "../ledger/read.ts";
 import { currentState, statusAt } from "../runner/start/current-state.ts";
 import { locatePlan, type PlanAddress } from "../runner/start/locate.ts";
-import { secretMask } from "../system/secrets.ts";
-import { treePatch } from "../workspace/read-only.ts";
+import { loadHistory } from "./history.ts";
 
 /** Where a plan stands. Like all here it writes nothing, and is safe during a run. */
 export const status = async (address: PlanAddress = {}): Promise<Status> => statusAt(await locatePlan(address, "look"));
@@ -15,24 +13,13 @@ export const status = async (address: PlanAddress = {}): Promise<Status> => stat
 export const history = async (address: PlanAddress = {}): Promise<Entry[]> =>
   readHistory(await locatePlan(address, "look")).entries;
 
-const unknownTask = (id: string) =>
+export const unknownTask = (id: string): PawlError =>
   new PawlError("usage", `The plan has no task ${id}.`, "`pawl status` lists the ids.");
 
 /** The events of one task, which may since have left the plan. */
 export async function taskHistory(id: string, address: PlanAddress): Promise<Entry[]> {
   const planPaths = await locatePlan(address, "look");
-  const entries = readHistory(planPaths).entries.filter(({ task }) => task === id);
+  const entries = loadHistory(planPaths).attributed.flatMap(({ entry, tasks }) => (tasks.includes(id) ? entry : []));
   if (entries.length === 0 && !currentState(planPaths).state.tasks.has(id)) throw unknownTask(id);
   return entries;
-}
-
-/** What a task changed, whether that was accepted, shelved or is still in the tree. */
-export async function taskPatch(id: string, address: PlanAddress & { stat?: boolean }): Promise<string> {
-  const { env = process.env, stat = false } = address;
-  const planPaths = await locatePlan(address, "look");
-  const { state } = currentState(planPaths);
-  const task = state.tasks.get(id);
-  if (!task) throw unknownTask(id);
-  const work = workOf(state, task);
-  return work ? secretMask(env)(await treePatch(planPaths.repository, env, work.from, work.to, { stat })) : "";
 }

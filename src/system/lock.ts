@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { uptime } from "node:os";
 import { join, resolve } from "node:path";
 import { PawlError } from "../core/errors.ts";
+import { readIfPresent } from "./disk.ts";
 import { type Holder, holdLivenessPipe, judge, type Place, thisPlace } from "./holder.ts";
 import { currentTurn, endTurn, type Turn, takeTurn } from "./lock-files.ts";
 import { identify } from "./process-table.ts";
@@ -19,6 +20,7 @@ export interface Lock {
 
 const lockFolder = (dir: string) => resolve(dir, "lock");
 const endedFileOf = (folder: string, token: string) => join(folder, `${token}.ended`);
+const deathsFileOf = (folder: string) => join(folder, "..", "deaths");
 const livenessPipeOf = (folder: string, token: string) => join(folder, `${token}.alive`);
 
 /** Takes the one lock of `dir`, from a dead holder if need be. */
@@ -65,6 +67,20 @@ export function lockHolder(dir: string): { pid: number; plan: string } | undefin
   return verdict === "dead" ? undefined : { pid: holder.pid, plan: holder.plan };
 }
 
+/** When the holders that ran `plan` died, in epoch ms, as far as their watchdogs saw it. */
+export function deathsOf(dir: string, plan: string): number[] {
+  const folder = lockFolder(dir);
+  const holder = currentTurn(folder)?.holder;
+  const latest = typeof holder === "object" ? deathNoteOf(folder, holder) : "";
+  const notes = `${readIfPresent(deathsFileOf(folder)) ?? ""}${latest}`.split("\n");
+  return notes.filter((note) => note.replace(/^\d+ /, "") === plan).map((note) => Number.parseInt(note, 10));
+}
+
+function deathNoteOf(folder: string, { token, plan }: Holder): string {
+  const stamp = statSync(endedFileOf(folder, token), { throwIfNoEntry: false });
+  return stamp ? `${Math.ceil(stamp.mtimeMs)} ${plan}\n` : "";
+}
+
 /** Refuses a holder that may be alive. Of a dead one it ends what is left, and tells when the last of it ended. */
 async function outlast({ holder, path, writtenAt }: Turn, here: Place, folder: string): Promise<number | undefined> {
   if (holder === "free") return undefined;
@@ -77,6 +93,8 @@ async function outlast({ holder, path, writtenAt }: Turn, here: Place, folder: s
   const rebooted = holder.boot !== here.boot;
   const left = rebooted ? "none" : await endTree({ mark: markOf(holder.token), since: holder.started, roots: [] });
   const stamp = statSync(endedFileOf(folder, holder.token), { throwIfNoEntry: false });
+  // The next holder clears the stamp away.
+  if (stamp) appendFileSync(deathsFileOf(folder), deathNoteOf(folder, holder));
   if (stamp && left === "none") return Math.ceil(stamp.mtimeMs);
   return rebooted ? bootOrNow : now();
 }

@@ -17,7 +17,10 @@ export function requireOwnPage(token: string): MiddlewareHandler<{ Bindings: Htt
     // Not a cookie, which every other server on 127.0.0.1 would be sent too.
     const given = Buffer.from(context.req.query("token") ?? "");
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
-      return context.text("The token is missing or out of date. Open the whole address that pawl ui printed.", 403);
+      return context.text(
+        "This address has expired, or lacks its token. Open the whole address that pawl ui printed.",
+        403,
+      );
     }
     context.header("Cache-Control", "no-store");
     return next();

@@ -1,7 +1,8 @@
 // What the server sends and the page reads. Both compile against it, so it imports only the core.
-import type { Usage } from "../core/agent.ts";
 import type { EpicStatus } from "../core/epic/status.ts";
-import type { Status, Verdict } from "../core/run/status.ts";
+import type { FileDiff } from "../core/file-diff.ts";
+import type { AttemptSummary, Span, Timeline } from "../core/history.ts";
+import type { Status, TaskStatus, Verdict } from "../core/run/status.ts";
 
 export interface Listing {
   repository: string;
@@ -19,6 +20,7 @@ export interface PlanSummary {
   id: string;
   title: string;
   path: string;
+  slug: string;
   /** The folder of its working tree, unless that is the one where `pawl ui` runs. */
   worktree?: string;
   /** Missing when the plan or its ledger cannot be read. */
@@ -30,6 +32,7 @@ export interface PlanSummary {
 export interface PlanView {
   status: Status;
   timeline: Timeline;
+  attempts: AttemptSummary[];
   /** What waits for approval. */
   proposal?: { stage: string; path: string; text: string };
   /** Why a gate stopped the run, if one did. */
@@ -38,29 +41,6 @@ export interface PlanView {
   doubts: { heading: string; items: string[] }[];
   /** The command that goes on from here. */
   next: string;
-}
-
-/** Its times are milliseconds of running: the clock stands still between runs. */
-export interface Timeline {
-  spans: Span[];
-  runs: { at: string; from: number }[];
-  /** The clock at the last event, and when that was. */
-  last: { at: string; ms: number };
-}
-
-export interface Span {
-  seq: number;
-  kind: "agent" | "check" | "commit" | "wait";
-  /** Missing for work on the plan as a whole, such as a gate. */
-  task?: string;
-  attempt?: number;
-  label: string;
-  from: number;
-  to: number;
-  end: "open" | "good" | "bad" | "cut";
-  usage?: Usage;
-  /** When a wait is to end, in epoch milliseconds. */
-  until?: number;
 }
 
 /** One line of a task's history: something that pawl did, or concluded. */
@@ -87,6 +67,17 @@ export interface Text {
   isCut: boolean;
   /** A built-in agent's events, in words. */
   readable?: string;
+}
+
+export interface TaskChanges {
+  files: FileDiff[];
+  notes: string[];
+}
+
+export interface SearchResult {
+  /** The first of them, in the order of the listing. */
+  matches: { plan: Pick<PlanSummary, "id" | "title" | "path">; task: TaskStatus }[];
+  total: number;
 }
 
 /** The page's buttons. The decisions that move files stay with the commands, which say how to undo them. */

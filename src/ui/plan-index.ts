@@ -1,17 +1,22 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { statSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { PawlError } from "../core/errors.ts";
+import type { Status } from "../core/run/status.ts";
 import { knownEpics } from "../delivery/epic/cache.ts";
 import { slugFor } from "../delivery/issue/issue-plan.ts";
 import { findPlans } from "../plan/locate.ts";
 import { countedTasks } from "../report/attention.ts";
 import { startedPlans } from "../runner/start/locate.ts";
 import { type PlanPaths, planPathsOf } from "../runner/start/plan-paths.ts";
+import { followPointer } from "../runner/start/plan-worktree.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
-import type { Listing, PlanSummary } from "./api.ts";
+import type { Listing, PlanSummary, SearchResult } from "./api.ts";
 import { changeKey, type LoadedPlan, loadPlanView } from "./load-plan.ts";
+import { taskMatcher } from "./match.ts";
+
+const MOST_MATCHES = 200;
 
 /** The plans of all the repository's working trees. What it remembers is only what the files said when last read. */
 export class PlanIndex {
@@ -41,14 +46,25 @@ export class PlanIndex {
     if (!this.#plans.has(id)) await this.#discover();
     const planPaths = this.#plans.get(id);
     if (!planPaths) throw new PawlError("usage", "That plan is not in this repository.", "Choose one from the list.");
-    return planPaths;
+    return followPointer(planPaths);
+  }
+
+  async search(query: string): Promise<SearchResult> {
+    const isMatch = taskMatcher(query);
+    await this.#discover();
+    const matches = [...this.#plans].flatMap(([id, planPaths]) => {
+      const { title = "", tasks = [] } = this.#statusOf(planPaths) ?? {};
+      const plan = { id, title, path: planPaths.address };
+      return tasks.filter((task) => isMatch(task, `${title} ${plan.path}`)).map((task) => ({ plan, task }));
+    });
+    return { matches: matches.slice(0, MOST_MATCHES), total: matches.length };
   }
 
   read(planPaths: PlanPaths): LoadedPlan {
     const stamp = changeKey(planPaths);
-    const known = this.#readings.get(planPaths.plan);
+    const known = this.#readings.get(planPaths.store);
     const loaded = known?.stamp === stamp ? known.loaded : loadPlanView(planPaths);
-    this.#readings.set(planPaths.plan, { stamp, loaded });
+    this.#readings.set(planPaths.store, { stamp, loaded });
     return loaded;
   }
 
@@ -57,8 +73,14 @@ export class PlanIndex {
     const everywhere = await Promise.all((await this.#repositories()).map(startedPlans));
     const started = everywhere.flat().sort((one, other) => ranAt(other) - ranAt(one));
     // Every working tree has a copy of the committed plans, so those that never ran are listed only from here.
-    const found = findPlans(this.#home.root).map((path) => planPathsOf(this.#home, path));
-    this.#plans = new Map([...started, ...found].map((planPaths) => [idOf(planPaths), planPaths]));
+    const found = findPlans(this.#home.root).map((path) => followPointer(planPathsOf(this.#home, path)));
+    this.#plans = new Map([...started, ...found].map((planPaths) => [this.#idOf(planPaths), planPaths]));
+  }
+
+  /** A plan that is sent from here to a worktree keeps its id, so that a page which is open follows it. */
+  #idOf({ root, address, store }: PlanPaths): string {
+    const isFromHere = followPointer(planPathsOf(this.#home, address)).store === store;
+    return hash("sha256", join(isFromHere ? this.#home.root : root, address)).slice(0, 12);
   }
 
   async #repositories(): Promise<Repository[]> {
@@ -75,22 +97,18 @@ export class PlanIndex {
 
   #summarize(id: string, planPaths: PlanPaths): PlanSummary {
     const worktree = planPaths.root === this.#home.root ? undefined : planPaths.root;
-    const summary = { id, title: "", path: planPaths.planPath, worktree, done: 0, total: 0 };
+    const { title = "", verdict, tasks = [] } = this.#statusOf(planPaths) ?? {};
+    const all = countedTasks(tasks);
+    const done = all.filter(({ state }) => state === "done").length;
+    return { id, title, path: planPaths.address, slug: planPaths.slug, worktree, verdict, done, total: all.length };
+  }
+
+  /** One bad plan must not hide the others. Opening it shows the error. */
+  #statusOf(planPaths: PlanPaths): Status | undefined {
     try {
-      const { title, verdict, tasks } = this.read(planPaths).view.status;
-      const all = countedTasks(tasks);
-      return {
-        ...summary,
-        title,
-        verdict,
-        done: all.filter(({ state }) => state === "done").length,
-        total: all.length,
-      };
+      return this.read(planPaths).view.status;
     } catch {
-      // One bad plan must not hide the others. Opening it shows the error.
-      return summary;
+      return undefined;
     }
   }
 }
-
-export const idOf = ({ plan }: PlanPaths): string => createHash("sha256").update(plan).digest("hex").slice(0, 12);

@@ -82,7 +82,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     changedPaths: async (from, to) =>
       (await treeDifferences(git, from, to)).map((change) => ({ path: change.path, status: statusOf(change) })),
     changes: (from, to) => fileChanges(store, from, to),
-    patch: (from, to) => treePatch(repository, env, from, to),
+    patch: (from, to) => treePatch(git, from, to),
     discarded: (before, after, earlier) => discarded(store, before, after, earlier),
 
     graft: (base, source, paths) => graft(store, base, source, paths),

@@ -1,9 +1,7 @@
 import type { Tree } from "../core/changes.ts";
 import { PawlError } from "../core/errors.ts";
-import type { Environment } from "../system/supervisor-types.ts";
 import { configFlags, type Git } from "./git.ts";
 import { findObject, findObjects } from "./objects.ts";
-import { gitOf, type Repository } from "./repository.ts";
 import { isAbsent, treeDifferences } from "./trees.ts";
 
 const MOST_BYTES_COMPARED = 16 * 1024 * 1024;
@@ -14,14 +12,7 @@ export async function hasTree(git: Git, tree: Tree): Promise<boolean> {
 }
 
 /** The difference between two snapshots, as a unified diff or a table of counts. Writes nothing. */
-export async function treePatch(
-  repo: Repository,
-  env: Environment,
-  from: Tree,
-  to: Tree,
-  { stat = false }: { stat?: boolean } = {},
-): Promise<string> {
-  const git = gitOf(repo, env);
+export async function treePatch(git: Git, from: Tree, to: Tree, { stat = false } = {}): Promise<string> {
   const options = [stat ? "--stat" : "--patch", "-r", "-M", "--no-ext-diff", "--no-textconv", "--no-color"];
   try {
     const limit = configFlags({ "core.bigFileThreshold": String(await largestShown(git, from, to)) });
@@ -34,7 +25,7 @@ export async function treePatch(
 }
 
 /** The smallest files are compared line by line until the allowance is spent. The rest are shown as binary files are. */
-async function largestShown(git: Git, from: Tree, to: Tree): Promise<number> {
+export async function largestShown(git: Git, from: Tree, to: Tree): Promise<number> {
   const versions = (await treeDifferences(git, from, to)).flatMap(({ before, after }) => [before, after]);
   const objects = await findObjects(
     git,

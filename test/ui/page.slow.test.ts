@@ -36,7 +36,7 @@ describe.skipIf(lacks(CHROMIUM))("the page, in a browser", () => {
     p.release();
     await shows(page, ".verdict", "Completed");
     expect([(await run.ended).code, p.prompt(3)]).toEqual([0, expect.stringContaining("Use port 8080")]);
-    await panel.getByRole("button", { name: "Changes" }).click();
+    await panel.getByRole("link", { name: "Changes" }).click();
     await panel.getByText("T1 works").waitFor();
     await page.keyboard.press("Escape");
     await panel.waitFor({ state: "detached" });

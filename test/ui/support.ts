@@ -1,5 +1,6 @@
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { serveUi } from "../../src/ui/server.ts";
 import { until } from "../support/project.ts";
 
 export const CHROMIUM = "/usr/bin/chromium";
@@ -9,6 +10,19 @@ export async function serve(p) {
   const ui = p.start("ui");
   await until(() => ui.seen.stdout.endsWith("\n"), ui);
   return new URL(ui.seen.stdout.trim());
+}
+
+/** Serves the project in this process. Gives a function that asks what follows the address of its plan. */
+export async function apiOf({ root, env }) {
+  const { url, close } = await serveUi({ cwd: root, env, port: 0 });
+  onTestFinished(close);
+  async function get(path) {
+    const address = new URL(`/api/plans${path}`, url);
+    address.searchParams.set("token", new URL(url).searchParams.get("token"));
+    return (await fetch(address)).json();
+  }
+  const { plans } = await get("");
+  return (path = "") => get(`/${plans[0].id}${path}`);
 }
 
 /** One browser for the tests of a `describe`. A page fails its test if it throws, or asks anything of another server. */

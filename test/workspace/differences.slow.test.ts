@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { treePatch } from "../../src/workspace/read-only.ts";
+import { gitOf } from "../../src/workspace/repository.ts";
 import { workspaceWith } from "./support.ts";
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join("");
@@ -46,9 +47,11 @@ test("a patch runs none of the user's diff programs, and writes nothing", async 
   const disk = () => sh("find . -type f | sort | xargs cksum");
   const before = disk();
   expect(await workspace.patch(from, to)).toContain("@@ -1 +1 @@\n-1\n+2\n");
-  expect(await treePatch(repository, env, from, to, { stat: true })).toMatch(/^ a \| 2 \+-\n 1 file changed[^@]*$/);
+  expect(await treePatch(gitOf(repository, env), from, to, { stat: true })).toMatch(
+    /^ a \| 2 \+-\n 1 file changed[^@]*$/,
+  );
   expect(disk()).toBe(before);
-  await expect(treePatch(repository, env, from, "1".repeat(40), {})).rejects.toMatchObject({ kind: "usage" });
+  await expect(treePatch(gitOf(repository, env), from, "1".repeat(40), {})).rejects.toMatchObject({ kind: "usage" });
 });
 
 test("a graft takes the named paths only, as names and not as patterns", async () => {

@@ -1,6 +1,9 @@
-import { history, status, taskHistory, taskPatch } from "../../commands/queries.ts";
+import { changeCounts, changedFiles } from "../../commands/changes.ts";
+import { history, status, taskHistory } from "../../commands/queries.ts";
 import { reportFacts } from "../../commands/report.ts";
+import { PawlError } from "../../core/errors.ts";
 import { toLine } from "../../ledger/entry.ts";
+import { describeFile } from "../../report/describe-file.ts";
 import { showEvent } from "../show-events.ts";
 import { showTasks, showVerdict } from "../show-status.ts";
 import { err, out, printJson } from "../terminal.ts";
@@ -24,8 +27,17 @@ export async function showLog(plan: string | undefined, flags: { json?: boolean;
   }
 }
 
-export async function showDiff(id: string, flags: { plan?: string; stat?: boolean }): Promise<void> {
-  const patch = await taskPatch(id, flags);
+export async function showDiff(id: string, flags: { plan?: string; stat?: boolean; attempt?: string }): Promise<void> {
+  if (flags.attempt !== undefined && !/^[1-9]\d*$/.test(flags.attempt)) {
+    throw new PawlError("usage", "--attempt must be a whole number, from 1.");
+  }
+  const query = { plan: flags.plan, attempt: flags.attempt === undefined ? undefined : Number(flags.attempt) };
+  const { shown = "", notes } = await (flags.stat ? changeCounts : changedFiles)(id, query);
+  const files = typeof shown === "string" ? [] : shown;
+  const patch = typeof shown === "string" ? shown : files.map((file) => file.patch).join("");
+  for (const note of notes) err.line(note);
+  // git calls a file binary when it is only too large.
+  for (const file of files) if (file.content !== "text") err.line(`${file.path}: ${describeFile(file)}`);
   if (patch === "") err.line(`pawl has no change on record for ${id}.`);
   // In a pipe it stays as git wrote it, so that it applies.
   else if (!process.stdout.isTTY) process.stdout.write(patch);

@@ -11,7 +11,8 @@ export function queryCommands(command: Define): void {
     .option("--task <id>", "only this task's events")
     .option("--json", "print the events, one per line")
     .action(async (plan, flags) => (await queries()).showLog(plan, flags));
-  command("diff <id>", "show what a task changed", "diff P1-T2", "diff P1-T2 --stat")
+  command("diff <id>", "show what a task changed", "diff P1-T2", "diff P1-T2 --attempt 2 --stat")
+    .option("--attempt <n>", "only what that attempt changed")
     .option("--stat", "only the files and their line counts")
     .addOption(whichPlan())
     .action(async (id, flags) => (await queries()).showDiff(id, flags));

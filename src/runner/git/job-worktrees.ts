@@ -14,12 +14,12 @@ import { ManagedFiles } from "../files/managed-files.ts";
 import { planPathsOf } from "../start/plan-paths.ts";
 import { capture } from "./capture-changes.ts";
 
-const pathOf = ({ planPaths, env }: RunContext, slot: number) =>
+export const jobWorktreePath = ({ planPaths, env }: Pick<RunContext, "planPaths" | "env">, slot: number) =>
   join(worktreeHome(planPaths.repository, env), `${planPaths.slug}.job-${slot}`);
 
 /** The worktree in a slot, if this run or an earlier one made it. */
 export async function findJobWorktree(context: RunContext, slot: number): Promise<JobWorktree | undefined> {
-  const repository = findWorktree(context.planPaths.repository, pathOf(context, slot));
+  const repository = findWorktree(context.planPaths.repository, jobWorktreePath(context, slot));
   return repository && openSlot(context, slot, repository);
 }
 
@@ -28,7 +28,7 @@ export async function prepareJobWorktree(context: RunContext, slot: number, { fr
   const { planPaths, env, state, settings, managed } = context;
   const commit = await commitOf(planPaths.repository, env, from, state.files.position?.head ?? null);
   const repository = await openWorktree(planPaths.repository, env, {
-    ...{ path: pathOf(context, slot), commit, reuse: true, empty: true },
+    ...{ path: jobWorktreePath(context, slot), commit, reuse: true, empty: true },
     async fill(made) {
       const { workspace } = await openSlot(context, slot, made);
       await workspace.restore(await workspace.snapshot(), to, refOf(slot));
@@ -73,7 +73,7 @@ export async function removeJobWorktree(run: RunContext, slot: number, seq: numb
     const context = contextOfJob(run, worktree);
     await runCommand(context, seq, "teardown");
     await closeWorktree(repository, env, worktree.repository, () => capture(context));
-  } else removeWorktree(repository, pathOf(run, slot));
+  } else removeWorktree(repository, jobWorktreePath(run, slot));
   run.jobWorktrees.delete(slot);
 }
 

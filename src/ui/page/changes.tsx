@@ -1,44 +1,57 @@
-import { parsePatch, type StructuredPatch } from "diff";
+import { parsePatch } from "diff";
 import { useContext, useMemo, useState } from "preact/hooks";
+import type { FileDiff } from "../../core/file-diff.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
-import type { PlanView, Text } from "../api.ts";
+import { describeFile } from "../../report/describe-file.ts";
+import type { PlanView, TaskChanges } from "../api.ts";
 import { aboutTask, useApi } from "./client.ts";
 import { Empty, ErrorMessage } from "./marks.tsx";
 import { usePagination } from "./pagination.tsx";
-import { CurrentRoute } from "./route.ts";
+import { CurrentRoute, linkTo } from "./route.ts";
 
 const KINDS: Record<string, string> = { "+": "added", "-": "removed", " ": "same" };
 /** A longer file starts folded. */
 const OPEN_ROWS = 200;
 
 export function Changes({ view, task }: { view: PlanView; task: string }) {
-  const { plan } = useContext(CurrentRoute);
-  const { value, refusal } = useApi<Text>(`plans/${plan}/diff${aboutTask(task)}`, { version: view });
-  const files = useMemo(() => (value?.text ? parsePatch(value.text) : []), [value?.text]);
-  const [shown, pager] = usePagination(files, 20, "files");
+  const route = useContext(CurrentRoute);
+  const own = view.attempts.filter(({ tasks }) => tasks.includes(task));
+  const attempts = [...new Map(own.map((attempt) => [attempt.number, attempt])).values()];
+  const path = `plans/${route.plan}/changes${aboutTask(task)}&attempt=${encodeURIComponent(route.attempt ?? "")}`;
+  const { value, refusal } = useApi<TaskChanges>(path, { version: view, every: own.at(-1)?.end === "open" && 3000 });
+  const [shown, pager, footPager] = usePagination(value?.files ?? [], 20, "files");
+  const choice = (name: string, attempt?: string) => (
+    <a href={linkTo({ ...route, attempt })} aria-current={attempt === route.attempt}>
+      {name}
+    </a>
+  );
   return (
     <section aria-label="Changes">
+      {attempts.length > 1 && (
+        <nav class="choices" aria-label="Attempts">
+          {choice("Whole task")}
+          {attempts.map(({ number, end }) => choice(`Attempt ${number}, ${end}`, String(number)))}
+        </nav>
+      )}
       <ErrorMessage refusal={refusal} />
+      {value?.notes.map((note) => (
+        <p class="quote">{note}</p>
+      ))}
       {pager}
       {shown.map((file) => (
-        <File key={nameOf(file)} file={file} />
+        <File key={file.path} file={file} />
       ))}
-      {value?.isCut && (
-        <Empty
-          text={`Some files are left out, because the diff is large. \`pawl diff ${shellWord(task)}\` shows them all.`}
-        />
+      {footPager}
+      {value?.files.some(({ patch }) => patch === "") && (
+        <Empty text={`\`pawl diff ${shellWord(task)}\` has room for larger files than the page has.`} />
       )}
-      {value && !value.isCut && files.length === 0 && <Empty text="pawl holds no changes by this task." />}
+      {value?.files.length === 0 && <Empty text="No file was changed." />}
     </section>
   );
 }
 
-function nameOf({ oldFileName, newFileName }: StructuredPatch): string {
-  const names = [oldFileName, newFileName].flatMap((name) => (name && name !== "/dev/null" ? name.slice(2) : []));
-  return [...new Set(names)].join(" → ");
-}
-
-function rowsOf({ hunks }: StructuredPatch): { kind: string; before?: number; after?: number; text: string }[] {
+function rowsOf(patch: string): { kind: string; before?: number; after?: number; text: string }[] {
+  const hunks = patch.includes("\n@@ ") ? parsePatch(patch).flatMap((part) => part.hunks) : [];
   return hunks.flatMap(({ oldStart, newStart, lines }, index) => {
     let [before, after] = [oldStart, newStart];
     const rows = lines.map((line) => {
@@ -55,18 +68,25 @@ function rowsOf({ hunks }: StructuredPatch): { kind: string; before?: number; af
   });
 }
 
-function File({ file }: { file: StructuredPatch }) {
-  const rows = useMemo(() => rowsOf(file), [file]);
+function File({ file }: { file: FileDiff }) {
+  const rows = useMemo(() => rowsOf(file.patch), [file.patch]);
   const [isOpen, setOpen] = useState(rows.length <= OPEN_ROWS);
-  const [shown, pager] = usePagination(rows, 500, "lines");
+  const [shown, pager, footPager] = usePagination(rows, 500, "lines");
   const total = (kind: string) => rows.filter((row) => row.kind === kind).length;
   return (
     <details class="file" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        <span class="name">{nameOf(file)}</span> <ins>+{total("added")}</ins> <del>−{total("removed")}</del>
+        <bdi class="name" dir="ltr">
+          {[file.oldPath, file.path].filter(Boolean).join(" → ")}
+        </bdi>{" "}
+        {rows.length > 0 && (
+          <>
+            <ins>+{total("added")}</ins> <del>−{total("removed")}</del>{" "}
+          </>
+        )}
+        <span class="faint">{describeFile(file)}</span>
       </summary>
       {pager}
-      {rows.length === 0 && <Empty text={file.isBinary ? "A binary file." : "No lines changed."} />}
       <table>
         {(isOpen ? shown : []).map(({ kind, before, after, text }) => (
           <tr class={kind}>
@@ -76,6 +96,7 @@ function File({ file }: { file: StructuredPatch }) {
           </tr>
         ))}
       </table>
+      {footPager}
     </details>
   );
 }

@@ -1,10 +1,14 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { ApiError } from "../api.ts";
 
 const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
 const GONE: ApiError = {
   error: "pawl ui does not answer, so this may be out of date.",
   hints: ["If it has ended, start it again and open the address that it prints."],
+};
+const EXPIRED: ApiError = {
+  error: "This address has expired, so this may be out of date.",
+  hints: ["pawl ui has been started again. Open the new address that it printed."],
 };
 
 /** With neither, nothing has changed since the `etag` that was sent. */
@@ -21,6 +25,7 @@ export async function requestApi<Value>(path: string, init: RequestInit): Promis
   try {
     const response = await fetch(url, init);
     if (response.status === 304) return {};
+    if (response.status === 403) return { refusal: EXPIRED };
     const body = await response.json();
     return response.ok ? { value: body, etag: response.headers.get("ETag") ?? undefined } : { refusal: body };
   } catch {
@@ -38,7 +43,7 @@ interface Refresh {
 /** What the server says at `path`. The last good value outlives a refusal. */
 export function useApi<Value>(path: string, { every, version }: Refresh = {}): ApiResponse<Value> {
   const [known, setKnown] = useState<ApiResponse<Value> & { path?: string }>({});
-  useEffect(() => {
+  useLayoutEffect(() => {
     const leaving = new AbortController();
     let timer: number | undefined;
     async function refresh(etag?: string) {

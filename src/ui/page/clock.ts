@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import type { PlanView, Span } from "../api.ts";
+import type { Span } from "../../core/history.ts";
+import type { PlanView } from "../api.ts";
 
 /** The timeline's clock, which goes on between events while a run is live. */
 export function useClock({ status, timeline }: PlanView): number {

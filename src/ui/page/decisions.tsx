@@ -1,13 +1,10 @@
-import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { TaskStatus } from "../../core/run/status.ts";
 import type { ApiError, DecisionResult, PageDecision } from "../api.ts";
 import { requestApi } from "./client.ts";
 import { ErrorMessage } from "./marks.tsx";
+import { useAnnounce } from "./notice.tsx";
 import { CurrentRoute } from "./route.ts";
-
-/** Tells the person what a decision did. The form that made it may be gone by then. */
-export const Announce = createContext((_message: string) => {});
 
 const WHEN_APPLIED: Record<DecisionResult["uptake"], string> = {
   "live-run": "The run in progress will apply this between attempts.",
@@ -24,7 +21,7 @@ function meaningOf(choice: PageDecision): string {
 
 function useDecision() {
   const { plan } = useContext(CurrentRoute);
-  const announce = useContext(Announce);
+  const announce = useAnnounce();
   const [isBusy, setBusy] = useState(false);
   const [refusal, setRefusal] = useState<ApiError>();
   async function decide(choice: PageDecision): Promise<boolean> {

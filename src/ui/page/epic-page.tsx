@@ -1,12 +1,11 @@
-import { useEffect } from "preact/hooks";
 import type { StoryStatus } from "../../core/epic/status.ts";
 import type { StoryState } from "../../core/epic/view.ts";
 import { dollars } from "../../report/figures.ts";
 import type { EpicSummary } from "../api.ts";
 import { Drawn } from "./graph.tsx";
-import { Mark, type MarkKind } from "./marks.tsx";
+import { Mark, type MarkKind, VERDICTS } from "./marks.tsx";
 import { usePagination } from "./pagination.tsx";
-import { linkTo } from "./route.ts";
+import { linkTo, useTitle } from "./route.ts";
 import { Bar, Figure, Heading, Outcome } from "./summary.tsx";
 
 const STORIES: Record<StoryState, { look: MarkKind; name: string }> = {
@@ -32,11 +31,9 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
     state: STORIES[state].look,
     depends: depends.map(idOf),
   }));
-  useEffect(() => {
-    document.title = title;
-  }, [title]);
+  useTitle(VERDICTS[verdict].name, title);
   return (
-    <main>
+    <>
       <header class="summary">
         <Heading title={title} verdict={verdict} />
         <p class="faint">Epic {idOf(epic.epic)}, as this clone last saw it</p>
@@ -70,7 +67,7 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
           />
         </section>
       )}
-    </main>
+    </>
   );
 }
 

@@ -68,7 +68,9 @@ export function Drawn({ tasks, heldUp, linkOf }: Nodes) {
               <Mark look={state} />
               <span class="id clipped">{id}</span>
               <small class="faint">{aside}</small>
-              <span class="title clipped">{title}</span>
+              <span class="title clipped" dir="auto">
+                {title}
+              </span>
             </a>
           );
         })}

@@ -1,42 +1,58 @@
 import { render } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Listing } from "../api.ts";
 import { useApi } from "./client.ts";
 import { EpicPage } from "./epic-page.tsx";
 import { Empty, ErrorMessage } from "./marks.tsx";
+import { Notices, useLatestNotice } from "./notice.tsx";
 import { PlanPage } from "./plan-page.tsx";
-import { CurrentRoute, linkTo, useRoute } from "./route.ts";
+import { CurrentRoute, linkTo, type Route, useRoute } from "./route.ts";
+import { Search } from "./search.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
 function App() {
   const route = useRoute();
-  const { value: listing, refusal } = useApi<Listing>("plans", { every: 3000 });
-  const latest = listing && defaultRoute(listing);
+  const { value: listing, refusal } = useApi<Listing>("plans", { every: 3000, version: useLatestNotice() });
+  const redirect = listing && redirectFor(route, listing);
+  useLayoutEffect(() => {
+    if (redirect) location.replace(linkTo(redirect));
+  }, [redirect]);
   const epic = listing?.epics.find((each) => String(each.epic) === route.epic);
-  // Once open, a plan stays on show, though another may start.
-  useEffect(() => {
-    if (!route.plan && !epic && latest) location.replace(latest);
-  }, [route.plan, epic, latest]);
+  const nothing = route.epic
+    ? `No epic #${route.epic} has run in this clone.`
+    : "This repository has no plan yet. `pawl work PLAN.md` runs one.";
   return (
     <CurrentRoute.Provider value={route}>
       <Sidebar listing={listing} />
-      {route.plan ? (
+      {route.search ? (
+        <Search query={route.search} listing={listing} />
+      ) : route.plan && listing && !redirect ? (
         <PlanPage key={route.plan} />
-      ) : epic ? (
-        <EpicPage epic={epic} />
       ) : (
         <main>
           <ErrorMessage refusal={refusal} />
-          {listing && !latest && <Empty text="This repository has no plan yet. `pawl work PLAN.md` runs one." />}
+          {epic ? <EpicPage epic={epic} /> : listing && !redirect && <Empty text={nothing} />}
         </main>
       )}
     </CurrentRoute.Provider>
   );
 }
 
-function defaultRoute({ plans: [plan], epics: [epic] }: Listing): string | undefined {
-  if (epic && !(plan?.verdict && plan.verdict !== "PENDING")) return linkTo({ epic: String(epic.epic) });
-  return plan && linkTo({ plan: plan.id });
+/** An address that names nothing leads to what ran last. Once open, that stays on show, though another may start. */
+function redirectFor(route: Route, { plans, epics: [epic] }: Listing): Route | undefined {
+  if (route.epic || route.search) return undefined;
+  if (route.plan) {
+    const named = plans.find(({ path, slug }) => route.plan === path || route.plan === slug);
+    return named && { ...route, plan: named.id };
+  }
+  const [plan] = plans;
+  if (epic && !(plan?.verdict && plan.verdict !== "PENDING")) return { epic: String(epic.epic) };
+  return plan && { ...route, plan: plan.id };
 }
 
-render(<App />, document.body);
+render(
+  <Notices>
+    <App />
+  </Notices>,
+  document.body,
+);

@@ -1,3 +1,4 @@
+import type { Ref } from "preact";
 import type { Evidence } from "../../core/run/events.ts";
 import type { TaskStatus, Verdict } from "../../core/run/status.ts";
 import type { ApiError } from "../api.ts";
@@ -53,15 +54,15 @@ export function TaskBadge({ task: { evidence, state, required, block } }: { task
   return <span class={`badge ${state}`}>{block?.cause === "person" && state === "blocked" ? "for you" : state}</span>;
 }
 
-/** Text in which `this` is code. Nothing else in it has a meaning. */
+/** Text in which `this` is code. Nothing else in it has a meaning, and its direction is its own. */
 export const Prose = ({ text }: { text: string }) => (
-  <>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>
+  <bdi>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code dir="ltr">{part}</code> : part))}</bdi>
 );
 
 /** A program's own words, in a box that the keyboard can scroll. */
-export const Output = ({ text }: { text: string }) => (
+export const Output = ({ text, box, onScroll }: { text: string; box?: Ref<HTMLPreElement>; onScroll?(): void }) => (
   // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-  <pre class="output" tabIndex={0}>
+  <pre class="output" tabIndex={0} ref={box} onScroll={onScroll}>
     {text}
   </pre>
 );
@@ -82,4 +83,14 @@ export const Empty = ({ text }: { text: string }) => (
   <p class="empty">
     <Prose text={text} />
   </p>
+);
+
+export const Tabs = (tabs: { label: string; names: string[]; current: string; link(name: string): string }) => (
+  <nav class="tabs" aria-label={tabs.label}>
+    {tabs.names.map((name) => (
+      <a href={tabs.link(name)} aria-current={name === tabs.current && "page"}>
+        {name}
+      </a>
+    ))}
+  </nav>
 );

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
-import { useContext } from "preact/hooks";
 import { count } from "../../core/count.ts";
 import type { Status, TaskStatus, Verdict } from "../../core/run/status.ts";
 import { countedTasks } from "../../report/attention.ts";
 import { duration, spending } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
 import { dayAndTime, useClock } from "./clock.ts";
-import { Announce, Stop } from "./decisions.tsx";
+import { Stop } from "./decisions.tsx";
 import { EVIDENCE, Mark, type MarkKind, Output, Prose, VERDICTS } from "./marks.tsx";
+import { useAnnounce } from "./notice.tsx";
 
 const BAR_ORDER = ["done", "held", "running", "blocked", "skipped", "pending"] as const;
 
@@ -21,7 +21,7 @@ export function Summary({ view }: { view: PlanView }) {
   const attempts = tasks.reduce((sum, task) => sum + task.attempts, 0);
   const [cost = "–", tokens = "none reported"] = spending(usage).split(", ").filter(Boolean);
   const { runs, last } = view.timeline;
-  const open = view.timeline.spans.findLast(({ end }) => end === "open");
+  const open = view.timeline.spans.filter(({ end }) => end === "open");
   return (
     <header class="summary">
       <Heading title={title || plan} verdict={verdict}>
@@ -39,14 +39,14 @@ export function Summary({ view }: { view: PlanView }) {
         <Figure name="Time" value={duration(clock)} note={count(runs.length, "run")} />
         <Figure name="Cost" value={cost} note={cost.endsWith("tokens") ? "no price reported" : tokens} />
       </dl>
-      {open && (
+      {open.map(({ task, sharedWith = [], label, until, from }) => (
         <p>
-          <strong>Now</strong> {[open.task, open.label].filter(Boolean).join(" · ")}{" "}
+          <strong>Now</strong> {[[task, ...sharedWith].join(", "), label].filter(Boolean).join(" · ")}{" "}
           <span class="faint">
-            {open.until ? `${duration(Math.max(0, open.until - Date.now()))} to go` : duration(clock - open.from)}
+            {until ? `${duration(Math.max(0, until - Date.now()))} to go` : duration(clock - from)}
           </span>
         </p>
-      )}
+      ))}
       <Outcome {...view.status} next={view.next} />
     </header>
   );
@@ -113,7 +113,7 @@ export const Figure = ({ name, value, note }: Record<"name" | "value" | "note", 
 );
 
 function Next({ command }: { command: string }) {
-  const announce = useContext(Announce);
+  const announce = useAnnounce();
   const copy = () =>
     navigator.clipboard.writeText(command).then(
       () => announce("Copied."),

@@ -1,42 +1,31 @@
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { count } from "../../core/count.ts";
 import type { TaskStatus } from "../../core/run/status.ts";
 import { duration, spending } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
+import { activityOf } from "./activity.ts";
 import { Changes } from "./changes.tsx";
 import { TaskDecisions } from "./decisions.tsx";
-import { EVIDENCE, Mark, Prose, TaskBadge } from "./marks.tsx";
+import { EVIDENCE, Mark, Prose, Tabs, TaskBadge } from "./marks.tsx";
 import { usePagination } from "./pagination.tsx";
-import { CurrentRoute, linkTo, useTaskLink } from "./route.ts";
+import { CurrentRoute, chooseTab, linkTo, useTaskLink } from "./route.ts";
 import { StepList } from "./step-list.tsx";
 
 const TABS = { History: StepList, Changes };
 
 export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) {
-  const { id, title, state, evidence, note, attempts, agentMs, usage } = task;
-  const closed = linkTo({ ...useContext(CurrentRoute), task: undefined });
+  const { id, title, state, evidence, note, attempts, usage } = task;
+  const { agentMs, sharedWith, interruption } = activityOf(view, task);
+  const route = useContext(CurrentRoute);
+  const closed = linkTo({ plan: route.plan, view: route.view });
   const linkOf = useTaskLink();
-  const [tab, setTab] = useState<keyof typeof TABS>("History");
   const [depends, pager] = usePagination(task.depends, 20, "dependencies");
-  const panel = useRef<HTMLElement>(null);
-  // The keyboard comes here when the panel opens, and goes back when it closes.
-  useEffect(() => {
-    const opener = document.activeElement;
-    panel.current?.focus();
-    return () => {
-      if (opener instanceof HTMLElement) setTimeout(() => document.activeElement === document.body && opener.focus());
-    };
-  }, []);
-  useEffect(() => {
-    const close = ({ key }: KeyboardEvent) => key === "Escape" && location.assign(closed);
-    addEventListener("keydown", close);
-    return () => removeEventListener("keydown", close);
-  }, [closed]);
-
-  const Tab = TABS[tab];
+  const panel = usePanelKeyboard(id, closed);
+  const [tab, Tab] = chooseTab(TABS, route.tab);
   const facts = [
     attempts && count(attempts, "attempt"),
     agentMs && `${duration(agentMs)} of agent time`,
+    sharedWith.length > 0 && `in a batch with ${sharedWith.join(", ")}`,
     spending(usage),
   ];
   return (
@@ -53,7 +42,12 @@ export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) 
         <Prose text={title} />
       </h2>
       {evidence && <p>{EVIDENCE[evidence].meaning}</p>}
-      {note && <p class="quote">{note}</p>}
+      {interruption && <p>{interruption}</p>}
+      {note && (
+        <p class="quote" dir="auto">
+          {note}
+        </p>
+      )}
       {facts.some(Boolean) && <p class="faint">{facts.filter(Boolean).join(" · ")}</p>}
       {depends.length > 0 && (
         <div class="depends">
@@ -67,14 +61,32 @@ export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) 
         </div>
       )}
       <TaskDecisions task={task} />
-      <div class="tabs">
-        {(["History", "Changes"] as const).map((name) => (
-          <button type="button" aria-pressed={name === tab} onClick={() => setTab(name)}>
-            {name}
-          </button>
-        ))}
-      </div>
+      <Tabs label="Task views" names={Object.keys(TABS)} current={tab} link={(tab) => linkTo({ ...route, tab })} />
       <Tab view={view} task={id} />
     </aside>
   );
+}
+
+/** The keyboard comes to the panel when it opens. Esc closes it, and the keyboard goes back to the task's link. */
+function usePanelKeyboard(id: string, closed: string) {
+  const panel = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const opener = document.activeElement?.closest<HTMLElement>("main a");
+    panel.current?.focus({ preventScroll: true });
+    return () => {
+      setTimeout(() => {
+        const link = opener?.isConnected
+          ? opener
+          : document.querySelector<HTMLElement>(`[data-task="${CSS.escape(id)}"]`);
+        if (document.activeElement === document.body) link?.focus({ preventScroll: true });
+      });
+    };
+  }, [id]);
+  useLayoutEffect(() => {
+    const close = ({ key, defaultPrevented }: KeyboardEvent) =>
+      key === "Escape" && !defaultPrevented && location.assign(closed);
+    addEventListener("keydown", close);
+    return () => removeEventListener("keydown", close);
+  }, [closed]);
+  return panel;
 }

@@ -1,5 +1,6 @@
+import { spansByTask } from "../../core/history.ts";
 import { duration } from "../../report/figures.ts";
-import type { PlanView, Span } from "../api.ts";
+import type { PlanView } from "../api.ts";
 import { dayAndTime, endOf, ROUND_TIMES, useClock } from "./clock.ts";
 import { Empty, Mark } from "./marks.tsx";
 import { usePagination } from "./pagination.tsx";
@@ -14,11 +15,10 @@ export function Timeline({ view }: { view: PlanView }) {
   const { spans, runs } = view.timeline;
   const clock = useClock(view);
   const linkOf = useTaskLink();
-  const lanes = new Map(spans.map(({ task }) => [task, [] as Span[]]));
-  for (const span of spans) lanes.get(span.task)?.push(span);
+  const lanes = spansByTask(spans);
   const byId = new Map(view.status.tasks.map((task) => [task.id, task]));
   const tasks = [...lanes.keys()].flatMap((id) => byId.get(id ?? "") ?? []);
-  const [shown, pager] = usePagination(tasks, 50, "tasks", useFocusOf(tasks));
+  const [shown, pager, footPager] = usePagination(tasks, 50, "tasks", useFocusOf(tasks));
   if (spans.length === 0) return <Empty text="Attempts, checks and waits appear here once a run starts." />;
 
   // A page shows the stretch of time in which its own tasks ran.
@@ -36,6 +36,7 @@ export function Timeline({ view }: { view: PlanView }) {
         const words = [
           span.attempt && `Attempt ${span.attempt}`,
           span.label,
+          span.sharedWith && `shared by ${[span.task, ...span.sharedWith].join(", ")}`,
           duration(end - span.from),
           ENDS[span.end],
         ];
@@ -83,6 +84,7 @@ export function Timeline({ view }: { view: PlanView }) {
           </a>
         ))}
       </div>
+      {footPager}
     </section>
   );
 }
