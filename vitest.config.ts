@@ -36,6 +36,8 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [slow, "**/node_modules/**"] } },
       { extends: true, test: { name: "slow", include: [slow] } },
+      // Agents that would add much to the install.
+      { extends: true, test: { name: "more-agents", include: ["test/**/*.more-agents.ts"] } },
       // Measurements that need the tests' servers and helpers. They are not run with the tests.
       { extends: true, test: { name: "long", include: ["bench/*.bench.ts"], testTimeout: 3_600_000 } },
     ],
