@@ -1,16 +1,17 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { spansByTask, timeIn } from "../core/history.ts";
 import { workOf } from "../core/run/attempt.ts";
 import type { State } from "../core/run/state.ts";
-import { describe } from "../core/run/status.ts";
-import type { Entry } from "../ledger/entry.ts";
-import { readHistory } from "../ledger/read.ts";
+import { describe, type TaskStatus } from "../core/run/status.ts";
+import type { AttributedEntry } from "../ledger/attempts.ts";
 import type { Facts, TaskFacts } from "../report/document.ts";
 import { currentState } from "../runner/start/current-state.ts";
 import { locatePlan, type PlanAddress } from "../runner/start/locate.ts";
 import { type Mask, secretMask } from "../system/secrets.ts";
 import type { Git } from "../workspace/git.ts";
 import { gitOf } from "../workspace/repository.ts";
+import { loadHistory } from "./history.ts";
 import { picturesByTask } from "./report-pictures.ts";
 
 const MAX_ARTIFACT_BYTES = 200_000;
@@ -21,40 +22,37 @@ export async function reportFacts(address: PlanAddress = {}): Promise<Facts> {
   const planPaths = await locatePlan(address, "look");
   const { state, isLive } = currentState(planPaths);
   const diffs = await diffSizes(gitOf(planPaths.repository, env), state);
-  const { entries } = readHistory(planPaths);
-  const checks = checksByTask(entries);
+  const { attributed, attempts, timeline } = loadHistory(planPaths);
+  const passed = passedByTask(attributed);
+  const spans = spansByTask(timeline.spans);
+  const batches = new Map(attempts.flatMap(({ tasks }) => tasks.map((id) => [id, tasks])));
+  const entries = attributed.map(({ entry }) => entry);
   const pictures = picturesByTask(entries, address.cwd ?? process.cwd());
   const mask = secretMask(env);
-  return new Map(
-    describe(state, isLive).tasks.map(({ id, state: now, artifacts = [], greenBefore = [] }) => {
-      const { passed = [], checkMs = 0 } = checks.get(id) ?? {};
-      const isDone = now === "done";
-      const files = isDone ? artifacts.map((path) => readArtifact(planPaths.root, path, mask)) : [];
-      return [
-        id,
-        {
-          diff: diffs.get(id),
-          passed: isDone ? passed.filter((name) => !greenBefore.includes(name)) : [],
-          checkMs,
-          pictures: pictures.get(id),
-          artifacts: files,
-        },
-      ];
-    }),
-  );
+  function factsOf({ id, state: now, artifacts = [], greenBefore = [] }: TaskStatus): TaskFacts {
+    const isDone = now === "done";
+    return {
+      diff: diffs.get(id),
+      passed: isDone ? (passed.get(id) ?? []).filter((name) => !greenBefore.includes(name)) : [],
+      ms: timeIn(spans.get(id), "agent", "check"),
+      sharedWith: (batches.get(id) ?? []).filter((other) => other !== id),
+      pictures: pictures.get(id),
+      artifacts: isDone ? artifacts.map((path) => readArtifact(planPaths.root, path, mask)) : [],
+    };
+  }
+  const tasks = new Map(describe(state, isLive).tasks.map((task) => [task.id, factsOf(task)]));
+  return { at: timeline.last.at, tasks };
 }
 
-function checksByTask(entries: Entry[]) {
-  const byTask = new Map<string, Pick<TaskFacts, "passed" | "checkMs">>();
-  for (const entry of entries) {
-    if (entry.type !== "check-ended" || entry.task === null) continue;
-    const { results = [] } = entry.data;
-    byTask.set(entry.task, {
-      passed: results.filter(({ status }) => status === "passed").map(({ name }) => name),
-      checkMs: results.reduce((total, { ms }) => total + ms, byTask.get(entry.task)?.checkMs ?? 0),
-    });
-  }
-  return byTask;
+/** The checks that passed when each task was last checked. */
+function passedByTask(attributed: AttributedEntry[]): Map<string, string[]> {
+  return new Map(
+    attributed.flatMap(({ entry, tasks }) => {
+      if (entry.type !== "check-ended") return [];
+      const passed = (entry.data.results ?? []).filter(({ status }) => status === "passed").map(({ name }) => name);
+      return tasks.map((id) => [id, passed]);
+    }),
+  );
 }
 
 /** Two runs of git, however many tasks there are. */

@@ -55,6 +55,8 @@ export interface PlanTask {
   files: string[];
   /** Shell commands, and `Page:` lines. */
   verify: string[];
+  /** The `Verify:` lines that hold no command, and so are never run. */
+  proseVerify?: string[];
   allow: Permission[];
   /** Set when the task is nothing but this command to run. */
   command?: string;

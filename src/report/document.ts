@@ -3,15 +3,22 @@ import type { Status, TaskStatus } from "../core/run/status.ts";
 import { attentionFor, nextCommand, summary } from "./attention.ts";
 import { duration, spending } from "./figures.ts";
 
-/** What the report says beyond the status, by task id. */
-export type Facts = ReadonlyMap<string, TaskFacts>;
+/** What the report says beyond the status. */
+export interface Facts {
+  /** When the last thing happened, in ISO form. */
+  at?: string;
+  tasks: ReadonlyMap<string, TaskFacts>;
+}
 
 export interface TaskFacts {
   /** Missing when it changed nothing, or this clone lacks its snapshots. */
   diff?: { files: number; added: number; removed: number };
   /** The checks that passed on its accepted work. */
   passed: string[];
-  checkMs: number;
+  /** Of its calls and checks, those that were killed or shared too. */
+  ms: number;
+  /** The other tasks of its batch, whose diff and time these are as well. */
+  sharedWith: string[];
   /** The pages of its `Page:` lines. */
   pictures?: Picture[];
   /** For a step of a pipeline that is done: what it wrote, or why that is not shown. */
@@ -65,8 +72,9 @@ const COLUMNS: (Column & { of(task: TaskStatus, facts?: TaskFacts): string | num
   {
     name: "Time",
     isFigure: true,
-    of: ({ agentMs }, facts) => agentMs + (facts?.checkMs ?? 0) && duration(agentMs + (facts?.checkMs ?? 0)),
+    of: ({ agentMs }, facts) => (facts?.ms ?? agentMs) && duration(facts?.ms ?? agentMs),
   },
+  { name: "In a batch with", of: (_, facts) => facts?.sharedWith.join(", ") },
   { name: "Cost", isFigure: true, of: ({ usage }) => spending(usage) },
 ];
 
@@ -79,7 +87,7 @@ const EVIDENCE = {
 };
 
 /** The report, whole or partial: first what needs a person, then each task. */
-export function reportBlocks(status: Status, facts: Facts): Block[] {
+export function reportBlocks(status: Status, { at, tasks: facts }: Facts): Block[] {
   const { title, plan, verdict, error, hints, tasks, commits } = status;
   const attention = attentionFor(status).flatMap(({ heading: text, error, items }) => [
     heading(3, text),
@@ -89,6 +97,7 @@ export function reportBlocks(status: Status, facts: Facts): Block[] {
   const legend = Object.entries(EVIDENCE).filter(([word]) => tasks.some(({ evidence }) => evidence === word));
   return [
     heading(1, title || plan),
+    ...aside(at && `As of ${at.slice(0, 16).replace("T", " ")} UTC`),
     { kind: "verdict", verdict, text: summary(status) },
     ...quote(error),
     ...list(hints),
@@ -108,7 +117,7 @@ export function reportBlocks(status: Status, facts: Facts): Block[] {
 }
 
 /** A column that no task fills is left out. */
-function taskTable(tasks: TaskStatus[], facts: Facts): Block[] {
+function taskTable(tasks: TaskStatus[], facts: Facts["tasks"]): Block[] {
   const columns = COLUMNS.filter(({ of }) => tasks.some((task) => of(task, facts.get(task.id))));
   const rows = tasks.map((task) => ({
     id: task.id,
@@ -139,4 +148,4 @@ const heading = (level: 1 | 2 | 3, text: string): Block => ({ kind: "heading", l
 const section = (title: string, body: Block[]) => (body.length > 0 ? [heading(2, title), ...body] : []);
 const list = (items: string[]): Block[] => (items.length > 0 ? [{ kind: "list", items }] : []);
 const quote = (text = ""): Block[] => (text.trim() ? [{ kind: "quote", text }] : []);
-const aside = (text: string): Block[] => (text ? [{ kind: "aside", text }] : []);
+const aside = (text?: string): Block[] => (text ? [{ kind: "aside", text }] : []);

@@ -23,7 +23,7 @@ ${reportBlocks(status, facts).map((block) => html`${render(block)}\n`)}</main>
 function render(block: Block) {
   switch (block.kind) {
     case "heading":
-      return html`<h${block.level}>${block.text}</h${block.level}>`;
+      return html`<h${block.level} dir="auto">${block.text}</h${block.level}>`;
     case "verdict":
       return html`<p class="verdict"><strong class="badge ${block.verdict.toLowerCase()}">${block.verdict}</strong> ${block.text}</p>`;
     case "next":
@@ -52,7 +52,9 @@ const figure = ({ caption, png }: Picture) =>
 const classOf = (column?: Column) => (column?.isFigure ? "figure" : "words");
 
 function row({ id, title, note, state, cells }: Row, columns: Column[]) {
-  const task = html`<td><b>${id}</b> ${title}${note && html`<div class="aside">${note}</div>`}</td>`;
-  const rest = cells.map((cell, index) => html`<td class="${classOf(columns[index])}">${cell}</td>`);
+  const task = html`<td><b>${id}</b> <bdi>${title}</bdi>${note && html`<div class="aside" dir="auto">${note}</div>`}</td>`;
+  const rest = cells.map(
+    (cell, index) => html`<td class="${classOf(columns[index])}" data-name="${columns[index]?.name}">${cell}</td>`,
+  );
   return html`<tr>${task}<td><span class="badge ${state}">${state}</span></td>${rest}</tr>\n`;
 }

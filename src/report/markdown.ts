@@ -3,7 +3,7 @@ import { quoted } from "../prompts/text.ts";
 import { type Block, type Facts, type Row, reportBlocks } from "./document.ts";
 
 /** The report as Markdown that suits a pull request. */
-export const markdownReport = (status: Status, facts: Facts = new Map()): string =>
+export const markdownReport = (status: Status, facts: Facts = { tasks: new Map() }): string =>
   reportBlocks(status, facts).map(render).join("\n\n");
 
 function render(block: Block): string {

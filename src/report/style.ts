@@ -26,9 +26,16 @@ pre { margin: .5rem 0; padding: .75rem 1rem; white-space: pre-wrap }
 table { width: 100%; border-collapse: collapse }
 th, td { padding: .55rem .6rem; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: baseline }
 th { color: var(--faint); font-size: .8rem; font-weight: 600 }
-tr > :first-child { min-width: 13rem; padding-left: 0 }
+tr > :first-child { min-width: 13rem; padding-left: 0; overflow-wrap: anywhere }
 tr > :last-child { padding-right: 0 }
 .figure { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
+@media (width < 40rem) {
+  thead, td:empty { display: none }
+  tr { display: flex; flex-wrap: wrap; gap: .15rem .9rem; align-items: baseline; padding: .6rem 0; border-bottom: 1px solid var(--rule) }
+  td { padding: 0; border: 0 }
+  td:first-child { flex-basis: 100% }
+  td[data-name]::before { content: attr(data-name) " "; color: var(--faint); font-size: .8rem }
+}
 .pictures { display: grid; grid-template-columns: repeat(auto-fit, minmax(16rem, 1fr)); gap: 1rem; }
 figure { margin: 0; }
 figure img { width: 100%; border: 1px solid #8884; border-radius: 6px; }

@@ -10,7 +10,7 @@ const HOSTILE = '<img src=x onerror="document.title=1"> | @octocat fixes #12 </t
 
 async function night() {
   const p = project({
-    plan: `# Shop <script>document.title=1</script>\n\n${checklist("Add it", HOSTILE, "Deploy")}\n## Acceptance Criteria\n\n- [ ] It feels fast\n`,
+    plan: `# Shop <script>document.title=1</script>\n\n${checklist("Add it", `${HOSTILE} ${"long".repeat(60)}`, "Deploy")}\n## Acceptance Criteria\n\n- [ ] It feels fast\n`,
     files: { "old.txt": "one\ntwo\nthree\n" },
     agent: {
       T1: [bad(), `${good}; echo one > old.txt; printf '\\0' > logo.bin; ${say("PAWL: DONE with *care*")}`],
@@ -34,6 +34,8 @@ test("the Markdown has first what needs a person, then each task's figures, also
   expect(stdout).toMatch(
     /^\*\*BLOCKED\*\*: 2 of 3 done, 1 blocked\..*\n\n- The final checks .*\n\nNext: `pawl work plan.md --max-retries 1`$/m,
   );
+  const lastEvent = (await p.events()).at(-1).at;
+  expect(stdout).toContain(`\n_As of ${lastEvent.slice(0, 10)} ${lastEvent.slice(11, 16)} UTC_\n`);
   expect(stdout).toContain("| Task | State | Evidence | Diff | Attempts | Time |\n");
   expect(stdout).toMatch(
     /^\| \*\*T1\*\* Add it<br>_with \\\*care\\\*_ \| done \| checked \(test\) \| \+1 −2 in 3 files \| 2 \| \d\w+.* \|$/m,
@@ -63,5 +65,7 @@ describe.skipIf(lacks(CHROMIUM))("in a browser", () => {
     expect(await page.locator("tbody tr").nth(1).textContent()).toContain(HOSTILE);
     expect(await page.locator("pre").textContent()).toContain("</pre><script>");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+    const evidence = await page.getByText("checked (test)").nth(1).boundingBox();
+    expect(evidence.x + evidence.width).toBeLessThan(375);
   });
 });

@@ -59,6 +59,9 @@ test.each([
     ["T2 done (checked)"],
   ]);
   expect((await api(`/logs/${steps[2].seq}/${steps[2].logs[1].index}`)).text).toMatch(/I wrote .*T2/);
+  const report = (await p.pawl("report")).stdout;
+  expect(report).toMatch(/\*\*T2\*\* .* \| checked \(test\) \| .* \| 1 \| \d+[sm]\b.* \|$/m);
+  expect(report.includes("In a batch with")).toBe(sharedWith !== "");
   expect((await p.pawl("log", "--task", "T2")).stdout).toContain("T2 done (checked)");
   expect((await api("/changes?task=T2&attempt=1")).notes.join()).toMatch(sharedWith ? /shared with T1/ : /^$/);
 });

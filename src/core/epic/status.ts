@@ -21,7 +21,11 @@ export interface EpicStatus {
 export interface StoryStatus {
   issue: number;
   title: string;
+  /** Missing in what an older pawl cached. */
+  url?: string;
   state: StoryState;
+  /** Why its last run stopped short. */
+  reason?: string;
   /** Its last run ended waiting for an approval. */
   awaitsApproval?: boolean;
   depends: number[];
@@ -43,6 +47,8 @@ export function describeEpic(
     const { title, labels, branch, pull, usd } = storyIn(view, issue);
     return {
       ...{ issue, title, state: stateOf(view, issue), branch, usd },
+      url: url.replace(/\d+$/, String(issue)),
+      reason: results[issue]?.verdict === "COMPLETED" ? undefined : results[issue]?.reason,
       awaitsApproval: results[issue]?.awaitsApproval || undefined,
       depends: view.graph[issue] ?? [],
       blockedBy: blockersIn(labels),

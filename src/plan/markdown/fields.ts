@@ -6,6 +6,7 @@ import { BULLET, type Line } from "./lines.ts";
 
 export interface Fields {
   verify: string[];
+  proseVerify: string[];
   files: string[];
   needs: string[];
   allow: Permission[];
@@ -41,13 +42,18 @@ export function readFields(body: Line[], warn: Warn): Fields {
   const gather = <T>(name: RegExp, read: (field: (typeof fields)[number]) => T[]) => [
     ...new Set(fields.filter((field) => name.test(field.name)).flatMap(read)),
   ];
+  const commandsIn = ({ values, more }: (typeof fields)[number]) => [
+    ...values.flatMap(leadingCommands),
+    ...scriptIn(more),
+  ];
   return {
-    verify: gather(/^(?:verify|page)/, ({ name, line, values, more }) => {
-      if (name === "page") return pageIn(values.join(" "), line, warn);
-      const commands = [...values.flatMap(leadingCommands), ...scriptIn(more)];
-      if (commands.length === 0)
-        warn(line.number, "This Verify: line is not run. Start it with a command in backticks.");
-      return commands;
+    verify: gather(/^(?:verify|page)/, (field) =>
+      field.name === "page" ? pageIn(field.values.join(" "), field.line, warn) : commandsIn(field),
+    ),
+    proseVerify: gather(/^verify/, (field) => {
+      if (commandsIn(field).length > 0) return [];
+      warn(field.line.number, "This Verify: line is not run. Start it with a command in backticks.");
+      return [field.values.join(" ").trim()].filter(Boolean);
     }),
     files: gather(/^(?:file|location)/, ({ values }) => values.flatMap(pathsIn)),
     needs: gather(/^depend/, ({ values }) => values.flatMap(namesIn)),

@@ -29,7 +29,7 @@ export function placeTask(entry: Entry, dialect: string, markOf: MarkReader, war
   // The words of a task that pawl added are an agent's, and have no say in how it is run.
   const words = line.added ? "" : title;
   const details = entry.body.slice(wrapped.length);
-  const { needs, files, verify, allow } = readFields(details, warn);
+  const { needs, files, verify, proseVerify, allow } = readFields(details, warn);
   const family = line.added ? [] : lineage(entry);
   const hasTag = (pattern: RegExp) => head.tags.some((tag) => pattern.test(tag));
   const isDropped = (above: Entry) =>
@@ -53,6 +53,7 @@ export function placeTask(entry: Entry, dialect: string, markOf: MarkReader, war
   const isBare = details.every((each) => each.text.trim() === "" || isField(each));
   const command = isBare ? soleCommand(words) : undefined;
   if (command) task.command = command;
+  if (proseVerify.length > 0) task.proseVerify = proseVerify;
 
   const placed: Placed = {
     task,

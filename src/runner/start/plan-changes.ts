@@ -67,6 +67,7 @@ export function outlineOf(plan: Plan, mask: Mask, routeOf: RunContext["routeOf"]
         ...outline,
         title: mask(title),
         verify: verify.map(mask),
+        proseVerify: task.proseVerify?.map(mask),
         command: command && mask(command),
         agent: route?.agentId,
         isDelicate: mustRunAlone(task, route) || undefined,

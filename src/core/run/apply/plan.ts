@@ -52,6 +52,7 @@ const UNSET: Partial<TaskOutline> = {
   priority: undefined,
   dependsStated: undefined,
   command: undefined,
+  proseVerify: undefined,
   agent: undefined,
   isDelicate: undefined,
   isLarge: undefined,
