@@ -1,3 +1,4 @@
+import { count } from "../core/count.ts";
 import type { Status, TaskStatus, Verdict } from "../core/run/status.ts";
 import { attentionFor, nextCommand, summary } from "../report/attention.ts";
 import { indented, type Printer, type Style } from "./terminal.ts";
@@ -31,6 +32,17 @@ export function showTasks(printer: Printer, { tasks }: Status): void {
   }
 }
 
+/** The one summary of several plans. */
+export function showQueue(printer: Printer, statuses: Status[]): void {
+  printer.line("\n", ["bold", count(statuses.length, "plan")]);
+  for (const status of statuses) {
+    const { plan, verdict } = status;
+    printer.line("  ", [VERDICT_STYLES[verdict] ?? "yellow", verdict.padEnd(11)], ` ${plan}: ${summary(status)}`);
+    if (verdict !== "COMPLETED") printer.line(["dim", `${" ".repeat(14)}Next: `], nextCommand(status));
+  }
+  printer.line(["dim", "All of it on one page: "], "pawl report --all");
+}
+
 /** What needs a person, then the verdict and the next command: how every stop ends. */
 export function showVerdict(printer: Printer, status: Status): void {
   const { verdict, error, hints } = status;
@@ -44,5 +56,7 @@ export function showVerdict(printer: Printer, status: Status): void {
   printer.hanging([[VERDICT_STYLES[verdict] ?? "yellow", verdict], ": "], verdict.length + 2, summary(status));
   if (error) printer.line(indented(error));
   for (const hint of hints) printer.line(["cyan", "hint: "], hint);
+  if (status.reserved === "stay" && verdict !== "RUNNING")
+    printer.line(["cyan", "A run is staying, and goes on once you decide."]);
   printer.line(["dim", "Next: "], nextCommand(status));
 }

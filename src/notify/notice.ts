@@ -1,4 +1,5 @@
 import type { EpicStatus } from "../core/epic/status.ts";
+import { isQuestion } from "../core/run/questions.ts";
 import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Status } from "../core/run/status.ts";
 import type { Entry } from "../ledger/entry.ts";
@@ -39,7 +40,12 @@ export function noticeOfEvent(entry: Entry, status: () => Status): Notice | unde
     const { task, block } = entry.data;
     const now = status();
     const title = now.tasks.find(({ id }) => id === task)?.title ?? "";
-    const lines = [`${task} ${title}`, block.reason, `Next: pawl status ${shellWord(now.plan)}`];
+    const lines = [
+      `${task} ${title}`,
+      block.reason,
+      ...(isQuestion(block) && block.said ? [block.said] : []),
+      `Next: pawl status ${shellWord(now.plan)}`,
+    ];
     return {
       key: entry.sum,
       event: "blocked",

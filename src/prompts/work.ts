@@ -62,12 +62,22 @@ export function workPrompt(brief: WorkBrief): string {
       bullets(brief.advice),
     ),
     section("These small tasks are part of your task too. Do each, in order", ...brief.mates),
-    section("From the person who runs this plan", bullets(task.hints)),
+    hintSection(task.hints),
+    ...(task.answers ?? []).map(answerSection),
     section("The checks that will judge it", bullets(brief.checks.map(({ name, run }) => `${name}: ${run}`))),
     failureSection(brief),
     brief.hasPartialWork && "The tree holds partial work on this task. Look at it first, and go on from it.",
   );
 }
+
+export const hintSection = (hints: string[]): string => section("From the person who runs this plan", bullets(hints));
+
+const answerSection = ({ question, answer }: NonNullable<Task["answers"]>[number]) =>
+  section(
+    "A question about this task, and its answer",
+    `The last agent asked:\n${quoted(paragraphs(question.said, question.reason))}`,
+    `The person who runs this plan answered:\n${quoted(answer)}`,
+  );
 
 /** For a session that was cut short, and so has the prompt already. */
 export const continuePrompt = (task: Task): string =>

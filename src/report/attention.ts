@@ -1,6 +1,7 @@
 import { describeDenial } from "../core/agent.ts";
 import { describeFindings } from "../core/replies.ts";
 import { shellWord } from "../core/run/retry-strategy.ts";
+import { describeDecision } from "../core/run/stale-answer.ts";
 import type { Status, TaskStatus } from "../core/run/status.ts";
 import { spending } from "./figures.ts";
 
@@ -35,8 +36,20 @@ export function attentionFor(status: Status): Attention[] {
       const { block, state } = task;
       if (!block) return [];
       const heading = `${block.cause === "person" ? "For you" : state === "skipped" ? "Skipped after a block" : "Blocked"}: ${named(task)}`;
-      return { heading, items: [block.reason, ...block.suggestions], error: block.errors.at(-1) };
+      return {
+        heading,
+        items: [
+          block.reason,
+          ...(block.isQuestion && block.said ? [`It said: ${block.said}`] : []),
+          ...block.suggestions,
+        ],
+        error: block.errors.at(-1),
+      };
     }),
+    {
+      heading: "Decisions that no run has applied yet (`pawl withdraw` takes back the last)",
+      items: status.pendingDecisions.map(({ decision }) => describeDecision(decision)),
+    },
     {
       heading: "Waiting for other tasks",
       items: tasks
@@ -71,10 +84,10 @@ export function attentionFor(status: Status): Attention[] {
 }
 
 /** The command to type next. */
-export function nextCommand({ verdict, plan, gate, resume }: Status): string {
+export function nextCommand({ verdict, plan, gate, decision, resume, reserved }: Status): string {
   if (verdict === "RUNNING") return "pawl log";
   if (verdict === "COMPLETED") return plan ? `pawl report ${shellWord(plan)}` : "git pull";
-  return gate?.approve ?? resume;
+  return gate?.approve ?? decision ?? (reserved === "stay" ? "pawl log" : resume);
 }
 
 /** What follows the verdict, wherever that is shown. */

@@ -1,6 +1,7 @@
 import { currentAttempt } from "../core/run/attempt.ts";
-import { type CallerLimits, decide, decideUpkeep } from "../core/run/decide.ts";
+import { decide, decideUpkeep } from "../core/run/decide.ts";
 import type { Event, Intent } from "../core/run/events.ts";
+import type { CallerLimits } from "../core/run/rules/caller-limits.ts";
 import { conclude } from "../core/run/rules/verdict.ts";
 import { mergeJob, removeJobWorktrees, runJobs } from "./agent/jobs.ts";
 import { runAgentInCheckout } from "./agent/run-agent.ts";

@@ -27,6 +27,7 @@ import type { Overview, WorkOptions } from "./start/options.ts";
 import { overviewOf } from "./start/overview.ts";
 import type { PlanPaths } from "./start/plan-paths.ts";
 import { followPointer, moveToWorktree, worktreeOf } from "./start/plan-worktree.ts";
+import { assertNotReserved, reservationOf } from "./start/reservation.ts";
 import { assertInstalled, resolveAgents } from "./start/resolve-agents.ts";
 import { assertLimits, runStarted } from "./start/run-settings.ts";
 
@@ -35,7 +36,8 @@ export async function runPlan(given: WorkOptions = {}): Promise<Status> {
   assertLimits(given);
   const options = await withPlanOfFeature(given);
   const planPaths = await placeToRun(options);
-  dropStaleStops(planPaths);
+  if (!lockHolder(planPaths.lock)) assertNotReserved(planPaths);
+  if (!reservationOf(planPaths)) dropStaleStops(planPaths);
   return withLock(planPaths, options, async (unready) => {
     const locked = await getReady(unready, options);
     return withRunContext(locked, options, async (context) => {
@@ -139,7 +141,7 @@ async function branchToEnter(inputs: Inputs, options: WorkOptions): Promise<stri
 }
 
 /** A stop that was meant for a run which is over must not stop this one. */
-function dropStaleStops(planPaths: PlanPaths): void {
+export function dropStaleStops(planPaths: PlanPaths): void {
   if (lockHolder(planPaths.lock)) return;
   for (const { id, decision } of pendingDecisions(planPaths))
     if (decision.kind === "stop") discardDecision(planPaths, id);

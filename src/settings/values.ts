@@ -1,17 +1,9 @@
 import * as z from "zod";
+import { DURATION_PATTERN, durationMs } from "./duration.ts";
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const PART = /(\d+(?:\.\d+)?) ?(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?)/gi;
 const DURATION = "expected a time with its unit, such as 500ms, 30s, 10m or 1h";
 
-const msIn = (unit: string) => UNIT_MS[unit] ?? UNIT_MS[unit.charAt(0)] ?? 0;
-
-const duration = z
-  .string(DURATION)
-  .regex(new RegExp(`^(?:${PART.source} ?)+$`, "i"), DURATION)
-  .transform((text) =>
-    [...text.matchAll(PART)].reduce((ms, [, size, unit = ""]) => ms + Number(size) * msIn(unit.toLowerCase()), 0),
-  );
+const duration = z.string(DURATION).regex(DURATION_PATTERN, DURATION).transform(durationMs);
 export const durationOrZero = z.union([duration, z.literal(0)], DURATION);
 
 export const timeLimit = duration.refine((ms) => ms > 0, "expected a time above zero");

@@ -227,7 +227,7 @@ describe("a complaint from outside", () => {
       later: [
         { person: [complaint], run: false, outcome: { verdict: "INCOMPLETE" } },
         { outcome: { verdict: "COMPLETED", repairs: ["Repair CI: lint is red"], commits: ["T1", "T3"] } },
-        { person: [complaint], outcome: { calls: ["work T1", "work T3"], refusals: [/has had its repair/] } },
+        { person: [complaint], outcome: { calls: ["work T1", "work T3"], refusals: [/repair was already added/] } },
       ],
     },
   });

@@ -68,7 +68,7 @@ describe.skipIf(lacks("tmux"))("in a terminal, pawl asks", () => {
     t.run("pawl work plan.md");
     expect(await t.shows(/T1 Serve is blocked\.(.*\n)+.*● Stop here/)).toContain("T3 done");
     t.press("Down", "Enter");
-    await t.shows(/What should the agent do differently/);
+    await t.shows(/◆ +Which port\?/);
     t.type("Use port 8080");
     t.press("Enter");
     await t.shows(/T2 Deploy is blocked\.(.*\n)+.*● Stop here/);

@@ -1,45 +1,74 @@
 import { Notifier } from "../../commands/notifier.ts";
+import { stayForIssues } from "../../commands/stay-for-issues.ts";
 import type { EpicStatus } from "../../core/epic/status.ts";
 import type { Ending } from "../../core/run/events.ts";
 import { initialState } from "../../core/run/initial.ts";
 import { describe } from "../../core/run/status.ts";
-import type { EpicOptions } from "../../delivery/epic/options.ts";
+import { epicFolder } from "../../delivery/epic/cache.ts";
+import type { EpicEvent, EpicOptions } from "../../delivery/epic/options.ts";
 import { runEpic } from "../../delivery/epic/run-epic.ts";
 import type { IssueOptions, IssueOutcome } from "../../delivery/issue/options.ts";
 import { runIssue } from "../../delivery/issue/run-issue.ts";
 import { assertTemporalInstalled } from "../../fleet/installed.ts";
+import { connect } from "../../forge/connect.ts";
 import type { Entry } from "../../ledger/entry.ts";
+import { findRepository } from "../../workspace/repository.ts";
+import { showWaiting } from "../await-person.ts";
+import { detach, noteStart } from "../background.ts";
 import { epicCommand, fleetHints } from "../epic-commands.ts";
-import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
+import { exitCodeFor } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { printEpicEvent, showEpicEnding, showEpicEvent } from "../show-epic.ts";
 import { err, out } from "../terminal.ts";
 import { watchRun } from "../watch-run.ts";
 
-export async function epic({
-  json,
-  temporal,
-  ...flags
-}: EpicOptions & { json?: boolean; temporal?: string }): Promise<void> {
+type Flags = EpicOptions & { json?: boolean; temporal?: string; stay?: boolean; detach?: boolean };
+
+type Outcome = { verdict: Ending; status?: EpicStatus };
+
+export async function epic({ json, temporal, stay, detach: isDetached, ...flags }: Flags): Promise<void> {
+  if (isDetached) return detach({ json });
   const printer = json ? err : out;
   const interrupts = catchInterrupts();
-  const options = { ...flags, signal: interrupts.signal, onEpicEvent: json ? printEpicEvent : showEpicEvent };
-  const { status, resume } = await (temporal ? onFleet(temporal, options) : onThisMachine(options, json));
-  if (!status) printer.line(`The epic goes on. To stop it: pawl stop --epic ${flags.epic} --temporal ${temporal}`);
-  else {
-    await new Notifier(process.env, (text) => err.line(["yellow", "warning: "], text)).endEpic(status);
-    if (json) printEpicEvent({ type: "epic-ended", status });
-    showEpicEnding(printer, status, resume);
+  const repository = await findRepository(process.cwd(), process.env);
+  function onEpicEvent(event: EpicEvent): void {
+    (json ? printEpicEvent : showEpicEvent)(event);
+    if (event.type === "epic-started") noteStart(epicFolder(repository, flags.epic));
   }
-  const ending = (status?.verdict ?? "INTERRUPTED") as Ending;
-  process.exitCode = (ending === "INTERRUPTED" && interrupts.exitCode) || EXIT_FOR_VERDICT[ending];
+
+  async function run(onEvent?: (entry: Entry) => void): Promise<Outcome> {
+    const options = { ...flags, signal: interrupts.signal, onEpicEvent, onEvent };
+    const { status, resume } = await (temporal ? onFleet(temporal, options) : onThisMachine(options, json));
+    if (!status) printer.line(`The epic goes on. To stop it: pawl stop --epic ${flags.epic} --temporal ${temporal}`);
+    else {
+      await new Notifier(process.env, (text) => err.line(["yellow", "warning: "], text)).endEpic(status);
+      if (json) printEpicEvent({ type: "epic-ended", status });
+      showEpicEnding(printer, status, resume);
+    }
+    return { verdict: (status?.verdict ?? "INTERRUPTED") as Ending, status };
+  }
+
+  const issuesOf = (outcome?: Outcome) =>
+    (outcome?.status?.stories ?? []).flatMap(({ issue, state }) =>
+      state === "merged" || state === "pending" ? [] : issue,
+    );
+  const staying = { run, issuesOf, onWait: () => showWaiting(printer) };
+  // A workflow waits for its decisions in any case.
+  const { verdict } = await (stay && !temporal
+    ? stayForIssues(await connect(), staying, { signal: interrupts.signal, until: flags.until })
+    : run());
+  process.exitCode = exitCodeFor(verdict, interrupts);
 }
 
 type Followed = { status?: EpicStatus; resume: string };
 
 async function onThisMachine(options: EpicOptions, json?: boolean): Promise<Followed> {
   const resume = epicCommand(options.epic, undefined, options);
-  return { resume, status: await runEpic({ ...options, runStory: (story) => watchStory(story, json, resume) }) };
+  const onStart: EpicOptions["onStart"] = (_, running) => running && noteStart(running.places.store);
+  return {
+    resume,
+    status: await runEpic({ ...options, onStart, runStory: (story) => watchStory(story, json, resume) }),
+  };
 }
 
 async function onFleet(address: string, options: EpicOptions): Promise<Followed> {

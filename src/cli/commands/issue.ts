@@ -1,25 +1,43 @@
+import { stayForIssues } from "../../commands/stay-for-issues.ts";
+import type { Ending } from "../../core/run/events.ts";
 import { initialState } from "../../core/run/initial.ts";
 import { describe } from "../../core/run/status.ts";
 import { claimAndRun } from "../../delivery/issue/claim-and-run.ts";
 import type { IssueOptions } from "../../delivery/issue/options.ts";
 import { connect } from "../../forge/connect.ts";
-import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
+import type { Entry } from "../../ledger/entry.ts";
+import { showWaiting } from "../await-person.ts";
+import { detach, noteStart } from "../background.ts";
+import { exitCodeFor } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { err, out } from "../terminal.ts";
-import { type WatchFlags, watchRun } from "../watch-run.ts";
+import { watchRun } from "../watch-run.ts";
 
-export async function issue({
-  json,
-  ...flags
-}: Omit<IssueOptions, "claim" | "connection"> & WatchFlags): Promise<void> {
+type Flags = Omit<IssueOptions, "claim" | "connection"> & { json?: boolean; stay?: boolean; detach?: boolean };
+
+export async function issue({ json, stay, detach: isDetached, ...flags }: Flags): Promise<void> {
+  if (isDetached) return detach({ json });
   const connection = await connect();
   const interrupts = catchInterrupts();
-  const onNote = (text: string) => (json ? err : out).line(["cyan", text]);
-  const options = { ...flags, connection, onNote, signal: interrupts.signal };
-  await watchRun(options, { json }, async (display) => {
-    const outcome = await claimAndRun({ ...options, ...display, branch: undefined });
-    const { status = describe(initialState(), false), verdict, reason, hints } = outcome;
-    process.exitCode = (verdict === "INTERRUPTED" && interrupts.exitCode) || EXIT_FOR_VERDICT[verdict];
-    return { ...status, verdict, reason, hints, resume: `pawl issue ${flags.issue}` };
-  });
+  const printer = json ? err : out;
+  const options = {
+    ...flags,
+    connection,
+    signal: interrupts.signal,
+    onNote: (text: string) => printer.line(["cyan", text]),
+  };
+
+  const run = (onEvent?: (entry: Entry) => void) =>
+    watchRun(
+      { ...options, onEvent, onStart: (_, running) => running && noteStart(running.places.store) },
+      { json },
+      async (display) => {
+        const outcome = await claimAndRun({ ...options, ...display, branch: undefined });
+        const { status = describe(initialState(), false), verdict, reason, hints } = outcome;
+        return { ...status, verdict, reason, hints, resume: `pawl issue ${flags.issue}` };
+      },
+    );
+  const staying = { run, issuesOf: () => [flags.issue], onWait: () => showWaiting(printer) };
+  const { verdict } = await (stay ? stayForIssues(connection, staying, options) : run());
+  process.exitCode = exitCodeFor(verdict as Ending, interrupts);
 }

@@ -1,27 +1,30 @@
-import { relative } from "node:path";
+import { join, relative } from "node:path";
+import { awaitDecision } from "../../commands/await-decision.ts";
+import { runPlans } from "../../commands/run-plans.ts";
 import { PawlError } from "../../core/errors.ts";
-import type { Ending } from "../../core/run/events.ts";
+import { highestVerdict } from "../../core/queue.ts";
 import { isRequired } from "../../core/run/schedule.ts";
-import { describe, type Status } from "../../core/run/status.ts";
+import { describe } from "../../core/run/status.ts";
 import { toLine } from "../../ledger/entry.ts";
 import { NoBoxesError } from "../../plan/add-boxes.ts";
 import { isPipeline } from "../../plan/document.ts";
 import { recordDecision } from "../../runner/decisions/record-decision.ts";
 import { previewPlan } from "../../runner/run-plan.ts";
 import { currentState } from "../../runner/start/current-state.ts";
-import { withPlanOfFeature } from "../../runner/start/feature.ts";
-import { AmbiguousPlan, locatePlan, type PlanAddress } from "../../runner/start/locate.ts";
+import { AmbiguousPlan, locatePlan } from "../../runner/start/locate.ts";
 import type { WorkOptions } from "../../runner/start/options.ts";
 import { worktreeOf } from "../../runner/start/plan-worktree.ts";
-import { readIfPresent } from "../../system/disk.ts";
-import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
+import { findRepository } from "../../workspace/repository.ts";
+import { askAndAwait, showWaiting } from "../await-person.ts";
+import { detach, noteStart } from "../background.ts";
+import { exitCodeFor } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { showOverview } from "../show-overview.ts";
-import { showTasks } from "../show-status.ts";
-import { canAsk, indented, out } from "../terminal.ts";
+import { showQueue, showTasks } from "../show-status.ts";
+import { canAsk, err, out } from "../terminal.ts";
 import { watchRun } from "../watch-run.ts";
 
-type Flags = WorkOptions & { dryRun?: boolean; json?: boolean };
+type Flags = WorkOptions & { plans?: string[]; stay?: boolean; detach?: boolean; dryRun?: boolean; json?: boolean };
 
 const questions = () => import("../questions.ts");
 
@@ -34,21 +37,38 @@ export function team(flags: Flags & { plan: string }): Promise<void> {
   );
 }
 
-export async function work(flags: Flags): Promise<void> {
-  if (flags.dryRun) return dryRun(flags);
+export async function work({ plans = [], ...flags }: Flags): Promise<void> {
+  if (flags.dryRun) {
+    for (const plan of plans.length > 0 ? plans : [flags.plan]) await dryRun({ ...flags, plan });
+    return;
+  }
+  if (flags.detach) return detach(flags);
   const asks = canAsk() && !flags.json && !flags.yes;
-  let options: WorkOptions = flags;
-  if (asks && options.feature === undefined) options = await askBeforeRun(options);
+  const isQueue = plans.length > 1;
+  let options: WorkOptions = isQueue ? flags : { ...flags, plan: plans[0] ?? flags.plan };
+  const namesNoPlan = !isQueue && options.plan === undefined && options.feature === undefined;
+  if (asks && !isQueue && options.feature === undefined) options = await askBeforeRun(options);
 
+  const { root } = await findRepository(process.cwd(), process.env);
+  const printer = flags.json ? err : out;
   const interrupts = catchInterrupts();
-  let status: Status;
-  do {
-    status = await watchRun({ ...options, signal: interrupts.signal }, flags);
-    // These are decisions, and a person made them once.
-    options = { ...options, from: undefined, skipBlockers: false, again: false };
-  } while (asks && (await getDecisions(status, await withPlanOfFeature(options))));
-  const ending = status.verdict as Ending;
-  process.exitCode = (ending === "INTERRUPTED" && interrupts.exitCode) || EXIT_FOR_VERDICT[ending];
+  const wait = { signal: interrupts.signal, until: flags.until };
+  const statuses = await runPlans({
+    ...options,
+    plans: isQueue ? plans : [],
+    stay: flags.stay || asks,
+    signal: interrupts.signal,
+    onStart: (_, { places }) =>
+      noteStart(places.store, namesNoPlan ? join(relative(process.cwd(), root), places.address) : undefined),
+    run: (each) => watchRun(each, flags),
+    wait(waiting) {
+      if (asks) return askAndAwait(waiting, wait, flags.stay ?? false);
+      showWaiting(printer);
+      return awaitDecision(waiting, wait);
+    },
+  });
+  if (isQueue) showQueue(printer, statuses);
+  process.exitCode = exitCodeFor(highestVerdict(statuses.map(({ verdict }) => verdict)), interrupts);
 }
 
 async function dryRun(options: WorkOptions & Flags): Promise<void> {
@@ -92,28 +112,4 @@ async function askBeforeRun(options: WorkOptions): Promise<WorkOptions> {
     await (await import("./init.ts")).addBoxesTo(planPaths.plan);
     return askBeforeRun(asked);
   }
-}
-
-/** Asks only when nothing else can run, so that no task waits on the answer. True if the run should go on. */
-async function getDecisions(status: Status, address: PlanAddress): Promise<boolean> {
-  if (status.verdict === "WAITING" && status.gate) return getApproval(status.gate, address);
-  if (status.verdict !== "BLOCKED") return false;
-  let decided = false;
-  for (const task of status.tasks.filter(({ state, block }) => state === "blocked" && block?.cause !== "person")) {
-    const decision = await (await questions()).askAboutBlocker(task);
-    if (!decision) return false;
-    await recordDecision(decision, address);
-    decided = true;
-  }
-  return decided;
-}
-
-async function getApproval({ stage }: NonNullable<Status["gate"]>, address: PlanAddress): Promise<boolean> {
-  const planPaths = await locatePlan(address, "look");
-  const file = stage === "plan" ? planPaths.plan : planPaths.discovery;
-  if (stage === "discovery") out.line(indented(readIfPresent(file) ?? "", "  "));
-  const answer = await (await questions()).askForApproval(stage);
-  if (answer === "edit") (await import("./edit.ts")).openEditor(file);
-  else if (answer) await recordDecision(answer, address);
-  return answer !== undefined;
 }

@@ -27,15 +27,21 @@ export function decideCommands(command: Define): void {
   withTargetFlags(command("skip <id>", "go on without a task", "skip P1-T2")).action((task, flags) =>
     sendDecision({ kind: "skip", task }, flags),
   );
+  command("split <id>", "have an agent divide a task into smaller ones", "split P1-T2")
+    .addOption(whichPlan())
+    .action(async (task, flags) => (await decisions()).decide({ kind: "split", task }, flags));
   for (const [kind, summary] of [
-    ["split", "have an agent divide a task into smaller ones"],
     ["restore", "bring back the saved work of a blocked or rewound task"],
     ["rewind", "undo a task's work, and all the work done after it"],
   ] as const) {
-    command(`${kind} <id>`, summary, `${kind} P1-T2`)
+    command(`${kind} <id>`, summary, `${kind} P1-T2`, `${kind} P1-T2 --dry-run`)
       .addOption(whichPlan())
-      .action(async (task, flags) => (await decisions()).decide({ kind, task }, flags));
+      .option("--dry-run", "list the tasks and files that it would change, and change nothing")
+      .action(async (task, flags) => (await decisions())[flags.dryRun ? "preview" : "decide"]({ kind, task }, flags));
   }
+  command("withdraw [id]", "take back a decision that no run has applied yet (default: the last)", "withdraw")
+    .addOption(whichPlan())
+    .action(async (id, flags) => (await decisions()).withdraw(id, flags));
   command("edit", "change the plan in your editor, even during a run", "edit")
     .argument("[plan]", PLAN)
     .action(async (plan) => (await import("../commands/edit.ts")).edit(plan));

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { PawlError } from "../../core/errors.ts";
+import { deadlineOf } from "../until.ts";
 
 /** Adds a command, with the examples that its help shows. */
 export type Define = (usage: string, summary: string, ...examples: string[]) => Command;
@@ -33,6 +34,9 @@ export const withRunFlags = (command: Command): Command =>
     .option("--max-tokens <n>", "stop at this many tokens, counted over all runs", number)
     .option("--sandbox", "confine agents, checks and hooks to the workspace")
     .option("--no-sandbox", "run unconfined, whatever was set or given before")
+    .option("--until <when>", "start no call after this time of day (07:00) or length (8h)", (text) => deadlineOf(text))
+    .option("--stay", "where a run would stop for a person, wait for the decision and go on")
+    .option("--detach", "run in the background, and print how to watch and stop it")
     .option("--skip-blockers", "skip the blocked tasks, so that those that depend on them can run")
     .option("--allow-red", "start even if checks already fail, and ignore each until it first passes")
     .option("--accept-changes", "accept edits to the plan or pawl.yaml made after a crash")

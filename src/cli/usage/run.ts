@@ -5,14 +5,21 @@ const WORKTREE = "run in a worktree on a branch of its own, away from this check
 
 export function runCommands(command: Define): void {
   withRunFlags(
-    command("work", "run or resume a plan", "work", "work PLAN.md --max-cost 20", "work --from P2-T1 --agent codex"),
+    command(
+      "work",
+      "run or resume a plan",
+      "work",
+      "work PLAN.md --max-cost 20",
+      "work --from P2-T1 --agent codex",
+      "work A.md B.md --stay --detach --until 07:00",
+    ),
   )
-    .argument("[plan]", `${PLAN} (default: the most recent unfinished one)`)
+    .argument("[plans...]", `${PLAN}; several run in order (default: the most recent unfinished one)`)
     .option("--from <id>", "start at this task; a blocked one gets fresh attempts")
     .option("--worktree", WORKTREE)
     .option("--batch <n>", "give up to this many small tasks to one call (default: 1)", number)
     .option("--dry-run", "show what would run, and change nothing")
-    .action(async (plan, flags) => (await runs()).work({ ...flags, plan }));
+    .action(async (plans, flags) => (await runs()).work({ ...flags, plans }));
   withRunFlags(
     command(
       "full",

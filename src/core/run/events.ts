@@ -76,8 +76,8 @@ export type Result = { intent: number } & (
 
 /** What the core concluded. A ruling changes the state and nothing else. */
 export type Ruling =
-  /** `mates` share the attempt, in a batch. */
-  | { type: "attempt-started"; task: string; by: Worker; mates?: string[] }
+  /** `mates` share the attempt, in a batch. One that `resumes` first brings the task's saved work back. */
+  | { type: "attempt-started"; task: string; by: Worker; mates?: string[]; resumes?: boolean }
   | { type: "batch-dissolved"; task: string; mates: string[]; why: string }
   /** Of `tasks`, those that are `done` need only their checks. */
   | { type: "audit-taken"; tasks: string[]; done: string[] }
@@ -171,14 +171,18 @@ export interface PersonsMove {
   unfinished?: string;
 }
 
-export type Decision =
+/** `answers` is the id of the block, the draft or the preview that the person was shown. */
+export type Decision = { answers?: string } & (
   | { kind: "retry"; task: string; hint?: string }
   | { kind: "skip" | "split" | "restore" | "rewind"; task: string }
   | { kind: "stop" | "approve" }
   | { kind: "edit"; isProposal?: boolean }
+  /** Takes uncommitted work out of the tree, so that another plan can run there. The next run brings it back. */
+  | { kind: "set-aside" }
   | { kind: "revise"; comment: string }
   /** A complaint from outside, such as red CI. Each `key` gets one repair task, ever. */
-  | { kind: "repair"; key: string; title: string; complaint: string };
+  | { kind: "repair"; key: string; title: string; complaint: string }
+);
 
 export type Topic = "work" | "opinion" | "audit" | "review" | "split" | Drafted | "compound";
 
@@ -259,6 +263,8 @@ export interface Failure {
 export interface Block {
   cause: "attempts" | "asked" | "contract" | "crashes" | "plan" | "person" | "verify";
   reason: string;
+  /** What the agent said before its question, such as which answer it recommends. */
+  said?: string;
 }
 
 export interface Repair {

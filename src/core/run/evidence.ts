@@ -8,6 +8,7 @@ import { isProvenByVerify } from "./verify.ts";
 export function evidenceFor(state: State, task: Task, { covered }: CheckOutcome, isWorkedOn: boolean): Evidence {
   if (isProvenByVerify(state, task)) return "proven";
   if (task.repair?.source === "checks" || task.artifacts) return "checked";
+  if (task.attempt?.earlierEvidence && state.files.tree === task.base) return task.attempt.earlierEvidence;
   if (task.recheck === "parts") {
     const isChecked = (id: string) => ["proven", "checked"].includes(state.tasks.get(id)?.evidence ?? "");
     return task.parts?.every(isChecked) ? "checked" : "unchecked";

@@ -76,6 +76,7 @@ export function initialState(): State {
       blockers: [],
       repairDue: false,
       remarks: [],
+      hints: [],
       complaints: [],
       complaintKeys: new Set(),
       cycles: new Map(),

@@ -31,6 +31,7 @@ const mayRunAsJob = (task: Task): boolean =>
   !(
     task.isDelicate ||
     task.conflicted ||
+    task.savedWork ||
     task.repair ||
     task.command ||
     task.recheck ||

@@ -32,13 +32,18 @@ export function suggestions(task: Task, settings: RunSettings): string[] {
   if (settings.byReply) return [...steps, "Reply on the issue, with an answer or a hint."];
   return [
     ...steps,
-    task.block?.cause === "asked"
-      ? `Answer it: pawl retry ${id} "your answer"`
-      : `Try again: pawl retry ${id} "a hint"`,
-    ...(task.work ? [`See its work: pawl diff ${id}. Bring that back: pawl restore ${id}`] : []),
+    `${task.block?.cause === "asked" ? "Answer it" : "Try again"}: ${retryCommand(task, settings)}`,
+    ...(task.work
+      ? [
+          `See its work: pawl diff ${id}. ${task.savedWork ? "It goes on from there." : `Bring that back: pawl restore ${id}`}`,
+        ]
+      : []),
     task.state === "skipped" ? "To drop it for good, delete it from the plan." : `Go on without it: pawl skip ${id}`,
   ];
 }
+
+export const retryCommand = ({ id, block }: Task, settings: RunSettings): string =>
+  `pawl retry ${shellWord(id)}${planFlag(settings)} "${block?.cause === "asked" ? "your answer" : "a hint"}"`;
 
 export const planFlag = ({ slug }: RunSettings): string => (slug ? ` --plan ${shellWord(slug)}` : "");
 

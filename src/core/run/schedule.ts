@@ -1,19 +1,27 @@
 import { isReadyToLand } from "./attempt.ts";
 import type { State, Task } from "./state.ts";
 
-/** The task to work on now: the one in hand, else a repair, else one whose job can land, else the first that is ready. */
+/**
+ * The task to work on now: the one in hand, else the earliest that was set aside, else a repair, else one whose job can
+ * land, else the first that is ready.
+ */
 export function nextTask(state: State): Task | undefined {
   if (state.active && isReady(state, state.active)) return state.active;
   let first: Task | undefined;
+  let setAside: Task | undefined;
+  let repair: Task | undefined;
   let landing: Task | undefined;
   let blockers = 0;
   for (const task of workOrder(state)) {
-    if (task.repair && task.state === "pending") return task;
+    if (task.state === "pending") {
+      if (task.recheck === "set-aside" && task.acceptedAt < (setAside?.acceptedAt ?? Infinity)) setAside = task;
+      if (task.repair) repair ??= task;
+    }
     if (isBlocker(task)) blockers++;
     if (!first && isReady(state, task)) first = task;
     if (!landing && isReadyToLand(task) && isReady(state, task)) landing = task;
   }
-  return blockers < state.run.settings.blockers ? (landing ?? first) : undefined;
+  return setAside ?? repair ?? (blockers < state.run.settings.blockers ? (landing ?? first) : undefined);
 }
 
 /** By priority where the plan gives one, and otherwise as in the file. */

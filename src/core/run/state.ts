@@ -113,6 +113,12 @@ export interface Task extends TaskOutline {
   block?: Block;
   /** Its last block, until work gets past it. A retry lifts that, and a skip brings it back. */
   lastBlock?: Block;
+  /** The sequence number of its last block. */
+  blockedAt?: number;
+  /** The questions that it asked, once a person has answered them. */
+  answers?: { question: Block; answer: string }[];
+  /** Its `work` was taken out through no fault of its own, and comes back for its next attempt. */
+  savedWork?: { evidence?: Evidence };
   /** A person took its accepted work out again. */
   isRewound?: boolean;
   evidence?: Evidence;
@@ -138,7 +144,7 @@ export interface Task extends TaskOutline {
   /** Its own `Verify:`, run before the work, with the fingerprint of its error and the lines that passed. */
   before?: { tree: Tree; red: boolean; error?: string; timedOut: boolean; green: string[] };
   /** The tree may already hold its work: `related` if a person changed its own files. */
-  recheck?: "related" | "unrelated" | "parts" | "audit";
+  recheck?: "related" | "unrelated" | "parts" | "audit" | "set-aside";
   /** The checks to run, for a blocked task, to see whether a person's change has altered its error. */
   rechecks?: { check: string; on: Tree; error?: string }[];
   isAudited?: boolean;
@@ -182,6 +188,10 @@ export interface Attempt {
   conversation?: Conversation;
   /** Set while its work is in a worktree, and has yet to land in the checkout. */
   job?: TaskJob;
+  /** The saved work that it starts from, until that is in the checkout. */
+  incoming?: Work;
+  /** What its tick was worth before its work was set aside. */
+  earlierEvidence?: Evidence;
   /** The other tasks of its batch. */
   mates?: string[];
   /** What the agent said, or for a command, that it has run. */
@@ -285,5 +295,8 @@ export interface Gate {
   finalAt?: number;
   waivedAt?: number;
   blocked?: string;
+  blockedAt?: number;
+  /** A person's words to its reviews and repairs. */
+  hints: string[];
   crashes: number;
 }

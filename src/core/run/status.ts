@@ -2,11 +2,13 @@ import type { Denial, Usage } from "../agent.ts";
 import type { Plan } from "../plan.ts";
 import type { Finding } from "../replies.ts";
 import { isInAttempt } from "./attempt.ts";
+import { GATE } from "./decisions.ts";
 import type { Lifecycle } from "./drafts.ts";
-import type { Block, Ending, Evidence } from "./events.ts";
+import type { Block, Decision, Ending, Evidence } from "./events.ts";
 import { gateLines, waitingDraft } from "./lifecycle.ts";
-import { historyOf, planFlag, shellWord, suggestions } from "./retry-strategy.ts";
-import { isRequired, isSettled, waitsFor } from "./schedule.ts";
+import { isQuestion } from "./questions.ts";
+import { historyOf, planFlag, retryCommand, shellWord, suggestions } from "./retry-strategy.ts";
+import { isRequired, isSettled, nextTask, waitsFor } from "./schedule.ts";
 import type { Stage, State, Task } from "./state.ts";
 import { whyNotSeen } from "./verify.ts";
 
@@ -20,8 +22,16 @@ export interface Status {
   stage: Stage;
   /** The command that goes on from here. */
   resume: string;
+  /** The decision to make first, when resuming alone would do nothing. */
+  decision?: string;
+  /** The decisions that no run has applied yet, oldest first. The rest of the status counts them as applied. */
+  pendingDecisions: { id: string; decision: Decision }[];
+  /** Set while a process has the plan between its runs: it stays for decisions, or works through a queue. */
+  reserved?: "stay" | "queue";
+  /** Why a gate cannot go on. Each `id` here names what a decision `answers`. */
+  blockedGate?: { id: string; reason: string };
   /** What awaits approval: its file, and the lines of it that matter most. */
-  gate?: { stage: "discovery" | "plan"; path: string; lines: string[]; approve: string };
+  gate?: { id: string; stage: "discovery" | "plan"; path: string; lines: string[]; approve: string };
   /** What the full lifecycle's last stage came to. */
   lesson?: Lifecycle["lesson"];
   /** Where the plan runs, if that is not the checkout. */
@@ -56,7 +66,7 @@ export interface TaskStatus {
   artifacts?: string[];
   depends: string[];
   waitsFor: string[];
-  block?: Block & { errors: string[]; suggestions: string[] };
+  block?: Block & { id: string; isQuestion: boolean; errors: string[]; suggestions: string[] };
   /** What passed on a second opinion. */
   secondOpinion: string[];
   /** What its agents were not allowed to do. */
@@ -81,6 +91,9 @@ export function describe(state: State, isLive: boolean): Status {
     title: plan.title,
     stage: state.stage.name,
     resume: resumeCommand(state),
+    decision: verdict === "BLOCKED" ? freeingDecision(state) : undefined,
+    pendingDecisions: [],
+    blockedGate: state.gate.blocked ? { id: `gate/${state.gate.blockedAt}`, reason: state.gate.blocked } : undefined,
     gate: describeGate(state),
     lesson: state.lifecycle?.lesson,
     reason: conclusion?.reason,
@@ -102,6 +115,19 @@ export const resumeCommand = ({ run, plan }: State, path = plan.path): string =>
     .filter(Boolean)
     .join(" ");
 
+function freeingDecision(state: State): string | undefined {
+  const { settings } = state.run;
+  if (settings.byReply) return undefined;
+  if (state.gate.blocked) return `pawl retry ${GATE}${planFlag(settings)}`;
+  const stuck = [...state.tasks.values()].filter(({ block }) => block && block.cause !== "person");
+  const blocked = stuck.filter((task) => task.state === "blocked");
+  const task = blocked.find(({ repair }) => repair) ?? (nextTask(state) ? undefined : (blocked[0] ?? stuck[0]));
+  return task && retryCommand(task, settings);
+}
+
+const blockId = ({ id, state, blockedAt = 0, block }: Task) =>
+  `${id}/${state}/${blockedAt}${isQuestion(block) ? "?" : ""}`;
+
 function describeGate(state: State): Status["gate"] {
   const draft = waitingDraft(state);
   if (!draft) return undefined;
@@ -109,8 +135,9 @@ function describeGate(state: State): Status["gate"] {
   const { path } = state.plan;
   const { settings } = state.run;
   const approve = settings.byReply ? 'reply "approve" on the issue' : `pawl approve${planFlag(settings)}`;
-  if (draft === "plan") return { stage: "plan", path, lines, approve };
-  return { stage: "discovery", path: path.replace(/[^/]+$/, "discovery.md"), lines, approve };
+  const id = `${draft}/${state.lifecycle?.[draft].comments.length}`;
+  if (draft === "plan") return { id, stage: "plan", path, lines, approve };
+  return { id, stage: "discovery", path: path.replace(/[^/]+$/, "discovery.md"), lines, approve };
 }
 
 function verdictOf(state: State, isLive: boolean): Verdict {
@@ -140,7 +167,13 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
     artifacts: task.artifacts,
     depends: [...task.depends, ...(task.parts ?? []), ...(task.needs ? [task.needs] : [])],
     waitsFor: task.state === "pending" ? waitsFor(state, task).map(({ id }) => id) : [],
-    block: task.block && { ...task.block, errors, suggestions: suggestions(task, state.run.settings) },
+    block: task.block && {
+      ...task.block,
+      id: blockId(task),
+      isQuestion: isQuestion(task.block),
+      errors,
+      suggestions: suggestions(task, state.run.settings),
+    },
     secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],
     greenBefore: task.before?.green.length ? task.before.green : undefined,
     notSeen: whyNotSeen(state, task),

@@ -25,7 +25,14 @@ import {
 } from "../../prompts/read-only.ts";
 import { stepPrompt, stepReminder } from "../../prompts/step.ts";
 import { paragraphs } from "../../prompts/text.ts";
-import { continuePrompt, SANDBOX_NOTE, type WorkBrief, workPrompt, workReminder } from "../../prompts/work.ts";
+import {
+  continuePrompt,
+  hintSection,
+  SANDBOX_NOTE,
+  type WorkBrief,
+  workPrompt,
+  workReminder,
+} from "../../prompts/work.ts";
 import { readIfPresent } from "../../system/disk.ts";
 import { describeRuleFinding } from "../checks/built-in-checks.ts";
 import { checksFor } from "../checks/check-sources.ts";
@@ -44,7 +51,9 @@ export async function promptFor(context: RunContext, call: Call, resumed: boolea
   const remind = task ? (task.artifacts ? stepReminder : workReminder) : readOnlyReminder;
   const reminder = missing !== undefined && remind(missing);
   if (resumed) return reminder || (task ? continuePrompt(task) : READ_ONLY_CONTINUE);
-  return `${paragraphs(await wholePrompt(context, call), task && context.supervisor.sandbox && SANDBOX_NOTE, reminder)}\n`;
+  const hints = id === "" && hintSection(context.state.gate.hints);
+  const sandbox = task && context.supervisor.sandbox && SANDBOX_NOTE;
+  return `${paragraphs(await wholePrompt(context, call), hints, sandbox, reminder)}\n`;
 }
 
 async function wholePrompt(

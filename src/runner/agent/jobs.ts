@@ -53,11 +53,12 @@ export async function reclaimStashes({ workspace, recorded }: RunContext, seq: n
 export const mergeJob: Effect<"merge-started"> = async (context, { seq, task }) => {
   const { state, workspace, snapshotRef } = context;
   const { tree } = state.files;
-  const { work = { from: tree, to: tree } } = taskOf(state, task).attempt?.job ?? {};
+  const { job, incoming } = taskOf(state, task).attempt ?? {};
+  const work = job?.work ?? incoming ?? { from: tree, to: tree };
   // What a job made and then told git to ignore is in no snapshot, so that work is done again where it is needed.
   const canLand =
     (await isWhole(context, work)) &&
-    !(await pathsBetween(context, work.from, work.to)).some((path) => basename(path) === ".gitignore");
+    !(job && (await pathsBetween(context, work.from, work.to)).some((path) => basename(path) === ".gitignore"));
   const merged = canLand ? await workspace.merge(tree, work.from, work.to) : { conflicts: [] };
   if ("conflicts" in merged) return { type: "merge-ended", intent: seq, ...merged };
   await Promise.all([workspace.keep(snapshotRef, merged.tree), markRuntimeLog(context)]);

@@ -1,7 +1,8 @@
 import type { Tree } from "../../core/changes.ts";
 import { PawlError } from "../../core/errors.ts";
-import { movesFor, objection, restoredTask } from "../../core/run/decisions.ts";
+import { changesFor, isMove, type Move, objection, restoredTask, rewoundBefore } from "../../core/run/decisions.ts";
 import type { Event } from "../../core/run/events.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
 import { taskOf } from "../../core/run/schedule.ts";
 import { readPlan } from "../../plan/document.ts";
 import { forgetTestLists } from "../checks/test-lists.ts";
@@ -9,13 +10,14 @@ import type { RunContext } from "../context.ts";
 import { pinPlan } from "../files/pins.ts";
 import { isWhole } from "../git/capture-changes.ts";
 import { outlineOf } from "../start/plan-changes.ts";
-import { discardDecision, type PendingDecision, pendingDecisions } from "./inbox.ts";
+import { discardDecision, type PendingDecision, pendingDecisions, takeDecision } from "./inbox.ts";
 
 /** Moves the oldest waiting decision from the inbox to the ledger. False when there is none. */
 export async function applyNextDecision(context: RunContext): Promise<boolean> {
   const [pending] = pendingDecisions(context.planPaths);
   if (!pending) return false;
-  if (!context.state.decisions.has(pending.id)) context.record(await answer(context, pending));
+  const isDue = takeDecision(context.planPaths, pending.id) && !context.state.decisions.has(pending.id);
+  if (isDue) context.record(await answer(context, pending));
   discardDecision(context.planPaths, pending.id);
   return true;
 }
@@ -32,8 +34,7 @@ async function answer(context: RunContext, { id, decision, edit }: PendingDecisi
     const why = objection(context.state, decision);
     if (why) throw new PawlError("usage", why);
     if (edit) takeEdit(context, edit);
-    const moves = decision.kind === "restore" || decision.kind === "rewind";
-    const tree = moves ? await destination(context, decision.kind as "restore" | "rewind", decision.task) : undefined;
+    const tree = isMove(decision) ? await destination(context, decision) : undefined;
     return { type: "decided", id, decision, tree };
   } catch (error) {
     if (!(error instanceof PawlError) || error.kind === "fault") throw error;
@@ -41,16 +42,25 @@ async function answer(context: RunContext, { id, decision, edit }: PendingDecisi
   }
 }
 
-async function destination(context: RunContext, kind: "restore" | "rewind", id: string): Promise<Tree> {
+async function destination(context: RunContext, move: Move): Promise<Tree> {
   const { state, workspace, planPaths } = context;
-  const staysBelow = kind === "restore" && restoredTask(state);
+  const id = "task" in move ? move.task : "its tasks";
+  const staysBelow = move.kind === "restore" && restoredTask(state);
   let tree = staysBelow ? state.files.tree : (state.active?.base ?? state.files.tree);
-  for (const move of movesFor(state, kind, taskOf(state, id))) {
-    if (!(await isWhole(context, move))) throw new PawlError("usage", `This clone has no snapshot of ${id}.`);
-    const merged = await workspace.merge(tree, move.from, move.to);
+  for (const change of changesFor(state, move)) {
+    if (!(await isWhole(context, change))) throw new PawlError("usage", `This clone has no snapshot of ${id}.`);
+    const merged = await workspace.merge(tree, change.from, change.to);
     if ("conflicts" in merged) {
+      const earlier = move.kind === "restore" ? rewoundBefore(state, taskOf(state, id)).map((task) => task.id) : [];
+      if (earlier[0]) {
+        const message = `${id} builds on the rewound work of ${earlier.join(", ")}. Restore that first: pawl restore ${shellWord(earlier[0])}`;
+        throw new PawlError("usage", message);
+      }
       const paths = merged.conflicts.slice(0, 10).join(", ");
-      throw new PawlError("usage", `Later edits to ${paths} are in the way. \`pawl diff ${id}\` shows its work.`);
+      throw new PawlError(
+        "usage",
+        `Later edits to ${paths} are in the way of the work of ${id}. \`pawl diff\` shows what a task changed.`,
+      );
     }
     tree = merged.tree;
   }

@@ -10,6 +10,7 @@ import { pinnedPlan } from "../files/pins.ts";
 import { locatePlan, type PlanAddress } from "../start/locate.ts";
 import { wasExposed } from "../start/plan-changes.ts";
 import type { PlanPaths } from "../start/plan-paths.ts";
+import { reservationOf } from "../start/reservation.ts";
 import { pendingDecisions, postDecision } from "./inbox.ts";
 import type { Uptake } from "./record-decision.ts";
 
@@ -23,12 +24,15 @@ export async function editPlan(address: PlanAddress, editor: (file: string) => v
   editor(copy);
   const after = readBack(planPaths, copy);
 
-  const isDirect = !waiting && guardedText(planPaths) === undefined && loadPlanText(planPaths.plan) === before;
+  // A run that stays wakes for what is in the inbox.
+  const isAwaited = reservationOf(planPaths) === "stay";
+  const isDirect =
+    !waiting && !isAwaited && guardedText(planPaths) === undefined && loadPlanText(planPaths.plan) === before;
   if (after !== before && isDirect) writeDurably(planPaths.plan, after);
   else if (after !== before) postDecision(planPaths, { decision: { kind: "edit" }, edit: { before, after } });
   rmSync(join(copy, ".."), { recursive: true });
   if (after === before) return "needless";
-  return !isDirect && isLive(planPaths) ? "live-run" : "next-run";
+  return !isDirect && (isAwaited || isLive(planPaths)) ? "live-run" : "next-run";
 }
 
 const isLive = ({ lock, address }: PlanPaths) => lockHolder(lock)?.plan === address;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Decision } from "../../core/run/events.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
@@ -13,9 +13,9 @@ export interface PendingDecision {
   edit?: { before: string; after: string };
 }
 
-export function postDecision({ inbox }: PlanPaths, letter: Omit<PendingDecision, "id">): string {
+export function postDecision({ inbox }: PlanPaths, pending: Omit<PendingDecision, "id">): string {
   const id = `${Date.now()}-${String(process.hrtime.bigint()).padStart(20, "0")}-${randomUUID().slice(0, 8)}`;
-  writeDurably(join(inbox, `${id}.json`), JSON.stringify({ id, ...letter }));
+  writeDurably(join(inbox, `${id}.json`), JSON.stringify({ id, ...pending }));
   return id;
 }
 
@@ -28,6 +28,29 @@ export function pendingDecisions({ inbox }: PlanPaths): PendingDecision[] {
     .map((text) => JSON.parse(text));
 }
 
-export function discardDecision({ inbox }: PlanPaths, id: string): void {
-  rmSync(join(inbox, `${id}.json`), { force: true });
+/** From here on it cannot be withdrawn. False if it just was. */
+export function takeDecision({ inbox }: PlanPaths, id: string): boolean {
+  try {
+    renameSync(join(inbox, `${id}.json`), takenFile(inbox, id));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+  }
+  return existsSync(takenFile(inbox, id));
 }
+
+/** False if a run has taken it already. */
+export function removeUntaken({ inbox }: PlanPaths, id: string): boolean {
+  try {
+    unlinkSync(join(inbox, `${id}.json`));
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    return false;
+  }
+}
+
+export function discardDecision({ inbox }: PlanPaths, id: string): void {
+  for (const file of [join(inbox, `${id}.json`), takenFile(inbox, id)]) rmSync(file, { force: true });
+}
+
+const takenFile = (inbox: string, id: string) => join(inbox, `${id}.taken.json`);

@@ -4,16 +4,25 @@ import { objection } from "../../core/run/decisions.ts";
 import type { State } from "../../core/run/state.ts";
 import { describe, resumeCommand, type Status } from "../../core/run/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
+import { readIfPresent } from "../../system/disk.ts";
 import { lockHolder } from "../../system/lock.ts";
 import { pendingDecisions } from "../decisions/inbox.ts";
+import { digest } from "../files/pins.ts";
 import { type FoundPlan, findPlanChanges, outlineOf, wasExposed } from "./plan-changes.ts";
 import type { PlanPaths } from "./plan-paths.ts";
 import { worktreeOf } from "./plan-worktree.ts";
+import { reservationOf } from "./reservation.ts";
 
-export function statusAt(planPaths: PlanPaths): Status {
-  const { state, isLive, warnings } = currentState(planPaths);
+export function statusAt(planPaths: PlanPaths, { state, isLive, warnings } = currentState(planPaths)): Status {
+  const status = describe(state, isLive);
+  const { gate } = status;
+  // A draft that was edited by hand is another draft.
+  const draft = gate && readIfPresent(gate.stage === "plan" ? planPaths.plan : planPaths.discovery);
   return {
-    ...describe(state, isLive),
+    ...status,
+    gate: gate && { ...gate, id: `${gate.id}/${digest(draft ?? "")}` },
+    pendingDecisions: pendingDecisions(planPaths).map(({ id, decision }) => ({ id, decision })),
+    reserved: reservationOf(planPaths),
     plan: planPaths.planPath,
     resume: resumeCommand(state, planPaths.address),
     worktree: worktreeOf(planPaths),

@@ -1,6 +1,6 @@
 import type { Agent } from "../../agents/agent.ts";
 import type { CheckResult, Tier } from "../../core/checks.ts";
-import type { CallerLimits } from "../../core/run/decide.ts";
+import type { CallerLimits } from "../../core/run/rules/caller-limits.ts";
 import type { RunSettings } from "../../core/run/settings.ts";
 import type { Status } from "../../core/run/status.ts";
 import type { Entry } from "../../ledger/entry.ts";
@@ -36,6 +36,8 @@ export interface WorkOptions extends PlanAddress, CallerLimits {
   seat?: string;
   /** Messages ask for replies on the issue, and give no command that needs this clone. */
   byReply?: boolean;
+  /** Other plans run in this working tree, so the commands in messages name this one. */
+  isInQueue?: boolean;
   from?: string;
   skipBlockers?: boolean;
   allowRed?: boolean;

@@ -34,4 +34,10 @@ export function planPathsOf(repository: Repository, address: string) {
   };
 }
 
+/** What finds this plan again, from any folder. */
+export const addressOf = ({ root, address }: PlanPaths): { plan: string; cwd: string } => ({
+  plan: address,
+  cwd: root,
+});
+
 export const storesOf = ({ gitDir }: Repository): string => join(gitDir, "pawl", "plans");

@@ -43,7 +43,7 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
       jobs: options.jobs,
       batch: options.batch,
       again: options.again,
-      slug: options.slug ?? state.run.settings.slug,
+      slug: options.slug ?? state.run.settings.slug ?? (options.isInQueue ? planPaths.address : undefined),
       byReply: options.byReply,
       flags: limitFlags(options),
       seat: options.seat ?? state.run.settings.seat,

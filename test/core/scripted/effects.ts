@@ -49,7 +49,7 @@ export const EFFECTS = {
   },
 
   merge(world, { task }) {
-    const work = world.jobs[task];
+    const work = world.jobs[task] ?? world.savedWork(task);
     delete world.jobs[task];
     return merge(world.tree, work);
   },

@@ -1,9 +1,10 @@
 // The core in a scripted world. The world knows only the events, `describe` and its own files: nothing inside State.
+
 import { apply, isIntent } from "../../../src/core/run/apply.ts";
+import { workOf } from "../../../src/core/run/attempt.ts";
 import { decide, decideUpkeep } from "../../../src/core/run/decide.ts";
-import { movesFor, objection } from "../../../src/core/run/decisions.ts";
+import { changesFor, isMove, objection } from "../../../src/core/run/decisions.ts";
 import { initialState } from "../../../src/core/run/initial.ts";
-import { taskOf } from "../../../src/core/run/schedule.ts";
 import { describe } from "../../../src/core/run/status.ts";
 import { loadReadersFor, readPlan } from "../../../src/plan/document.ts";
 import { unwrittenPlan } from "../../../src/plan/fixed.ts";
@@ -55,6 +56,8 @@ export class World {
   }
 
   status = () => describe(this.#state, false);
+  /** The work that an attempt which resumes brings back. */
+  savedWork = (id) => workOf({}, this.#state.tasks.get(id));
   planned = (id) => this.document.plan.tasks.find((task) => task.id === id);
   last = (type) => this.events.findLast((event) => event.type === type);
 
@@ -126,7 +129,9 @@ export class World {
         this.#takeDecisions();
       const interruption = { verdict: "INTERRUPTED", reason: "Interrupted.", hints: [] };
       event =
-        this.isInterrupted && !isConcluded ? { type: "concluded", conclusion: interruption } : decide(this.#state);
+        this.isInterrupted && !isConcluded
+          ? { type: "concluded", conclusion: interruption }
+          : decide(this.#state, this.settings);
       this.#perform(event);
     }
   }
@@ -181,15 +186,17 @@ export class World {
     const id = `decision-${this.events.length}`;
     const why = objection(this.#state, decision);
     if (why) this.refusals.push(why);
-    const isMove = !why && (decision.kind === "restore" || decision.kind === "rewind");
-    const tree = isMove ? this.#destination(decision) : undefined;
+    const tree = !why && isMove(decision) ? this.#destination(decision) : undefined;
     this.record(why ? { type: "decision-refused", id, decision, why } : { type: "decided", id, decision, tree });
   }
 
-  #destination({ kind, task }) {
-    const moves = movesFor(this.#state, kind, taskOf(this.#state, task));
+  #destination(move) {
+    const { kind, task } = move;
+    const moves = changesFor(this.#state, move);
     if (kind === "restore") this.bases[task] = this.tree;
-    const start = moves.length > 0 ? this.tree : this.bases[task];
+    const open = kind === "restore" ? undefined : Object.values(this.bases).at(-1);
+    const start = kind === "set-aside" ? (open ?? this.tree) : moves.length > 0 ? this.tree : this.bases[task];
+    if (kind === "set-aside") this.bases = {};
     return moves.reduce((tree, { from, to }) => graft(tree, to, changedPaths(from, to)), start);
   }
 }

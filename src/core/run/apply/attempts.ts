@@ -1,14 +1,16 @@
 import { conversationHolder, currentAttempt } from "../attempt.ts";
 import type { Evidence } from "../events.ts";
 import { evidenceOfChecks } from "../evidence.ts";
+import { isQuestion } from "../questions.ts";
 import { hasPhases, taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
-import { addTasks, invalidateGates, markStarted, shelve, untick } from "./transitions.ts";
+import { addTasks, invalidateGates, markStarted, saveWork, shelve, untick } from "./transitions.ts";
 
 export const attemptEvents: Handlers = {
-  "attempt-started"(state, { task: id, by, mates }) {
+  "attempt-started"(state, { task: id, by, mates, resumes }) {
     const task = taskOf(state, id);
+    if (task.state === "held") unhold(state, task);
     if (state.active !== task) {
       task.base = state.files.tree;
       state.checks.baseline = undefined;
@@ -18,6 +20,8 @@ export const attemptEvents: Handlers = {
     state.active = task;
     if (by !== "nobody") task.recheck = task.isRewound = undefined;
     task.attempt = { suspicions: [], ...landing, task, by, mates };
+    if (resumes) Object.assign(task.attempt, { incoming: task.work, earlierEvidence: task.savedWork?.evidence });
+    if (by !== "nobody" || resumes) task.savedWork = undefined;
     state.conversation = undefined;
     markStarted(state, task);
   },
@@ -97,12 +101,14 @@ export const attemptEvents: Handlers = {
   "task-blocked"(state, { task: id, block }) {
     const task = taskOf(state, id);
     if (task.attempt && block.cause !== "crashes") charge(task);
+    if (isQuestion(block)) saveWork(state, task);
+    else state.deadEnds.push(id);
     shelve(state, task);
     state.conversation = undefined;
     task.splitDue = false;
     task.state = "blocked";
     task.block = task.lastBlock = block;
-    state.deadEnds.push(id);
+    task.blockedAt = state.seq;
     state.blocks++;
   },
 
@@ -115,6 +121,12 @@ export const attemptEvents: Handlers = {
     for (const part of addTasks(state, task, parts)) part.partOf = id;
   },
 };
+
+/** Restored work that waited for the work on top of it is now checked by itself. */
+function unhold(state: State, task: Task): void {
+  state.held.pop();
+  state.active = Object.assign(task, { state: "pending", recheck: "related" });
+}
 
 function charge(task: Task): void {
   if (task.attempt?.by !== "nobody") task.attempts++;

@@ -1,10 +1,11 @@
 import type { Tree } from "../../changes.ts";
-import { GATE, restoredTask, rewoundBy } from "../decisions.ts";
+import { GATE, restoredTask, rewoundBy, unfinishedTasks } from "../decisions.ts";
+import { isQuestion } from "../questions.ts";
 import { taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
 import { answerGate } from "./lifecycle.ts";
-import { dropJob, invalidateGates, reopen, shelve, skip, untick } from "./transitions.ts";
+import { dropJob, invalidateGates, reopen, saveWork, shelve, skip, untick } from "./transitions.ts";
 
 export const decisionEvents: Handlers = {
   decided(state, { id, decision, tree }) {
@@ -12,6 +13,7 @@ export const decisionEvents: Handlers = {
     if (decision.kind === "stop") state.run.stopAsked = true;
     else if (decision.kind === "approve") answerGate(state);
     else if (decision.kind === "revise") answerGate(state, decision.comment);
+    else if (decision.kind === "set-aside" && tree) setAside(state, tree);
     else if (decision.kind === "repair") {
       state.gate.complaintKeys.add(decision.key);
       state.gate.complaints.push({ title: decision.title, complaint: decision.complaint });
@@ -35,14 +37,21 @@ function retry(state: State, id: string, hint?: string): void {
   state.checks.broken.clear();
   if (id === GATE && !state.tasks.has(id)) {
     Object.assign(state.gate, { blocked: undefined, crashes: 0, cycles: new Map() });
+    if (hint) state.gate.hints.push(hint);
+    for (const task of state.tasks.values()) {
+      if (task.repair && (task.state === "blocked" || (hint && task.state === "pending"))) retry(state, task.id, hint);
+    }
     return;
   }
   const task = taskOf(state, id);
+  // Changed files may have reopened it since it asked.
+  const question = isQuestion(task.lastBlock) && task.lastBlock;
   reopen(state, task);
   task.requested = true;
   state.run.leftBehind.delete(id);
   if (hint === undefined) return;
-  task.hints.push(hint);
+  if (question) task.answers = [...(task.answers ?? []), { question, answer: hint }];
+  else task.hints.push(hint);
   // An attempt that is open has not been told the hint.
   if (task.attempt?.job && task.attempt.conversation) task.attempt.conversation.session = undefined;
   else task.attempt = undefined;
@@ -52,6 +61,7 @@ function split(state: State, task: Task): void {
   shelve(state, task);
   reopen(state, task);
   task.requested = task.splitDue = true;
+  task.savedWork = undefined;
 }
 
 function restore(state: State, task: Task, tree: Tree): void {
@@ -61,6 +71,7 @@ function restore(state: State, task: Task, tree: Tree): void {
   dropJob(task);
   reopen(state, task);
   task.base = base;
+  task.savedWork = undefined;
   task.recheck = "related";
   task.requested = true;
   state.active = task;
@@ -81,6 +92,19 @@ function rewind(state: State, task: Task, tree: Tree): void {
     untick(state, each);
     each.isRewound = true;
   }
+}
+
+/** No person asked for this, so it grants no attempts. */
+function setAside(state: State, tree: Tree): void {
+  const unfinished = unfinishedTasks(state);
+  if (state.active) saveWork(state, state.active);
+  moveTo(state, tree);
+  for (const task of unfinished) {
+    const { granted, evidence } = task;
+    untick(state, task);
+    Object.assign(task, { granted, recheck: "set-aside", savedWork: { evidence } });
+  }
+  state.gate.commitDue = false;
 }
 
 /** Gives the tree that the move was worked out from: the present one, less any unaccepted work. */

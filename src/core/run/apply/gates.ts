@@ -22,7 +22,8 @@ export const gateEvents: Handlers = {
   "repair-ended"(state, { task: id }) {
     const { gate } = state;
     const { after, title, repair } = intentOf(state, "repair-started");
-    for (const added of addTasks(state, taskOf(state, after), [{ id, title }])) added.repair = repair;
+    for (const added of addTasks(state, taskOf(state, after), [{ id, title }]))
+      Object.assign(added, { repair, hints: [...gate.hints] });
     if (repair.source === "outside") gate.complaints.shift();
     gate.cycles.set(repair.gate, (gate.cycles.get(repair.gate) ?? 0) + 1);
     Object.assign(gate, { red: undefined, repairDue: false, rejection: undefined });
@@ -34,6 +35,7 @@ export const gateEvents: Handlers = {
     completePhases(state, isFinal ? state.plan.phases.map(({ id }) => id) : gate.ungated.map(({ phase }) => phase));
     if (gate.worked || gate.ungated.length > 0) gate.commitDue = true;
     gate.ungated = [];
+    gate.hints = [];
     files.since.gate = files.tree;
     if (!isFinal) return;
     gate.finalAt = files.revision;
@@ -43,7 +45,7 @@ export const gateEvents: Handlers = {
 
   "gate-blocked"(state, { why }) {
     state.conversation = undefined;
-    state.gate.blocked = why;
+    Object.assign(state.gate, { blocked: why, blockedAt: state.seq });
   },
 
   "commit-ended"(state, event) {

@@ -49,12 +49,14 @@ export const jobEvents: Handlers = {
     const task = taskOf(state, intentOf(state, "merge-started").task);
     const { attempt } = task;
     task.conflicted = "conflicts" in event;
-    if (!attempt?.job) return;
+    if (!attempt) return;
     if ("conflicts" in event) {
-      task.attempt = { task, by: attempt.by, suspicions: [] };
+      // With none of its saved work in the tree, there is nothing to check, and the task starts anew.
+      if (attempt.incoming) state.active = task.recheck = undefined;
+      task.attempt = attempt.incoming ? undefined : { task, by: attempt.by, suspicions: [] };
       return;
     }
-    attempt.job = undefined;
+    attempt.job = attempt.incoming = undefined;
     // A session belongs to the folder in which it began.
     if (attempt.conversation) attempt.conversation.session = undefined;
     if (event.byproducts) state.files.byproducts = event.byproducts;

@@ -58,7 +58,12 @@ export function answerGate(state: State, comment?: string): void {
   const draft = waitingDraft(state);
   if (!lifecycle || !draft) return;
   lifecycle[draft].state = comment === undefined ? "approved" : "due";
-  if (state.run.ended) state.run.conclusion = { verdict: "INCOMPLETE", reason: "The gate is answered.", hints: [] };
+  if (state.run.ended)
+    state.run.conclusion = {
+      verdict: "INCOMPLETE",
+      reason: "The draft is answered, and the next run goes on from there.",
+      hints: [],
+    };
   if (comment !== undefined) lifecycle[draft].comments.push(comment);
   else if (draft === "plan") lifecycle.unapproved.clear();
 }

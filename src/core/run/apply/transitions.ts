@@ -35,6 +35,11 @@ export function shelve(state: State, task: Task): void {
   state.files.wanted = { to: task.base, keepAs: `shelved/${task.id}` };
 }
 
+/** Has the work that is about to be shelved come back for the task's next attempt. */
+export function saveWork(state: State, task: Task): void {
+  if (state.active === task && task.base !== state.files.tree) task.savedWork = {};
+}
+
 /** A task cannot go on once something that it depends on is open again. */
 export function shelveIfWaiting(state: State): void {
   if (state.active && waitsFor(state, state.active).length > 0) shelve(state, state.active);

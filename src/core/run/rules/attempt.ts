@@ -26,8 +26,8 @@ export function continueAttempt(state: State): Event | undefined {
   return secondOpinion(state, attempt) ?? accept(state, attempt, outcome);
 }
 
-function getWorkDone(state: State, { task, by, reply, job, conversation }: Attempt): Event | undefined {
-  if (job) return { type: "merge-started", task: task.id };
+function getWorkDone(state: State, { task, by, reply, job, incoming, conversation }: Attempt): Event | undefined {
+  if (job || incoming) return { type: "merge-started", task: task.id };
   if (reply || by === "nobody") return undefined;
   if (by === "command") return { type: "check-started", purpose: "command", tasks: [task.id], since: state.files.tree };
   const answer = answerTo(state, "work", task);
@@ -48,7 +48,7 @@ function followSignal(state: State, attempt: Attempt): Event | undefined {
     return {
       type: "task-blocked",
       task: task.id,
-      block: { cause: "asked", reason: signal.text || "No reason was given." },
+      block: { cause: "asked", reason: signal.text || "No reason was given.", said: wordsBeforeSignal(attempt) },
     };
   }
   if (signal?.kind === "NEEDS") return waitForOther(state, attempt, signal);
@@ -121,11 +121,14 @@ function accept(state: State, attempt: Attempt, outcome: CheckOutcome): Event {
   };
 }
 
+const wordsBeforeSignal = ({ reply }: Attempt) =>
+  (typeof reply === "object" && reply.summary.replace(/[^\n]*$/, "").trim()) || undefined;
+
 const signalOf = ({ reply }: Attempt) => (typeof reply === "object" ? reply.signal : undefined);
 
 /** Red on purpose, or after a task that was. A repair has no such excuse. */
 function mayHold(state: State, attempt: Attempt): boolean {
   if (attempt.task.repair || attempt.task.artifacts || attempt.by === "nobody" || attempt.reply === undefined)
     return false;
-  return signalOf(attempt)?.kind === "RED" || state.held.length > 0;
+  return signalOf(attempt)?.kind === "RED" || state.held.some(({ isRewound }) => !isRewound);
 }

@@ -24,7 +24,7 @@ const mayShare = (task: Task): boolean =>
   isRequired(task) &&
   task.attempts + task.hints.length + task.allow.length === 0 &&
   ![task.goesAlone, task.isLarge, task.isDelicate, task.agent, task.command, task.artifacts].some(Boolean) &&
-  ![task.repair, task.recheck, task.splitDue, task.partOf, task.attempt].some(Boolean);
+  ![task.repair, task.recheck, task.splitDue, task.partOf, task.attempt, task.savedWork].some(Boolean);
 
 /** Nobody can tell whose fault a batch's failure is, so none is charged. Each task then goes alone, so this cannot repeat. */
 export function dissolveBatch(state: State, why: string): Event | undefined {

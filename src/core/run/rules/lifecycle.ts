@@ -18,7 +18,7 @@ export function prepare(state: State): Event | undefined {
   if (waitingDraft(state)) {
     if (state.run.settings.yes) return { type: "draft-waived", draft };
     const plan = planFlag(state.run.settings);
-    const hints = [`To pass it: pawl approve${plan}`, `To send it back: pawl revise${plan} "what should change"`];
+    const hints = [`To approve it: pawl approve${plan}`, `To send it back: pawl revise${plan} "what should change"`];
     return conclude(
       "WAITING",
       `The ${NAMES[draft]} awaits your approval.`,

@@ -37,8 +37,7 @@ export function doubtsAbout(state: State, attempt: Attempt): string[] {
   if (
     isProvenByVerify(state, task) ||
     task.repair?.source === "checks" ||
-    task.recheck === "parts" ||
-    task.recheck === "audit"
+    ["parts", "audit", "set-aside"].includes(task.recheck ?? "")
   )
     return doubts;
   if (by === "nobody") return [...doubts, "No agent worked on it this time: is the task done by what is in the tree?"];

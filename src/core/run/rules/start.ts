@@ -6,13 +6,19 @@ import { batchAfter } from "./batch.ts";
 import { answerTo, ask, remindOnce } from "./conversation.ts";
 import { blockCrashing } from "./failing.ts";
 
+/** Restored work waits to be checked with what is restored on top of it. Once that is gone, it is checked alone. */
+export function checkRestoredWork({ active, held }: State): Event | undefined {
+  const last = held.at(-1);
+  return !active && last?.isRewound ? { type: "attempt-started", task: last.id, by: "nobody" } : undefined;
+}
+
 export function startTask(state: State): Event | undefined {
   const task = nextTask(state);
   return task && (blockExhausted(state, task) ?? splitTask(state, task) ?? beginAttempt(state, task));
 }
 
 function blockExhausted(state: State, task: Task): Event | undefined {
-  if (attemptsLeft(state, task) > 0 || task.recheck === "parts") return undefined;
+  if (attemptsLeft(state, task) > 0 || task.recheck === "parts" || task.recheck === "set-aside") return undefined;
   const count = task.failures.length;
   const reason = `${count === 1 ? "Its one attempt" : `All ${count} attempts`} failed.`;
   return { type: "task-blocked", task: task.id, block: { cause: "attempts", reason } };
@@ -43,6 +49,8 @@ function beginAttempt(state: State, task: Task): Event {
     type: "attempt-started",
     task: task.id,
     by,
+    resumes:
+      (task.savedWork && state.active !== task && (by !== "nobody" || task.recheck === "set-aside")) || undefined,
     mates: mates.length > 0 ? mates.map(({ id }) => id) : undefined,
   };
 }

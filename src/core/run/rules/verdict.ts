@@ -21,6 +21,12 @@ export function giveVerdict(state: State): Event {
   const hints = isAtLimit
     ? [`No more tasks start at ${blockers} blocked. Clear some, or give a higher --max-blockers.`]
     : [];
+  const skipped = tasks.filter((task) => task.block && task.state === "skipped").map(({ id }) => id);
+  if (skipped.length > 0) {
+    hints.push(
+      `A skip does not clear a block. To finish without ${some(skipped)}, delete that from the plan: pawl edit`,
+    );
+  }
   if (!isFinalGateGreen(state))
     hints.push("The final checks and review wait for those. Decide on them, then run again.");
   return conclude("BLOCKED", `Not done: ${some(blocked)}.`, ...hints);

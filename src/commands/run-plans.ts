@@ -1,0 +1,136 @@
+import { overBudget, spendOf, totalSpend } from "../core/budget.ts";
+import { PawlError } from "../core/errors.ts";
+import { needsPerson, nextInQueue } from "../core/queue.ts";
+import { hasUnfinishedWork } from "../core/run/decisions.ts";
+import type { Status } from "../core/run/status.ts";
+import { recordDecision } from "../runner/decisions/record-decision.ts";
+import { dropStaleStops, previewPlan, runPlan } from "../runner/run-plan.ts";
+import { currentState, statusAt } from "../runner/start/current-state.ts";
+import { withPlanOfFeature } from "../runner/start/feature.ts";
+import { locatePlan, rememberPlan } from "../runner/start/locate.ts";
+import type { WorkOptions } from "../runner/start/options.ts";
+import type { PlanPaths } from "../runner/start/plan-paths.ts";
+import { followPointer } from "../runner/start/plan-worktree.ts";
+import { reservePlan } from "../runner/start/reservation.ts";
+import { awaitDecision, takeStops } from "./await-decision.ts";
+
+export interface QueueOptions extends WorkOptions {
+  /** The plans to run, in order. Default: the one that `plan` or `feature` means. */
+  plans?: string[];
+  /** Where the runs would end for want of a person, wait for a decision and go on. */
+  stay?: boolean;
+  /** Runs one plan. */
+  run?(options: WorkOptions): Promise<Status>;
+  /** Waits in place of `awaitDecision`, as to ask at a terminal too. */
+  wait?(plans: PlanPaths[]): Promise<PlanPaths[] | undefined>;
+}
+
+interface Queued {
+  name?: string;
+  planPaths: PlanPaths;
+  status?: Status;
+}
+
+/** Runs plans one after another in one working tree, and gives the last status of each. */
+export async function runPlans({ plans = [], ...options }: QueueOptions): Promise<Status[]> {
+  const { stay, run = runPlan, signal = new AbortController().signal, until } = options;
+  const { wait = (waiting) => awaitDecision(waiting, { signal, until }) } = options;
+  if (plans.length < 2 && !stay) return [await run({ ...options, plan: plans[0] ?? options.plan })];
+
+  const queue = await openQueue(plans.length > 0 ? plans : [options.plan], options);
+  const releases: (() => void)[] = [];
+  try {
+    for (const { planPaths } of queue) releases.push(await reservePlan(planPaths, stay ? "stay" : "queue"));
+    for (const { planPaths } of queue) dropStaleStops(planPaths);
+    let due = queue.length > 1 ? nextInQueue(queue, ({ planPaths }) => statusAt(planPaths).verdict) : queue;
+    while ((await runEach(queue, due, options)) && stay) {
+      const waiting = queue.filter(({ status }) => status && needsPerson(status.verdict));
+      const decided = waiting.length > 0 ? await wait(pathsOf(queue)) : undefined;
+      if (!decided) break;
+      due = queue.filter(({ planPaths }) => decided.includes(planPaths));
+      // These are decisions, and a person made them once.
+      Object.assign(options, { from: undefined, skipBlockers: false, again: false, acceptChanges: false });
+    }
+  } finally {
+    for (const release of releases) release();
+  }
+  return queue.map(({ status, planPaths }) => (queue.length === 1 && status) || latestStatus(planPaths, status));
+}
+
+const pathsOf = (queue: Queued[]) => queue.map(({ planPaths }) => planPaths);
+
+/** Reads every plan first, so that a mistake in the last is not found in the morning. */
+async function openQueue(names: (string | undefined)[], options: WorkOptions): Promise<Queued[]> {
+  if (names.length > 1 && options.from !== undefined) {
+    throw new PawlError(
+      "usage",
+      "--from names a task of one plan.",
+      "Use `pawl retry ID --plan PLAN`, then run them all.",
+    );
+  }
+  if (names.length > 1 && options.worktree) {
+    const fix = "Make one with `git worktree add`, and run the plans in it.";
+    throw new PawlError("usage", "--worktree takes one plan, and each of several builds on the one before.", fix);
+  }
+  const queue: Queued[] = [];
+  for (const name of names) {
+    const planPaths = await locatePlan(await withPlanOfFeature({ ...options, plan: name }), "work");
+    if (queue.some((other) => other.planPaths.store === planPaths.store)) continue;
+    if (names.length > 1) await previewPlan({ ...options, plan: name });
+    queue.push({ name: name ?? (options.feature === undefined ? nameOf(planPaths) : undefined), planPaths });
+  }
+  if (queue.length > 1) for (const { planPaths } of queue) rememberPlan(planPaths);
+  return queue;
+}
+
+/** False if a person or a limit has ended the whole command. */
+async function runEach(queue: Queued[], due: Queued[], options: QueueOptions): Promise<boolean> {
+  const { run = runPlan, signal, until = Number.POSITIVE_INFINITY } = options;
+  const isAlone = queue.length === 1;
+  for (const entry of due) {
+    const others = queue.filter((other) => other !== entry);
+    const elsewhere = others.map(({ planPaths }) => spendOf(statusAt(planPaths).usage));
+    let usage = () => statusAt(entry.planPaths).usage;
+    const isSharedBudgetSpent = () => !!overBudget(options, totalSpend([...elsewhere, spendOf(usage())]), "");
+    const isOver = () => signal?.aborted || Date.now() >= until || takeStops(pathsOf(queue)) || isSharedBudgetSpent();
+    if (!isAlone && isOver()) return false;
+    for (const other of others) await setAsideUnfinishedWork(other, options);
+
+    let isStopped = false;
+    entry.status = await run({
+      ...options,
+      ...(isAlone ? {} : { isSharedBudgetSpent, isInQueue: true }),
+      plan: entry.name,
+      onStart(overview, running) {
+        usage = () => running.status().usage;
+        options.onStart?.(overview, running);
+      },
+      onEvent(event) {
+        if (event.type === "decided" && event.data.decision.kind === "stop") isStopped = true;
+        options.onEvent?.(event);
+      },
+    }).catch((error) => (isAlone ? Promise.reject(error) : asWaiting(entry, error)));
+    entry.planPaths = followPointer(entry.planPaths);
+    if (isStopped || signal?.aborted) return false;
+  }
+  return true;
+}
+
+async function setAsideUnfinishedWork({ name, planPaths }: Queued, { cwd, env }: WorkOptions): Promise<void> {
+  if (hasUnfinishedWork(currentState(planPaths).state))
+    await recordDecision({ kind: "set-aside" }, { plan: name, cwd, env });
+}
+
+/** A plan that cannot start does not hold up the next. */
+function asWaiting({ planPaths }: Queued, error: unknown): Status {
+  if (!(error instanceof PawlError) || error.kind === "fault" || error.kind === "locked") throw error;
+  return { ...statusAt(planPaths), verdict: "WAITING", reason: error.message, hints: [...error.hints] };
+}
+
+/** Its tasks as they are now, since its work may have been set aside after its run. */
+function latestStatus(planPaths: PlanPaths, ran: Status | undefined): Status {
+  const now = statusAt(planPaths);
+  return ran ? { ...ran, tasks: now.tasks } : now;
+}
+
+const nameOf = ({ root, address }: PlanPaths) => `${root}/${address}`;
