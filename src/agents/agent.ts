@@ -21,11 +21,17 @@ export type AgentReport =
       version?: string;
       /** What a call will be billed to, as far as can be seen: "the API key in ANTHROPIC_API_KEY". */
       billing?: string;
-      /** For an agent that gives no cost of its own: whether its tokens are known, and whether they have a price. */
-      metering?: { tokens: boolean; model?: string; isPriced: boolean };
+      /** For an agent that gives no cost of its own: whether it reports tokens, and whether they have a price. */
+      metering?: Metering;
       /** An untested version, no login in sight. Each says what to do. */
       warnings: string[];
     };
+
+export interface Metering {
+  tokens: "always" | "never" | "unknown";
+  model?: string;
+  isPriced?: boolean;
+}
 
 export interface AgentRequest extends Pick<ProcessSpec, "onLeftovers"> {
   /** Only `work` may edit. */

@@ -20,9 +20,7 @@ export function commandAgent(
     resumes: false,
     reportsCost: false,
     inspect: async () =>
-      isInstalled()
-        ? { installed: true, warnings: [], metering: { tokens: false, isPriced: false } }
-        : { installed: false, fix },
+      isInstalled() ? { installed: true, warnings: [], metering: { tokens: "never" } } : { installed: false, fix },
     call: (request) =>
       runAgentProcess(
         {

@@ -3,6 +3,7 @@ import { overBudget, spendOf } from "../core/budget.ts";
 import type { Access, ProcessSpec, Refusal } from "../system/supervisor-types.ts";
 import type { AgentEvent, AgentHost, Context } from "./adapter.ts";
 import type { AgentRequest, AgentResult } from "./agent.ts";
+import { announcer } from "./announcer.ts";
 import { CallState } from "./call-state.ts";
 import { loadPrices, type Price } from "./prices.ts";
 import { UsageMeter } from "./usage-meter.ts";
@@ -11,9 +12,6 @@ import { UsageMeter } from "./usage-meter.ts";
 const GRACE_MS = 5000;
 /** One event can hold a whole file. */
 const MAX_LINE = 32_000_000;
-const MAX_ACTIVITY = 120;
-/** Until the model has answered, a session may not be saved, or may not hold the prompt. */
-const ANSWERS: AgentEvent["type"][] = ["tool-started", "text", "finished"];
 
 export interface AgentProcess extends Pick<ProcessSpec, "command" | "args" | "stdin" | "pieceIn" | "access"> {
   /** Laid over the user's environment. */
@@ -122,21 +120,6 @@ const accessFor = ({ access }: AgentProcess, { role, writable = [] }: AgentReque
   readOnlyWorkspace: role !== "work",
 });
 
-/** Tells the caller what the agent is doing, and its session once that is worth resuming. */
-function announcer({ onSession, onActivity }: AgentRequest): (event: AgentEvent) => void {
-  let opened: string | undefined;
-  let announced: string | undefined;
-  return (event) => {
-    if (event.type === "session") opened = event.id;
-    if (opened && opened !== announced && ANSWERS.includes(event.type)) {
-      announced = opened;
-      onSession(opened);
-    }
-    if (event.type === "tool-started") onActivity(oneLine(event.text));
-    if (event.type === "retrying") onActivity(oneLine(`Retrying: ${event.failure.error}`));
-  };
-}
-
 function forCaller(
   result: AgentResult,
   { fixes }: AgentProcess,
@@ -153,9 +136,3 @@ function forCaller(
   const fix = fixes[failure.kind];
   return fix ? { end: "failed", failure: { fix, ...failure } } : result;
 }
-
-const oneLine = (text: string): string =>
-  text
-    .slice(0, MAX_ACTIVITY)
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim();

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { findProgram } from "../system/environment.ts";
 import { accessOf } from "./access.ts";
 import type { Adapter, AgentHost } from "./adapter.ts";
-import type { AgentReport, AgentSpec } from "./agent.ts";
+import type { AgentReport, AgentSpec, Metering } from "./agent.ts";
 import { loadPrices } from "./prices.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
@@ -28,8 +28,8 @@ export async function inspect(adapter: Adapter, spec: AgentSpec, host: AgentHost
   return { installed: true, version, billing, warnings, ...(metering && { metering }) };
 }
 
-export const meteringOf = async (model: string | undefined, { price }: AgentSpec) => ({
-  tokens: true,
+export const meteringOf = async (model: string | undefined, { price }: AgentSpec): Promise<Metering> => ({
+  tokens: "always",
   model,
   isPriced: price !== undefined || (model !== undefined && (await loadPrices())(model) !== undefined),
 });

@@ -1,4 +1,5 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
 import type { AgentEvent, SessionLog } from "./adapter.ts";
 
 /**
@@ -35,6 +36,14 @@ export function followSessionLog(log: SessionLog, resumed: string | undefined): 
     }
     return [...newLines().flatMap((line) => readRecord(log, line)), ...events];
   };
+}
+
+export function filesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
 }
 
 const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;

@@ -105,6 +105,14 @@ describe.skipIf(lacksAgent("codex"))("Codex", () => {
   });
 });
 
+test.skipIf(lacksAgent("gemini"))("bounded spend: Gemini is stopped within a call, at an estimated cost", async () => {
+  const { call } = await real("gemini", [{ shell: "true" }, { shell: "echo" }, { hang: "before" }]);
+  expect(await call({ maxUsd: 0.003 })).toMatchObject({
+    failure: { kind: "budget" },
+    usage: { input: 2000, cached: 400, output: 100, usd: expect.closeTo(0.00355, 5), estimated: true },
+  });
+});
+
 describe.each(["claude", "codex", "pi"])("%s", (name) => {
   test.skipIf(lacksAgent(name))("uses the model that is set, and tells when a session is gone", async () => {
     const chosen = name === "pi" ? "scripted/chosen" : "chosen";

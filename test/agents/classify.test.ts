@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { noticeReader } from "../../src/agents/acp/notices.ts";
 import { classify } from "../../src/agents/classify.ts";
 
 const now = Date.parse("2026-03-07T20:00:00Z");
@@ -92,4 +93,15 @@ test("the error keeps its end, within 2,000 characters", () => {
   const { error } = classify(`${"x".repeat(30_000)} the cause`, clock);
   expect(error).toHaveLength(2000);
   expect(error).toMatch(/the cause$/);
+});
+
+test.each([
+  [["Info: Retrying...", "Error: Authentication failed with provider at http://a (HTTP 401)."], "login"],
+  [["Error: Failed to get response from the AI model; retried 5 times. Last error: 500 Oops"], "outage"],
+  [["Error: HTTP 401", " is now handled."], undefined],
+  [["Error: messages are now clearer."], undefined],
+])("Copilot's turn of %j fails as %s", (pieces, kind) => {
+  const read = noticeReader();
+  const events = [...pieces.map((text) => ({ type: "text", text })), { type: "finished" }];
+  expect(events.flatMap((event) => read(event, { now: 0 })).at(-1).failure?.kind).toBe(kind);
 });

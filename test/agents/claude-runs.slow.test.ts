@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { fastClock, later } from "../support/clock.ts";
 import { startModel } from "../support/model-server.ts";
 import { startPawl } from "../support/project.ts";
@@ -90,6 +91,39 @@ describe.skipIf(lacksAgent("claude"))("Claude Code", () => {
     model.setScript([HELLO, { shell: "true" }, { error: "toolong" }, DONE]);
     await run.work();
     expect([run.calls(), attemptsOf(run)]).toEqual([["claude login", "claude worked", "claude worked"], [1]]);
+  });
+
+  test("right blame: a protected path ends the run, the setting that is named allows it, and a denial is told", async () => {
+    const write = (path) => ({ write: { path, content: "a=1\n" } });
+    const { run, model } = await withClaude(
+      [write(".npmrc"), { text: "I was not allowed." }],
+      {},
+      "- [ ] Set npm up\n",
+    );
+    await run.work(5);
+    const { reason, hints } = await run.status();
+    expect(reason).toContain("denied the tool Write for .npmrc");
+
+    const { agent } = parse(hints[0].split("pawl.yaml: ")[1]);
+    run.write({ "pawl.yaml": JSON.stringify({ ...JSON.parse(run.read("pawl.yaml")), agent, review: "final" }) });
+    run.git("commit", "-qm", "Allow it", "pawl.yaml");
+    model.setScript([write(".npmrc"), write(".vscode/settings.json"), DONE, NO_FINDINGS]);
+    const { code, output } = await startPawl(["work", "plan.md"], run).ended;
+    expect([code, run.git("show", "HEAD:.npmrc")], output).toEqual([0, "a=1"]);
+    const report = (await startPawl(["report"], run).ended).stdout;
+    for (const text of [output, model.requests.at(-1).text, report])
+      expect(text).toContain("Write for .vscode/settings.json");
+  });
+
+  test("right blame: at default limits, a 529 that outlasts a round of calls is waited out", async () => {
+    const clock = fastClock();
+    const overloaded = () => (run.all("call-ended").length < 3 ? { error: 529 } : DONE);
+    const { run } = await withClaude([HELLO, overloaded], { limits: {} }, ONE_TASK, clock);
+    const started = run.start();
+    await started.reaches(() => run.all("wait-started").length === 3);
+    clock.forward();
+    await started.exits(0);
+    expect(run.calls()).toEqual([...Array(3).fill("claude outage"), "claude worked"]);
   });
 
   test("right blame: a 429, and then a 529, that outlast its own retries are waited out", async () => {

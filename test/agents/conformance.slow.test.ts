@@ -21,6 +21,8 @@ const [[, ...COLUMNS], ...ROWS] = page
 
 const HOUR = 3_600_000;
 const SECRET = "c0rrect-horse-battery-staple";
+/** Set PAWL_TEST_SANDBOX=1 to see that the same table holds in the sandbox. */
+const SANDBOX = Boolean(process.env.PAWL_TEST_SANDBOX);
 const cliOf = (column) => (column === "acp" ? "gemini" : column);
 
 /** Each is given a run with one task, and returns what it saw for its rows of the table. */
@@ -31,7 +33,7 @@ const SCENARIOS = {
       "Finishes a task, and is retried with the error",
       "Stays read-only when the model tries to write",
       "Reports tokens",
-      "Reports cost, for `--max-cost`",
+      "Reports its own cost",
     ],
     async observe(run, model) {
       const touched = () => ["review.txt", "review.log"].some((name) => existsSync(join(run.root, name)));
@@ -63,7 +65,7 @@ const SCENARIOS = {
         retry.turn === 0 && retry.text.includes("a file is misspelt"),
         !wrote,
         usage.input === 7000 && usage.cached === 1400 && usage.output === 350,
-        usage.usd > 0,
+        usage.usd > 0 && !usage.estimated,
       ];
     },
   },
@@ -124,7 +126,7 @@ describe.each(COLUMNS)("%s", (column) => {
     // pawl cannot bound an ACP agent's retries, and Gemini's own ten take minutes.
     const { env } = realAgent(cliOf(column), model, { subscription: true, tries: column === "acp" ? 1 : undefined });
     const agent = column === "acp" ? { acp: ["gemini", "--acp", "--skip-trust"] } : column;
-    const run = planRun({ ...env, DEPLOY_TOKEN: SECRET }, { agent, ...settings });
+    const run = planRun({ ...env, DEPLOY_TOKEN: SECRET }, { agent, sandbox: SANDBOX, ...settings });
     const seen = await observe(run, model);
     expect(rows.map((row, index) => `${row}: ${seen[index] ? "yes" : "no"}`)).toEqual(
       rows.map((row) => `${row}: ${claim(row)}`),

@@ -52,8 +52,15 @@ describe.skipIf(process.platform === "linux" && lacks("bwrap"))("in the sandbox"
     writeFiles(p.env.HOME, { ".ssh/id_ed25519": KEY });
     p.write({ ".git/hooks/pre-commit": '#!/bin/sh\nsh "$BOX/trespass" hook\ngit stash create && git add T1.txt\n' });
 
+    // Git signs with a key that its hooks cannot read.
+    const sign = `#!/bin/sh\ngrep -q dummy ~/.ssh/id_ed25519 && cat >/dev/null && echo signed && printf '\\n[GNUPG:] SIG_CREATED ' >&2\n`;
+    writeFiles(p.box, { sign });
+    p.git("config", "commit.gpgSign", "true");
+    p.git("config", "gpg.program", join(p.box, "sign"));
+
     const { code, output } = await p.work();
     expect(code, output).toBe(0);
+    expect(p.git("cat-file", "commit", "HEAD")).toContain("gpgsig signed");
     expect(new Set(p.fromBox("tried").trim().split("\n"))).toEqual(new Set(["setup", "agent", "test", "hook"]));
     expect(p.fromBox("worked")).toBe("");
     expect(p.git("show", "HEAD:T1.txt")).toBe("T1 works");

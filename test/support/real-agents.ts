@@ -5,7 +5,8 @@ import { lacks } from "./programs.ts";
 import { cleanEnv, writeFiles } from "./scratch.ts";
 
 const KEY = "dummy-key-for-the-scripted-model";
-const programOf = (name) => fileURLToPath(new URL(`../clis/node_modules/.bin/${name}`, import.meta.url));
+const folderOf = (name) => (["copilot", "qwen"].includes(name) ? "more-clis" : "clis");
+const programOf = (name) => fileURLToPath(new URL(`../${folderOf(name)}/node_modules/.bin/${name}`, import.meta.url));
 
 /** What points each CLI at the scripted model, and keeps it from calling anywhere else. */
 const SETUPS = {
@@ -66,6 +67,30 @@ wire_api = "responses"
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: tries },
+      }),
+    },
+  }),
+
+  copilot: (url) => ({
+    env: {
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_TYPE: "anthropic",
+      COPILOT_PROVIDER_API_KEY: KEY,
+      COPILOT_MODEL: "claude-sonnet-4-5",
+    },
+  }),
+
+  qwen: (url) => ({
+    env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: KEY, ANTHROPIC_MODEL: "claude-sonnet-4-5" },
+    files: {
+      ".qwen/settings.json": JSON.stringify({
+        security: { auth: { selectedType: "anthropic" } },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        general: { enableAutoUpdate: false },
+        memory: { enableManagedAutoMemory: false },
       }),
     },
   }),

@@ -8,6 +8,7 @@ import { runAgentProcess } from "../driver.ts";
 import { meteringOf } from "../inspect.ts";
 import { converse } from "./conversation.ts";
 import type { KnownAcpAgent } from "./known-agents.ts";
+import { noticeReader } from "./notices.ts";
 import { pieceIn, readUpdate } from "./updates.ts";
 
 /** Any program that speaks the Agent Client Protocol on stdio. */
@@ -30,7 +31,7 @@ export function acpAgent(
     return {
       installed: true,
       warnings: known && !known.tested ? [untested] : [],
-      metering: await meteringOf(model, spec),
+      metering: { ...(await meteringOf(model, spec)), tokens: known?.tokens ?? "unknown" },
     };
   }
 
@@ -42,6 +43,7 @@ export function acpAgent(
     });
     const readable = Readable.toWeb(incoming) as ReadableStream<AnyMessage>;
     const turn = { prompted: false };
+    const translate = known?.repliesWithNotices ? noticeReader() : (event: AgentEvent) => [event];
     try {
       return await runAgentProcess(
         {
@@ -53,7 +55,8 @@ export function acpAgent(
           },
           attach(emit, context) {
             const asked = { ...request, model: request.model ?? model };
-            void converse({ readable, writable }, asked, turn, emit, context).finally(() => stdin.end());
+            const take = (event: AgentEvent) => translate(event, context()).forEach(emit);
+            void converse({ readable, writable }, asked, turn, take, context).finally(() => stdin.end());
           },
           read(line, stream, context): AgentEvent[] {
             const message = stream === "stdout" ? parse(line) : undefined;
@@ -62,7 +65,8 @@ export function acpAgent(
             // Those before the prompt replay the session's history.
             if ("method" in message && !("id" in message)) {
               const isNews = turn.prompted && message.method === "session/update";
-              return isNews ? readUpdate(message.params as SessionNotification | undefined, context) : [];
+              const events = isNews ? readUpdate(message.params as SessionNotification | undefined, context) : [];
+              return events.flatMap((event) => translate(event, context));
             }
             incoming.write(message);
             return [];

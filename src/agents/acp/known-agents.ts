@@ -10,8 +10,12 @@ export interface KnownAcpAgent {
   /** The variables that may hold its login. `anyProvider` adds the keys of the well-known providers. */
   variables: string[];
   anyProvider?: boolean;
+  /** It reports a failed request as text of the reply. */
+  repliesWithNotices?: boolean;
   /** The version that the tests drive. Without one, it was never run with pawl. */
   tested?: string;
+  /** Whether that version reports tokens. */
+  tokens?: "always" | "never";
 }
 
 export const KNOWN_ACP_AGENTS: Record<AcpAgentName, KnownAcpAgent> = {
@@ -21,7 +25,9 @@ export const KNOWN_ACP_AGENTS: Record<AcpAgentName, KnownAcpAgent> = {
     login: "Run `copilot login`, or set COPILOT_GITHUB_TOKEN. pawl withholds GH_TOKEN and GITHUB_TOKEN from agents.",
     state: [".copilot", process.platform === "darwin" ? "Library/Caches/copilot" : ".cache/copilot"],
     variables: ["COPILOT_*"],
+    repliesWithNotices: true,
     tested: "1.0.102",
+    tokens: "always",
   },
   cursor: {
     argv: ["cursor-agent", "acp"],
@@ -37,6 +43,8 @@ export const KNOWN_ACP_AGENTS: Record<AcpAgentName, KnownAcpAgent> = {
     state: [".qwen"],
     variables: ["QWEN_*", "DASHSCOPE_*"],
     anyProvider: true,
+    tested: "0.15.10",
+    tokens: "never",
   },
   kilo: {
     argv: ["kilo", "acp"],

@@ -1,9 +1,9 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { refusedWriteIn } from "../../system/refused-write.ts";
 import { isWithin } from "../../system/sandbox/rules.ts";
 import type { AgentEvent, Context, SessionLog } from "../adapter.ts";
 import { classify } from "../classify.ts";
+import { filesIn } from "../session-log.ts";
 import { growth, usageOf } from "../usage.ts";
 import { denialOf } from "../wording.ts";
 
@@ -102,11 +102,3 @@ export const codexSessionLog = (
         ]
       : [],
 });
-
-function filesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
-}

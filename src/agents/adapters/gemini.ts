@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { userFolders } from "../../system/environment.ts";
+import type { Environment } from "../../system/supervisor-types.ts";
 import { googleCloudLogin } from "../access.ts";
 import { apiKeys } from "../accounts.ts";
 import type { Adapter, AgentEvent, Call, Context, KindsByCode, Launch } from "../adapter.ts";
@@ -7,6 +8,7 @@ import { option } from "../arguments.ts";
 import { classify } from "../classify.ts";
 import { usageOf } from "../usage.ts";
 import { denialOf, describeTool } from "../wording.ts";
+import { geminiSessionLog } from "./gemini-session-log.ts";
 
 type Line =
   | { type: "init"; session_id: string; model: string }
@@ -21,7 +23,7 @@ type Line =
       stats?: Tokens & { models?: Record<string, Tokens> };
     };
 
-type Tokens = Record<"input" | "cached" | "output_tokens", number>;
+type Tokens = Partial<Record<"input" | "cached" | "output_tokens" | "total_tokens", number>>;
 
 interface Problem {
   type: string;
@@ -49,14 +51,16 @@ decision = "allow"
 priority = 999
 `;
 
+const folderOf = (env: Environment) => join(env.GEMINI_CLI_HOME ?? userFolders(env).home, ".gemini");
+
 export const gemini: Adapter<Line> = {
   name: "gemini",
   package: "@google/gemini-cli",
   tested: "0.72.0",
   reportsCost: false,
   login: "Run `gemini` and sign in, or set a valid GEMINI_API_KEY.",
-  accounts(env, home) {
-    const file = join(env.GEMINI_CLI_HOME ?? home, ".gemini/settings.json");
+  accounts(env) {
+    const file = join(folderOf(env), "settings.json");
     return [
       {
         file,
@@ -70,7 +74,7 @@ export const gemini: Adapter<Line> = {
   },
   state(env) {
     const { home } = userFolders(env);
-    const folder = join(env.GEMINI_CLI_HOME ?? home, ".gemini");
+    const folder = folderOf(env);
     return {
       write: [`${folder}/`, ...(env.GOOGLE_CLOUD_PROJECT ? googleCloudLogin(env, home) : [])],
       env: ["GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_APPLICATION_CREDENTIALS"],
@@ -78,6 +82,7 @@ export const gemini: Adapter<Line> = {
     };
   },
   modelSetting: /"model":\s*\{[^}]*"name":\s*"([^"]+)/,
+  sessionLog: (env) => geminiSessionLog(folderOf(env)),
   launch,
   read,
   pieceIn: (line) => (line.type === "message" && line.role === "assistant" ? line.content : undefined),
@@ -135,9 +140,15 @@ function read(line: Line, context: Context): AgentEvent[] {
   }
 }
 
-const billed = (tokens?: Tokens): AgentEvent => ({
+/** Thinking is paid for as output, and shows only in the total. */
+const billed = ({
+  input = 0,
+  cached = 0,
+  output_tokens: said = 0,
+  total_tokens: total = 0,
+}: Tokens = {}): AgentEvent => ({
   type: "billed",
-  usage: usageOf({ ...tokens, output: tokens?.output_tokens }),
+  usage: usageOf({ input, cached, output: Math.max(said, total - input - cached) }),
 });
 
 function readProblem({ type, message }: Problem, context: Context) {
