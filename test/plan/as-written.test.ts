@@ -91,3 +91,21 @@ test("a tag is read and ticked by itself, and one that is not there is refused",
     `${TASKS} has no tag "bill". Its tags are master, billing.`,
   );
 });
+
+test("a story's title and priority are read as they were pasted or typed", () => {
+  const userStories = ["High", "P2", "n/a"].map((priority) => ({
+    title: "\u001b[32mAdd\na cart\u001b[0m\0",
+    priority,
+  }));
+  const { plan } = read(JSON.stringify({ userStories }), "prd.json");
+  expect([plan.tasks[0].title, column(plan, "priority")]).toEqual(["Add a cart", [1, 2, undefined]]);
+  expect(plan.warnings).toEqual([{ line: 1, message: '"priority": "n/a" is not a number, so this task goes last.' }]);
+});
+
+test.each([
+  ["```json\n{}\n```", "it holds a Markdown fence"],
+  ['{ "priority": NaN }', "invalid symbol at `NaN`"],
+  ["", "the file is empty"],
+])("JSON such as %j is refused with its cause", (text, cause) => {
+  expect(failure(() => read(text, "prd.json")).message).toBe(`prd.json:1: This is not valid JSON: ${cause}.`);
+});

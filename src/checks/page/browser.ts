@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { findProgram } from "../../system/environment.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
 
 const USUAL = [
@@ -14,7 +13,5 @@ const USUAL = [
 export const BROWSER_FIX = "Install Chromium or Chrome, or name its program as serve.browser in pawl.yaml.";
 
 /** The path of the browser that is named, or else of the system's Chromium or Chrome. */
-export function findBrowser(env: Environment, named?: string): string | undefined {
-  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
-  return (named ? [named] : USUAL).flatMap((name) => folders.map((folder) => resolve(folder, name))).find(existsSync);
-}
+export const findBrowser = (root: string, env: Environment, named?: string): string | undefined =>
+  (named ? [named] : USUAL).map((name) => findProgram(name, env, root)).find(Boolean);

@@ -50,7 +50,7 @@ export async function checkPage(
   });
   const failure = (kind: Kind, lines: string[]) => resultOf(explain({ rank: "shell", lines }, context, kind));
 
-  const browser = findBrowser(env, serve.browser);
+  const browser = findBrowser(root, env, serve.browser);
   if (!browser) return failure(NO_BROWSER, [`${serve.browser ?? "Chromium or Chrome"} was not found.`]);
   const output = errorFinder();
   const onLine = (line: string) => output.read(plainLine(line));

@@ -57,11 +57,12 @@ async function faultsOf(page: Page, url: string, texts: string[]): Promise<strin
   return [...thrown, ...lacks, ...(lacks.length > 0 ? [await excerpt()] : [])];
 }
 
-/** Styles may change the case. "Total: 12" is not in "Total: 120". */
+/** Styles may change the case, and editors an apostrophe. "Total: 12" is not in "Total: 120". */
 function patternFor(text: string): RegExp {
   const literal = text
     .trim()
     .replace(/\s+/g, " ")
-    .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+    .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
+    .replace(/['‘’]/g, "['‘’]");
   return new RegExp(literal.replace(/^(?=\d)/, "(?<!\\d)").replace(/(?<=\d)$/, "(?!\\d)"), "i");
 }

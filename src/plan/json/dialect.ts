@@ -17,6 +17,7 @@ export interface JsonDialect {
   markOf(state: unknown): Mark | undefined;
   /** The property that takes pawl's note, if there is one. */
   notes?: string;
+  /** NaN for one that cannot be read. */
   priorityOf?(item: Item): number | undefined;
   bodyOf(item: Item): string[];
   create(task: NewTask, after: Item): Item;

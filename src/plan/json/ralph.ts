@@ -1,6 +1,8 @@
 import { findNodeAtLocation } from "jsonc-parser";
 import { type JsonDialect, listIn, textIn, titled } from "./dialect.ts";
 
+const LEVELS = ["critical", "high", "medium", "low"];
+
 export const ralph: JsonDialect = {
   name: "ralph",
   open(root) {
@@ -15,8 +17,11 @@ export const ralph: JsonDialect = {
   state: { key: "passes", done: true, open: false },
   markOf: (passes) => (({ true: "done", false: "open" }) as const)[String(passes).toLowerCase()],
   notes: "notes",
-  priorityOf: ({ priority }) =>
-    /^P?-?\d+(?:\.\d+)?$/i.test(textIn(priority)) ? Number(textIn(priority).replace(/^P/i, "")) : undefined,
+  priorityOf({ priority }) {
+    const word = textIn(priority).toLowerCase();
+    if (word === "") return undefined;
+    return LEVELS.includes(word) ? LEVELS.indexOf(word) : Number(word.replace(/^p(?=\d)/, ""));
+  },
   bodyOf: ({ description, acceptanceCriteria, notes }) => [
     textIn(description),
     titled(

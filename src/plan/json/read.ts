@@ -4,7 +4,7 @@ import type { Plan, PlanTask } from "../../core/plan.ts";
 import { resolveDepends } from "../depends.ts";
 import { assignIds } from "../ids.ts";
 import { readFields } from "../markdown/fields.ts";
-import { scanLines } from "../markdown/lines.ts";
+import { INVISIBLE, scanLines } from "../markdown/lines.ts";
 import { checkCount, type Draft, type PlanSource, splitAddress, type Warn } from "../source.ts";
 import { type Item, type JsonDialect, listIn, textIn } from "./dialect.ts";
 import { ralph } from "./ralph.ts";
@@ -71,8 +71,11 @@ function parseRoot(text: string, path: string): Node {
   }
   if (root && errors.length === 0) return root;
   const [first] = errors;
-  const cause = (first ? printParseErrorCode(first.error) : "Empty").replace(/\B[A-Z]/g, " $&").toLowerCase();
-  const message = `${path}:${lineCounter(text)(first?.offset ?? 0)}: This is not valid JSON: ${cause}.`;
+  const at = first?.offset ?? 0;
+  const fault = (first ? printParseErrorCode(first.error) : "Empty").replace(/\B[A-Z]/g, " $&").toLowerCase();
+  const word = /^[^\s\p{C},]{1,30}/u.exec(text.slice(at, at + 30))?.[0];
+  const cause = word?.startsWith("```") ? "it holds a Markdown fence" : word ? `${fault} at \`${word}\`` : fault;
+  const message = `${path}:${lineCounter(text)(at)}: This is not valid JSON: ${text.trim() ? cause : "the file is empty"}.`;
   throw new PawlError("usage", message, "Mend the JSON there, or restore the file from git.");
 }
 
@@ -85,7 +88,7 @@ function readStory(node: Node, line: number, dialect: JsonDialect, warn: Warn): 
   }
   const shown = dialect.notes ? { ...item, [dialect.notes]: withoutNote(textIn(item[dialect.notes])) } : item;
   const body = dialect.bodyOf(shown).filter(Boolean).join("\n\n");
-  const title = (textIn(item.title) || textIn(item.description)).replace(/[\s\p{Cc}]+/gu, " ");
+  const title = (textIn(item.title) || textIn(item.description)).replace(/\s+/g, " ").replace(INVISIBLE, "").trim();
   // A description that only repeats the title is what pawl writes for an agent's task, and holds no fields.
   const lines = scanLines(body === title ? "" : body, () => {});
   const { needs, ...fields } = readFields(lines, (_, message) => warn(line, message));
@@ -102,7 +105,9 @@ function readStory(node: Node, line: number, dialect: JsonDialect, warn: Warn): 
     depends: [],
   };
   const priority = dialect.priorityOf?.(item);
-  if (priority !== undefined) task.priority = priority;
+  if (Number.isNaN(priority))
+    warn(line, `"priority": ${JSON.stringify(item.priority)} is not a number, so this task goes last.`);
+  else if (priority !== undefined) task.priority = priority;
   const listed = item.dependencies ?? item.dependsOn;
   if (Array.isArray(listed)) task.dependsStated = true;
   const declared = listIn(listed).map(textIn);

@@ -36,6 +36,8 @@ test.each([
   ["Add a flag that writes out.json", "", []],
   ["Add support for Node.js and `cart.total`", "", []],
   ["Add the route /api/cart.json", "", []],
+  ["Create priv/repo/migrations/001_add_invoices.exs", "", []],
+  ["Links", "Create a parser that turns [[note]] into note.md", []],
   ["Create migrations/<time>_add_invoices.exs", "", []],
   ["Remove src/old.js", "```\nCreate src/sample.js\n```\nPart of T1: Models\nCreate src/other.js", []],
 ])("the task %j with the body %j says to create %j", (title, body, paths) => {
