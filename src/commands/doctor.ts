@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { BROWSER_FIX, findBrowser } from "../checks/page/browser.ts";
 import { loadRules } from "../checks/rules/apply-rules.ts";
 import { runCheck } from "../checks/run-check.ts";
 import { count } from "../core/count.ts";
@@ -19,6 +20,7 @@ import { openSupervisor } from "../system/supervisor.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { assertReady, findRepository } from "../workspace/repository.ts";
 import { checkFinding, surveyChecks } from "./doctor-checks.ts";
+import { tryCommitMessage } from "./doctor-commits.ts";
 import type { DoctorFinding } from "./doctor-finding.ts";
 import { examineSandbox } from "./doctor-sandbox.ts";
 
@@ -83,6 +85,9 @@ export async function runDoctor(examination: DoctorReport): Promise<void> {
       report(checkFinding(check, ran || undefined, settings.setup));
     }
     gaps.forEach(report);
+    if (runs && settings.commit !== "never")
+      (await tryCommitMessage(repository, settings.commitMessage, { ...context, folder: logs })).forEach(report);
+    if (settings.serve) report(browserFinding(findBrowser(root, env, settings.serve.browser)));
   } finally {
     await supervisor.close();
     rmSync(logs, { recursive: true, force: true });
@@ -110,3 +115,8 @@ function agentFindings({ reports }: ResolvedAgents): DoctorFinding[] {
     return [{ subject: "agent", level: found.warnings.length > 0 ? "warning" : "fine", text, fixes: found.warnings }];
   });
 }
+
+const browserFinding = (path: string | undefined): DoctorFinding =>
+  path
+    ? { subject: "browser", level: "fine", text: path }
+    : { subject: "browser", level: "fault", text: "none found for Page: lines", fixes: [BROWSER_FIX] };
