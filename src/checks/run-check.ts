@@ -19,8 +19,6 @@ import { remedyFor } from "./remedy.ts";
 import { type TestCollector, testCollector } from "./results/collect.ts";
 import { withRefusal } from "./sandbox-refusal.ts";
 
-export type { TestRun as TestList };
-
 export type CheckRun = { result: CheckResult; tests?: TestRun; remedy?: string } | "interrupted";
 
 export async function runCheck(check: Check, context: CheckContext): Promise<CheckRun> {

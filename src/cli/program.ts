@@ -4,6 +4,7 @@ import { agentCommands } from "./usage/agents.ts";
 import { decideCommands } from "./usage/decide.ts";
 import type { Define } from "./usage/define.ts";
 import { forgeCommands } from "./usage/forge.ts";
+import { proveCommand } from "./usage/prove.ts";
 import { queryCommands } from "./usage/queries.ts";
 import { runCommands } from "./usage/run.ts";
 import { setupCommands } from "./usage/setup.ts";
@@ -11,7 +12,7 @@ import { uiCommand } from "./usage/ui.ts";
 import { upkeepCommands } from "./usage/upkeep.ts";
 
 const GROUPS = {
-  "Run:": [runCommands, forgeCommands],
+  "Run:": [runCommands, proveCommand, forgeCommands],
   "Look:": [queryCommands, uiCommand],
   "Decide:": [decideCommands],
   "Set up:": [setupCommands, upkeepCommands],
@@ -20,6 +21,7 @@ const GROUPS = {
 
 const EXAMPLES = `
 Examples:
+  pawl prove                         see whether a test notices this branch's change
   pawl doctor                        see what pawl finds in this repository
   pawl work PLAN.md                  run a plan, or resume it
   pawl full "Add magic-link login"   start from a sentence

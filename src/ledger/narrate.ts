@@ -5,6 +5,7 @@ import { describeFindings } from "../core/replies.ts";
 import { conversationHolder, conversationOn } from "../core/run/attempt.ts";
 import type { Answer, Event, EventOf } from "../core/run/events.ts";
 import { gateLines } from "../core/run/lifecycle.ts";
+import { proofSummary } from "../core/run/proof.ts";
 import { historyOf, shellWord, suggestions } from "../core/run/retry-strategy.ts";
 import { taskOf } from "../core/run/schedule.ts";
 import type { Conversation, State, Task } from "../core/run/state.ts";
@@ -122,9 +123,11 @@ const NARRATORS: Narrators = {
   ],
   "audit-taken": ({ tasks, done }) => [`The audit finds ${done.length} of ${count(tasks.length, "task")} done already`],
   "task-held": ({ task, note }) => [`${task} is held until the checks pass${note ? `: ${note}` : ""}`],
-  "task-done": ({ task, evidence, note, excused, mates = [] }) => [
+  "proof-missed": ({ task, missing }) => [`Not accepted for ${task}: ${missing} Asking once more.`],
+  "task-done": ({ task, evidence, proof, note, excused, mates = [] }) => [
     `${task} done (${evidence})${note ? `: ${note}` : ""}`,
-    ...mates.map((mate) => `${mate.task} done (${mate.evidence})`),
+    ...proofLines({ evidence, proof }),
+    ...mates.flatMap((mate) => [`${mate.task} done (${mate.evidence})`, ...proofLines(mate)]),
     ...excused.map((doubt) => `Passed on a second opinion: ${doubt}`),
   ],
   "task-blocked": ({ task }, state) => describeBlock(state, taskOf(state, task)),
@@ -158,6 +161,16 @@ function describeAnswer(answer: Answer, conversation: Conversation | undefined):
   if (answer.end !== "failed" || conversation?.answer) return [];
   const { cause, error } = diagnoseAgent(answer.failure);
   return [`${conversation?.agent}: ${cause} Not charged.`, error];
+}
+
+/** Says nothing where no test could have noticed, which would be the same line after every task. */
+function proofLines(task: Pick<Task, "evidence" | "proof">): Lines {
+  const { unproven = "", unnoticed = [] } = task.proof ?? {};
+  const summary = ["no-source", "no-test-check", "never"].includes(unproven) ? undefined : proofSummary(task);
+  return [
+    summary?.replace(/^./, (first) => first.toUpperCase()),
+    ...unnoticed.map((each) => `No test fails if this is emptied: ${each}`),
+  ];
 }
 
 function describeBlock(state: State, task: Task): Lines {

@@ -6,6 +6,7 @@ import { conclude } from "../core/run/rules/verdict.ts";
 import { mergeJob, removeJobWorktrees, runJobs } from "./agent/jobs.ts";
 import { runAgentInCheckout } from "./agent/run-agent.ts";
 import { check } from "./checks/check.ts";
+import { proveAttempt } from "./checks/proof.ts";
 import type { Effect, RunContext } from "./context.ts";
 import { applyNextDecision } from "./decisions/apply-decisions.ts";
 import { save } from "./files/save.ts";
@@ -16,6 +17,7 @@ import { readTree } from "./resume/read-tree.ts";
 const EFFECTS: { [Type in Intent["type"]]: Effect<Type> } = {
   "call-started": runAgentInCheckout,
   "check-started": check,
+  "proof-started": proveAttempt,
   "commit-started": commit,
   "jobs-started": runJobs,
   "merge-started": mergeJob,

@@ -14,6 +14,7 @@ export const DEFAULT_LIMITS = {
   attempt: 60 * 60_000,
   check: 30 * 60_000,
   quick: 10_000,
+  proof: 2 * 60_000,
 };
 
 /** A `backoff` that is set without `outage` gets one round of calls. */

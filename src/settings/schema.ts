@@ -104,12 +104,17 @@ export const settingsSchema = z.strictObject(
         idle: timeLimit.optional().describe("How long an agent may be silent."),
         attempt: timeLimit.optional().describe("How long one agent call may take."),
         check: timeLimit.optional().describe("How long one check may take."),
+        proof: durationOrZero.optional().describe("How long a task's added functions may be tried, emptied."),
         quick: durationOrZero.optional().describe("A test suite that first takes less than this runs after each task."),
       })
       .nullish(),
     review: z.enum(["phase", "final", "never"], "expected phase, final or never").default("phase"),
     commit: z.enum(["phase", "task", "never"], "expected phase, task or never").default("phase"),
     commitMessage,
+    proof: z
+      .enum(["measure", "require", "never"], "expected measure, require or never")
+      .default("measure")
+      .describe("Whether a test must fail without each change."),
     setup: command.optional().describe("Runs before anything else."),
     teardown: command.optional().describe("Runs when a run ends."),
     routes: z.record(z.string(), route).nullish().describe("Specialist briefs, by tag or keyword."),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { lostTests } from "../../src/checks/lost-tests.ts";
 import { plainReader } from "../../src/checks/results/plain.ts";
+import { lostTests } from "../../src/core/proof/lost-tests.ts";
 
 const having = (status) => (name) => ({ file: "", name, status });
 const list = (ran, skipped = [], count = ran.length) => ({

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { lostTests } from "../../src/checks/lost-tests.ts";
+import { lostTests } from "../../src/core/proof/lost-tests.ts";
 import { checked } from "../checks/running.ts";
 import { lacks } from "../support/programs.ts";
 import { packageFile, STACKS } from "./projects.ts";

@@ -14,6 +14,14 @@ export interface TestRecord extends Omit<TestRun, "results"> {
   gone?: Names;
 }
 
+/** A check that ran, with its tests read back in full. */
+export interface CheckWithTests {
+  name: string;
+  ms: number;
+  isGreen: boolean;
+  tests?: TestRun;
+}
+
 /** Past this many, failures are stored without their text. */
 const EXPLAINED = 20;
 
@@ -24,7 +32,9 @@ export function recordOf({ results, ...run }: TestRun, accepted: TestRun | undef
   const failed = results
     .filter(({ status }) => status === "failed")
     .map(({ failure, ...result }, index) => (index < EXPLAINED ? { ...result, failure } : result));
-  const gone = run.isPartial ? [] : (accepted?.results ?? []).filter((result) => !now.has(testId(result)));
+  const files = new Set(results.map(({ file }) => file));
+  const wasAsked = ({ file }: TestResult) => !run.isPartial || (file !== "" && files.has(file));
+  const gone = (accepted?.results ?? []).filter((result) => wasAsked(result) && !now.has(testId(result)));
   return {
     ...run,
     failed: failed.length > 0 ? failed : undefined,
@@ -34,7 +44,7 @@ export function recordOf({ results, ...run }: TestRun, accepted: TestRun | undef
   };
 }
 
-/** The run that a record stands for. Where it was partial, the tests that did not run keep their last result. */
+/** The run that a record stands for. Where it was partial, the files that did not run keep their last result. */
 export function runOf(
   { failed = [], passed, skipped, gone, ...run }: TestRecord,
   accepted: TestRun | undefined,

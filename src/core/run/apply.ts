@@ -8,6 +8,7 @@ import type { Handlers } from "./apply/handlers.ts";
 import { jobEvents } from "./apply/jobs.ts";
 import { lifecycleEvents } from "./apply/lifecycle.ts";
 import { planEvents } from "./apply/plan.ts";
+import { proofEvents } from "./apply/proof.ts";
 import { runEvents } from "./apply/runs.ts";
 import type { Event, Intent, Topic } from "./events.ts";
 import type { Stage, State } from "./state.ts";
@@ -20,6 +21,7 @@ const HANDLERS: Handlers = {
   ...attemptEvents,
   ...callEvents,
   ...checkEvents,
+  ...proofEvents,
   ...gateEvents,
   ...jobEvents,
   ...lifecycleEvents,
@@ -28,6 +30,7 @@ const HANDLERS: Handlers = {
 const INTENTS: Record<Intent["type"], true> = {
   "call-started": true,
   "check-started": true,
+  "proof-started": true,
   "jobs-started": true,
   "merge-started": true,
   "sweep-started": true,

@@ -4,6 +4,7 @@ import type { Position, Suspicion, Tree } from "../changes.ts";
 import type { Check, CheckResult, Tier } from "../checks.ts";
 import type { Diagnosis } from "../failure.ts";
 import type { NewTask, PlanEdit, PlanPhase, PlanTask } from "../plan.ts";
+import type { ProofReport } from "../proof/proof.ts";
 import type { Finding, Signal } from "../replies.ts";
 import type { AgentDocument, Brief, Drafted } from "./drafts.ts";
 import type { FilePart } from "./follow-up.ts";
@@ -44,6 +45,7 @@ export type Observation =
 export type Intent =
   | { type: "call-started"; topic: Topic; task?: string; agent: string; session?: string }
   | ({ type: "check-started" } & CheckRequest)
+  | ({ type: "proof-started" } & ProofRequest)
   | { type: "jobs-started"; jobs: { task: string; slot: number; agent: string; session?: string }[] }
   /** Works out the tree with a job's work in it. A restore then makes the files so. */
   | { type: "merge-started"; task: string }
@@ -64,6 +66,8 @@ export type Result = { intent: number } & (
   | { type: "sweep-ended" }
   | { type: "save-ended"; path: string; tree: Tree }
   | ({ type: "check-ended" } & CheckReport & CapturedChanges)
+  /** `report` is missing when it was interrupted. */
+  | ({ type: "proof-ended"; report?: ProofReport } & CapturedChanges)
   | { type: "restore-ended"; tree: Tree }
   | { type: "plan-edit-ended" }
   | { type: "repair-ended"; task: string }
@@ -82,6 +86,8 @@ export type Ruling =
   /** Of `tasks`, those that are `done` need only their checks. */
   | { type: "audit-taken"; tasks: string[]; done: string[] }
   | { type: "contract-missed"; task?: string; missing: string }
+  /** Under `proof: require`, the agent is asked once for a test that notices its change. */
+  | { type: "proof-missed"; task: string; missing: string }
   | { type: "attempt-failed"; task: string; failure: Failure; pivot: RetryStrategy; putBack: string[] }
   /** Ended at no charge: the task `needs` another, or a check with no agent showed that work remains. */
   | { type: "attempt-withdrawn"; task: string; needs?: string }
@@ -93,7 +99,8 @@ export type Ruling =
       evidence: Evidence;
       note?: string;
       excused: string[];
-      mates?: { task: string; evidence: Evidence }[];
+      proof?: ProofReport;
+      mates?: { task: string; evidence: Evidence; proof?: ProofReport }[];
     }
   | { type: "task-blocked"; task: string; block: Block }
   | { type: "task-split"; task: string; parts: NewTask[] }
@@ -226,6 +233,19 @@ export interface CheckRequest {
   since: Tree;
   /** For `blame` and `recheck`: the one check to run, and the other tree to run it on. */
   suspect?: { check: string; on: Tree };
+}
+
+export interface ProofRequest {
+  task: string;
+  /** The names of the checks that run tests. */
+  checks: string[];
+  /** The tree before the change. */
+  since: Tree;
+  /** The tree that has the old tests, where tasks were held since `since`. */
+  testsSince?: Tree;
+  oldTestsOnly?: boolean;
+  /** Each source file is also taken out by itself, for a batch. */
+  separately?: boolean;
 }
 
 export interface CheckReport {

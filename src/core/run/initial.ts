@@ -65,6 +65,8 @@ export function initialState(): State {
       broken: new Set(),
       overruled: new Set(),
       flaky: new Set(),
+      tests: new Map(),
+      wasGreen: new Map(),
     },
     gate: {
       ungated: [],

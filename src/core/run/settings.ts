@@ -1,5 +1,6 @@
 import type { Role } from "../agent.ts";
 import type { Budget } from "../budget.ts";
+import type { ProofMode } from "../proof/proof.ts";
 
 /** The settings and flags that the core decides by. Each run records its own. Its budget is for the plan's whole life. */
 export interface RunSettings extends Budget {
@@ -15,6 +16,8 @@ export interface RunSettings extends Budget {
   sandbox?: boolean;
   review: "phase" | "final" | "never";
   commit: "phase" | "task" | "never";
+  /** Missing in the ledgers of runs from before there was proof. */
+  proof?: ProofMode;
   setup?: string;
   teardown?: string;
   from?: string;

@@ -4,6 +4,9 @@ import type { Position, Suspicion, Tree } from "../changes.ts";
 import type { Check, CheckResult, Tier } from "../checks.ts";
 import type { Diagnosis } from "../failure.ts";
 import type { PlanEdit, PlanStatus } from "../plan.ts";
+import type { ProofReport } from "../proof/proof.ts";
+import type { CheckWithTests } from "../proof/record.ts";
+import type { TestRun } from "../proof/results.ts";
 import type { Finding } from "../replies.ts";
 import type { Lifecycle } from "./drafts.ts";
 import type {
@@ -122,7 +125,10 @@ export interface Task extends TaskOutline {
   /** A person took its accepted work out again. */
   isRewound?: boolean;
   evidence?: Evidence;
+  proof?: ProofReport;
   note?: string;
+  /** What stands beside its tick in the plan: the note, and what the tests showed. */
+  tickNote?: string;
   /** What passed on a second opinion. */
   excused: string[];
   /** What its agents were not allowed to do. */
@@ -153,6 +159,7 @@ export interface Task extends TaskOutline {
   /** Its batch failed. */
   goesAlone?: boolean;
   missedContract: boolean;
+  missedProof?: boolean;
   needs?: string;
   /** How far down the list of agents its failures have pushed it. */
   agentShift: number;
@@ -205,6 +212,8 @@ export interface CheckOutcome {
   /** The first failure that is not excused. */
   failed?: Failed;
   covered: string[];
+  ran: CheckWithTests[];
+  proof?: ProofReport;
   /** Whether the failed check is red on the tree where it last passed, once that is known. */
   redBefore?: boolean;
 }
@@ -265,6 +274,10 @@ export interface Checks {
   /** A person has ruled that their failure is the work's. */
   overruled: Set<string>;
   flaky: Set<string>;
+  /** Each check's tests on the last accepted work. */
+  tests: Map<string, TestRun>;
+  /** Whether it passed there. Missing where a person has changed the files since. */
+  wasGreen: Map<string, boolean>;
   /** The highest tier that passed, and at which revision. */
   green?: { tier: Tier; revision: number };
 }

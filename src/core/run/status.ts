@@ -1,11 +1,13 @@
 import type { Denial, Usage } from "../agent.ts";
 import type { Plan } from "../plan.ts";
+import { type Proof, proofOf } from "../proof/proof.ts";
 import type { Finding } from "../replies.ts";
 import { isInAttempt } from "./attempt.ts";
 import { GATE } from "./decisions.ts";
 import type { Lifecycle } from "./drafts.ts";
 import type { Block, Decision, Ending, Evidence } from "./events.ts";
 import { gateLines, waitingDraft } from "./lifecycle.ts";
+import { whyUnproven } from "./proof.ts";
 import { isQuestion } from "./questions.ts";
 import { historyOf, planFlag, retryCommand, shellWord, suggestions } from "./retry-strategy.ts";
 import { isRequired, isSettled, nextTask, waitsFor } from "./schedule.ts";
@@ -59,6 +61,12 @@ export interface TaskStatus {
   state: Task["state"] | "running";
   attempts: number;
   evidence: Evidence | null;
+  /** Null where nothing could be measured. */
+  proof: Proof | null;
+  /** For a tick that is not `proven`. */
+  whyUnproven?: string;
+  /** How many of the functions that it added were not emptied, for lack of time. */
+  untriedFunctions?: number;
   phase?: string;
   required: boolean;
   note?: string;
@@ -161,6 +169,9 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
     state: isLive && isInAttempt(state, task) ? "running" : task.state,
     attempts: task.attempts,
     evidence: task.evidence ?? null,
+    proof: task.proof ? proofOf(task.proof) : null,
+    whyUnproven: whyUnproven(task),
+    untriedFunctions: task.proof?.untried,
     phase: state.plan.phases.find(({ id }) => id === task.phase)?.title,
     required: isRequired(task),
     note: task.note,

@@ -4,12 +4,12 @@ import type { Tree } from "../../core/changes.ts";
 import { ALL_WORK, NO_WORK } from "../../core/run/byproducts.ts";
 import type { Result } from "../../core/run/events.ts";
 import { coverable, isCovered } from "../../core/run/evidence.ts";
+import { storedResult } from "../../core/run/test-results.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
 import { captureChanges, isWhole, workSince } from "../git/capture-changes.ts";
 import { runBuiltInChecks } from "./built-in-checks.ts";
 import { CheckRound } from "./check-round.ts";
 import { joinNewChecks } from "./check-sources.ts";
-import { compareTestLists } from "./test-lists.ts";
 
 export const check: Effect<"check-started"> = async (context, intent) => {
   const changed = await workSince(context, intent.since);
@@ -26,11 +26,10 @@ export const check: Effect<"check-started"> = async (context, intent) => {
   return {
     ...ended,
     results: [
-      ...runs.map(({ result }) => result),
+      ...runs.map(({ check, result, tests }) => storedResult(context.state, check, result, tests)),
       ...(await runBuiltInChecks(context, intent, captured.tree, changed)),
     ],
     covered: await coveredTasks(context, intent, runs),
-    suspicions: compareTestLists(context, intent, runs),
     fixes: round.fixes.length > 0 ? round.fixes : undefined,
   };
 };

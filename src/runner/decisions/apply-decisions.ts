@@ -5,7 +5,6 @@ import type { Event } from "../../core/run/events.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
 import { taskOf } from "../../core/run/schedule.ts";
 import { readPlan } from "../../plan/document.ts";
-import { forgetTestLists } from "../checks/test-lists.ts";
 import type { RunContext } from "../context.ts";
 import { pinPlan } from "../files/pins.ts";
 import { isWhole } from "../git/capture-changes.ts";
@@ -43,7 +42,7 @@ async function answer(context: RunContext, { id, decision, edit }: PendingDecisi
 }
 
 async function destination(context: RunContext, move: Move): Promise<Tree> {
-  const { state, workspace, planPaths } = context;
+  const { state, workspace } = context;
   const id = "task" in move ? move.task : "its tasks";
   const staysBelow = move.kind === "restore" && restoredTask(state);
   let tree = staysBelow ? state.files.tree : (state.active?.base ?? state.files.tree);
@@ -65,7 +64,6 @@ async function destination(context: RunContext, move: Move): Promise<Tree> {
     tree = merged.tree;
   }
   await workspace.keep("snapshots", tree);
-  forgetTestLists(planPaths);
   return tree;
 }
 

@@ -5,7 +5,6 @@ import { acceptedTasks } from "../../core/run/decisions.ts";
 import type { EventOf, PersonsChanges } from "../../core/run/events.ts";
 import { isReverted, leftInOtherClone, userPathsOf } from "../../core/run/persons-changes.ts";
 import type { Task } from "../../core/run/state.ts";
-import { forgetTestLists } from "../checks/test-lists.ts";
 import type { RunContext } from "../context.ts";
 import { unmetArtifacts } from "../files/artifacts.ts";
 import { capture, isWhole, pathsBetween } from "../git/capture-changes.ts";
@@ -17,7 +16,6 @@ export async function readTree(context: RunContext): Promise<EventOf<"tree-read"
   const known = state.files.tree || tree;
   const isKnown = await workspace.has(known);
   const paths = isKnown ? await pathsBetween(context, known, tree) : [];
-  if (tree !== known) forgetTestLists(planPaths);
 
   const rebased: PersonsChanges["rebased"] = {};
   for (const anchor of restorableTrees(state)) {

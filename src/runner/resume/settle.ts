@@ -36,6 +36,8 @@ async function settle(context: RunContext, intent: NonNullable<State["intent"]>)
       const files = intent.suspect ? await returnTo(context, tree, seq) : await keepWrites(context, isWork);
       return { type: "check-ended", intent: seq, undone, ...files };
     }
+    case "proof-started":
+      return { type: "proof-ended", intent: seq, ...(await returnTo(context, tree, seq)) };
     case "commit-started": {
       const landing = await findCommitOutcome(context, intent);
       const files = await keepWrites(context, NO_WORK);

@@ -13,6 +13,7 @@ import type { RunContext } from "../context.ts";
 import { artifactsOf } from "../files/artifacts.ts";
 import { ManagedFiles } from "../files/managed-files.ts";
 import { noteCrashTime } from "../resume/crash-times.ts";
+import { putBackSwapped } from "../resume/swap-journal.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
 import { rememberPlan } from "./locate.ts";
 import { sandboxFlag, sandboxIfWanted } from "./open-sandbox.ts";
@@ -38,6 +39,8 @@ export async function withLock<Value>(
   const lock = await acquireLock(planPaths.lock, { plan: planPaths.address }).catch(explainDisk);
   try {
     if (lock.previous) noteCrashTime(planPaths, lock.previous.endedAt);
+    const recovered = await putBackSwapped(planPaths, options.env ?? process.env);
+    if (recovered) options.onActivity?.(recovered);
     const inputs = early && !existsSync(planPaths.ledger) ? early : await readInputs(planPaths, options);
     const flag = sandboxFlag(inputs.state, options.sandbox);
     const sandbox = await sandboxIfWanted({ ...inputs, repository: planPaths.repository }, flag);

@@ -34,6 +34,7 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
       sandbox: sandboxFlag(state, options.sandbox),
       review: settings.review,
       commit: settings.commit,
+      proof: settings.proof,
       setup: settings.setup && mask(settings.setup),
       teardown: settings.teardown && mask(settings.teardown),
       from: options.from,

@@ -26,6 +26,8 @@ export const EFFECTS = {
 
   check: runChecks,
 
+  proof: (world) => ({ tree: world.tree, report: { tests: [], unnoticed: [], unproven: "no-new-test" } }),
+
   jobs(world, { jobs, seq }) {
     for (const { task } of jobs) {
       world.jobs[task] ??= { from: world.tree, to: world.tree };

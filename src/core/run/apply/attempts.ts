@@ -1,9 +1,12 @@
+import { unmeasured } from "../../proof/proof.ts";
 import { conversationHolder, currentAttempt } from "../attempt.ts";
 import type { Evidence } from "../events.ts";
 import { evidenceOfChecks } from "../evidence.ts";
+import { tickNote } from "../proof.ts";
 import { isQuestion } from "../questions.ts";
 import { hasPhases, taskOf } from "../schedule.ts";
-import type { State, Task } from "../state.ts";
+import type { CheckOutcome, State, Task } from "../state.ts";
+import { acceptTests } from "../test-results.ts";
 import type { Handlers } from "./handlers.ts";
 import { addTasks, invalidateGates, markStarted, saveWork, shelve, untick } from "./transitions.ts";
 
@@ -78,17 +81,18 @@ export const attemptEvents: Handlers = {
     state.held.push(task);
   },
 
-  "task-done"(state, { task: id, evidence, note, excused, mates }) {
+  "task-done"(state, { task: id, evidence, proof, note, excused, mates }) {
     const { outcome, by } = taskOf(state, id).attempt ?? {};
     if (by === "agent") state.foundInARow = evidence === "found" ? state.foundInARow + 1 : 0;
     const task = accept(state, id, note, excused);
+    for (const held of state.held) held.proof = proof && unmeasured("held");
     for (const held of state.held.splice(0)) finish(state, held, evidenceOfChecks(state, held, outcome?.covered ?? []));
-    finish(state, task, evidence);
+    finish(state, Object.assign(task, { proof }), evidence, outcome);
     task.wasBatched = mates !== undefined;
-    for (const { task: other, evidence: its } of mates ?? []) {
+    for (const { task: other, evidence: its, proof } of mates ?? []) {
       const mate = Object.assign(taskOf(state, other), { work: task.work, acceptedAt: state.seq, wasBatched: true });
       mate.attempts++;
-      finish(state, mate, its);
+      finish(state, Object.assign(mate, { proof }), its, outcome);
     }
     // A second agent has read these already.
     const read = mates ? 1 + mates.length : Number(evidence === "found");
@@ -136,21 +140,24 @@ function charge(task: Task): void {
 
 function accept(state: State, id: string, note: string | undefined, excused: string[]): Task {
   const task = taskOf(state, id);
+  const ran = task.attempt?.outcome?.ran;
   charge(task);
   const { tree } = state.files;
   Object.assign(task, { note, excused, work: { from: task.base ?? tree, to: tree }, acceptedAt: state.seq });
   state.active = undefined;
+  acceptTests(state, ran);
   invalidateGates(state);
   return task;
 }
 
-function finish(state: State, task: Task, evidence: Evidence): void {
+function finish(state: State, task: Task, evidence: Evidence, outcome?: CheckOutcome): void {
   const { gate, run } = state;
   task.state = "done";
   task.evidence = evidence;
+  task.tickNote = tickNote(task, outcome);
   task.lastBlock = undefined;
   // A step that was written without this one, or from an older version of it, is out of date.
-  if (!state.plan.isPipeline) state.plan.unwritten.push({ kind: "tick", task: task.id, note: task.note });
+  if (!state.plan.isPipeline) state.plan.unwritten.push({ kind: "tick", task: task.id, note: task.tickNote });
   else
     for (const later of state.tasks.values())
       if (later.state === "done" && later.depends.includes(task.id)) untick(state, later);

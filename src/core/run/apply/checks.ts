@@ -5,6 +5,7 @@ import { isExcused } from "../check-policy.ts";
 import type { CheckRequest } from "../events.ts";
 import { taskOf } from "../schedule.ts";
 import type { CheckOutcome, Failed, State } from "../state.ts";
+import { acceptTests, withTests } from "../test-results.ts";
 import { applyCapturedChanges } from "./files.ts";
 import type { Handlers } from "./handlers.ts";
 import { intentOf } from "./transitions.ts";
@@ -24,7 +25,9 @@ export const checkEvents: Handlers = {
       (result): result is Failed => result.status === "failed" && !isExcused(state, request, result.name),
     );
     currentAttempt(state)?.suspicions.push(...suspicions);
-    OUTCOMES[request.purpose](state, { request, failed: red[0], covered }, red, results);
+    const ran = withTests(state, results);
+    if (request.purpose === "baseline" || request.purpose === "gate") acceptTests(state, ran);
+    OUTCOMES[request.purpose](state, { request, ran, failed: red[0], covered }, red, results);
   },
 
   "checks-excused"(state, { checks }) {

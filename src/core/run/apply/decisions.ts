@@ -3,6 +3,7 @@ import { GATE, restoredTask, rewoundBy, unfinishedTasks } from "../decisions.ts"
 import { isQuestion } from "../questions.ts";
 import { taskOf } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
+import { forgetTests } from "../test-results.ts";
 import type { Handlers } from "./handlers.ts";
 import { answerGate } from "./lifecycle.ts";
 import { dropJob, invalidateGates, reopen, saveWork, shelve, skip, untick } from "./transitions.ts";
@@ -19,6 +20,7 @@ export const decisionEvents: Handlers = {
       state.gate.complaints.push({ title: decision.title, complaint: decision.complaint });
     }
     if (!("task" in decision)) return;
+    if (tree) forgetTests(state);
     if (decision.kind === "retry") retry(state, decision.task, decision.hint);
     else if (decision.kind === "skip") skip(state, taskOf(state, decision.task));
     else if (decision.kind === "split") split(state, taskOf(state, decision.task));

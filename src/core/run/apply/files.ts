@@ -3,6 +3,7 @@ import { currentAttempt } from "../attempt.ts";
 import type { CapturedChanges, PersonsChanges } from "../events.ts";
 import { isBlocker, taskOf, workOrder } from "../schedule.ts";
 import type { State } from "../state.ts";
+import { forgetTests } from "../test-results.ts";
 import type { Handlers } from "./handlers.ts";
 import { invalidateGates, reopen, shelve, shelveIfWaiting, skip, untick } from "./transitions.ts";
 
@@ -47,6 +48,7 @@ function takeInChanges(state: State, { touched, reverted }: PersonsChanges): voi
   invalidateGates(state);
   state.gate.blocked = undefined;
   state.checks.baseline ??= { tier: "task" };
+  forgetTests(state);
   const attempt = currentAttempt(state);
   if (attempt && !attempt.job) {
     attempt.outcome = undefined;

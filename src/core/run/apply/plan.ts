@@ -66,7 +66,7 @@ function takeIn(state: State, outline: TaskOutline): Task {
   const task = known && !isReplaced ? known : initialTask({ id: outline.id, title: outline.title });
   const was = { mark: task.mark, human: task.human, verify: task.verify.join("\n") };
   // A tick's note becomes part of the title in the file, but not here.
-  const title = task.note && outline.title.startsWith(task.title) ? task.title : outline.title;
+  const title = task.tickNote && outline.title.startsWith(task.title) ? task.title : outline.title;
   Object.assign(task, UNSET, outline, { title });
 
   if (task.verify.join("\n") !== was.verify) task.before = undefined;

@@ -62,17 +62,17 @@ export function reopen(state: State, task: Task): void {
   task.state = "pending";
   task.granted = task.attempts;
   task.earlierFailures.push(...task.failures.splice(0));
-  task.block = task.evidence = task.needs = undefined;
-  task.missedContract = task.conflicted = false;
+  task.block = task.evidence = task.proof = task.needs = undefined;
+  task.missedContract = task.missedProof = task.conflicted = false;
   task.crashes = task.agentShift = 0;
 }
 
 export function untick(state: State, task: Task): void {
   if (task.state === "done" && !state.plan.isPipeline) {
-    state.plan.unwritten.push({ kind: "untick", task: task.id, note: task.note });
+    state.plan.unwritten.push({ kind: "untick", task: task.id, note: task.tickNote });
     markStarted(state, task);
   }
-  task.note = undefined;
+  task.note = task.tickNote = undefined;
   reopen(state, task);
 }
 

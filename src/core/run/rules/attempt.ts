@@ -4,17 +4,19 @@ import type { Signal } from "../../replies.ts";
 import { batchMates, currentAttempt } from "../attempt.ts";
 import type { Event, Failure } from "../events.ts";
 import { evidenceFor } from "../evidence.ts";
+import { proofFor } from "../proof.ts";
 import { repeats } from "../retry-strategy.ts";
 import { attemptsLeft, leadsTo } from "../schedule.ts";
 import { taskTier } from "../select-checks.ts";
-import type { Attempt, CheckOutcome, State } from "../state.ts";
+import type { Attempt, CheckOutcome, State, Task } from "../state.ts";
 import { dissolveBatch } from "./batch.ts";
 import { answerTo, ask } from "./conversation.ts";
 import { placeBlame } from "./environment.ts";
 import { blameWork, blockCrashing, fail } from "./failing.ts";
 import { doubtsAbout, secondOpinion } from "./opinion.ts";
+import { proveWork } from "./proof.ts";
 
-/** An attempt is work, then the agent's word, then the checks, then a second opinion if one is needed. */
+/** An attempt is work, then the agent's word, then the checks and proof, then a second opinion if need be. */
 export function continueAttempt(state: State): Event | undefined {
   const attempt = currentAttempt(state);
   if (!attempt) return undefined;
@@ -23,7 +25,7 @@ export function continueAttempt(state: State): Event | undefined {
   if (crashing) return crashing;
   if (!outcome) return getWorkDone(state, attempt) ?? followSignal(state, attempt) ?? runChecks(state, attempt);
   if (outcome.failed && !mayHold(state, attempt)) return judgeFailure(state, attempt, outcome);
-  return secondOpinion(state, attempt) ?? accept(state, attempt, outcome);
+  return proveWork(state, attempt, outcome) ?? secondOpinion(state, attempt) ?? accept(state, attempt, outcome);
 }
 
 function getWorkDone(state: State, { task, by, reply, job, incoming, conversation }: Attempt): Event | undefined {
@@ -110,15 +112,15 @@ function accept(state: State, attempt: Attempt, outcome: CheckOutcome): Event {
     attempt.task.recheck === "audit" ? ["An audit of the plan found it done already."] : doubtsAbout(state, attempt);
   const accepted = { task: attempt.task.id, note: signal?.text || undefined, excused };
   if (outcome.failed) return { type: "task-held", ...accepted };
-  const mates =
-    attempt.mates &&
-    batchMates(state).map((mate) => ({ task: mate.id, evidence: evidenceFor(state, mate, outcome, true) }));
-  return {
-    type: "task-done",
-    ...accepted,
-    evidence: evidenceFor(state, attempt.task, outcome, attempt.by === "command"),
-    mates,
+  const worthOf = (task: Task, isWorkedOn: boolean) => {
+    const proof = proofFor(state, task, outcome, 1 + batchMates(state).length);
+    return {
+      evidence: proof?.tests.length ? ("proven" as const) : evidenceFor(state, task, outcome, isWorkedOn),
+      proof,
+    };
   };
+  const mates = attempt.mates && batchMates(state).map((mate) => ({ task: mate.id, ...worthOf(mate, true) }));
+  return { type: "task-done", ...accepted, ...worthOf(attempt.task, attempt.by === "command"), mates };
 }
 
 const wordsBeforeSignal = ({ reply }: Attempt) =>

@@ -1,10 +1,12 @@
 import { blockersOf, describeFindings, type Finding } from "../../replies.ts";
 import type { Event } from "../events.ts";
 import { permits } from "../lifecycle.ts";
+import { testDoubts } from "../proof.ts";
 import type { Attempt, State } from "../state.ts";
 import { isProvenByVerify } from "../verify.ts";
 import { answerTo, ask, remindOnce } from "./conversation.ts";
 import { blameWork } from "./failing.ts";
+import { unmetProof } from "./proof.ts";
 
 /** Some results may be right or may be cheating. Nothing but a valid review with no blocker lets one through. */
 export function secondOpinion(state: State, attempt: Attempt): Event | undefined {
@@ -33,6 +35,9 @@ export function secondOpinion(state: State, attempt: Attempt): Event | undefined
 export function doubtsAbout(state: State, attempt: Attempt): string[] {
   const { task, by, reply } = attempt;
   const doubts = unallowed(state, attempt).map(({ detail }) => detail);
+  const unmet = unmetProof(state, attempt);
+  if (unmet)
+    doubts.push(`This project requires proof, and the change has none: ${unmet}. Is it one that cannot be tested?`);
   // A check that a change took from red to green shows that the work is there, whoever did it.
   if (
     isProvenByVerify(state, task) ||
@@ -45,8 +50,10 @@ export function doubtsAbout(state: State, attempt: Attempt): string[] {
   return [...doubts, `The agent changed nothing, and said: ${reply.signal?.text || "nothing needs doing"}`];
 }
 
-const unallowed = (state: State, { task, suspicions }: Attempt) =>
-  suspicions.filter(({ allowedBy }) => !allowedBy || !permits(state, task, allowedBy));
+const unallowed = (state: State, attempt: Attempt) =>
+  [...attempt.suspicions, ...testDoubts(state, attempt)].filter(
+    ({ allowedBy }) => !allowedBy || !permits(state, attempt.task, allowedBy),
+  );
 
 function describeBlockers(findings: Finding[]): string | undefined {
   const blockers = blockersOf(findings);

@@ -1,0 +1,139 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join, parse } from "node:path";
+import type { Tree } from "../../core/changes.ts";
+import type { Check } from "../../core/checks.ts";
+import type { ProofReport } from "../../core/proof/proof.ts";
+import { type Asking, askTests } from "../../core/proof/questions.ts";
+import {
+  describeTrial,
+  type Selection,
+  type Suite,
+  selecting,
+  type Trial,
+  type Variant,
+} from "../../core/proof/trials.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { CheckContext } from "../check-context.ts";
+import { type CheckRun, runCheck } from "../run-check.ts";
+import { readChange } from "./change.ts";
+
+export interface Proving extends Omit<Asking, "hasTime" | "own"> {
+  root: string;
+  workspace: Workspace;
+  /** The files before the change, and with it. The second is what is on disk. */
+  base: Tree;
+  tree: Tree;
+  /** Where the old tests come from, if not from `base`: tests that were written first are old by now. */
+  testsBase?: Tree;
+  /** Paths that are no part of the change. */
+  ignored: string[];
+  suites: (Omit<Suite, "run"> & { check: Check; ms: number })[];
+  /** `limits.proof`. */
+  limitMs: number;
+  keepAs: string;
+  checkContext(check: Check): Omit<CheckContext, "root" | "changed" | "everything">;
+  /** Called before the files on disk go from one tree to another. */
+  onSwap?(from: Tree, to: Tree): Promise<void> | void;
+  onTrial?(check: Check, description: string): void;
+}
+
+/** Code that nobody wrote may never end. It gets this many times as long as the check took, and a little more. */
+const SLACK = 5;
+const GRACE_MS = 20_000;
+
+class Interrupted extends Error {}
+
+/**
+ * Asks the two questions in place, because tests need the ignored files around them, and an editable install would
+ * make a second checkout import this one's code. The files that it swapped are back when it returns.
+ */
+export async function prove(proving: Proving): Promise<ProofReport | "interrupted"> {
+  const { root, workspace, base, tree, testsBase = base, ignored, suites, limitMs } = proving;
+  const changesSince = async (from: Tree) =>
+    (await workspace.changes(from, tree)).filter(({ path }) => !ignored.includes(path));
+  const changes = await changesSince(base);
+  const change = readChange(changes);
+  const own = testsBase === base ? change : readChange(await changesSince(testsBase));
+  const changed = changes.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
+  const files = swapper(proving);
+  const stale = new Set<Check>();
+  let spentOnFunctions = 0;
+
+  async function treeOf(variant: Variant): Promise<Tree> {
+    const isOwn = variant.oldTests && !variant.source;
+    const { old, texts } = (isOwn ? own : change).recipeFor(variant);
+    const grafted = await workspace.graft(tree, isOwn ? testsBase : base, old);
+    return texts.size > 0 ? workspace.withTexts(grafted, texts) : grafted;
+  }
+
+  async function run({ check, ms }: Proving["suites"][number], variant: Variant, only?: Selection): Promise<Trial> {
+    proving.onTrial?.(check, describeTrial(check.name, variant));
+    const target = await treeOf(variant);
+    await files.show(target);
+    const context = proving.checkContext(check);
+    const isTakenOut = variant.source !== undefined || variant.functions !== undefined;
+    const left = variant.functions ? Math.max(1, limitMs - spentOnFunctions) : context.timeoutMs;
+    const timeoutMs = isTakenOut ? Math.min(left, SLACK * ms + GRACE_MS) : left;
+    const ran = await runCheck(check, {
+      ...context,
+      root,
+      changed,
+      everything: false,
+      timeoutMs,
+      only,
+      testsOnly: true,
+    });
+    if (ran === "interrupted") throw new Interrupted();
+    if (variant.functions) spentOnFunctions += ran.result.ms;
+    if (target === tree) stale.delete(check);
+    else stale.add(check);
+    return trialOf(ran);
+  }
+
+  try {
+    const asked = suites.map((suite) => ({
+      ...suite,
+      run: (variant: Variant, only?: Selection) => run(suite, variant, only),
+    }));
+    const report = await askTests(change, asked, { ...proving, own, hasTime: () => spentOnFunctions < limitMs });
+    // A check that builds as it goes has left a build of code that is not there.
+    for (const suite of asked.filter(({ check }) => stale.has(check))) await suite.run({}, leastOf(suite));
+    return report;
+  } catch (error) {
+    if (error instanceof Interrupted) return "interrupted";
+    throw error;
+  } finally {
+    await files.show(tree);
+  }
+}
+
+export function trialOf({ result, tests }: Exclude<CheckRun, "interrupted">): Trial {
+  if (result.status !== "failed") return { status: result.status, tests };
+  const { kind, error } = result.diagnosis;
+  return { status: kind === "timeout" ? "timeout" : "failed", tests, kind, error };
+}
+
+const leastOf = ({ now }: Omit<Suite, "run">): Selection | undefined =>
+  selecting(now?.tests?.results.slice(0, 1) ?? []);
+
+function swapper({ workspace, tree, keepAs, onSwap, root }: Proving) {
+  let shown = tree;
+  return {
+    async show(next: Tree): Promise<void> {
+      if (next === shown) return;
+      await onSwap?.(shown, next);
+      const from = shown;
+      shown = next;
+      await workspace.restore(from, next, keepAs);
+      for (const { path } of await workspace.changedPaths(from, next)) forgetBytecode(join(root, path));
+    },
+  };
+}
+
+/** Python trusts a `.pyc` whose source has the same size, and a time in the same second. */
+export function forgetBytecode(file: string): void {
+  const { dir, name, ext } = parse(file);
+  const cache = join(dir, "__pycache__");
+  if (ext !== ".py" || !statSync(cache, { throwIfNoEntry: false })?.isDirectory()) return;
+  for (const entry of readdirSync(cache)) if (entry.startsWith(`${name}.`)) rmSync(join(cache, entry), { force: true });
+}

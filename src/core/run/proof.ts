@@ -1,0 +1,96 @@
+import type { Suspicion } from "../changes.ts";
+import type { Check } from "../checks.ts";
+import { doubtsOf, testsLost } from "../proof/doubts.ts";
+import { lostTests } from "../proof/lost-tests.ts";
+import { type ProofReport, proofOf, unmeasured, WHY_UNPROVEN } from "../proof/proof.ts";
+import { runsTests } from "../proof/questions.ts";
+import type { Attempt, CheckOutcome, State, Task } from "./state.ts";
+import { testsBefore } from "./test-results.ts";
+
+/** The checks that proof runs: those that ran the task's tests, or else the first that would. */
+export function testChecksOf({ checks }: State, { ran }: CheckOutcome): string[] {
+  const hasResults = (name: string) => checks.tests.has(name) || ran.some((each) => each.name === name && each.tests);
+  const hasRun = ({ name }: Check) => ran.some((each) => each.name === name);
+  // Any test may be the one that notices, so a part of a suite stands for the whole.
+  const listed = checks.list.filter((check) => !check.partOfSuite && runsTests(check, hasResults(check.name)));
+  const earliest = listed.filter(({ tier }) => tier === listed[0]?.tier);
+  const chosen = listed.some(hasRun) ? listed.filter(hasRun) : earliest;
+  const distinct = new Map(chosen.toReversed().map(({ name, run, dir }) => [`${dir} ${run}`, name]));
+  if (distinct.size > 0) return [...distinct.values()].reverse();
+  // A command from the plan, where the project has no check of its own.
+  const unlisted = ran.filter(({ name, tests }) => tests && !checks.list.some((check) => check.name === name));
+  return unlisted.slice(0, 1).map(({ name }) => name);
+}
+
+/** What the tests' results leave in doubt. */
+export function testDoubts(state: State, { outcome }: Attempt): Suspicion[] {
+  const asked = outcome?.proof ? doubtsOf(outcome.proof) : [];
+  const proved = outcome?.proof ? testChecksOf(state, outcome) : [];
+  const lost = (outcome?.ran ?? []).flatMap(({ name, isGreen, tests }) => {
+    const before = testsBefore(state, name)?.tests;
+    const isJudged = before && tests && isGreen && !proved.includes(name);
+    return (isJudged && lostTests(before, tests, proved.length > 0)) || [];
+  });
+  return [...asked, ...[...new Set(lost)].map(testsLost)];
+}
+
+/** What proof says of one task of the current attempt. */
+export function proofFor(state: State, task: Task, { proof }: CheckOutcome, sharers: number): ProofReport | undefined {
+  if (state.run.settings.proof === undefined || task.artifacts) return undefined;
+  if (!proof)
+    return unmeasured(
+      state.run.settings.proof === "never"
+        ? "never"
+        : state.files.tree === state.active?.base
+          ? "no-source"
+          : "no-test-check",
+    );
+  const { tests, unnoticed, unproven, untried, noticed } = proof;
+  if (!noticed || tests.length === 0) return { tests, unnoticed, unproven, untried };
+  // In a batch a task is known by the files that it names. With none, any of the files could be its only one.
+  const files = Object.keys(noticed);
+  const own = files.filter((path) => task.files.includes(path) || task.title.includes(path));
+  const its = [...new Set((own.length > 0 ? own : files).flatMap((path) => noticed[path] ?? []))];
+  const isAlone = own.length > 0 && files.length >= sharers;
+  const isProven = isAlone ? its.length > 0 : files.every((path) => noticed[path]?.length) && tests.length >= sharers;
+  const listed = unnoticed.filter((label) => own.length === 0 || own.some((path) => label.startsWith(`${path}:`)));
+  return { tests: isProven ? its : [], unnoticed: listed, unproven: isProven ? undefined : "shared", untried };
+}
+
+/** Why a tick that is not `proven` is not. */
+export const whyUnproven = ({ evidence, proof }: Pick<Task, "evidence" | "proof">): string | undefined =>
+  (evidence === "checked" || evidence === "unchecked") && proof?.unproven ? WHY_UNPROVEN[proof.unproven] : undefined;
+
+/** What the tests showed, in a few words. */
+export function proofSummary(task: Pick<Task, "evidence" | "proof">): string | undefined {
+  const [first, ...others] = task.proof?.tests ?? [];
+  const why = whyUnproven(task);
+  return first
+    ? `proven by ${first}${others.length > 0 ? ` and ${others.length} more` : ""}`
+    : why && `not proven: ${why}`;
+}
+
+/** What goes beside a tick in the plan. That it is not proven is worth saying only of source that had tests to answer to. */
+export function tickNote(task: Task, outcome: CheckOutcome | undefined): string | undefined {
+  const { note, proof } = task;
+  const hasTests = outcome?.proof && outcome.ran.some(({ tests }) => tests) && proof?.unproven !== "no-source";
+  const summary = hasTests || proof?.tests.length ? proofSummary(task) : undefined;
+  return note && summary ? `${note} (${summary})` : (summary ?? note);
+}
+
+/** Whether the work prompt asks for a test that fails without the change. */
+export function asksForProof({ run, checks }: State, task: Task): boolean {
+  const { proof = "never" } = run.settings;
+  return (
+    proof !== "never" && !task.repair && checks.list.some((check) => runsTests(check, checks.tests.has(check.name)))
+  );
+}
+
+/** For a review: the tasks that change source with no test to notice, and the functions that none does. */
+export const unprovenTasks = (tasks: Task[]): string[] =>
+  tasks.flatMap((task) => {
+    const why = task.proof && proofOf(task.proof) && whyUnproven(task);
+    const unnoticed =
+      task.proof?.unnoticed.map((each) => `${task.id}: ${each} can be emptied with no test failing.`) ?? [];
+    return [...(why ? [`${task.id} is not proven: ${why}.`] : []), ...unnoticed];
+  });
