@@ -13,6 +13,7 @@ import { assertReady, currentBranch, gitOf, switchBranch } from "../workspace/re
 import type { RunContext } from "./context.ts";
 import { recordPlan } from "./decisions/apply-decisions.ts";
 import { discardDecision, pendingDecisions } from "./decisions/inbox.ts";
+import { hideNotes } from "./files/hide-notes.ts";
 import { pin } from "./files/pins.ts";
 import { applyDecisions, runLoop } from "./loop.ts";
 import { readTree } from "./resume/read-tree.ts";
@@ -41,9 +42,11 @@ export async function runPlan(given: WorkOptions = {}): Promise<Status> {
   return withLock(planPaths, options, async (unready) => {
     const locked = await getReady(unready, options);
     return withRunContext(locked, options, async (context) => {
+      hideNotes(planPaths, false);
       await begin(context, locked, options);
       const letSleep = keepAwake(locked.supervisor, context.env);
       await runLoop(context, options).finally(letSleep);
+      hideNotes(planPaths, context.state.run.conclusion?.verdict === "COMPLETED");
       const { warnings } = locked.inputs.found.document.plan;
       return { ...describe(context.state, false), worktree: worktreeOf(planPaths), warnings };
     });

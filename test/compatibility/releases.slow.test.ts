@@ -38,7 +38,9 @@ describe.each(RELEASES)("what pawl %s left", (release) => {
     expect(await statusOf(sample)).toMatchObject(withoutAdvice(left));
 
     const run = await startPawl(args, sample).ended;
-    expect(outcomeOf(sample, run.code, await statusOf(sample)), run.stderr).toEqual(finished);
+    // A completed run now keeps its notes out of `git status`.
+    const uncommitted = finished.uncommitted.filter((line) => finished.code !== 0 || line !== "?? .claude/");
+    expect(outcomeOf(sample, run.code, await statusOf(sample)), run.stderr).toEqual({ ...finished, uncommitted });
     // Nothing that it stored is rewritten, and all that its refs kept is still kept.
     expect(readFileSync(sample.ledger, "utf8").slice(0, ledger.length)).toBe(ledger);
     expect(readFileSync(sample.progress, "utf8").slice(0, progress.length)).toBe(progress);

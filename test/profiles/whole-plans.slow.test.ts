@@ -41,7 +41,7 @@ for (const [name, stack] of Object.entries(STACKS)) {
       expect(p.git("diff", "--name-only", "HEAD~").split("\n").sort()).toEqual(
         ["NOTES.md", stack.source, "plan.md"].sort(),
       );
-      expect(p.git("status", "--porcelain")).toBe("?? .claude/");
+      expect(p.git("status", "--porcelain")).toBe("");
     });
 
     test("a project that the first task creates is checked from that task on", async () => {

@@ -29,4 +29,5 @@ test("a hook that refuses every message is found by doctor, and the refusal name
   expect((await p.pawl("doctor")).output).toContain('accepts "SHOP-7 Add a total to the cart (T1)"');
   expect((await p.work()).code).toBe(0);
   expect([p.commits(), p.calls()]).toEqual([["SHOP-7 Write it (T1)"], ["work T1"]]);
+  expect(p.git("status", "--porcelain")).not.toContain(".claude/");
 });

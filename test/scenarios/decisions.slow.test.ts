@@ -59,7 +59,7 @@ test("nothing lost: rewind takes out a task and those after it, and restoring ea
   for (const id of ["P1-T2", "P2-T1"]) expect((await p.pawl("restore", id)).code).toBe(0);
   expect([(await p.work()).code, p.calls().slice(3)]).toEqual([0, ["review P2-T1"]]);
   expect([p.git("show", "HEAD:shared"), p.commits().length]).toEqual(["P1-T1\nP1-T2\nP2-T1", 2]);
-  expect(p.git("status", "--porcelain")).toBe("?? .claude/");
+  expect(p.git("status", "--porcelain")).toBe("");
 });
 
 test("decisions that are made at the same moment all hold", async () => {

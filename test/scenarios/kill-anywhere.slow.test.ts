@@ -62,10 +62,6 @@ test.each(["pre-commit", "post-commit"])(
     await (await p.startUntilHanging()).kill();
     await until(() => strays(p).length === 0);
     expect((await p.work()).code).toBe(0);
-    expect([p.commits(), p.git("status", "--porcelain"), p.calls()]).toEqual([
-      ["Write it"],
-      "?? .claude/",
-      ["work T1"],
-    ]);
+    expect([p.commits(), p.git("status", "--porcelain"), p.calls()]).toEqual([["Write it"], "", ["work T1"]]);
   },
 );

@@ -36,7 +36,7 @@ describe("--jobs", () => {
     expect([p.fromBox("at-T3"), existsSync(p.fromBox("at-T3").trim())]).toEqual([p.fromBox("at-T1"), false]);
     for (const log of ["setups", "teardowns"]) expect(p.fromBox(log).trim().split("\n")).toHaveLength(3);
     expect([p.commits(), p.git("worktree", "list").split("\n").length]).toEqual([["A", "B", "C", "D"], 1]);
-    expect(p.git("status", "--porcelain")).toBe("?? .claude/\n?? mine.md");
+    expect(p.git("status", "--porcelain")).toBe("?? mine.md");
   });
 
   test("right blame: a conflict or a newly ignored file runs again alone at no charge, an outage goes on from the partial work, and a red landing is retried", async () => {
@@ -71,7 +71,7 @@ describe("--jobs", () => {
     await run.kill();
 
     expect([(await p.work()).code, p.calls().sort()]).toEqual([0, ["work T1", "work T2", "work T2"]]);
-    expect([p.git("status", "--porcelain"), p.read("T2.part")]).toEqual(["?? .claude/\n?? mine.md", "half\n"]);
+    expect([p.git("status", "--porcelain"), p.read("T2.part")]).toEqual(["?? mine.md", "half\n"]);
     expect(p.git("worktree", "list").split("\n")).toHaveLength(1);
   });
 

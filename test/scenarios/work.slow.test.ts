@@ -14,7 +14,7 @@ test("a plan of phases ends with its boxes ticked and one commit a phase", async
   expect(p.calls()).toEqual(["work P1-T1", "work P1-T2", "review", "work P2-T1", "review"]);
   expect(p.commits()).toEqual(["Phase 1: Part 1", "Phase 2: Part 2"]);
   expect(p.plan()).toBe(phases(2, 1).replaceAll("[ ]", "[x]").replaceAll("PENDING", "COMPLETED"));
-  expect(p.git("status", "--porcelain")).toBe("?? .claude/");
+  expect(p.git("status", "--porcelain")).toBe("");
 
   expect((await p.work()).code).toBe(0);
   expect(p.calls()).toHaveLength(5);
