@@ -33,11 +33,9 @@ export function testCollector(command: string, place: Place) {
   };
   const invocations = invocationsIn(command, cwd);
   const runners = [...new Set(invocations.map(({ runner }) => runner))];
-  const isAsked = runners.length > 0 || command.includes(REPORT) || place.testsOnly;
+  const isAsked = runners.length > 0 || command.includes(REPORT);
   const folder = isAsked ? mkdtempSync(join(env.TMPDIR || tmpdir(), "pawl-tests-")) : undefined;
-  const asked = folder
-    ? instrument(command, invocations, env, { folder, runners, only, testsOnly: place.testsOnly })
-    : { script: command, env, owesReport: false };
+  const asked = instrument(command, invocations, env, { folder, runners, only, testsOnly: place.testsOnly });
   const streams = runners.flatMap(({ stream }) => stream?.(cwd) ?? []);
   const plain = plainReader();
   const readings: (Reading | undefined)[] = [];

@@ -15,8 +15,8 @@ export interface Instrumented {
 }
 
 export interface Wishes {
-  /** Reports go here, each with its runner's place in `runners` at the start of its name. */
-  folder: string;
+  /** Reports go here, each with its runner's place in `runners` at the start of its name. Missing if none is due. */
+  folder?: string;
   runners: TestRunner[];
   only?: Selection;
   /** Linters in a package script are skipped. */
@@ -29,9 +29,9 @@ export function instrument(
   base: Environment,
   wishes: Wishes,
 ): Instrumented {
-  const { folder, runners, only, testsOnly } = wishes;
+  const { folder = "", runners, only, testsOnly } = wishes;
   const hasOwnReport = original.includes(REPORT);
-  const env: Environment = { ...base, PAWL_TEST_REPORT: join(folder, "own") };
+  const env: Environment = { ...base, PAWL_TEST_REPORT: folder ? join(folder, "own") : undefined };
   const preloaded: { script: string; args: string[] }[] = [];
   const variables = new Map<TestRunner, string[][]>();
   let script = original;
