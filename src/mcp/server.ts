@@ -57,6 +57,17 @@ export async function serve(version: string): Promise<void> {
     ({ reason }, call) => answer(call, () => tools.submit({ kind: "BLOCKED", text: reason })),
   );
   server.registerTool(
+    "prove",
+    {
+      description:
+        "Runs the checks on the change in the working tree, and says which tests fail without it and whether the old tests hold, as JSON. It needs no plan. Edit no file until it returns.",
+      inputSchema: {
+        base: z.string().optional().describe("The branch or commit before the change. Default: the default branch."),
+      },
+    },
+    ({ base }, call) => answer(call, () => tools.prove(base, call.signal)),
+  );
+  server.registerTool(
     "dead_end",
     {
       description: "Records an approach that failed, so that no later attempt repeats it.",

@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { proveChange } from "../commands/prove.ts";
 import { status } from "../commands/queries.ts";
 import { PawlError } from "../core/errors.ts";
 import type { Signal } from "../core/replies.ts";
@@ -19,6 +20,8 @@ const HOW_TO_REPLY =
 export class McpTools {
   #run?: ClientRun;
   #plan?: string;
+  #proving?: Promise<unknown>;
+  readonly #closing = new AbortController();
 
   async status(plan = this.#plan): Promise<string> {
     return JSON.stringify(await status({ plan }));
@@ -38,6 +41,12 @@ export class McpTools {
     return describe(await this.#run.submit(signal));
   }
 
+  async prove(base: string | undefined, cancelled: AbortSignal): Promise<string> {
+    const proving = proveChange({ base, signal: AbortSignal.any([cancelled, this.#closing.signal]) });
+    this.#proving = proving.catch(() => {});
+    return JSON.stringify((await proving) ?? "It was interrupted.");
+  }
+
   async noteDeadEnd(tried: string, why: string, plan = this.#plan): Promise<string> {
     const { scratchpad } = await locatePlan({ plan }, "look");
     makeFolder(dirname(scratchpad));
@@ -52,7 +61,8 @@ export class McpTools {
   }
 
   async close(): Promise<void> {
-    await this.#run?.interrupt();
+    this.#closing.abort();
+    await Promise.all([this.#run?.interrupt(), this.#proving]);
   }
 }
 

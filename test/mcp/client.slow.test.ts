@@ -33,8 +33,9 @@ test("earned ticks: a client completes a plan, through a refusal, a dead end, a 
   });
   const { client, call } = await connect(p);
   const tools = (await client.listTools()).tools.map(({ name }) => name);
-  expect(tools).toEqual(["status", "next_task", "submit", "block", "dead_end", "search_solutions"]);
+  expect(tools).toEqual(["status", "next_task", "submit", "block", "prove", "dead_end", "search_solutions"]);
   expect(JSON.parse(await call("status")).verdict).toBe("PENDING");
+  expect(JSON.parse(await call("prove", { base: "HEAD" }))).toMatchObject({ verdict: "NO_SOURCE", proof: null });
   expect(await call("submit")).toMatch(/^error: No task is open[\s\S]*next_task/);
 
   expect(await call("next_task")).toContain("Write part 1.1");
