@@ -58,6 +58,16 @@ export function attentionFor(status: Status): Attention[] {
     },
     { heading: "Held until the checks pass", items: those(({ state }) => state === "held") },
     { heading: "Not verified, because no command can check them", items: status.notVerified },
+    {
+      heading: "Verify: lines that are prose, and so were never run",
+      items: tasks.flatMap(({ id, evidence, proseVerify = [] }) =>
+        evidence ? proseVerify.map((prose) => `${id}: ${prose}`) : [],
+      ),
+    },
+    {
+      heading: "Ticked by a person or another tool, and not verified",
+      items: those(({ evidence }) => evidence === "claimed"),
+    },
     { heading: "Ticked with no check that covers it", items: those(({ evidence }) => evidence === "unchecked") },
     {
       heading: "Already green before the work, so it proves nothing",

@@ -81,6 +81,8 @@ export interface TaskStatus {
   denials: Denial[];
   /** Its own checks that passed before the work, and so prove nothing. */
   greenBefore?: string[];
+  /** Its `Verify:` lines that hold no command, and so are never run. */
+  proseVerify?: string[];
   /** Why no browser opened the page that it changed. */
   notSeen?: string;
   usage: Usage;
@@ -187,6 +189,7 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
     },
     secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],
     greenBefore: task.before?.green.length ? task.before.green : undefined,
+    proseVerify: task.proseVerify,
     notSeen: whyNotSeen(state, task),
     denials: task.denials,
     usage: task.spent,
