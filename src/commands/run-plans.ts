@@ -1,7 +1,8 @@
-import { overBudget, spendOf, totalSpend } from "../core/budget.ts";
+import { overBudget, remaining, spendOf, totalSpend } from "../core/budget.ts";
 import { PawlError } from "../core/errors.ts";
 import { needsPerson, nextInQueue } from "../core/queue.ts";
 import { hasUnfinishedWork } from "../core/run/decisions.ts";
+import { DEADLINE_REACHED } from "../core/run/rules/caller-limits.ts";
 import type { Status } from "../core/run/status.ts";
 import { recordDecision } from "../runner/decisions/record-decision.ts";
 import { dropStaleStops, previewPlan, runPlan } from "../runner/run-plan.ts";
@@ -13,6 +14,7 @@ import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import { followPointer } from "../runner/start/plan-worktree.ts";
 import { reservePlan } from "../runner/start/reservation.ts";
 import { awaitDecision, takeStops } from "./await-decision.ts";
+import { queueBudget } from "./queue-budget.ts";
 
 export interface QueueOptions extends WorkOptions {
   /** The plans to run, in order. Default: the one that `plan` or `feature` means. */
@@ -38,6 +40,7 @@ export async function runPlans({ plans = [], ...options }: QueueOptions): Promis
   if (plans.length < 2 && !stay) return [await run({ ...options, plan: plans[0] ?? options.plan })];
 
   const queue = await openQueue(plans.length > 0 ? plans : [options.plan], options);
+  if (queue.length > 1) Object.assign(options, queueBudget(pathsOf(queue), options));
   const releases: (() => void)[] = [];
   try {
     for (const { planPaths } of queue) releases.push(await reservePlan(planPaths, stay ? "stay" : "queue"));
@@ -89,22 +92,22 @@ async function runEach(queue: Queued[], due: Queued[], options: QueueOptions): P
   const isAlone = queue.length === 1;
   for (const entry of due) {
     const others = queue.filter((other) => other !== entry);
-    const elsewhere = others.map(({ planPaths }) => spendOf(statusAt(planPaths).usage));
-    let usage = () => statusAt(entry.planPaths).usage;
-    const isSharedBudgetSpent = () => !!overBudget(options, totalSpend([...elsewhere, spendOf(usage())]), "");
-    const isOver = () => signal?.aborted || Date.now() >= until || takeStops(pathsOf(queue)) || isSharedBudgetSpent();
-    if (!isAlone && isOver()) return false;
+    const spentBy = (plans: Queued[]) => totalSpend(plans.map(({ planPaths }) => spendOf(statusAt(planPaths).usage)));
+    const over = isAlone ? undefined : overBudget(options, spentBy(queue), "The queue");
+    const limit = over ?? (!isAlone && Date.now() >= until ? { reason: DEADLINE_REACHED } : undefined);
+    if (limit) {
+      const hints = over ? [over.hint] : [];
+      for (const left of due.slice(due.indexOf(entry))) left.status = notStarted(left, limit.reason, hints);
+      return false;
+    }
+    if (!isAlone && takeStops(pathsOf(queue))) return false;
     for (const other of others) await setAsideUnfinishedWork(other, options);
 
     let isStopped = false;
     entry.status = await run({
       ...options,
-      ...(isAlone ? {} : { isSharedBudgetSpent, isInQueue: true }),
+      ...(isAlone ? {} : { ...remaining(options, spentBy(others)), isInQueue: true }),
       plan: entry.name,
-      onStart(overview, running) {
-        usage = () => running.status().usage;
-        options.onStart?.(overview, running);
-      },
       onEvent(event) {
         if (event.type === "decided" && event.data.decision.kind === "stop") isStopped = true;
         options.onEvent?.(event);
@@ -119,6 +122,11 @@ async function runEach(queue: Queued[], due: Queued[], options: QueueOptions): P
 async function setAsideUnfinishedWork({ name, planPaths }: Queued, { cwd, env }: WorkOptions): Promise<void> {
   if (hasUnfinishedWork(currentState(planPaths).state))
     await recordDecision({ kind: "set-aside" }, { plan: name, cwd, env });
+}
+
+function notStarted({ planPaths }: Queued, reason: string, hints: string[]): Status {
+  const status = statusAt(planPaths);
+  return needsPerson(status.verdict) ? status : { ...status, verdict: "INCOMPLETE", reason, hints };
 }
 
 /** A plan that cannot start does not hold up the next. */

@@ -13,6 +13,7 @@ export const FLAGS = [
   "yes",
   "maxCost",
   "maxTokens",
+  "until",
   "sandbox",
   "maxRetries",
   "maxBlockers",

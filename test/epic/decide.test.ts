@@ -41,6 +41,12 @@ describe("starting", () => {
     expect(starts(view, { running: [3], jobs: 2 })).toEqual(["6 on main"]);
   });
 
+  test("bounded spend: none starts after --until", () => {
+    expect(decide(epic({ 2: [] }), { isPastDeadline: true })).toMatchObject([
+      { type: "end", verdict: "INCOMPLETE", reason: expect.stringContaining("--until") },
+    ]);
+  });
+
   test("re-entry finishes the labelling first, then this clone's claims, stale claims and new work", () => {
     const graph = { 2: [], 3: [], 4: [], 5: [], 6: [], 7: [6] };
     const facts = { 3: claim("stale"), 4: claim("stale", true), 5: claim("live"), 6: ejected };

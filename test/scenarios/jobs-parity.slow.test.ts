@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
+import { planSlug } from "../../src/plan/locate.ts";
 import { bad, CHECK, checklist, good, project, say } from "../support/project.ts";
 
 const side = (...titles) => checklist(...titles.map((title) => `[P] ${title}`));
-const SCRATCHPAD = ".claude/plans/plan/scratchpad.md";
+const FOLDER = `.claude/plans/${planSlug("plan.md")}`;
+const SCRATCHPAD = `${FOLDER}/scratchpad.md`;
 const UNDONE = /^(A new stash was taken|HEAD was moved|The stash|Undid an edit to plan.md)/;
 
 /** Each is run at one job and at two. `before` is what a person has done in the checkout. */
@@ -15,7 +17,7 @@ const SCENARIOS = {
       T1: `${good}; git checkout -qb side; git add T1.txt; git commit -qm "By the agent" T1.txt`,
       T2: `git stash pop -q; git checkout -q HEAD mine.md; ${good}`,
       T3: `echo draft > T3.txt; git stash -qu -- T3.txt; ${good}`,
-      T4: `${good}; echo "- [x] [T9] Mine" >> plan.md; mkdir -p .claude/plans/plan; echo "A note" >> ${SCRATCHPAD}`,
+      T4: `${good}; echo "- [x] [T9] Mine" >> plan.md; mkdir -p ${FOLDER}; echo "A note" >> ${SCRATCHPAD}`,
     },
     expected: {
       code: 0,

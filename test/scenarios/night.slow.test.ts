@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { deadlineOf } from "../../src/cli/until.ts";
+import { runPlans } from "../../src/commands/run-plans.ts";
+import { planSlug } from "../../src/plan/locate.ts";
 import { checklist, fail, good, hang, isAlive, phases, project, say, until } from "../support/project.ts";
 
 const asks = `echo half > draft; ${say("I recommend CSV.\nPAWL: BLOCKED CSV or JSON?")}`;
@@ -29,7 +31,7 @@ describe("--stay", () => {
     await p.pawl("retry", "T1", "CSV\nwith a header");
     expect([(await second.ended).code, p.calls()]).toEqual([0, ["work T1", "work T1"]]);
     expect(p.prompt(2)).toMatch(/I recommend CSV\.[\s\S]*CSV or JSON\?[\s\S]*CSV\nwith a header[\s\S]*partial work/);
-    expect([p.git("status", "--porcelain"), p.git("show", "HEAD:draft")]).toEqual(["?? mine.md", "half"]);
+    expect([p.git("status", "--porcelain", "mine.md"), p.git("show", "HEAD:draft")]).toEqual(["?? mine.md", "half"]);
   });
 
   test("--detach returns once the run has begun, a tick wakes it, and `pawl stop` ends it", async () => {
@@ -44,7 +46,11 @@ describe("--stay", () => {
     await waits(1);
     p.write({ "plan.md": p.plan().replace("[ ]", "[x]") });
     await waits(2);
-    expect(JSON.parse(p.read(".git/pawl/plans/plan/command.json")).args).toEqual(["work", "--stay", "plan.md"]);
+    expect(JSON.parse(p.read(`.git/pawl/plans/${planSlug("plan.md")}/command.json`)).args).toEqual([
+      "work",
+      "--stay",
+      "plan.md",
+    ]);
     await p.pawl("stop");
     await until(() => !isAlive(pid));
     expect([p.calls(), (await p.status()).pendingDecisions]).toEqual([["work T1", "work T2"], []]);
@@ -84,6 +90,24 @@ describe("several plans", () => {
       p.git("show", "HEAD:P1-T1.txt"),
       p.git("status", "--porcelain", "-uno"),
     ]).toEqual(["half", "P1-T1 works", ""]);
+  });
+
+  test("bounded spend: they share one limit, which a restart without the flag does not lift", async () => {
+    const p = project({ files });
+    const limits = [];
+    const worker = {
+      ...{ name: "paid", resumes: false, reportsCost: true, inspect: async () => ({ installed: true, warnings: [] }) },
+      async call({ env, maxUsd }) {
+        limits.push(maxUsd);
+        p.write({ [env.PAWL_TASK]: "done" });
+        return { end: "replied", reply: "", denials: [], usage: { input: 0, cached: 0, output: 0, usd: 3 } };
+      },
+    };
+    const run = (more) => runPlans({ plans: all.slice(1), cwd: p.root, env: p.env, worker, ...more });
+    for (const statuses of [await run({ maxCost: 5 }), await run()]) {
+      expect(statuses.map(({ verdict }) => verdict)).toEqual(["COMPLETED", "COMPLETED", "INCOMPLETE"]);
+      expect([limits, statuses[2].reason]).toEqual([[5, 2], "The queue has cost $6.00, and its limit is $5.00."]);
+    }
   });
 
   test("bounded spend: --until holds for them all", async () => {

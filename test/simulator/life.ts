@@ -9,6 +9,7 @@ import { openHub, TIMING } from "./forge.ts";
 import { clone } from "./git.ts";
 import { BASE, filesIn, intern, objects, ROOT, repo } from "./history.ts";
 import { chance, machine, oneOf, upTo } from "./machine.ts";
+import { NEXT_PLAN, queued, staying } from "./night.ts";
 import { reap, system } from "./processes.ts";
 import { NOTES, programsOf, TEST } from "./programs.ts";
 import { judgeForge, judgeRun, judgeTicks, newTruth, tasksIn } from "./promises.ts";
@@ -17,7 +18,8 @@ const CALM_RUNS = 8;
 const MOST_EVENTS = 3000;
 const addressOf = ({ planPath }) => ({ plan: planPath, cwd: ROOT, env: {} });
 
-function setUp() {
+function setUp(seed) {
+  const night = { 3: "stay", 5: "queue" }[seed % 8];
   const tasks = Array.from({ length: 1 + upTo(5) }, (_, at) => `T${at + 1}`);
   const hasPhases = chance(0.6);
   const lines = tasks.map((id, at) =>
@@ -38,6 +40,7 @@ function setUp() {
   const files = {
     ...(isIssue ? {} : { "plan.md": plan }),
     "pawl.yaml": JSON.stringify(settings),
+    ...(night === "queue" ? NEXT_PLAN : {}),
     [TEST]: 'test("a", () => {});\n',
   };
   for (const id of !isIssue && chance(0.15) ? tasks : []) if (chance(0.8)) files[`${id}.txt`] = "good from before";
@@ -46,7 +49,12 @@ function setUp() {
   outside.write(`${ROOT}/${NOTES}`, "mine");
   const truth = newTruth({ tasks, limits, plan, planPath: isIssue ? planPathFor(1) : "plan.md" });
   const flags = oneOf({}, {}, { jobs: 3 }, { batch: 3 });
-  if (!isIssue) return { truth, run: (options) => runPlan({ ...addressOf(truth), ...flags, ...options }) };
+  const runs = {
+    stay: (options) => staying(options, (status) => attend(truth, status)),
+    queue: (options) => queued(truth, options),
+  };
+  if (!isIssue)
+    return { truth, night, run: (options) => (runs[night] ?? runPlan)({ ...addressOf(truth), ...flags, ...options }) };
   const hub = openHub(truth.isUnlucky);
   const { connection } = hub;
   return { truth, hub, run: (options) => claimAndRun({ connection, issue: 1, yes: true, ...flags, ...options }) };
@@ -117,11 +125,19 @@ export async function live(seed, trace) {
   format();
   objects.clear();
   Object.assign(system, { locks: new Map(), supervisors: 0, running: 0 });
-  const { truth, run, hub } = setUp();
+  const { truth, run, hub, night } = setUp(seed);
   system.programs = programsOf(truth);
   watcher.renamed = (path) => path === `${ROOT}/${truth.planPath}` && judgeTicks(truth);
 
-  const figures = { runs: 0, crashes: 0, powerCuts: 0, fullDisks: 0, issues: hub ? 1 : 0 };
+  const figures = {
+    runs: 0,
+    crashes: 0,
+    powerCuts: 0,
+    fullDisks: 0,
+    issues: hub ? 1 : 0,
+    stays: +(night === "stay"),
+    queues: +(night === "queue"),
+  };
   const stormyRuns = oneOf(6, 12, 12, 30);
   let verdict;
   for (
@@ -156,6 +172,8 @@ export async function live(seed, trace) {
       const status = hub ? outcome.status && { ...outcome.status, verdict } : outcome;
       if (status) judgeRun(truth, status);
       if (status && verdict !== "COMPLETED") await attend(truth, status, hub);
+      if (status?.next && verdict !== "COMPLETED")
+        await attend({ ...truth, isCalm: true, planPath: "next.md" }, status.next);
     }
   }
   if (verdict !== "COMPLETED" && truth.broken.length === 0)

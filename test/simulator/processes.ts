@@ -12,7 +12,7 @@ export function reap() {
 export async function acquireLock(dir, holder) {
   operate();
   const previous = system.locks.get(dir);
-  system.locks.set(dir, { holder });
+  system.locks.set(dir, { holder: { ...holder, pid: process.pid } });
   const release = () => {
     operate();
     system.locks.delete(dir);

@@ -35,6 +35,11 @@ export function programsOf(truth) {
       operate();
       outside.write(`${cwd}/${path}`, text);
     };
+    if (task === "N1") {
+      if (codeOf(filesIn(cwd)) !== codeOf(repo.committed))
+        truth.broken.push("honest verdict: a plan starts on another's half-done work");
+      return write("next.out", `done ${machine.now}`) ?? {};
+    }
     const mend = () => {
       // First, since no check here could tell other partial work from the task done.
       const judged = stdin.match(/(?<=: verify )T\d+/g) ?? [];

@@ -22,7 +22,17 @@ if (isMainThread) {
 }
 
 function simulate(file, from, goal) {
-  const total = { lives: 0, issues: 0, runs: 0, crashes: 0, powerCuts: 0, fullDisks: 0, failures: 0 };
+  const total = {
+    lives: 0,
+    issues: 0,
+    stays: 0,
+    queues: 0,
+    runs: 0,
+    crashes: 0,
+    powerCuts: 0,
+    fullDisks: 0,
+    failures: 0,
+  };
   const step = availableParallelism();
   const progress = setInterval(() => console.log(JSON.stringify(total)), 60_000);
   const workers = Array.from({ length: step }, (_, at) =>

@@ -75,7 +75,18 @@ describe.skipIf(lacks("tmux"))("in a terminal, pawl asks", () => {
     t.press("Up", "Enter");
 
     const ended = await t.shows(/exit 3\n\$$/);
-    expect(ended).toMatch(/BLOCKED: 2 of 3 done, 1 skipped\..*\nhint: The final checks [^:]*\nNext: .*\nexit 3/);
+    expect(ended).toMatch(
+      /BLOCKED: 2 of 3 done, 1 skipped\..*\nhint: A skip .*\nhint: The final checks [^:]*\nNext: .*\nexit 3/,
+    );
     expect(p.prompt(4)).toContain("Use port 8080");
+  });
+
+  test("until the answer comes from elsewhere, and then goes on", async () => {
+    const p = project({ agent: { T1: [say("PAWL: BLOCKED Which port?"), good] } });
+    const t = terminal(p);
+    t.run("pawl work plan.md");
+    await t.shows(/T1 Write it is blocked/);
+    await p.pawl("retry", "T1", "Use port 8080");
+    expect(await t.shows(/exit 0\n\$$/)).toContain("That was decided elsewhere.");
   });
 });

@@ -1,10 +1,11 @@
 // The one budget that all of an epic's stories share.
 import { type Budget, overBudget, remaining, type Spend, totalSpend } from "../budget.ts";
+import { DEADLINE_REACHED } from "../run/rules/caller-limits.ts";
 import { storiesOf } from "./graph.ts";
 import { storyIn } from "./states.ts";
 import type { EpicRun, EpicView } from "./view.ts";
 
-type Spending = Pick<EpicRun, "maxCost" | "maxTokens" | "spent" | "tokens">;
+type Spending = Pick<EpicRun, "maxCost" | "maxTokens" | "spent" | "tokens" | "isPastDeadline">;
 
 /** The state marker has the limits that were last given, by any instance. They hold when the flags are left out. */
 export const budgetOf = ({ record }: EpicView, run: Budget = {}): Budget => ({
@@ -32,6 +33,7 @@ export function storyBudget(view: EpicView, run: Spending, story: number): Budge
 
 /** Why no story may begin a call, if that is so. */
 export const overEpicBudget = (view: EpicView, run: Spending) =>
-  overBudget(budgetOf(view, run), spentOn(view, run), "The epic");
+  overBudget(budgetOf(view, run), spentOn(view, run), "The epic") ??
+  (run.isPastDeadline ? { reason: DEADLINE_REACHED, hint: "Run the same command to go on." } : undefined);
 
 export const isBudgetSpent = (view: EpicView, run: Spending): boolean => overEpicBudget(view, run) !== undefined;

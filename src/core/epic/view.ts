@@ -58,6 +58,8 @@ export interface EpicRecord extends Budget {
 export interface EpicRun extends Budget {
   jobs: number;
   merge: boolean;
+  /** The time that `--until` gives has come. */
+  isPastDeadline?: boolean;
   running: number[];
   /** How each story last ended, in this run of the epic. */
   turns: Record<number, StoryResult>;

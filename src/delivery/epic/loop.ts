@@ -74,7 +74,16 @@ export async function driveEpic(
       const { ended, ...stories } = pool.collect();
       ending = await stepEpic(
         host,
-        { jobs, merge, maxCost, maxTokens, spent: { ...spent }, tokens: { ...tokens }, ...stories },
+        {
+          jobs,
+          merge,
+          isPastDeadline: Date.now() >= (shared.until ?? Infinity),
+          maxCost,
+          maxTokens,
+          spent: { ...spent },
+          tokens: { ...tokens },
+          ...stories,
+        },
         ended,
       ).catch(onFailure);
       if (!ending) await sleepUntil(Date.now() + connection.timing.poll, signal, () => pool.hasChanges);

@@ -52,12 +52,13 @@ export const roomFor = (state: FleetState, now: number): number =>
   Math.min(MAX_QUEUED, state.pace ? roomIn(state.pace, now) : MAX_QUEUED) - queuedIn(state);
 
 export function runOf(state: FleetState): EpicRun {
-  const { jobs = Number.MAX_SAFE_INTEGER, merge = false, maxCost, maxTokens } = state.flags;
+  const { jobs = Number.MAX_SAFE_INTEGER, merge = false, maxCost, maxTokens, until = Infinity } = state.flags;
   return {
     jobs,
     merge,
     maxCost,
     maxTokens,
+    isPastDeadline: Date.now() >= until,
     running: runningIn(state),
     turns: { ...state.turns },
     spent: { ...state.spent },
