@@ -59,7 +59,8 @@ async function post(planPaths: PlanPaths, given: Decision, { env = process.env }
     throw new PawlError("usage", "The plan has moved on since that preview.", "Look at the new one, and decide again.");
   }
 
-  const shown = given.kind === "retry" ? status.tasks.find(({ id }) => id === given.task)?.block?.id : undefined;
+  const shown =
+    given.kind === "retry" && given.hint ? status.tasks.find(({ id }) => id === given.task)?.block?.id : undefined;
   const mask = secretMask(env);
   const masked = JSON.stringify({ answers: shown, ...given }, (key, value) =>
     FREE_TEXT.includes(key) && value ? mask(value) : value,

@@ -99,7 +99,11 @@ function runChecks(state: State, attempt: Attempt): Event {
 function judgeFailure(state: State, attempt: Attempt, outcome: CheckOutcome): Event | undefined {
   const { task } = attempt;
   if (!outcome.failed) return undefined;
-  if (attempt.by === "nobody") return { type: "attempt-withdrawn", task: task.id };
+  if (attempt.by === "nobody") {
+    // Work that was set aside has passed before, so the machine may be at fault.
+    const blame = task.recheck === "set-aside" ? placeBlame(state, outcome, true) : undefined;
+    return blame ?? { type: "attempt-withdrawn", task: task.id };
+  }
   const { diagnosis, name: check, log } = outcome.failed;
   const failure: Failure = { diagnosis, check, log };
   const inDoubt = repeats(task.failures, failure) || attemptsLeft(state, task) <= 1;
@@ -130,6 +134,11 @@ const signalOf = ({ reply }: Attempt) => (typeof reply === "object" ? reply.sign
 
 /** Red on purpose, or after a task that was. A repair has no such excuse. */
 function mayHold(state: State, attempt: Attempt): boolean {
+  // Work that was set aside comes back task by task, and may have been green only as a whole.
+  if (attempt.task.recheck === "set-aside") {
+    const isLast = ![...state.tasks.values()].some((task) => task.recheck === "set-aside" && task !== attempt.task);
+    return !isLast || attempt.earlierEvidence === undefined;
+  }
   if (attempt.task.repair || attempt.task.artifacts || attempt.by === "nobody" || attempt.reply === undefined)
     return false;
   return signalOf(attempt)?.kind === "RED" || state.held.some(({ isRewound }) => !isRewound);
