@@ -1,4 +1,6 @@
-import { describe, expect } from "vitest";
+import { describe, expect, test } from "vitest";
+import { diagnose } from "../../src/checks/diagnose.ts";
+import { recoveriesFor } from "../../src/core/run/check-policy.ts";
 import { attentionFor } from "../../src/report/attention.ts";
 import { good, object, retry, say, table } from "./scripted/table.ts";
 
@@ -42,4 +44,12 @@ describe("earned ticks: a Verify", () => {
       later: [{ person: [retry("T1")], outcome: { tasks: { T1: "done 1 proven", T2: "done 1 checked" } } }],
     },
   });
+});
+
+test.each([
+  ["Error: connect ECONNREFUSED 127.0.0.1:5432", ["rerun"]],
+  ["AssertionError: 1 is not 2", []],
+])("a Verify that says %j before the work is run again only if that may be chance", (output, recoveries) => {
+  const diagnosis = diagnose(output, { root: "/" });
+  expect(recoveriesFor({ purpose: "before" }, {}, { diagnosis })).toEqual(recoveries);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { loadRules } from "../../src/checks/rules/apply-rules.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
-import { bash, hooked, tool } from "./hooked.ts";
+import { bash, hooked, runHook, tool } from "./hooked.ts";
 
 const format = {
   name: "format",
@@ -49,4 +49,15 @@ test("a sensitive file brings the security checklist", () => {
   expect(after(tool("Edit", "lib/user_auth.ex"))).toContain("- Authorize in every handle_event");
   expect(after(tool("Read", "lib/user_auth.ex"))).toBeUndefined();
   expect(after(tool("Edit", "lib/author.ex"))).toBeUndefined();
+});
+
+test.each([
+  ["a.ex", "String.to_atom(name)", ["lang-elixir", "napi"]],
+  ["b.ex", "1 + 1", []],
+  ["a.test.js", "it.skip()", []],
+])("an edit to %s loads only the parsers that a rule needs", (name, text, parsers) => {
+  const path = `lib/${name}`;
+  const repo = hooked({ files: { [path]: text }, env: { NODE_DEBUG: "module" } });
+  const { stderr } = runHook("PostToolUse", JSON.stringify({ cwd: repo.root, ...tool("Edit", path) }), repo);
+  expect([...new Set(stderr.match(/(?<=REQUEST @ast-grep\/)(?:lang-\w+|napi(?= ))/g))].sort()).toEqual(parsers);
 });
