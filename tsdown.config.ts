@@ -13,7 +13,7 @@ export default defineConfig([
     platform: "node",
     target: "node20",
     fixedExtension: false,
-    dts: true,
+    dts: { entry: "src/entries/index.ts" },
     // The CommonJS build of jsonc-parser cannot be bundled.
     inputOptions: { resolve: { mainFields: ["module", "main"] } },
     logLevel: "warn",
