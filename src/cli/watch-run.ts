@@ -5,7 +5,7 @@ import { type Entry, toLine } from "../ledger/entry.ts";
 import { runPlan } from "../runner/run-plan.ts";
 import type { WorkOptions } from "../runner/start/options.ts";
 import { type LiveView, openLiveView } from "./live/view.ts";
-import { outputFiles } from "./output-files.ts";
+import { outputFiles, recognizeOutput } from "./output-files.ts";
 import { showEvent } from "./show-events.ts";
 import { showOverview } from "./show-overview.ts";
 import { showVerdict } from "./show-status.ts";
@@ -42,6 +42,7 @@ export async function watchRun(options: WorkOptions, flags: WatchFlags, run: Run
   const outcome = await run({
     ...options,
     outputFiles: [...(options.outputFiles ?? []), ...outputFiles()],
+    isOutput: recognizeOutput(),
     onStart(overview, running) {
       options.onStart?.(overview, running);
       if (!isIntroduced) showOverview(printer, overview, label);

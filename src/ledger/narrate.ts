@@ -1,5 +1,6 @@
 import { describeDenial } from "../core/agent.ts";
 import { diagnoseAgent } from "../core/agent-failures.ts";
+import { listOf } from "../core/caveats.ts";
 import { count } from "../core/count.ts";
 import { describeFindings } from "../core/replies.ts";
 import { conversationHolder, conversationOn } from "../core/run/attempt.ts";
@@ -26,6 +27,11 @@ const NARRATORS: Narrators = {
   "tree-read": ({ changed, reverted }) => [
     changed > 0 && `Found your changes to ${count(changed, "file")}`,
     reverted.length > 0 && `They remove the work of ${reverted.join(", ")}, so those tasks are unticked.`,
+  ],
+  noted: ({ caveats }) => caveats.map(({ text }) => text),
+  "head-moved": ({ position: { head }, rebased, reverted }) => [
+    Object.keys(rebased).length > 0 && `Took in your commits, up to ${head?.slice(0, 7)}`,
+    reverted.length > 0 && `They remove the work of ${reverted.join(", ")}, so those ticks go too.`,
   ],
   "checks-joined": ({ checks }) => [`Added new checks to the run: ${checks.map(({ name }) => name).join(", ")}`],
   decided: ({ decision }) => [`Decision: ${decision.kind}${"task" in decision ? ` ${decision.task}` : ""}`],
@@ -89,9 +95,12 @@ const NARRATORS: Narrators = {
     purpose === "baseline" && "Running the checks before any work",
     purpose === "gate" &&
       (gate.red ? `Running the ${tier} gate again, in case it is flaky` : `Running the ${tier} gate`),
-    suspect && `Running "${suspect.check}" on the files where it last passed, to see if the task broke it`,
+    purpose === "recheck" && `Running "${suspect?.check}" again, to see whether your changes bear on a blocked task`,
+    purpose === "blame" &&
+      suspect &&
+      `Running "${suspect.check}" on the files where it last passed, to see if the task broke it`,
   ],
-  "check-ended": ({ results = [], fixes = [] }, { intent, tasks }) => {
+  "check-ended": ({ results = [], fixes = [], edited = [] }, { intent, tasks, files }) => {
     if (intent?.type !== "check-started") return [];
     const isRed = results.some(({ status }) => status === "failed");
     const [id = ""] = intent.tasks;
@@ -99,6 +108,7 @@ const NARRATORS: Narrators = {
       ...(intent.purpose === "before" ? (tasks.get(id)?.before?.green ?? []) : []).map(
         (name) => `The ${name} is already green, so it will prove nothing`,
       ),
+      files.isRerun && `${listOf(edited, 3)} changed while the checks ran, so they run again`,
       ...fixes.map((fix) => `Ran a fix, at no charge: ${fix}`),
       intent.purpose === "teardown" && isRed && "The teardown command failed",
     ];
@@ -148,9 +158,10 @@ const NARRATORS: Narrators = {
     `Gate passed: ${plan.phases.find(({ id }) => gate === `phase ${id}`)?.title ?? "the whole plan"}`,
   ],
   "gate-blocked": ({ why }) => [why],
-  "commit-ended": ({ landing }) => [
+  "commit-ended": ({ landing, edited }) => [
     landing.end === "committed" && `Committed ${landing.commit.slice(0, 7)} ${landing.subject}`,
     landing.end === "rejected" && "A git hook refused the commit",
+    edited && `${listOf(edited, 3)} changed during the commit, and will be checked again`,
   ],
   concluded: ({ conclusion: { verdict, reason, error } }) => [`${verdict}: ${reason}`, error],
 };

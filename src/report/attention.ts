@@ -1,4 +1,5 @@
 import { describeDenial } from "../core/agent.ts";
+import { listOf } from "../core/caveats.ts";
 import { describeFindings } from "../core/replies.ts";
 import { shellWord } from "../core/run/retry-strategy.ts";
 import { describeDecision } from "../core/run/stale-answer.ts";
@@ -89,6 +90,15 @@ export function attentionFor(status: Status): Attention[] {
     },
     { heading: "Flaky checks: they failed, then passed on the same files", items: status.flaky },
     { heading: "Not committed, because they held your own uncommitted work", items: status.withheld },
+    {
+      heading: "Not committed, so a fresh clone lacks this work",
+      items: status.leftOut.map(({ path, why }) => `${path}: ${why}.`),
+    },
+    {
+      heading: "The checks also ran with these uncommitted files, which are no task's work",
+      items: status.uncommitted,
+    },
+    { heading: "During the run", items: status.caveats },
     { heading: "Remarks from review", items: status.remarks.map((remark) => describeFindings([remark])) },
   ].filter(({ items }) => items.length > 0);
 }
@@ -103,7 +113,11 @@ export function nextCommand({ verdict, plan, gate, decision, resume, reserved }:
 /** What follows the verdict, wherever that is shown. */
 export function summary(status: Status): string {
   const figures = [status.tasks.length > 0 && tally(status), spending(status.usage)].filter(Boolean).join(", ");
-  return [figures && `${figures}.`, status.reason].filter(Boolean).join(" ");
+  const missing = [...status.withheld, ...status.leftOut.map(({ path }) => path)].filter(
+    (path) => path !== status.plan,
+  );
+  const lack = status.verdict === "COMPLETED" && missing.length > 0 && `But the commits lack ${listOf(missing, 3)}.`;
+  return [figures && `${figures}.`, status.reason, lack].filter(Boolean).join(" ");
 }
 
 /** The tasks that progress is measured in. An optional one counts only once it is done. */

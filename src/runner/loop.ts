@@ -12,7 +12,7 @@ import { applyNextDecision } from "./decisions/apply-decisions.ts";
 import { save } from "./files/save.ts";
 import { editPlan, nameRepair, noteDeadEnd, restore, wait } from "./files/upkeep.ts";
 import { commit } from "./git/commit.ts";
-import { readTree } from "./resume/read-tree.ts";
+import { readTreeAfter } from "./resume/read-tree.ts";
 
 const EFFECTS: { [Type in Intent["type"]]: Effect<Type> } = {
   "call-started": runAgentInCheckout,
@@ -61,7 +61,7 @@ async function perform(context: RunContext, event: Event): Promise<void> {
   if ((event.type === "attempt-started" && event.by !== "nobody") || event.type === "wait-started")
     context.passes.clear();
   if (intent) context.record(await (EFFECTS[intent.type] as Effect<Intent["type"]>)(context, intent));
-  // No agent was in the checkout, so what has changed there meanwhile is a person's.
-  if (intent?.type === "jobs-started") context.record(await readTree(context));
+  if (intent?.type === "jobs-started") await readTreeAfter(context, "jobs");
+  if (intent?.type === "wait-started") await readTreeAfter(context, "wait");
   await context.announce();
 }

@@ -89,7 +89,11 @@ async function getReady(locked: LockedRun, options: WorkOptions): Promise<Locked
     open.some(({ command }) => !command) || (options.feature !== undefined && !state.lifecycle?.lesson);
   if (needsAgent) assertInstalled(resolvedAgents, inputs, options);
   // A merge that the last run's agent left open is pawl's to undo.
-  if (!state.intent) await assertReady(planPaths.repository, env, { commits: settings.commit !== "never" });
+  if (!state.intent)
+    await assertReady(planPaths.repository, env, {
+      commits: settings.commit !== "never",
+      afterCrash: locked.afterCrash,
+    });
 
   const branch = await branchToEnter(inputs, options);
   if (branch === undefined || branch === (await currentBranch(planPaths.repository, env))) return locked;

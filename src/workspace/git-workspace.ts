@@ -8,8 +8,8 @@ import { graft, withTexts } from "./graft.ts";
 import { reviewIgnored } from "./hidden-source.ts";
 import { leftOut } from "./left-out.ts";
 import { clearDeadLocks, findLocks, type Locks } from "./locks.ts";
-import { merge } from "./merge.ts";
-import { agentEnv, movedBy, position } from "./position.ts";
+import { joinTexts, merge } from "./merge.ts";
+import { movedBy, position } from "./position.ts";
 import { hasTree, treePatch } from "./read-only.ts";
 import { reclaim, reclaimJobStashes } from "./reclaim.ts";
 import { keep, refName } from "./refs.ts";
@@ -88,17 +88,18 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     graft: (base, source, paths) => graft(store, base, source, paths),
     withTexts: (base, texts) => withTexts(store, base, texts),
     merge: (onto, from, to) => merge(store, onto, from, to),
+    joinTexts: (texts) => joinTexts(store, texts),
     restore: (from, to, keepAs) => inTurn(() => restore(store, from, to, keepAs)),
 
     uncommitted: () => uncommitted(store),
     position: () => inTurn(() => position(store)),
+    branch: () => branchOf(git),
     reclaim: (was, keepAs) =>
       inTurn(async () => {
         await clearNewLocks(was.branch);
         return reclaim(store, was, keepAs);
       }),
     reclaimStashes: (was, keepAs) => inTurn(() => reclaimJobStashes(store, was, keepAs)),
-    agentEnv: () => agentEnv(store),
     beginWatch: (program) => beginWatch(store, program),
     endWatch: (program, was, keepAs) =>
       inTurn(async () => {
@@ -114,4 +115,10 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     findCommit: (intent, was) => inTurn(() => findCommit(store, intent, since(was.head))),
     leftOut: (paths) => inTurn(() => leftOut(store, paths)),
   };
+}
+
+/** Removes a plan's spare objects, which would bring its refs back, and its copies of ignored files. */
+export function removeCopies(dir: string): void {
+  for (const name of ["spare", "ignored", "ignored-inventory.json"])
+    rmSync(join(dir, "git", name), { recursive: true, force: true });
 }

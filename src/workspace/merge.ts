@@ -61,3 +61,11 @@ async function mergeLines(store: Store, ids: string[]): Promise<string | undefin
     return code === 0 ? verbatim.text(["hash-object", "-w", "--stdin"], { input: stdout }) : undefined;
   });
 }
+
+export function joinTexts(store: Store, texts: string[]): Promise<string> {
+  return inScratch(store, async (folder) => {
+    const files = texts.map((_, index) => join(folder, String(index)));
+    for (const [index, file] of files.entries()) writeFileSync(file, texts[index] ?? "");
+    return String(await store.verbatim.bytes(["merge-file", "--stdout", "--union", ...files]));
+  });
+}

@@ -10,8 +10,7 @@ import { entryDifferences } from "./trees.ts";
 // `git gc` removes what no ref holds, and anyone can delete a ref. So each object that only pawl's refs hold has a
 // second name, a hard link in pawl's own folder, and the refs are listed there too.
 
-export const spareFolderOf = (dir: string): string => join(dir, "spare");
-const folderOf = ({ dir, checkout }: Store) => spareFolderOf(checkout?.dir ?? dir);
+const folderOf = ({ dir, checkout }: Store) => join(checkout?.dir ?? dir, "spare");
 const listOf = (store: Store) => join(folderOf(store), "refs");
 
 /** Follows each move of a ref. Objects that git has packed cannot be linked, but most of those are on a branch. */

@@ -27,12 +27,16 @@ export interface Workspace {
   withTexts(base: Tree, texts: ReadonlyMap<string, string>): Promise<Tree>;
   /** `onto`, with the change from `from` to `to` merged in. Touches no working file. */
   merge(onto: Tree, from: Tree, to: Tree): Promise<{ tree: Tree } | { conflicts: string[] }>;
+  /** Merges three texts (ours, their base, theirs) line by line. Where they conflict, it keeps the lines of both. */
+  joinTexts(texts: string[]): Promise<string>;
   /** Keeps the present files on the ref `keepAs`, then makes the paths that differ between the trees as in `to`. */
   restore(from: Tree, to: Tree, keepAs: string): Promise<void>;
 
   /** What is staged, modified or untracked now. Unlike a snapshot, this includes pawl's own files. */
   uncommitted(): Promise<string[]>;
   position(): Promise<Position>;
+  /** Null when HEAD is detached. */
+  branch(): Promise<string | null>;
   /**
    * Puts HEAD, the branch and the index back, and ends any merge or rebase, leaving the working files alone.
    * A moved HEAD, and anything stashed, is kept under `keepAs`. Gives one sentence for each thing undone.
@@ -40,8 +44,6 @@ export interface Workspace {
   reclaim(position: Position, keepAs: string): Promise<string[]>;
   /** Puts the list of stashes back after jobs, which share it with the checkout. One made in the checkout stays. */
   reclaimStashes(position: Position, keepAs: string): Promise<string[]>;
-  /** Variables for an agent's environment that sync its git writes and sign its moves of HEAD. */
-  agentEnv(): Record<string, string>;
   /** Call before a program runs. Gives the variables with which its git commands can be told from a person's. */
   beginWatch(program: Program): Record<string, string>;
   /** Call after it. As `reclaim` for what the program did, and puts back git's settings, pawl's refs and ignored files. */

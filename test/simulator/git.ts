@@ -20,7 +20,7 @@ function store(files) {
 
 /** Nothing here is ignored, and git has no settings. */
 const unwatched = {
-  agentEnv: () => ({}),
+  branch: async () => repo.branch,
   beginWatch: () => ({}),
   endWatchAfterCrash: async () => [],
   reviewIgnored: async () => ({ caveats: [], isTreeStale: false }),

@@ -39,7 +39,7 @@ export async function workspaceOn(repo, options = {}) {
     workspace,
     open,
     sh,
-    agent: (script) => sh(script, workspace.agentEnv()),
+    agent: (script) => sh(script, workspace.beginWatch("agent")),
     read: (path) => readFileSync(join(root, path), "utf8"),
     exists: (path) => existsSync(join(root, path)),
     filesIn: (tree) => sh(`git ls-tree -rz --name-only ${tree}`).split("\0").slice(0, -1),

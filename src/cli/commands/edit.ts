@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { PawlError } from "../../core/errors.ts";
-import { editPlan } from "../../runner/decisions/edit-plan.ts";
+import { acceptEdits, editPlan } from "../../runner/decisions/edit-plan.ts";
 import { canAsk, out } from "../terminal.ts";
 import { showDecision } from "./decide.ts";
 
-export async function edit(plan: string | undefined): Promise<void> {
-  const uptake = await editPlan({ plan }, openEditor);
-  if (uptake === "needless") out.line("The plan is unchanged.");
+export async function edit(plan: string | undefined, { accept }: { accept?: boolean }): Promise<void> {
+  const uptake = await (accept ? acceptEdits({ plan }) : editPlan({ plan }, openEditor));
+  if (uptake === "needless") out.line(accept ? "No edit waits to be accepted." : "The plan is unchanged.");
   else showDecision({ kind: "edit" }, uptake);
 }
 

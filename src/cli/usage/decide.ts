@@ -44,7 +44,8 @@ export function decideCommands(command: Define): void {
     .action(async (id, flags) => (await decisions()).withdraw(id, flags));
   command("edit", "change the plan in your editor, even during a run", "edit")
     .argument("[plan]", PLAN)
-    .action(async (plan) => (await import("../commands/edit.ts")).edit(plan));
+    .option("--accept", "take in the edits to the plan file that a run set aside")
+    .action(async (plan, flags) => (await import("../commands/edit.ts")).edit(plan, flags));
   withTargetFlags(command("stop", "end the run after its current attempt", "stop")).action((flags) =>
     sendDecision({ kind: "stop" }, flags),
   );

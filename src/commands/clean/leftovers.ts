@@ -10,6 +10,7 @@ import { type PlanPaths, planPathsOf } from "../../runner/start/plan-paths.ts";
 import { worktreeOf } from "../../runner/start/plan-worktree.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
 import type { Git } from "../../workspace/git.ts";
+import { removeCopies } from "../../workspace/git-workspace.ts";
 import { holdsOnlyPushedWork, isMerged, isOnABranch } from "../../workspace/landed.ts";
 import { refName } from "../../workspace/refs.ts";
 import { findRepository, gitOf, type Repository } from "../../workspace/repository.ts";
@@ -60,12 +61,12 @@ async function ofPlan(planPaths: PlanPaths, checkout: Repository, env: Environme
   return [...items, why ? { what, why } : folder(what, worktree, () => returnFromWorktree(planPaths, inCheckout, env))];
 }
 
-async function refsOfPlan(git: Git, { slug }: PlanPaths, { tasks, files, gate }: State): Promise<Item[]> {
+async function refsOfPlan(git: Git, { slug, store }: PlanPaths, { tasks, files, gate }: State): Promise<Item[]> {
   const prefix = `refs/pawl/${refName(slug)}/`;
   const refs = await refsUnder(git, prefix);
   if (refs.length === 0) return [];
   const last = files.commits.at(-1)?.commit;
-  if (gate.uncommitted.length > 0 || files.withheld.size > 0) {
+  if (gate.uncommitted.length + files.withheld.size + files.leftOut.length > 0) {
     return [{ what: "its refs", why: "pawl left some of its work uncommitted." }];
   }
   if (last && !(await isOnABranch(git, last)) && !(await isMerged(git, last))) {
@@ -76,7 +77,7 @@ async function refsOfPlan(git: Git, { slug }: PlanPaths, { tasks, files, gate }:
   const spent = new Set(["snapshots", "staged", ...done.flatMap((id) => [`shelved/${id}`, `refused/${id}`])]);
   const isSpent = ({ name }: Ref) => name.startsWith(`${prefix}jobs/`) || spent.has(name.slice(prefix.length));
   return [
-    ...(await removableRefs(git, refs.filter(isSpent))),
+    ...(await removableRefs(git, refs.filter(isSpent), store)),
     ...refs
       .filter((ref) => !isSpent(ref))
       .map(({ name }) => ({ what: name, why: "It holds work that was set aside." })),
@@ -101,12 +102,15 @@ async function refsUnder(git: Git, ...patterns: string[]): Promise<Ref[]> {
   return [...listed.matchAll(/^(\w+) (.+)$/gm)].map(([, commit = "", name = ""]) => ({ name, commit }));
 }
 
-async function removableRefs(git: Git, refs: Ref[]): Promise<Item[]> {
+async function removableRefs(git: Git, refs: Ref[], store?: string): Promise<Item[]> {
   if (refs.length === 0) return [];
   const onlyTheirs = ["rev-list", "--disk-usage", "--objects", "--stdin", "--not", "--branches", "--tags", "--remotes"];
   const bytes = Number(await git.text(onlyTheirs, { input: refs.map(({ commit }) => `${commit}\n`).join("") }));
   const input = refs.map(({ name, commit }) => `delete ${name} ${commit}\n`).join("");
-  const remove = async () => void (await git.bytes(["update-ref", "--stdin"], { input }));
+  const remove = async () => {
+    if (store) removeCopies(store);
+    await git.bytes(["update-ref", "--stdin"], { input });
+  };
   return [{ what: refs.length === 1 ? "1 ref" : `${refs.length} refs`, bytes, remove }];
 }
 

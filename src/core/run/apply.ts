@@ -4,6 +4,7 @@ import { checkEvents } from "./apply/checks.ts";
 import { decisionEvents } from "./apply/decisions.ts";
 import { fileEvents } from "./apply/files.ts";
 import { gateEvents } from "./apply/gates.ts";
+import { gitEvents } from "./apply/git.ts";
 import type { Handlers } from "./apply/handlers.ts";
 import { jobEvents } from "./apply/jobs.ts";
 import { lifecycleEvents } from "./apply/lifecycle.ts";
@@ -17,6 +18,7 @@ const HANDLERS: Handlers = {
   ...runEvents,
   ...planEvents,
   ...fileEvents,
+  ...gitEvents,
   ...decisionEvents,
   ...attemptEvents,
   ...callEvents,

@@ -1,4 +1,6 @@
+import type { LeftOut } from "../caveats.ts";
 import { type CommitStyle, commitSubjects } from "../commit-subject.ts";
+import { isDisposable, isSourceName } from "../file-kinds.ts";
 import { withoutByproducts } from "./byproducts.ts";
 import { taskOf } from "./schedule.ts";
 import type { State } from "./state.ts";
@@ -6,11 +8,32 @@ import type { State } from "./state.ts";
 /** The longest line that commitlint and gitlint both allow. */
 const BODY_WIDTH = 80;
 
-/** What to commit, of the paths that have changed since the last commit. One that held the user's own work is withheld. */
-export function pathsToCommit({ files }: State, changed: string[]): { paths: string[]; withheld: string[] } {
-  const theirs = new Set(files.userPaths);
-  const work = withoutByproducts(files.byproducts, changed);
-  return { paths: work.filter((path) => !theirs.has(path)), withheld: work.filter((path) => theirs.has(path)) };
+/**
+ * What to commit, of the paths that have changed since the last commit and those that it left out.
+ * One that held the user's own work is withheld.
+ */
+export function pathsToCommit(
+  { files }: State,
+  changed: string[],
+): { paths: string[]; withheld: string[]; leftOut: LeftOut[] } {
+  const [theirs, unchecked] = [new Set(files.userPaths), new Set(files.unchecked)];
+  const work = withoutByproducts(files.byproducts, [
+    ...new Set([...changed, ...files.leftOut.map(({ path }) => path)]),
+  ]);
+  const ours = work.filter((path) => !theirs.has(path));
+  return {
+    paths: ours.filter((path) => !unchecked.has(path)),
+    withheld: work.filter((path) => theirs.has(path)),
+    leftOut: ours
+      .filter((path) => unchecked.has(path))
+      .map((path) => ({ path, why: "it changed while the checks ran" })),
+  };
+}
+
+/** Files that are no task's work, and that the checks may have needed. A fresh clone has none of them. */
+export function checkedButUncommitted({ files, plan }: State): string[] {
+  const paths = files.commits.length > 0 ? [...files.userPaths, ...files.byproducts.filter(isSourceName)] : [];
+  return paths.filter((path) => path !== plan.path && !files.withheld.has(path) && !isDisposable(path));
 }
 
 /** The messages to offer in turn, until the repository's hook accepts one. */

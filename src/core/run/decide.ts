@@ -1,4 +1,5 @@
 import type { Event } from "./events.ts";
+import { recheckBlocked } from "./rechecks.ts";
 import { continueAttempt } from "./rules/attempt.ts";
 import { auditStalePlan } from "./rules/audit.ts";
 import { type CallerLimits, stopAtCallerLimit } from "./rules/caller-limits.ts";
@@ -34,6 +35,7 @@ const RULES: ((state: State) => Event | undefined)[] = [
   continueAttempt,
   checkRestoredWork,
 
+  recheckBlocked,
   holdAtBlockedGate,
   prepare,
 

@@ -30,6 +30,12 @@ export type Observation =
   | { type: "plan-read"; pin: string; plan: PlanOutline }
   | ({ type: "tree-read"; tree: Tree; position: Position; userPaths: string[] } & PersonsChanges)
   | { type: "noted"; caveats: Caveat[] }
+  /** A person committed, pulled or staged while a program ran. */
+  | ({ type: "head-moved"; position: Position; userPaths: string[] } & Pick<PersonsChanges, "rebased" | "reverted">)
+  /** `shelved` is the work in hand, which has left the working files. */
+  | { type: "branch-switched"; branch: string | null; shelved?: { from: Tree; to: Tree; ref: string } }
+  /** A person has left a command such as `merge` half-way. */
+  | { type: "git-in-use"; command: string }
   | { type: "checks-joined"; checks: Check[] }
   /** `job` is the task, when the call is one of several. */
   | { type: "session-opened"; intent: number; session: string; job?: string }
@@ -153,6 +159,8 @@ export interface PersonsChanges {
   reverted: string[];
   /** For the other blocked tasks: the present tree, with the work that was set aside merged in. */
   withWork?: Record<string, Tree>;
+  /** The paths that were left out of commits, and that HEAD now has. */
+  mended?: string[];
 }
 
 /** How things stood after a program that pawl does not control had run. */
@@ -164,21 +172,8 @@ export interface CapturedChanges {
   byproducts?: string[];
   /** The files that were there before, and changed while checks or commit hooks ran. */
   edited?: string[];
-  moved?: PersonsMove;
 }
 
-/** What a person did with git while a program of pawl's ran. */
-export interface PersonsMove {
-  position: Position;
-  /** As in `PersonsChanges`. Empty if their commits changed no working file. */
-  rebased: Record<Tree, Tree>;
-  /** The user's paths that now hold nothing uncommitted. */
-  committed: string[];
-  /** A command such as `merge` that they have left half-way. */
-  unfinished?: string;
-}
-
-/** `answers` is the id of the block, the draft or the preview that the person was shown. */
 export type Decision = { answers?: string } & (
   | { kind: "retry"; task: string; hint?: string }
   | { kind: "skip" | "split" | "restore" | "rewind"; task: string }

@@ -41,3 +41,15 @@ export function leftInOtherClone(state: State, tree: Tree, { head }: Position): 
     .filter((task) => task.state === "held" || (hasNoMore && state.gate.uncommitted.includes(task)))
     .map(({ id }) => id);
 }
+
+/** `moved`: what their commits changed. `dirty`: those of them that differ from HEAD before the work in hand. */
+export function userPathsAfterMove(
+  { files }: State,
+  facts: { moved: string[]; dirty: string[]; byPawl: string[] },
+): string[] {
+  const [moved, byPawl, known] = [new Set(facts.moved), new Set(facts.byPawl), new Set(files.userPaths)];
+  return [
+    ...files.userPaths.filter((path) => !moved.has(path)),
+    ...facts.dirty.filter((path) => known.has(path) || !byPawl.has(path)),
+  ];
+}

@@ -249,7 +249,7 @@ export interface Files {
   userPaths: string[];
   byproducts: string[];
   withheld: Set<string>;
-  /** The files that changed while the checks last passed, and so are not to be committed. */
+  /** The files that have changed since a pass of the checks began, and so are not to be committed. */
   unchecked: string[];
   /** The checks are being run again, because files changed under them. */
   isRerun: boolean;

@@ -1,8 +1,10 @@
 import type { Denial, Usage } from "../agent.ts";
+import type { LeftOut } from "../caveats.ts";
 import type { Plan } from "../plan.ts";
 import { type Proof, proofOf } from "../proof/proof.ts";
 import type { Finding } from "../replies.ts";
 import { isInAttempt } from "./attempt.ts";
+import { checkedButUncommitted } from "./commits.ts";
 import { GATE } from "./decisions.ts";
 import type { Lifecycle } from "./drafts.ts";
 import type { Block, Decision, Ending, Evidence } from "./events.ts";
@@ -47,6 +49,12 @@ export interface Status {
   commits: { commit: string; subject: string }[];
   /** Changed by tasks and left uncommitted, because they held the user's own uncommitted work. */
   withheld: string[];
+  /** The rest of the finished work that the commits lack, each path with the reason. */
+  leftOut: LeftOut[];
+  /** Files that are no task's work and in no commit, though the final gate ran with them. */
+  uncommitted: string[];
+  /** What happened to git, to ignored files or to a person's edits, and how to undo it. */
+  caveats: string[];
   /** Acceptance boxes that no command could verify. */
   notVerified: string[];
   flaky: string[];
@@ -113,6 +121,9 @@ export function describe(state: State, isLive: boolean): Status {
     usage: state.spent,
     commits: files.commits,
     withheld: [...files.withheld],
+    leftOut: files.leftOut,
+    uncommitted: verdict === "COMPLETED" ? checkedButUncommitted(state) : [],
+    caveats: files.caveats.map(({ text }) => text),
     notVerified: plan.unverifiable,
     flaky: [...state.checks.flaky],
     remarks: state.gate.remarks,

@@ -9,10 +9,11 @@ import { runAsUser } from "./branch.ts";
 import type { IssueContext } from "./context.ts";
 
 /** pawl commits no path of a person's. What was uncommitted here before the work began, and no task touched, is theirs alone. */
-export async function uncommittedWork(context: IssueContext, { withheld }: Status): Promise<string[]> {
+export async function uncommittedWork(context: IssueContext, { withheld, leftOut }: Status): Promise<string[]> {
   const [before = [], ...later] = userPathsHere(context);
   const suspects = new Set([...withheld, ...later.flat().filter((path) => !before.includes(path))]);
-  return (await dirtyPaths(context.git)).filter((path) => suspects.has(path));
+  const theirs = (await dirtyPaths(context.git)).filter((path) => suspects.has(path));
+  return [...theirs, ...leftOut.map(({ path, why }) => `${path} (${why})`)];
 }
 
 /** Takes what a run that was overtaken left half done out of the tree, and leaves the user's uncommitted work as it was. */

@@ -41,7 +41,7 @@ export async function callAgent(
     prompt,
     cwd: repository.root,
     env: {
-      ...context.workspace.agentEnv(),
+      ...context.workspace.beginWatch("agent"),
       PAWL_ROLE: role,
       PAWL_TASK: task?.id ?? "",
       PAWL_TASKS: [task ?? [], batchMates(state)]
@@ -59,6 +59,7 @@ export async function callAgent(
     log,
     signal: context.signal,
     hook: role === "work" && task ? prepareHooks(context, task) : undefined,
+    onLeftovers: call.onLeftovers,
     onSession(id) {
       if (id !== conversation.session) context.record({ type: "session-opened", intent: seq, session: id, job });
     },

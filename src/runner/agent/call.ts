@@ -1,4 +1,5 @@
 import type { Conversation, Work } from "../../core/run/state.ts";
+import type { ProcessSpec } from "../../system/supervisor-types.ts";
 
 /** One call to an agent, in the checkout or in a job's worktree. */
 export interface Call {
@@ -8,4 +9,5 @@ export interface Call {
   work: Work;
   /** For a job: how many calls share what is left of the budget. */
   jobs?: number;
+  onLeftovers?: ProcessSpec["onLeftovers"];
 }

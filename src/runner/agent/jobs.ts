@@ -3,7 +3,7 @@ import { ALL_WORK } from "../../core/run/byproducts.ts";
 import { taskOf } from "../../core/run/schedule.ts";
 import { markRuntimeLog } from "../checks/built-in-checks.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
-import { byproductsAfter, isWhole, pathsBetween } from "../git/capture-changes.ts";
+import { isWhole, pathsBetween, sortChanges } from "../git/capture-changes.ts";
 import { contextOfJob, prepareJobWorktree, removeJobWorktree, setUpJobWorktree } from "../git/job-worktrees.ts";
 import { runAgent } from "./run-agent.ts";
 
@@ -31,6 +31,9 @@ async function runJob(run: RunContext, { seq, jobs }: Open<"jobs-started">, task
   if (run.signal.aborted) return;
   // What `setup` writes is no work of the task's.
   const tree = partial?.to ?? setUp.tree ?? start.to;
+  // The ignored files that were copied or set up there are not the agent's.
+  if (run.settings.worktree?.copy?.length) await context.workspace.snapshot();
+  await context.workspace.reviewIgnored("person", []);
   run.record({ type: "job-began", task, tree, position: await context.workspace.position() });
 
   // Byproducts are brought up to date when the work lands.
@@ -66,7 +69,7 @@ export const mergeJob: Effect<"merge-started"> = async (context, { seq, task }) 
     type: "merge-ended",
     intent: seq,
     ...merged,
-    byproducts: await byproductsAfter(context, merged.tree, ALL_WORK),
+    ...(await sortChanges(context, merged.tree, ALL_WORK)),
   };
 };
 

@@ -1,11 +1,13 @@
 import { clearHookContext } from "../../checks/guard/hook-context.ts";
+import { listOf } from "../../core/caveats.ts";
 import { conversationOn } from "../../core/run/attempt.ts";
 import { ALL_WORK } from "../../core/run/byproducts.ts";
 import type { Answer, CallReport, CapturedChanges } from "../../core/run/events.ts";
 import { markRuntimeLog } from "../checks/built-in-checks.ts";
 import type { Effect, RunContext } from "../context.ts";
-import { captureChanges, pathsBetween, withCapturedChanges } from "../git/capture-changes.ts";
+import { captureChanges, pathsBetween, setEditsAside } from "../git/capture-changes.ts";
 import { readOnlyAnswer, workAnswer } from "./answers.ts";
+import { backgroundWrites } from "./background-writes.ts";
 import type { Call } from "./call.ts";
 import { callAgent } from "./call-agent.ts";
 import { withEdits } from "./review-edits.ts";
@@ -23,27 +25,32 @@ export const runAgentInCheckout: Effect<"call-started"> = async (context, { seq,
 export async function runAgent(context: RunContext, call: Call): Promise<CallReport & CapturedChanges> {
   const { seq, conversation, work } = call;
   const { topic, task = "" } = conversation;
-  const { result, ...report } = await callAgent(context, call).finally(() =>
-    clearHookContext(context.repository.gitDir),
+  let stillWriting: string[] | undefined;
+  const onLeftovers = async (areAlive: () => Promise<boolean>) => {
+    const paths = await backgroundWrites(context, areAlive);
+    if (paths.length > 0) stillWriting = paths.slice(0, 10);
+  };
+  const { result, ...report } = await callAgent(context, topic === "work" ? { ...call, onLeftovers } : call).finally(
+    () => clearHookContext(context.repository.gitDir),
   );
+  const captured = await captureChanges(context, seq, ALL_WORK, "agent");
+  // A person's commit may have moved the base meanwhile, or their switch of branch ended the attempt.
+  const { tree } = context.recorded();
   if (topic === "work") {
-    return withCapturedChanges(context, seq, ALL_WORK, async (captured) => ({
-      ...report,
-      ...captured,
-      answer: await workAnswer(context, call, result, captured.tree),
-    }));
+    const from = call.jobs ? work.from : (context.state.active?.base ?? tree);
+    const answer = await workAnswer(context, { ...call, work: { from, to: tree } }, result, captured.tree);
+    return { ...report, ...captured, answer: answer.end === "worked" ? { ...answer, stillWriting } : answer };
   }
 
-  const captured = await captureChanges(context, seq, ALL_WORK);
-  if (captured.tree === work.to) {
+  if (captured.tree === tree) {
     const answer = readOnlyAnswer(context, topic, task, result);
     return { ...report, ...captured, answer: topic === "review" ? await withEdits(context, answer) : answer };
   }
-  await context.workspace.restore(captured.tree, work.to, `void/${seq}`);
-  const edited = (await pathsBetween(context, work.to, captured.tree)).slice(0, 5).join(", ");
+  await setEditsAside(context, seq, captured.tree, tree, "a call that only reads");
+  const edited = listOf(await pathsBetween(context, tree, captured.tree), 5);
   const answer: Answer =
     result.end === "replied"
-      ? { end: "void", missing: `It edited ${edited}, which was undone.` }
+      ? { end: "void", missing: `${edited} changed during the call, which must only read, and that was set aside.` }
       : readOnlyAnswer(context, topic, task, result);
-  return { ...report, tree: work.to, undone: captured.undone, answer };
+  return { ...report, tree, undone: captured.undone, answer };
 }

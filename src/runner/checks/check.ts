@@ -6,22 +6,25 @@ import type { Result } from "../../core/run/events.ts";
 import { coverable, isCovered } from "../../core/run/evidence.ts";
 import { storedResult } from "../../core/run/test-results.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
-import { captureChanges, isWhole, workSince } from "../git/capture-changes.ts";
+import { captureChanges, isWhole, pathsBetween, setEditsAside, workSince } from "../git/capture-changes.ts";
+import { noteUndoneWork } from "../git/discarded-work.ts";
 import { runBuiltInChecks } from "./built-in-checks.ts";
 import { CheckRound } from "./check-round.ts";
 import { joinNewChecks } from "./check-sources.ts";
 
 export const check: Effect<"check-started"> = async (context, intent) => {
-  const changed = await workSince(context, intent.since);
+  const changed = await workSince(context, intent.since, intent.purpose === "recheck" ? intent.suspect?.on : undefined);
   if (intent.purpose === "task") await joinNewChecks(context, changed);
-  const round = new CheckRound(context, intent, changed);
+  const env = { ...context.env, ...context.workspace.beginWatch("check") };
+  const round = new CheckRound({ ...context, env }, intent, changed);
   if (intent.suspect) return runOnEarlierTree(context, intent, round, intent.suspect.on);
 
   const runs = await round.run();
   const isCommand = intent.purpose === "command";
   const captured = await captureChanges(context, intent.seq, isCommand ? ALL_WORK : (path) => round.fixed.has(path));
   const ended = { type: "check-ended", intent: intent.seq, ...captured } as const;
-  if (!runs) return ended;
+  if (!runs || (context.state.run.setback && intent.purpose !== "teardown")) return ended;
+  if (captured.edited) await noteUndoneWork(context, captured.tree);
 
   return {
     ...ended,
@@ -46,9 +49,22 @@ async function runOnEarlierTree(
   if (!(await workspace.has(earlier))) return { type: "check-ended", intent: seq, tree, results: [] };
   await workspace.restore(tree, earlier, snapshotRef);
   const runs = await round.run();
-  const { tree: probed, undone } = await captureChanges(context, seq, NO_WORK);
-  await workspace.restore(probed, tree, snapshotRef);
-  return { type: "check-ended", intent: seq, tree, undone, results: runs?.map(({ result }) => result) };
+  // First the files that were swapped go back, so that what else has changed can be told from them.
+  const probed = await workspace.snapshot();
+  const swapped = await pathsBetween(context, earlier, tree);
+  const edited = new Set(await pathsBetween(context, earlier, probed));
+  const back = await workspace.graft(probed, tree, swapped);
+  if (swapped.some((path) => edited.has(path)))
+    await setEditsAside(
+      context,
+      seq,
+      probed,
+      await workspace.graft(probed, earlier, swapped),
+      "a check on other files",
+    );
+  await workspace.restore(probed, back, snapshotRef);
+  const captured = await captureChanges(context, seq, NO_WORK);
+  return { type: "check-ended", intent: seq, ...captured, results: runs?.map(({ result }) => result) };
 }
 
 async function coveredTasks(

@@ -32,7 +32,7 @@ async function answer(context: RunContext, { id, decision, edit }: PendingDecisi
   try {
     const why = objection(context.state, decision);
     if (why) throw new PawlError("usage", why);
-    if (edit) takeEdit(context, edit);
+    if (edit) await takeEdit(context, edit, decision.kind === "edit" && decision.isProposal);
     const tree = isMove(decision) ? await destination(context, decision) : undefined;
     return { type: "decided", id, decision, tree };
   } catch (error) {
@@ -68,19 +68,31 @@ async function destination(context: RunContext, move: Move): Promise<Tree> {
 }
 
 /** The run went on while the person was editing, so what it wrote meanwhile is written again into their text. */
-function takeEdit(context: RunContext, { before, after }: NonNullable<PendingDecision["edit"]>): void {
+async function takeEdit(
+  context: RunContext,
+  { before, after }: NonNullable<PendingDecision["edit"]>,
+  isProposal = false,
+): Promise<void> {
   const { managed, planPaths, state } = context;
   const read = (text: string) => readPlan(text, { path: planPaths.address, pinned: managed.document.plan.tasks });
   const seen = new Map(read(before).plan.tasks.map(({ id, mark }) => [id, mark]));
-  const document = read(after);
-  document.apply(
-    state.plan.written.filter((edit) => {
-      if (edit.kind === "add") return edit.tasks.some(({ id }) => !seen.has(id));
-      if (edit.kind === "status") return true;
-      const mark = managed.task(edit.task)?.mark;
-      return mark !== seen.get(edit.task) && (mark === "done") === (edit.kind === "tick");
-    }),
-  );
-  managed.replacePlan(document);
+  const written = state.plan.written.filter((edit) => {
+    if (edit.kind === "add") return edit.tasks.some(({ id }) => !seen.has(id));
+    if (edit.kind === "status") return true;
+    const mark = managed.task(edit.task)?.mark;
+    return mark !== seen.get(edit.task) && (mark === "done") === (edit.kind === "tick");
+  });
+  // The ledger forgets its own edits each time that it reads the plan.
+  const isTicked = (id: string) => written.some((edit) => edit.kind === "tick" && edit.task === id);
+  for (const { id, tickNote: note, mark } of isProposal ? state.tasks.values() : [])
+    if (mark === "done" && seen.get(id) === "open" && !isTicked(id)) written.push({ kind: "tick", task: id, note });
+  const updated = (text: string) => {
+    const document = read(text);
+    document.apply(written);
+    return document;
+  };
+  // A proposal may have waited while the plan took other edits.
+  const texts = [managed.document, updated(before), updated(after)].map((document) => document.text());
+  managed.replacePlan(isProposal ? read(await context.workspace.joinTexts(texts)) : updated(after));
   recordPlan(context);
 }

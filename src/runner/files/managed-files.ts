@@ -10,19 +10,27 @@ export class ManagedFiles {
   #document: PlanDocument;
   #tasks?: Map<string, PlanTask>;
   readonly #planPaths: PlanPaths;
+  readonly #onSetAside?: (path: string, aside: string) => void;
+  #planFile: string;
   readonly #firstScratchpad: string;
   readonly #known = new Map<string, { text: string | undefined; stamp: string }>();
 
-  constructor(planPaths: PlanPaths, document: PlanDocument) {
+  constructor(planPaths: PlanPaths, document: PlanDocument, onSetAside?: (path: string, aside: string) => void) {
     this.#planPaths = planPaths;
+    this.#planFile = planPaths.plan;
+    this.#onSetAside = onSetAside;
     this.#document = document;
     const { plan, settings, progress, scratchpad, discovery } = planPaths;
-    for (const path of [plan, settings, progress, scratchpad, discovery]) this.#adopt(path);
+    for (const path of [plan, settings, progress, scratchpad, discovery]) this.adopt(path);
     this.#firstScratchpad = this.scratchpad;
   }
 
   get document(): PlanDocument {
     return this.#document;
+  }
+
+  get planFile(): string {
+    return this.#planFile;
   }
 
   get scratchpad(): string {
@@ -41,14 +49,21 @@ export class ManagedFiles {
   editPlan(edits: readonly PlanEdit[]): void {
     this.#document.apply(edits);
     if (edits.some(({ kind }) => kind === "add")) this.#tasks = undefined;
-    this.write(this.#planPaths.plan, this.#document.text());
+    this.write(this.#planFile, this.#document.text());
   }
 
   replacePlan(document: PlanDocument): void {
     this.#document = document;
     this.#tasks = undefined;
     // A plan that is not yet drafted has no file.
-    this.write(this.#planPaths.plan, document.text() || undefined);
+    this.write(this.#planFile, document.text() || undefined);
+  }
+
+  /** Takes the plan to where it now belongs, after a task has moved it or that was undone. */
+  followPlan(): void {
+    this.#known.delete(this.#planFile);
+    this.#planFile = this.#planPaths.plan;
+    this.write(this.#planFile, this.#document.text());
   }
 
   write(path: string, text: string | undefined): void {
@@ -68,20 +83,25 @@ export class ManagedFiles {
 
   /** Undoes what others have done to the files, keeping their version beside the logs. Gives a sentence for each. */
   reclaim(seq: number): string[] {
-    return [...this.#known].flatMap(([path, { text }]) => {
+    const edited = new Map<string, string>();
+    const undone = [...this.#known].flatMap(([path, { text }]) => {
       if (this.#isUntouched(path)) return [];
       const found = readIfPresent(path);
       // Agents are welcome to add to the scratchpad.
       if (found === text || (path === this.#planPaths.scratchpad && found?.startsWith(text ?? ""))) {
-        this.#adopt(path);
+        this.adopt(path);
         return [];
       }
       const aside = found === undefined ? undefined : this.setAside(path, seq);
       this.write(path, text);
+      if (aside) edited.set(path, aside);
       return aside
         ? `Undid an edit to ${basename(path)}. The edited file is kept as ${aside}`
         : `Put back ${basename(path)}, which was removed.`;
     });
+    // Only now, since it may add to `progress.md`.
+    for (const [path, aside] of edited) this.#onSetAside?.(path, aside);
+    return undone;
   }
 
   /** Writes what an agent may read of these files into another working tree, since no snapshot holds them. */
@@ -107,7 +127,8 @@ export class ManagedFiles {
     return aside;
   }
 
-  #adopt(path: string): void {
+  /** Takes the file as it now is. */
+  adopt(path: string): void {
     this.#known.set(path, { stamp: stampOf(path), text: readIfPresent(path) });
   }
 

@@ -5,11 +5,13 @@ import { sleepUntil } from "../../system/sleep.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
 import { pendingDecisions } from "../decisions/inbox.ts";
 import { capture } from "../git/capture-changes.ts";
+import { followPlan } from "./moved-plan.ts";
 
 export const restore: Effect<"restore-started"> = async (context, intent) => {
   const tree = await targetOf(context, intent);
   await context.workspace.keep("snapshots", tree);
   await context.workspace.restore(await capture(context), tree, intent.keepAs);
+  followPlan(context);
   return { type: "restore-ended", intent: intent.seq, tree };
 };
 

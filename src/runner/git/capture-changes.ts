@@ -1,47 +1,106 @@
+import { existsSync } from "node:fs";
+import { type Caveat, listOf } from "../../core/caveats.ts";
 import type { Tree } from "../../core/changes.ts";
-import { ALL_WORK, type IsWork, updateByproducts, withoutByproducts } from "../../core/run/byproducts.ts";
+import { PawlError } from "../../core/errors.ts";
+import { ALL_WORK, editedAmong, type IsWork, updateByproducts, withoutByproducts } from "../../core/run/byproducts.ts";
 import type { CapturedChanges } from "../../core/run/events.ts";
-import type { Work } from "../../core/run/state.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
+import type { Program, Writer } from "../../workspace/workspace.ts";
 import type { RunContext } from "../context.ts";
+import { findMovedPlan } from "../files/moved-plan.ts";
+import { acceptProposals } from "../files/proposals.ts";
+import { pathsMoved, takeInMove } from "./persons-move.ts";
+import { pathsBetween } from "./trees.ts";
+
+export { isWhole, pathsBetween } from "./trees.ts";
 
 /** After a program that pawl does not control: git and pawl's files are put back, and the tree is kept. */
-export const captureChanges = (context: RunContext, seq: number, isWork: IsWork): Promise<CapturedChanges> =>
-  withCapturedChanges(context, seq, isWork, async (captured) => captured);
-
-/** The same, with `use` at work while the tree is being put on its ref. */
-export async function withCapturedChanges<Value>(
+export async function captureChanges(
   context: RunContext,
   seq: number,
   isWork: IsWork,
-  use: (captured: CapturedChanges) => Promise<Value>,
-): Promise<Value> {
-  const { workspace, managed, snapshotRef } = context;
+  program: Program = "check",
+): Promise<CapturedChanges> {
+  const { workspace, managed, planPaths, snapshotRef } = context;
   const { position, tree: before } = context.recorded();
-  const undone = [...(position ? await workspace.reclaim(position, `moved/${seq}`) : []), ...managed.reclaim(seq)];
-  const tree = await workspace.snapshot();
-  const [, value] = await Promise.all([
-    tree !== before && workspace.keep(snapshotRef, tree),
-    byproductsAfter(context, tree, isWork).then((byproducts) =>
-      use({ tree, undone: undone.length > 0 ? undone : undefined, byproducts }),
-    ),
-  ]);
-  return value;
+  const git = position && (await workspace.endWatch(program, position, `moved/${seq}`));
+  const moved = (git?.position && (await pathsMoved(context, git.position))) ?? [];
+  if (moved.includes("pawl.yaml") && !(await workspace.uncommitted()).includes("pawl.yaml"))
+    managed.adopt(planPaths.settings);
+  const isPlanGone = !existsSync(managed.planFile);
+  const reclaimed = [...(git?.undone ?? []), ...managed.reclaim(seq)];
+  const undone = reclaimed.length > 0 ? reclaimed : undefined;
+  note(context, git?.caveats ?? []);
+  if (git?.caveats.length && !(await workspace.has(before))) throw snapshotsLost();
+  if (git?.unfinished) {
+    context.record({ type: "git-in-use", command: git.unfinished });
+    return { tree: before, undone };
+  }
+
+  const tree = await snapshotAfter(context, program);
+  if (tree !== before) await workspace.keep(snapshotRef, tree);
+  if (isPlanGone && isWork === ALL_WORK) await findMovedPlan(context, before, tree);
+  const pulled = git?.position ? await takeInMove(context, git.position, tree) : [];
+  if (git?.position && git.position.branch !== position?.branch) return { tree: context.recorded().tree, undone };
+  if (moved.includes(planPaths.planPath)) acceptProposals(planPaths);
+  const { edited = [], ...sorted } = await sortChanges(context, tree, isWork);
+  return { tree, undone, ...sorted, edited: edited.length + pulled.length > 0 ? [...edited, ...pulled] : undefined };
 }
 
-/** A snapshot that a ref holds. */
-export async function capture({ workspace, snapshotRef, recorded }: RunContext): Promise<Tree> {
+const snapshotsLost = () =>
+  new PawlError(
+    "waiting",
+    "pawl's snapshots were deleted from this repository, and git has removed their files.",
+    "Your working files are as they were. Commit the finished work yourself, then run the same command again.",
+  );
+
+/** A snapshot that holds any source which an agent wrote under an ignore rule. */
+export async function snapshotAfter(context: RunContext, writer: Writer): Promise<Tree> {
+  const { workspace, state } = context;
   const tree = await workspace.snapshot();
+  const from = state.active?.base ?? context.recorded().tree;
+  const changed = writer === "agent" && (await workspace.has(from)) ? await pathsBetween(context, from, tree) : [];
+  const { caveats, isTreeStale } = await workspace.reviewIgnored(writer, changed);
+  note(context, caveats);
+  return isTreeStale ? workspace.snapshot() : tree;
+}
+
+/** A snapshot that a ref holds. `writer` is whoever has been at the ignored files since pawl last looked at them. */
+export async function capture(context: RunContext, writer?: Writer): Promise<Tree> {
+  const { workspace, snapshotRef, recorded } = context;
+  const tree = await (writer ? snapshotAfter(context, writer) : workspace.snapshot());
   if (tree !== recorded().tree) await workspace.keep(snapshotRef, tree);
   return tree;
 }
 
-export async function pathsBetween({ workspace }: RunContext, from: Tree, to: Tree): Promise<string[]> {
-  return from === to ? [] : (await workspace.changedPaths(from, to)).map(({ path }) => path);
+export function note({ record, mask }: RunContext, caveats: Caveat[]): void {
+  if (caveats.length > 0)
+    record({ type: "noted", caveats: caveats.map(({ kind, text }) => ({ kind, text: mask(text) })) });
 }
 
-/** Whether git still has both sides of a change. A fresh clone has neither. */
-export async function isWhole({ workspace }: RunContext, { from, to }: Work): Promise<boolean> {
-  return (await workspace.has(from)) && workspace.has(to);
+/** Returns from `found` to `tree`, and tells a person how to get back what may be theirs. */
+export async function setEditsAside(
+  context: RunContext,
+  seq: number,
+  found: Tree,
+  tree: Tree,
+  during: string,
+): Promise<void> {
+  const { workspace, state } = context;
+  const paths = withoutByproducts(
+    [...state.files.byproducts, ...state.files.unchecked],
+    await pathsBetween(context, tree, found),
+  );
+  const keepAs = paths.length > 0 ? `void/${seq}` : context.snapshotRef;
+  await workspace.restore(found, tree, keepAs);
+  if (paths.length === 0) return;
+  const undo = `git restore --source=${shellWord(await workspace.keep(keepAs, found))} -- ${paths.length > 20 ? "." : paths.map(shellWord).join(" ")}`;
+  note(context, [
+    {
+      kind: "outside",
+      text: `${listOf(paths)} changed during ${during}, and that was set aside. If the edit is yours: ${undo}`,
+    },
+  ]);
 }
 
 /** The paths that work has changed since `from`. */
@@ -49,10 +108,18 @@ export async function workSince(context: RunContext, from: Tree, to = context.re
   return withoutByproducts(context.state.files.byproducts, await pathsBetween(context, from, to));
 }
 
-/** The list of byproducts once the files are `tree`, if it differs. */
-export async function byproductsAfter(context: RunContext, tree: Tree, isWork: IsWork): Promise<string[] | undefined> {
+/** What has changed and is no work: new files are byproducts, and the rest are edits that no check has seen. */
+export async function sortChanges(
+  context: RunContext,
+  tree: Tree,
+  isWork: IsWork,
+): Promise<Pick<CapturedChanges, "byproducts" | "edited">> {
   const { byproducts } = context.state.files;
   const before = context.recorded().tree;
-  if (tree === before || (isWork === ALL_WORK && byproducts.length === 0)) return undefined;
-  return updateByproducts(byproducts, await context.workspace.changedPaths(before, tree), isWork);
+  if (tree === before || (isWork === ALL_WORK && byproducts.length === 0)) return {};
+  const changes = await context.workspace.changedPaths(before, tree);
+  return {
+    byproducts: updateByproducts(byproducts, changes, isWork),
+    edited: editedAmong(byproducts, changes, isWork),
+  };
 }

@@ -1,5 +1,7 @@
+import { relative } from "node:path";
 import { diagnose } from "../../checks/diagnose.ts";
 import { refusalFix } from "../../core/commit-subject.ts";
+import { PawlError } from "../../core/errors.ts";
 import { NO_WORK } from "../../core/run/byproducts.ts";
 import { commitMessages, pathsToCommit } from "../../core/run/commits.ts";
 import type { CommitOutcome } from "../../core/run/events.ts";
@@ -8,15 +10,25 @@ import { limitsOf } from "../../settings/resolve.ts";
 import { gitOf } from "../../workspace/repository.ts";
 import type { CommitResult } from "../../workspace/workspace.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
-import { byproductsAfter, capture, pathsBetween } from "./capture-changes.ts";
+import { capture, pathsBetween, sortChanges } from "./capture-changes.ts";
 import { readCommitStyle } from "./commit-style.ts";
+import { hasSwitchedBranch } from "./persons-move.ts";
 
 export const commit: Effect<"commit-started"> = async (context, intent) => {
-  const landing = await makeCommit(context, intent);
+  const { tree: checked, position: was } = context.recorded();
+  if (was && (await hasSwitchedBranch(context)))
+    return { type: "commit-ended", intent: intent.seq, landing: { end: "interrupted" }, position: was, tree: checked };
+  const landing = await makeCommit(context, intent).catch(explainRefusal);
   context.managed.reclaim(intent.seq);
-  const [tree, position] = await Promise.all([capture(context), context.workspace.position()]);
-  const byproducts = await byproductsAfter(context, tree, NO_WORK);
-  return { type: "commit-ended", intent: intent.seq, landing, position, tree, byproducts };
+  const [tree, position] = await Promise.all([capture(context, "check"), context.workspace.position()]);
+  return {
+    type: "commit-ended",
+    intent: intent.seq,
+    landing,
+    position,
+    tree,
+    ...(await sortChanges(context, tree, NO_WORK)),
+  };
 };
 
 /** What became of a commit that was open at a crash. */
@@ -24,7 +36,7 @@ export async function findCommitOutcome(context: RunContext, intent: Open<"commi
   const { state, workspace } = context;
   const found = state.files.position && (await workspace.findCommit(idOf(state, intent), state.files.position));
   if (!found) return { end: "interrupted" };
-  const withheld = (await workspace.has(state.files.since.commit)) ? (await pathsFor(context)).withheld : [];
+  const wanted = (await workspace.has(state.files.since.commit)) ? await pathsFor(context) : NOTHING;
   const subject = await gitOf(context.repository, context.env).text([
     "log",
     "-1",
@@ -32,13 +44,14 @@ export async function findCommitOutcome(context: RunContext, intent: Open<"commi
     "--format=%s",
     found,
   ]);
-  return { end: "committed", commit: found, subject, withheld };
+  return { end: "committed", commit: found, subject, ...(await notCommitted(context, wanted)) };
 }
 
 async function makeCommit(context: RunContext, intent: Open<"commit-started">): Promise<CommitOutcome> {
   const { state, workspace, planPaths, settings, signal, mask } = context;
-  const { paths, withheld } = await pathsFor(context);
-  if (paths.length === 0) return { end: "empty", withheld };
+  const wanted = await pathsFor(context);
+  const { paths } = wanted;
+  if (paths.length === 0) return { end: "empty", ...(await notCommitted(context, wanted)) };
   const log = planPaths.log(intent.seq, "commit.log");
   const timeoutMs = limitsOf(settings).check;
   const style = await readCommitStyle(gitOf(context.repository, context.env), settings.commitMessage);
@@ -46,12 +59,20 @@ async function makeCommit(context: RunContext, intent: Open<"commit-started">): 
   let subject = "";
   for (const message of commitMessages(state, intent.tasks, style, context.env.PAWL_ISSUE)) {
     subject = message.subject;
-    result = await workspace.commit({ intent: idOf(state, intent), ...message, paths, log, timeoutMs, signal });
+    result = await workspace.commit({
+      intent: idOf(state, intent),
+      ...message,
+      paths,
+      tree: state.files.tree,
+      log,
+      timeoutMs,
+      signal,
+    });
     if (result.end !== "impossible" || !result.isMessageRefused) break;
   }
   switch (result.end) {
     case "committed":
-      return { ...result, subject, withheld };
+      return { ...result, subject, ...(await notCommitted(context, wanted)) };
     case "rejected":
       return { end: "rejected", diagnosis: diagnose(result.output, { root: planPaths.root, mask }) };
     case "impossible":
@@ -61,19 +82,37 @@ async function makeCommit(context: RunContext, intent: Open<"commit-started">): 
         fix: result.isMessageRefused ? refusalFix(subject) : result.fix,
       };
     default:
-      return result.end === "empty" ? { end: "empty", withheld } : { end: "interrupted" };
+      return result.end === "empty"
+        ? { end: "empty", ...(await notCommitted(context, wanted)) }
+        : { end: "interrupted" };
   }
 }
 
-async function pathsFor(context: RunContext): Promise<{ paths: string[]; withheld: string[] }> {
+type Wanted = ReturnType<typeof pathsToCommit>;
+const NOTHING: Wanted = { paths: [], withheld: [], leftOut: [] };
+
+/** The plan may well be ignored, or lie outside the repository. */
+async function notCommitted({ workspace, planPaths }: RunContext, { paths, withheld, leftOut }: Wanted) {
+  const plans = [planPaths.planPath, relative(planPaths.root, planPaths.plan)];
+  const all = [...leftOut, ...(await workspace.leftOut(paths.filter((path) => !plans.includes(path))))];
+  return { withheld, leftOut: all.length > 0 ? all : undefined };
+}
+
+/** Such as a file that `core.safecrlf` or a filter will not take. */
+function explainRefusal(error: unknown): CommitOutcome {
+  if (!(error instanceof PawlError) || error.kind !== "waiting") throw error;
+  return { end: "impossible", error: error.message, fix: error.hints.join(" ") };
+}
+
+async function pathsFor(context: RunContext): Promise<Wanted> {
   const { state, workspace } = context;
   const { since, tree, userPaths } = state.files;
-  const { planPath } = context.planPaths;
+  const { planPath, root, plan } = context.planPaths;
   // No snapshot holds the plan. The workspace leaves it out if it has no change, but one that is withheld is reported.
   const mayHaveChanged = !userPaths.includes(planPath) || (await workspace.uncommitted()).includes(planPath);
   return pathsToCommit(state, [
     ...(await pathsBetween(context, since.commit, tree)),
-    ...(mayHaveChanged ? [planPath] : []),
+    ...(mayHaveChanged ? [planPath, relative(root, plan)] : []),
   ]);
 }
 

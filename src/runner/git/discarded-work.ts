@@ -2,18 +2,25 @@ import { listOf } from "../../core/caveats.ts";
 import { DISCARDED, type Suspicion, type Tree } from "../../core/changes.ts";
 import { withoutByproducts } from "../../core/run/byproducts.ts";
 import { acceptedTasks } from "../../core/run/decisions.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
 import type { RunContext } from "../context.ts";
+import { note } from "./capture-changes.ts";
 
 const LINES_SHOWN = 5;
 
 /** The work of the user and of earlier tasks that `from` holds and `to` has lost, as one suspicion if there is any. */
-export async function discardedWork({ state, workspace }: RunContext, from: Tree, to: Tree): Promise<Suspicion[]> {
+export async function discardedWork(
+  { state, workspace }: RunContext,
+  from: Tree,
+  to: Tree,
+  user = state.files.userPaths,
+): Promise<Suspicion[]> {
   const { files, gate } = state;
   const uncommitted = new Set([...gate.uncommitted, ...state.held]);
   const tasks = acceptedTasks(state).flatMap((task) =>
     task.work ? { id: task.id, ...task.work, isCommitted: !uncommitted.has(task) } : [],
   );
-  const found = from === to ? [] : await workspace.discarded(from, to, { user: files.userPaths, tasks });
+  const found = from === to ? [] : await workspace.discarded(from, to, { user, tasks });
   const paths = withoutByproducts(files.byproducts, [...new Set(found.map(({ path }) => path))]);
   if (paths.length === 0) return [];
 
@@ -23,4 +30,15 @@ export async function discardedWork({ state, workspace }: RunContext, from: Tree
   const lost = found.flatMap(({ task, lost }) => (task ? lost : [])).map((line) => `\`${line.trim().slice(0, 80)}\``);
   const sample = lost.length > 0 ? ` The lines lost: ${listOf(lost, LINES_SHOWN)}.` : "";
   return [{ kind: DISCARDED, paths, detail: `${whose} is gone from ${listOf(paths, 10)}.${sample}` }];
+}
+
+/** For what a person or a check did, where there is no attempt to refuse. */
+export async function noteUndoneWork(context: RunContext, tree: Tree): Promise<void> {
+  const before = context.recorded().tree;
+  for (const { paths, detail } of await discardedWork(context, before, tree, [])) {
+    const undo = `git restore --source=${before} -- ${paths.map(shellWord).join(" ")}`;
+    note(context, [
+      { kind: "outside", text: `Files changed while the checks ran. ${detail} To bring it back: ${undo}` },
+    ]);
+  }
 }

@@ -5,7 +5,7 @@ import type { Diagnosis } from "../../core/failure.ts";
 import type { Work } from "../../core/run/state.ts";
 import { openWorkspace } from "../../workspace/git-workspace.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import { closeWorktree, openWorktree } from "../../workspace/worktree-manager.ts";
+import { openWorktree } from "../../workspace/worktree-manager.ts";
 import { commitOf, detachAt, findWorktree, removeWorktree, worktreeHome } from "../../workspace/worktrees.ts";
 import { CheckRound } from "../checks/check-round.ts";
 import type { JobWorktree, RunContext } from "../context.ts";
@@ -67,12 +67,14 @@ export async function setUpJobWorktree(
 }
 
 export async function removeJobWorktree(run: RunContext, slot: number, seq: number): Promise<void> {
-  const { repository, env } = run;
+  const { repository } = run;
   const worktree = await findJobWorktree(run, slot);
   if (worktree) {
     const context = contextOfJob(run, worktree);
     await runCommand(context, seq, "teardown");
-    await closeWorktree(repository, env, worktree.repository, () => capture(context));
+    // The checkout has been handed the history of any repository that a job made here.
+    await capture(context);
+    removeWorktree(repository, worktree.repository.root);
   } else removeWorktree(repository, jobWorktreePath(run, slot));
   run.jobWorktrees.delete(slot);
 }
@@ -90,6 +92,7 @@ async function openSlot(context: RunContext, slot: number, repository: Repositor
     ...{ repository, env, supervisor, slug: planPaths.slug },
     dir: join(repository.gitDir, "pawl"),
     own: state.files.own,
+    checkout: { root: planPaths.root, dir: planPaths.store },
     artifacts: artifactsOf(managed.document.plan),
     // Only the holder of the checkout's lock uses it, so a git lock that is found there is a dead run's.
     afterCrash: existsSync(join(repository.gitDir, "pawl")),

@@ -9,13 +9,14 @@ import { reclaimStashes } from "../agent/jobs.ts";
 import type { Open, RunContext } from "../context.ts";
 import { save } from "../files/save.ts";
 import { targetOf } from "../files/upkeep.ts";
-import { byproductsAfter, capture } from "../git/capture-changes.ts";
+import { capture, note, sortChanges } from "../git/capture-changes.ts";
 import { findCommitOutcome } from "../git/commit.ts";
 import { contextOfJob, findJobWorktree } from "../git/job-worktrees.ts";
 import { crashTimeAfter } from "./crash-times.ts";
 
 /** Gives its result to the effect that a crash left open. What a person has changed since is left out of that result. */
 export async function settleOpenIntent(context: RunContext): Promise<void> {
+  lastEvents.set(context.state, context.state.now);
   if (context.state.intent) context.record(await settle(context, context.state.intent));
 }
 
@@ -61,7 +62,7 @@ async function settleJobs(run: RunContext, { seq, jobs }: Open<"jobs-started">):
     if (taskOf(run.state, task).attempt?.job?.stage !== "working") continue;
     const worktree = await findJobWorktree(run, slot);
     const context = worktree && contextOfJob(run, worktree, task);
-    const files = context && { undone: await reclaimGit(context, seq), tree: await capture(context) };
+    const files = context && { undone: await reclaimGit(context, seq), tree: await capture(context, "agent") };
     const log = run.planPaths.log(seq, `${task}-work.log`);
     run.record({ type: "job-ended", task, answer: { end: "interrupted" }, ms: 0, log, ...files });
   }
@@ -74,6 +75,8 @@ const hasPersonUsedGit = (context: RunContext) => isPersons(context)(join(contex
 async function reclaimGit(context: RunContext, seq: number): Promise<string[] | undefined> {
   const { workspace } = context;
   const { position, tree } = context.recorded();
+  if (context.state.intent?.type !== "check-started")
+    note(context, await workspace.endWatchAfterCrash(crashTimeAfter(context.planPaths, lastEvent(context))));
   if (!position || !(await workspace.has(tree))) return undefined;
   const mover = await workspace.movedBy(position);
   if (mover === "person" || (mover === "nobody" && hasPersonUsedGit(context))) return undefined;
@@ -84,11 +87,11 @@ async function reclaimGit(context: RunContext, seq: number): Promise<string[] | 
 /** The tree as the effect left it. */
 async function keepWrites(context: RunContext, isWork: IsWork): Promise<CapturedChanges> {
   const { workspace, state } = context;
-  const found = await capture(context);
+  const found = await capture(context, isWork === ALL_WORK ? "agent" : undefined);
   if (!(await workspace.has(state.files.tree))) return { tree: state.files.tree };
   const tree = await workspace.graft(found, state.files.tree, await personsPaths(context, found));
   if (tree !== found) await workspace.keep("snapshots", tree);
-  return { tree, byproducts: await byproductsAfter(context, tree, isWork) };
+  return { tree, ...(await sortChanges(context, tree, isWork)) };
 }
 
 /** Finishes an effect that was to end on a known tree. */
@@ -110,7 +113,11 @@ async function personsPaths(context: RunContext, found: Tree): Promise<string[]>
     .map(({ path }) => path);
 }
 
-function isPersons({ planPaths, state }: RunContext): (file: string) => boolean {
-  const endedAt = crashTimeAfter(planPaths, state.now);
+/** The time of the dead run's last event. Settling records events of its own. */
+const lastEvents = new WeakMap<State, number>();
+const lastEvent = ({ state }: RunContext) => lastEvents.get(state) ?? state.now;
+
+function isPersons(context: RunContext): (file: string) => boolean {
+  const endedAt = crashTimeAfter(context.planPaths, lastEvent(context));
   return (file) => (lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > endedAt;
 }

@@ -1,4 +1,4 @@
-import { isAbsolute, relative } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { type CodeRules, loadRules } from "../../checks/rules/apply-rules.ts";
 import type { Check } from "../../core/checks.ts";
 import { PawlError } from "../../core/errors.ts";
@@ -75,7 +75,12 @@ async function checksOf({ root }: PlanPaths, env: Environment, settings: Setting
   return [...detected, ...newChecks(detected, configured)];
 }
 
-function ownPaths({ root, plan, settings, folderPath }: PlanPaths, state: State, { outputFiles = [] }: WorkOptions) {
+function ownPaths(
+  { root, planPath, settings, folderPath }: PlanPaths,
+  state: State,
+  { outputFiles = [] }: WorkOptions,
+) {
+  const plan = join(root, planPath);
   const files = [plan, draftOf(plan), settings, draftOf(settings), ...outputFiles].map((file) => relative(root, file));
   const inside = files.filter((path) => !path.startsWith("../") && !isAbsolute(path));
   return [...new Set([...state.files.own, folderPath, ...inside])];

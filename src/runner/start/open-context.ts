@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PawlError } from "../../core/errors.ts";
+import type { Event } from "../../core/run/events.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import { Ledger } from "../../ledger/ledger.ts";
 import { missingFromProgress, toProgress } from "../../ledger/progress.ts";
@@ -11,7 +12,9 @@ import type { Supervisor } from "../../system/supervisor-types.ts";
 import { openWorkspace } from "../../workspace/git-workspace.ts";
 import type { RunContext } from "../context.ts";
 import { artifactsOf } from "../files/artifacts.ts";
+import { frozenFiles } from "../files/frozen-files.ts";
 import { ManagedFiles } from "../files/managed-files.ts";
+import { caveatsOfEdit } from "../files/proposals.ts";
 import { noteCrashTime } from "../resume/crash-times.ts";
 import { putBackSwapped } from "../resume/swap-journal.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
@@ -68,14 +71,28 @@ export async function withRunContext<Value>(
   const { planPaths, env, mask, settings, history, found, checks, rules } = inputs;
   const { repository, slug, store } = planPaths;
   rememberPlan(planPaths);
-  const captured = { own: inputs.own, artifacts: artifactsOf(found.document.plan) };
+  const captured = {
+    own: inputs.own,
+    artifacts: artifactsOf(found.document.plan),
+    isFrozen: frozenFiles(planPaths, () => ledger.state, options),
+  };
   const workspace = await openWorkspace({ repository, env, slug, dir: store, supervisor, afterCrash, ...captured });
-  const managed = new ManagedFiles(planPaths, found.document);
+  const managed: ManagedFiles = new ManagedFiles(planPaths, found.document, (path, aside) => {
+    const caveats = caveatsOfEdit(planPaths, managed.document, path, aside);
+    if (caveats.length > 0)
+      record({ type: "noted", caveats: caveats.map(({ kind, text }) => ({ kind, text: mask(text) })) });
+  });
   const ledger = new Ledger(planPaths.ledger, history);
   // A run that died between a rename and its sync left a file that looks written, and would not outlast a power cut.
   const folders = [dirname(planPaths.plan), dirname(planPaths.progress), store, join(store, "pins"), planPaths.inbox];
   if (afterCrash) for (const folder of folders.filter((each) => existsSync(each))) syncFolder(folder);
   const unannounced: Entry[] = [];
+  function record(event: Event): void {
+    const entry = ledger.append(event, Date.now());
+    managed.append(planPaths.progress, toProgress(entry));
+    options.onEvent?.(entry);
+    if (options.afterEvent) unannounced.push(entry);
+  }
   try {
     managed.replacePlan(found.document);
     managed.append(planPaths.progress, missingFromProgress(managed.textOf(planPaths.progress) ?? "", history.entries));
@@ -90,12 +107,7 @@ export async function withRunContext<Value>(
       passes: new Map(),
       jobWorktrees: new Map(),
       signal: options.signal ?? new AbortController().signal,
-      record(event) {
-        const entry = ledger.append(event, Date.now());
-        managed.append(planPaths.progress, toProgress(entry));
-        options.onEvent?.(entry);
-        if (options.afterEvent) unannounced.push(entry);
-      },
+      record,
       async announce() {
         for (const entry of unannounced.splice(0)) await options.afterEvent?.(entry);
       },

@@ -55,6 +55,8 @@ export interface WorkOptions extends PlanAddress, CallerLimits {
   signal?: AbortSignal;
   /** Files that the caller writes during the run, such as its log. They count as no task's change. */
   outputFiles?: string[];
+  /** Whether a file holds what the caller has printed, for one that it cannot name, as behind a pipe. */
+  isOutput?(file: string): boolean;
   /** Does the `work` role in place of the configured agents. */
   worker?: Agent;
   /** Called once, before anything is spent. */

@@ -8,7 +8,7 @@ import { loadPlanText } from "../../plan/load.ts";
 import { mustRunAlone } from "../../profiles/routes/must-run-alone.ts";
 import type { Mask } from "../../system/secrets.ts";
 import type { RunContext } from "../context.ts";
-import { pinnedPlan } from "../files/pins.ts";
+import { digest, pinnedPlan } from "../files/pins.ts";
 import type { PlanPaths } from "./plan-paths.ts";
 
 const SMALL = { characters: 600, files: 3 };
@@ -72,6 +72,7 @@ export function outlineOf(plan: Plan, mask: Mask, routeOf: RunContext["routeOf"]
         agent: route?.agentId,
         isDelicate: mustRunAlone(task, route) || undefined,
         buildsPage: route?.name === "liveview-architect" || undefined,
+        digest: digest(`${title}\n${body}`).slice(0, 8),
         isLarge: body.length > SMALL.characters || task.files.length > SMALL.files || undefined,
       };
     }),

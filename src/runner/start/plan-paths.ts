@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { planSlug } from "../../plan/locate.ts";
 import { splitAddress } from "../../plan/source.ts";
+import { readIfPresent } from "../../system/disk.ts";
 import type { Repository } from "../../workspace/repository.ts";
 
 /** Where one plan's files are. `planPath` and `folderPath` are from the repository root, and the rest absolute. */
@@ -20,7 +22,11 @@ export function planPathsOf(repository: Repository, address: string) {
     address,
     planPath,
     folderPath,
-    plan: join(root, planPath),
+    /** Where a task has moved the plan, for as long as it is there and not in its first place. */
+    get plan(): string {
+      const moved = existsSync(join(root, planPath)) ? undefined : readIfPresent(movedPlanOf(store));
+      return join(root, moved !== undefined && existsSync(join(root, moved)) ? moved : planPath);
+    },
     settings: join(root, "pawl.yaml"),
     progress: join(root, folderPath, "progress.md"),
     scratchpad: join(root, folderPath, "scratchpad.md"),
@@ -39,5 +45,7 @@ export const addressOf = ({ root, address }: PlanPaths): { plan: string; cwd: st
   plan: address,
   cwd: root,
 });
+
+export const movedPlanOf = (store: string): string => join(store, "moved-plan");
 
 export const storesOf = ({ gitDir }: Repository): string => join(gitDir, "pawl", "plans");

@@ -6,6 +6,7 @@ import type { CheckRequest } from "../events.ts";
 import { taskOf } from "../schedule.ts";
 import type { CheckOutcome, Failed, State } from "../state.ts";
 import { acceptTests, withTests } from "../test-results.ts";
+import { applyRecheck, mustRunAgain } from "./changed-files.ts";
 import { applyCapturedChanges } from "./files.ts";
 import type { Handlers } from "./handlers.ts";
 import { intentOf } from "./transitions.ts";
@@ -20,6 +21,8 @@ export const checkEvents: Handlers = {
     const { results, covered = [], suspicions = [] } = event;
     applyCapturedChanges(state, event);
     if (!results) return;
+    if (request.purpose === "recheck") return applyRecheck(state, request, results);
+    if (mustRunAgain(state, request, event)) return;
     if (request.tier && request.purpose !== "blame") for (const result of results) remember(state, result);
     const red = results.filter(
       (result): result is Failed => result.status === "failed" && !isExcused(state, request, result.name),
@@ -56,7 +59,7 @@ export const checkEvents: Handlers = {
 };
 
 type Outcomes = Record<
-  CheckRequest["purpose"],
+  Exclude<CheckRequest["purpose"], "recheck">,
   (state: State, outcome: CheckOutcome, red: Failed[], results: CheckResult[]) => void
 >;
 
@@ -116,7 +119,6 @@ const OUTCOMES: Outcomes = {
       if (task.evidence === "unchecked") task.evidence = "checked";
     }
   },
-  recheck() {},
   blame(state, { failed }) {
     const suspected = currentAttempt(state)?.outcome ?? state.gate.red;
     if (suspected) suspected.redBefore = failed !== undefined;

@@ -12,6 +12,8 @@ export const decisionEvents: Handlers = {
   decided(state, { id, decision, tree }) {
     state.decisions.add(id);
     if (decision.kind === "stop") state.run.stopAsked = true;
+    else if (decision.kind === "edit" && decision.isProposal)
+      state.files.caveats = state.files.caveats.filter(({ kind }) => kind !== "proposal");
     else if (decision.kind === "approve") answerGate(state);
     else if (decision.kind === "revise") answerGate(state, decision.comment);
     else if (decision.kind === "set-aside" && tree) setAside(state, tree);

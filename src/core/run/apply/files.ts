@@ -1,6 +1,7 @@
 import type { Tree } from "../../changes.ts";
 import { currentAttempt } from "../attempt.ts";
 import type { CapturedChanges, PersonsChanges } from "../events.ts";
+import { rechecksFor } from "../rechecks.ts";
 import { isBlocker, taskOf, workOrder } from "../schedule.ts";
 import type { State } from "../state.ts";
 import { forgetTests } from "../test-results.ts";
@@ -13,6 +14,7 @@ export const fileEvents: Handlers = {
     if (files.tree === "") files.since = { start: tree, gate: tree, review: tree, commit: tree };
     Object.assign(files, { tree, position, userPaths });
     rebase(state, changes.rebased);
+    files.leftOut = files.leftOut.filter(({ path }) => !changes.mended?.includes(path));
     if (changes.changed > 0) takeInChanges(state, changes);
     shelveIfWaiting(state);
     if (!state.run.ended && !state.run.followedFlags) followFlags(state);
@@ -36,7 +38,7 @@ export function restorableTrees({ files, active, held }: State): Tree[] {
   );
 }
 
-function rebase({ files, active, held }: State, rebased: Record<Tree, Tree>): void {
+export function rebase({ files, active, held }: State, rebased: Record<Tree, Tree>): void {
   const moved = (tree: Tree) => rebased[tree] ?? tree;
   const { start, gate, review, commit } = files.since;
   files.since = { start: moved(start), gate: moved(gate), review: moved(review), commit: moved(commit) };
@@ -44,7 +46,7 @@ function rebase({ files, active, held }: State, rebased: Record<Tree, Tree>): vo
   for (const task of [active, held[0]]) if (task?.base) task.base = moved(task.base);
 }
 
-function takeInChanges(state: State, { touched, reverted }: PersonsChanges): void {
+function takeInChanges(state: State, { touched, reverted, withWork }: PersonsChanges): void {
   invalidateGates(state);
   state.gate.blocked = undefined;
   state.checks.baseline ??= { tier: "task" };
@@ -60,7 +62,13 @@ function takeInChanges(state: State, { touched, reverted }: PersonsChanges): voi
   }
   for (const id of reverted) untick(state, taskOf(state, id));
   for (const task of state.tasks.values()) {
-    if (isBlocker(task) && !state.run.settings.skipBlockers) reopen(state, task);
+    const isBlocked = isBlocker(task) && !state.run.settings.skipBlockers;
+    // Without `withWork` the change is not known, as in a fresh clone, or the ledger is from before it was recorded.
+    if (isBlocked && withWork && !touched.includes(task.id)) {
+      task.rechecks = rechecksFor(task, state.files.tree, withWork[task.id]);
+      continue;
+    }
+    if (isBlocked) reopen(state, task);
     else if (!task.repair || task.state !== "pending") continue;
     task.recheck = touched.includes(task.id) ? "related" : "unrelated";
   }

@@ -6,6 +6,8 @@ import { applyCapturedChanges } from "./files.ts";
 import type { Handlers } from "./handlers.ts";
 import { addTasks, intentOf, invalidateGates, setStatus } from "./transitions.ts";
 
+const MAX_REWRITES = 3;
+
 export const gateEvents: Handlers = {
   "review-taken"(state, { findings }) {
     const { gate, files } = state;
@@ -50,12 +52,16 @@ export const gateEvents: Handlers = {
 
   "commit-ended"(state, event) {
     const { gate, files } = state;
-    const { landing } = event;
+    const { landing, edited = [] } = event;
+    const checked = files.tree;
+    // Its edits are checked, and then committed by another try. A hook that never stops editing gets only a few.
+    const triesAgain = edited.length > 0 && ++gate.rewrites <= MAX_REWRITES;
+    if (!triesAgain) files.unchecked.push(...edited);
     // A hook that rewrites files has made an edit that no gate has seen.
     if (event.tree !== files.tree) invalidateGates(state);
     applyCapturedChanges(state, event);
     files.position = event.position;
-    if (landing.end === "interrupted") return;
+    if (landing.end === "interrupted" || (landing.end === "rejected" && triesAgain)) return;
     if (landing.end === "impossible") {
       state.run.setback = {
         verdict: "WAITING",
@@ -72,7 +78,12 @@ export const gateEvents: Handlers = {
     }
     if (landing.end === "committed") files.commits.push({ commit: landing.commit, subject: landing.subject });
     for (const path of landing.withheld) files.withheld.add(path);
-    files.since.commit = files.tree;
+    files.leftOut = [
+      ...(landing.leftOut ?? []),
+      ...(triesAgain ? [] : edited.map((path) => ({ path, why: "a commit hook keeps changing it" }))),
+    ];
+    files.since.commit = triesAgain ? checked : files.tree;
+    gate.worked ||= triesAgain;
     gate.uncommitted = [];
   },
 };

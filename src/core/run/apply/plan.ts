@@ -1,6 +1,7 @@
 import type { PlanEdit } from "../../plan.ts";
 import type { TaskOutline } from "../events.ts";
 import { initialTask } from "../initial.ts";
+import { isBlocker } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
 import { notePlan } from "./lifecycle.ts";
@@ -62,15 +63,19 @@ const UNSET: Partial<TaskOutline> = {
 /** Only a mark that differs from the last one seen is a person's act: a box that a crash left empty is not. */
 function takeIn(state: State, outline: TaskOutline): Task {
   const known = state.tasks.get(outline.id);
-  const isReplaced = known?.state === "done" && outline.mark !== "done" && !sameWording(known.title, outline.title);
+  const isOver = known?.state === "done" || known?.block !== undefined;
+  const isReplaced = isOver && outline.mark !== "done" && !sameWording(known.title, outline.title);
   const task = known && !isReplaced ? known : initialTask({ id: outline.id, title: outline.title });
-  const was = { mark: task.mark, human: task.human, verify: task.verify.join("\n") };
+  const was = { mark: task.mark, human: task.human, verify: task.verify.join("\n"), digest: task.digest };
   // A tick's note becomes part of the title in the file, but not here.
   const title = task.tickNote && outline.title.startsWith(task.title) ? task.title : outline.title;
   Object.assign(task, UNSET, outline, { title });
 
   if (task.verify.join("\n") !== was.verify) task.before = undefined;
   if (task.mark !== was.mark || (task.mark === "open" && task.human !== was.human)) followMark(state, task);
+  // To correct a blocked task's text is to act on it.
+  else if (isBlocker(task) && (task.verify.join("\n") !== was.verify || (was.digest && was.digest !== task.digest)))
+    reopen(state, task);
   return task;
 }
 

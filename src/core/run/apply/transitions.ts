@@ -61,6 +61,7 @@ export function reopen(state: State, task: Task): void {
   }
   task.state = "pending";
   task.granted = task.attempts;
+  task.rechecks = undefined;
   task.earlierFailures.push(...task.failures.splice(0));
   task.block = task.evidence = task.proof = task.needs = undefined;
   task.missedContract = task.missedProof = task.conflicted = false;

@@ -1,4 +1,5 @@
 import { diagnoseAgent } from "../../agent-failures.ts";
+import { listOf } from "../../caveats.ts";
 import type { Tier } from "../../checks.ts";
 import type { Signal } from "../../replies.ts";
 import { batchMates, currentAttempt } from "../attempt.ts";
@@ -58,19 +59,27 @@ function followSignal(state: State, attempt: Attempt): Event | undefined {
   const missing = missingFrom(state, attempt);
   if (!missing) return undefined;
   if (!task.missedContract) return { type: "contract-missed", task: task.id, missing };
-  const reason = task.artifacts
-    ? `The agent twice ended its turn without its files. ${missing}`
-    : "The agent twice ended its turn without changing a file, or saying why none needs to change.";
+  const reason = stillWriting(attempt)
+    ? `The agent missed its contract twice. ${missing}`
+    : task.artifacts
+      ? `The agent twice ended its turn without its files. ${missing}`
+      : "The agent twice ended its turn without changing a file, or saying why none needs to change.";
   return { type: "task-blocked", task: task.id, block: { cause: "contract", reason } };
 }
 
 /** A step owes its files, and any other task a change or the reason why there is none. */
 function missingFrom(state: State, attempt: Attempt): string | undefined {
   const { task, reply } = attempt;
+  const writing = stillWriting(attempt);
+  if (writing) {
+    return `A background command was still writing ${listOf(writing, 3)} when the turn ended, and was stopped. Run it in the foreground, and wait until it has finished.`;
+  }
   if (task.artifacts) return typeof reply === "object" ? reply.unmet?.join(" ") : undefined;
   const isIdle = state.files.tree === task.base && signalOf(attempt)?.kind !== "UNCHANGED";
   return isIdle ? "No file has changed since the task began." : undefined;
 }
+
+const stillWriting = ({ reply }: Attempt) => (typeof reply === "object" ? reply.stillWriting : undefined);
 
 function waitForOther(state: State, attempt: Attempt, { text }: Signal): Event {
   const { task } = attempt;

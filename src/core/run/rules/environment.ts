@@ -4,6 +4,7 @@ import { SANDBOX_REFUSAL } from "../../failure.ts";
 import { PAGE_SETUP_FAULTS } from "../../page.ts";
 import type { Event } from "../events.ts";
 import { openDraft } from "../lifecycle.ts";
+import { recheckBlocked } from "../rechecks.ts";
 import { isFinalGateGreen, isSettled, nextTask } from "../schedule.ts";
 import type { CheckOutcome, Failed, State } from "../state.ts";
 
@@ -91,6 +92,6 @@ function isMissingProgram({ active }: State, { name, diagnosis }: Failed): boole
 function hasWork(state: State): boolean {
   const isFinished = [...state.tasks.values()].every(isSettled);
   const { gate } = state;
-  if (gate.complaints.length > 0) return true;
+  if (gate.complaints.length > 0 || recheckBlocked(state)) return true;
   return isFinished ? !isFinalGateGreen(state) : nextTask(state) !== undefined || gate.ungated.length > 0;
 }

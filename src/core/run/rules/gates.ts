@@ -63,9 +63,15 @@ export function passFinalGate(state: State): Event | undefined {
   return last && passGate(state, FINAL_GATE, "final", last, state.run.settings.review !== "never");
 }
 
-export function commitWork({ gate, run, active, held }: State): Event | undefined {
+export function commitWork(state: State): Event | undefined {
+  const { gate, run, active, held } = state;
   if (!gate.commitDue || run.settings.commit === "never" || active || held.length > 0) return undefined;
-  return { type: "commit-started", tasks: gate.uncommitted.map(({ id }) => id) };
+  const commit: Event = { type: "commit-started", tasks: gate.uncommitted.map(({ id }) => id) };
+  const last = gate.uncommitted.at(-1);
+  if (gate.rewrites === 0 || !last) return commit;
+  // The files changed under the last try. A run that is ending pays for no repair of them.
+  if (!isAtRest(state) || (run.conclusion && gate.red)) return undefined;
+  return verify(state, "commit", taskTier(state), last) ?? commit;
 }
 
 export function repairRejectedCommit(state: State): Event | undefined {

@@ -1,0 +1,60 @@
+import { expect } from "vitest";
+import { bad, editPlan, good, script, table } from "./scripted/table.ts";
+
+const THREE_CALLS = ["work T1", "work T1", "work T1"];
+const blocked = { agent: { T1: bad() }, outcome: { verdict: "BLOCKED", calls: THREE_CALLS } };
+const story = (title) => JSON.stringify({ userStories: [{ id: "US-001", title, passes: false, priority: 1 }] });
+
+/** The checks of this purpose find `a.txt` changed under them, that many times. */
+function editedUnder(purpose, times) {
+  let left = times;
+  return {
+    check: (_, intent, usual) => ({
+      ...usual(),
+      edited: intent.purpose === purpose && left-- > 0 ? ["a.txt"] : undefined,
+    }),
+  };
+}
+const runsOf = (world, purpose) => world.events.filter((event) => event.purpose === purpose).length;
+
+table({
+  "to correct a blocked task's Verify is to act on it": {
+    plan: "- [ ] [T1] Write it\n  Verify: `wrong`\n",
+    commands: {
+      wrong: () => "error: no such test",
+      right: (files) => (files["T1.txt"] ? undefined : "error: not yet"),
+    },
+    outcome: blocked.outcome,
+    later: [
+      { person: [editPlan((text) => text.replace("wrong", "right"))], outcome: { tasks: { T1: "done 4 proven" } } },
+    ],
+  },
+  "an edit to another task leaves a block as it is": {
+    ...blocked,
+    later: [
+      { person: [editPlan((text) => `${text}- [ ] [T2] More\n`)], outcome: { calls: [...THREE_CALLS, "work T2"] } },
+    ],
+  },
+  "another story under an old id is a new task": {
+    path: "prd.json",
+    plan: story("Export the orders"),
+    agent: { "US-001": bad() },
+    outcome: { verdict: "BLOCKED" },
+    later: [
+      {
+        person: [editPlan(() => story("Reset a password")), script({ "US-001": good })],
+        outcome: { verdict: "COMPLETED", tasks: { "US-001": "done 1 checked" } },
+      },
+    ],
+  },
+  "checks run again when a file changes under them, and only once": {
+    effects: editedUnder("task", 99),
+    outcome: { verdict: "COMPLETED", calls: ["work T1"], also: (world) => expect(runsOf(world, "task")).toBe(2) },
+  },
+  "a hook that edits and refuses for ever gets a few tries, and then a repair": {
+    settings: { cycles: 1 },
+    hook: () => "error: refused",
+    effects: { commit: (_, __, usual) => ({ ...usual(), edited: ["T1.txt"] }) },
+    outcome: { verdict: "INCOMPLETE", also: (world) => expect(world.calls.length).toBe(2) },
+  },
+});
