@@ -48,7 +48,7 @@ export function contextOfJob(run: RunContext, { slot, repository, workspace }: J
     ...run,
     ...{ repository, workspace, snapshotRef: refOf(slot), passes: new Map() },
     planPaths: { ...run.planPaths, log },
-    managed: new ManagedFiles({ ...planPathsOf(repository, run.planPaths.planPath), log }, run.managed.document),
+    managed: new ManagedFiles({ ...planPathsOf(repository, run.planPaths.address), log }, run.managed.document),
     recorded: () => ({ tree: job?.work?.to ?? "", position: job?.position }),
   };
 }
