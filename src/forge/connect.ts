@@ -4,6 +4,7 @@ import { PawlError } from "../core/errors.ts";
 import { settingsTextIn } from "../settings/file.ts";
 import { readSettings } from "../settings/read.ts";
 import { withoutForgeToken } from "../system/environment.ts";
+import { throughShells } from "../system/launcher.ts";
 import { secretMask } from "../system/secrets.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import type { Git } from "../workspace/git.ts";
@@ -54,7 +55,7 @@ export async function connect(
   const { checkout, settings, origin, address } = await findForge(options);
   const { account, lease = 600_000, poll = 15_000, ci = 3_600_000 } = settings.forge ?? {};
   const { repository = checkout, worktrees = worktreeHome(checkout, given) } = own ?? {};
-  const git = gitOf(repository, withoutForgeToken(given));
+  const git = gitOf(repository, withoutForgeToken(given), throughShells);
   const token = await tokenFor(address, given);
   const env = { ...given, PAWL_FORGE_TOKEN: token };
   return {

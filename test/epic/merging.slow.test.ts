@@ -11,7 +11,7 @@ describe.each(ONE_FORGE)("a merge that does not go through at once, on %s", (kin
 
   /** `answer` gives the forge's objection to each try, counted from 1, or nothing to let it through. */
   async function objecting(answer) {
-    const hub = await newHub();
+    const hub = await newHub({ settings: { forge: { poll: "1s" } } });
     const args = ["epic", String(await newEpic(hub, [""])), "--yes", "--merge"];
     let tries = 0;
     hub.intercept = async ({ url }, pass) => {
@@ -26,7 +26,7 @@ describe.each(ONE_FORGE)("a merge that does not go through at once, on %s", (kin
     let objection = LATER;
     const { hub, args, clone, tries } = await objecting(() => objection);
     const run = clone.start(...args);
-    await until(() => tries() >= 10, run);
+    await until(() => tries() >= 4, run);
     expect([(await run.kill("SIGINT")).code, mergedOn(hub)]).toEqual([130, []]);
 
     const before = tries();

@@ -4,6 +4,7 @@ import { ClaimLease } from "../../src/forge/claim-lease.ts";
 import { ForgeDown } from "../../src/forge/forge.ts";
 import { openRemote } from "../../src/forge/remote.ts";
 import { findRepository, gitOf } from "../../src/workspace/repository.ts";
+import { IS_FULL } from "../forge/forges.ts";
 import { cleanEnv, gitRepo, scratch } from "../support/scratch.ts";
 
 /** Clones of one bare repository. Each push is a git process of its own, so races between them are real. */
@@ -30,9 +31,11 @@ async function clones(count) {
 const expired = (claimant) => ({ ...claimant, timing: { lease: -1 } });
 const branch = (claimant) => [{ ref: "refs/heads/story", to: claimant.head }];
 
-test("eight instances racing for one story give one winner, in 100 rounds of 100", async () => {
+const ROUNDS = IS_FULL ? 100 : 10;
+
+test(`eight instances racing for one story give one winner, in each of ${ROUNDS} rounds`, async () => {
   const { claimants, origin } = await clones(8);
-  for (let round = 0; round < 100; round++) {
+  for (let round = 0; round < ROUNDS; round++) {
     // No push starts until all eight have seen the story free, so only the compare-and-set can part them.
     let arrived = 0;
     let open;

@@ -13,6 +13,7 @@ import {
   labelsOn,
   markerOn,
   mergedOn,
+  NO_POLL,
   needs,
   newEpic,
   postMarker,
@@ -22,13 +23,12 @@ import {
 } from "./support.ts";
 
 const FLAGS = ["--yes", "--merge", "--max-retries", "0"];
-const POLL = { settings: { forge: { poll: "1s" } } };
 
 describe.each(FORGES)("re-entering an epic on %s", (kind) => {
   const newHub = useForge(kind);
 
   test("kill anywhere: at each kind of write, then a person's retry ends it", async () => {
-    const hub = await newHub(POLL);
+    const hub = await newHub(NO_POLL);
     const epic = await newEpic(hub, ["", "", needs(2)]);
     const clone = hub.clone({ agent: { work: breaks(2) } });
     // The writes of a story by itself are covered with `pawl issue`.
@@ -58,7 +58,7 @@ describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s",
   const newHub = useForge(kind);
 
   test("one that maverick began keeps its graph, has its labelling finished, and loses a stale claim", async () => {
-    const hub = await newHub(POLL);
+    const hub = await newHub(NO_POLL);
     const epic = await newEpic(hub, ["", "", "", ""], "The table is gone.");
     const deps = { 1: [], 2: ["1"], 3: ["2"], 4: [] };
     const stories = Object.fromEntries(Object.entries(deps).map(([id, each]) => [id, { deps: each, files: [] }]));
@@ -86,7 +86,7 @@ describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s",
   // The first release wrote these, and was killed in the story's second task. Add samples, and never replace one.
   test("one that an earlier release left half done is finished, from its markers, its claim and its record", async () => {
     const stored = (name) => readFileSync(new URL(`fixtures/half-done/${name}`, import.meta.url));
-    const hub = await newHub(POLL);
+    const hub = await newHub(NO_POLL);
     const epic = await newEpic(hub, [""]);
     const settings = hub.git("show", "main:pawl.yaml");
     execFileSync("git", ["fast-import", "--force", "--quiet"], {
@@ -114,7 +114,7 @@ describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s",
   });
 
   test("a story is not stacked on a branch that lacks a merged dependency", async () => {
-    const hub = await newHub(POLL);
+    const hub = await newHub(NO_POLL);
     const args = ["epic", String(await newEpic(hub, ["", "", needs(1, 2)])), "--yes", "--jobs", "2"];
     const clone = hub.clone({ agent: { work: `ls story-* > "$BOX/saw-$PAWL_ISSUE"; ${writeStory}` } });
     expect(await clone.pawl(...args)).toMatchObject(exited(5, "on separate branches"));
@@ -126,7 +126,7 @@ describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s",
 
   test("honest verdict: a person's fix in an ejected story's worktree is merged only once it is committed", async () => {
     const told = { notify: { command: 'echo "$PAWL_TITLE" >> "$BOX/told"' } };
-    const hub = await newHub({ settings: { ...POLL.settings, ...told } });
+    const hub = await newHub({ settings: { ...NO_POLL.settings, ...told } });
     const args = ["epic", String(await newEpic(hub, [""])), ...FLAGS];
     const clone = hub.clone({ agent: { work: breaks(1) } });
     expect(await clone.pawl(...args)).toMatchObject(exited(3, 'pawl retry T1 --plan issue-1 "a hint"'));
@@ -143,7 +143,7 @@ describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s",
   });
 
   test("nothing lost: a worktree whose story another clone has finished goes to a ref", async () => {
-    const hub = await newHub(POLL);
+    const hub = await newHub(NO_POLL);
     const args = ["epic", String(await newEpic(hub, [""])), ...FLAGS];
     const first = hub.clone({ agent: { work: `echo half > half.md; ${hang}` } });
     const run = first.start(...args);

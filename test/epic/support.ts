@@ -2,6 +2,9 @@ import { delimiter } from "node:path";
 import { formatMarker, readMarker } from "../../src/forge/markers.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 
+/** The end of a story wakes the epic, so most tests need no poll. */
+export const NO_POLL = { settings: { forge: { poll: "10m" } } };
+
 /** A story's work is one file, named for its issue. */
 export const writeStory = 'echo "$PAWL_ISSUE works" > "story-$PAWL_ISSUE.txt"';
 
@@ -28,6 +31,10 @@ export const pullOf = async (hub, story) => (await hub.pulls()).find(({ title })
 
 /** The stories whose work is on the default branch. */
 export const mergedOn = (hub) => (hub.git("ls-tree", "--name-only", "main").match(/(?<=story-)\d+/g) ?? []).map(Number);
+
+/** For `until`, which would otherwise start git many times a second. */
+export const hasMerged = (hub, count) =>
+  hub.writes.filter((write) => write.endsWith("/merge")).length >= count && mergedOn(hub).length >= count;
 
 /** The stories that have a worktree in this clone. */
 export const worktreesOf = (clone) =>

@@ -8,6 +8,7 @@ import {
   labelsOn,
   markerOn,
   mergedOn,
+  NO_POLL,
   needs,
   newEpic,
   pullOf,
@@ -15,9 +16,6 @@ import {
   worktreesOf,
   writeStory,
 } from "./support.ts";
-
-/** The end of a story wakes the epic, so these never wait for a poll. */
-const NO_POLL = { settings: { forge: { poll: "10m" } } };
 
 describe.each(ONE_FORGE)("a large epic on %s", (kind) => {
   const newHub = useForge(kind);
@@ -49,6 +47,16 @@ describe.each(ONE_FORGE)("a large epic on %s", (kind) => {
     expect(events.at(-1)).toMatchObject({ type: "epic-ended", status: { verdict: "BLOCKED" } });
     expect(knownEpics(await findRepository(clone.root, clone.env))).toEqual([events.at(-1).status]);
   });
+
+  test("a cycle and an unknown story are named, and nothing is written", async () => {
+    const hub = await newHub();
+    const epic = String(await newEpic(hub, [needs(2), needs(1)]));
+    const clone = hub.clone();
+    expect(await clone.pawl("epic", epic, "--yes")).toMatchObject(exited(2, "#1 → #2 → #1"));
+    await hub.call(`PATCH ~/issues/${epic}`, { body: "- [ ] #77" });
+    expect(await clone.pawl("epic", epic, "--yes")).toMatchObject(exited(2, "#77, which does not exist"));
+    expect([hub.writes, clone.calls()]).toEqual([[], []]);
+  });
 });
 
 describe.each(FORGES)("an epic on %s", (kind) => {
@@ -73,15 +81,5 @@ describe.each(FORGES)("an epic on %s", (kind) => {
       [],
       "closed",
     ]);
-  });
-
-  test("a cycle and an unknown story are named, and nothing is written", async () => {
-    const hub = await newHub();
-    const epic = String(await newEpic(hub, [needs(2), needs(1)]));
-    const clone = hub.clone();
-    expect(await clone.pawl("epic", epic, "--yes")).toMatchObject(exited(2, "#1 → #2 → #1"));
-    await hub.call(`PATCH ~/issues/${epic}`, { body: "- [ ] #77" });
-    expect(await clone.pawl("epic", epic, "--yes")).toMatchObject(exited(2, "#77, which does not exist"));
-    expect([hub.writes, clone.calls()]).toEqual([[], []]);
   });
 });

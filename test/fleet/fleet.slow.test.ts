@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { mergedOn, needs, newEpic, writeStory } from "../epic/support.ts";
-import { FORGES, useForge } from "../forge/forges.ts";
+import { hasMerged, mergedOn, needs, newEpic, writeStory } from "../epic/support.ts";
+import { IS_FULL, ONE_FORGE, useForge } from "../forge/forges.ts";
 import { planOf } from "../issue/support.ts";
 import { strays } from "../support/kills.ts";
 import { lacks } from "../support/programs.ts";
@@ -8,15 +8,17 @@ import { hang, until } from "../support/project.ts";
 import { scratch } from "../support/scratch.ts";
 import { TEMPORAL, useTemporal } from "./temporal.ts";
 
-describe.skipIf(lacks(TEMPORAL) || !FORGES.includes("gitea"))("a fleet, on Temporal and Gitea", () => {
-  const temporal = useTemporal();
-  const newHub = useForge("gitea");
+const STORIES = IS_FULL ? 12 : 4;
 
-  test("kill anywhere: twelve stories on three workers, with one killed and the server restarted", {
+describe.skipIf(lacks(TEMPORAL)).each(ONE_FORGE)("a fleet, on Temporal and %s", (kind) => {
+  const temporal = useTemporal();
+  const newHub = useForge(kind);
+
+  test(`kill anywhere: ${STORIES} stories on three workers, with one killed and the server restarted`, {
     timeout: 900_000,
   }, async () => {
-    const hub = await newHub({ settings: { forge: { poll: "3s" } } });
-    const epic = await newEpic(hub, [...Array(10).fill(""), needs(1, 2), needs(11)]);
+    const hub = await newHub({ settings: { forge: { poll: "10s" } } });
+    const epic = await newEpic(hub, [...Array(STORIES - 2).fill(""), needs(1, 2), needs(STORIES - 1)]);
     const clone = hub.clone({
       agent: {
         plan: `if [ "$PAWL_ISSUE" = 1 ]; then ${planOf("One", "Two")}else ${planOf("One")}fi`,
@@ -41,12 +43,12 @@ describe.skipIf(lacks(TEMPORAL) || !FORGES.includes("gitea"))("a fleet, on Tempo
     );
     await victim.kill();
     const attached = clone.start(...args.slice(0, 4));
-    await until(() => mergedOn(hub).length >= 3, attached);
+    await until(() => hasMerged(hub, STORIES / 4), attached);
     await temporal.restart();
 
     const { code, output } = await attached.ended;
     expect(code, output).toBe(0);
-    expect([mergedOn(hub).length, hub.git("show", "main:story-1.txt")]).toEqual([12, "1 works\nmore"]);
+    expect([mergedOn(hub).length, hub.git("show", "main:story-1.txt")]).toEqual([STORIES, "1 works\nmore"]);
     expect((await hub.pulls()).map(({ title }) => title).sort()).toEqual(
       mergedOn(hub)
         .map((story) => `Story ${story}`)
@@ -54,7 +56,7 @@ describe.skipIf(lacks(TEMPORAL) || !FORGES.includes("gitea"))("a fleet, on Tempo
     );
     // A task that was cut short before its push may be done again. One that was pushed would be committed twice.
     expect(clone.fromBox("worked").match(/^1$/gm)).toHaveLength(1);
-    expect(hub.git("log", "--format=%s", "main").match(/^One$/gm)).toHaveLength(12);
+    expect(hub.git("log", "--format=%s", "main").match(/^One$/gm)).toHaveLength(STORIES);
 
     const drained = await Promise.all(workers.map((worker) => worker.kill("SIGTERM")));
     expect(drained.map(({ code }) => code)).toEqual([0, 0]);

@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { WRITES_PER_RUN } from "../../src/core/epic/pace.ts";
-import { breaks, labelsOn, mergedOn, needs, newEpic, writeStory } from "../epic/support.ts";
+import { breaks, hasMerged, labelsOn, mergedOn, needs, newEpic, writeStory } from "../epic/support.ts";
 import { ONE_FORGE, useForge } from "../forge/forges.ts";
 import { serve } from "../forge/front.ts";
 import { exited } from "../issue/support.ts";
@@ -19,7 +19,7 @@ describe.skipIf(lacks(TEMPORAL)).each(ONE_FORGE)("a fleet, on Temporal and %s", 
   const newHub = useForge(kind);
 
   async function fleet(bodies, options, settings = {}) {
-    const hub = await newHub({ settings: { ...settings, forge: { poll: "1s", pace: 100_000 } } });
+    const hub = await newHub({ settings: { ...settings, forge: { poll: "30s", pace: 100_000 } } });
     const number = String(await newEpic(hub, bodies));
     const clone = hub.clone(options);
     const there = ["--temporal", temporal.address];
@@ -53,7 +53,8 @@ describe.skipIf(lacks(TEMPORAL)).each(ONE_FORGE)("a fleet, on Temporal and %s", 
       ["PAWL_ISSUE=2"],
     ]);
     await send("retry", "1", `Use the key ${env.MY_API_KEY}`);
-    await until(() => mergedOn(hub).includes(1));
+    await until(() => hasMerged(hub, 1));
+    expect(mergedOn(hub)).toEqual([1]);
     expect(await clone.sh('cat "$BOX"/prompt-*')).toContain("Use the key [masked]");
 
     expect((await send("stop")).output).toContain("--yes --merge");

@@ -12,7 +12,7 @@ export const TEMPORAL = existsSync(INSTALLED) ? INSTALLED : "temporal";
 export const sdk = createRequire(new URL("sdk/", import.meta.url));
 
 /** Histories are kept short, so that even a small epic must continue as new. */
-const SHORT_HISTORY = ["--dynamic-config-value", "limit.historyCount.suggestContinueAsNew=150"];
+const SHORT_HISTORY = ["--dynamic-config-value", "limit.historyCount.suggestContinueAsNew=60"];
 
 /** A real Temporal server for the tests of a `describe`, on a database that outlives a restart. */
 export function useTemporal() {

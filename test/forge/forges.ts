@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { stringify } from "yaml";
 import { lacks } from "../support/programs.ts";
-import { CHECK, checklist, project, say } from "../support/project.ts";
+import { CHECK, checklist, project, say, startPawl } from "../support/project.ts";
 import { gitRepo, remove, scratch, writeFiles } from "../support/scratch.ts";
 import { DESCRIPTION } from "./description.ts";
 import { serve, writeOf } from "./front.ts";
@@ -16,8 +16,11 @@ import { startGithub } from "./github.ts";
 /** For `describe.each(FORGES)`. A forge that is not installed is left out, with a message. */
 export const FORGES = [lacks(DESCRIPTION) ? [] : "github", lacks(GITEA) ? [] : "gitea"].flat();
 
+/** With PAWL_TEST_FULL=1, every test runs on every forge, and the races and epics at their full size. */
+export const IS_FULL = Boolean(process.env.PAWL_TEST_FULL);
+
 /** For what git decides, or pawl itself from replies that the contract tests check on every forge. */
-export const ONE_FORGE = FORGES.slice(0, 1);
+export const ONE_FORGE = IS_FULL ? FORGES : FORGES.slice(0, 1);
 
 const START = { github: startGithub, gitea: startGitea };
 /** The owner, pawl's account, which has write permission, and someone with none. */
@@ -136,5 +139,7 @@ function cloneOf(hub, origin, { agent = {}, env = {}, as = "robot" } = {}) {
   for (const name of ["plan.md", "pawl.yaml"]) rmSync(join(clone.root, name));
   clone.git("clone", "--no-local", hub.bare, ".");
   clone.git("remote", "set-url", "origin", origin);
-  return clone;
+  // Otherwise Node optimises the WebAssembly of its HTTP client at each start, which is a fifth of a short run.
+  const start = (...args) => startPawl(args, { ...clone, nodeArgs: ["--liftoff-only"] });
+  return Object.assign(clone, { start, pawl: (...args) => start(...args).ended });
 }

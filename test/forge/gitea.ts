@@ -47,6 +47,12 @@ TYPE = channel
 LEVEL = Error
 `;
 
+/** Gitea takes no notice of pawl's own refs, so its program is started only for a branch. */
+const POST_RECEIVE = `#!/bin/sh
+branches=$(grep ' refs/heads/') || exit 0
+echo "$branches" | "$0.d/gitea"
+`;
+
 const PASSWORD = "test-password-1";
 
 /**
@@ -92,7 +98,9 @@ export async function startGitea(dir, url, users, { personalTokens = false } = {
       async create(writers) {
         await call("POST /user/repos", { name: repo.split("/")[1], default_branch: "main" });
         // These hooks only refuse pushes, and each starts Gitea's whole program again.
-        for (const hook of ["update", "pre-receive"]) rmSync(join(dir, "repositories", `${repo}.git/hooks`, hook));
+        const hooks = join(dir, "repositories", `${repo}.git/hooks`);
+        for (const hook of ["update", "pre-receive"]) rmSync(join(hooks, hook));
+        writeFiles(hooks, { "post-receive": POST_RECEIVE });
         for (const user of writers) await call(`PUT ~/collaborators/${user}`, { permission: "write" });
       },
       async label(number, name) {

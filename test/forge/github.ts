@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { loadDescription } from "./description.ts";
@@ -12,9 +13,12 @@ const json = (status, value, headers) => ({
   body: Buffer.from(JSON.stringify(value) ?? ""),
 });
 
+/** Loaded once, for all the test files that share a process. */
+let operation;
+
 /** A stand-in for GitHub. `faults` gathers whatever a request or a reply does against the published description. */
 export function startGithub(dir, url, users) {
-  const operation = loadDescription();
+  operation ??= loadDescription();
   const logins = [...users, "github-actions[bot]"];
   const tokens = Object.fromEntries(logins.map((login) => [login, randomBytes(20).toString("hex")]));
   const identity = ["AUTHOR", "COMMITTER"].flatMap((role) =>
@@ -77,7 +81,8 @@ export function startGithub(dir, url, users) {
       const idOf = async (number) => (await call(`GET ~/issues/${number}`)).id;
       return {
         create(writers) {
-          execFileSync("git", ["init", "-q", "--bare", "-b", "main", bare(name)], { env });
+          execFileSync("git", ["init", "-q", "--bare", "-b", "main", "--template=", bare(name)], { env });
+          appendFileSync(join(bare(name), "config"), "[receive]\n\tautoGc = false\n");
           const all = [name.split("/")[0], ...writers];
           repositories.set(name, newRepository({ name, bare: bare(name), url, env, writers: all }));
         },
