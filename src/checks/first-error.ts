@@ -53,6 +53,12 @@ interface Capture {
   isOpen: boolean;
 }
 
+/** The kinds of error that this line may begin. */
+export const shapesOf = (line: string, previous = ""): ErrorShape[] =>
+  ANY_START.test(line) && !NOISE.test(line)
+    ? SHAPES.filter(({ start, follows }) => start.test(line) && follows?.test(previous) !== false)
+    : [];
+
 /** Reads output line by line, and holds only the first error of each rank and the latest lines. */
 export function errorFinder() {
   const firsts = new Map<ErrorShape["rank"], Capture>();
@@ -62,12 +68,9 @@ export function errorFinder() {
   return {
     read(line: string): void {
       for (const capture of firsts.values()) if (capture.isOpen) extend(capture, line);
-      if (ANY_START.test(line) && !NOISE.test(line)) {
-        for (const shape of SHAPES) {
-          if (firsts.has(shape.rank) || !shape.start.test(line)) continue;
-          if (shape.follows?.test(recent.at(-1) ?? "") === false) continue;
+      for (const shape of shapesOf(line, recent.at(-1))) {
+        if (!firsts.has(shape.rank))
           firsts.set(shape.rank, { shape, lines: [...leadIn(shape, recent), line], isOpen: true });
-        }
       }
       warningsAreFatal ||= firsts.has("warning") && FATAL_WARNINGS.test(line);
       if (line !== "" && recent.push(line) > 2 * REMEMBERED) recent = recent.slice(-REMEMBERED);

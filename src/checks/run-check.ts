@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { Check, CheckResult } from "../core/checks.ts";
-import type { TestRun } from "../core/proof/results.ts";
+import type { Check, ObservedRun } from "../core/checks.ts";
 import { affectedTests } from "../profiles/affected-tests.ts";
 import { PROFILES } from "../profiles/profiles.ts";
 import { repositoryFiles } from "../profiles/repository-files.ts";
 import type { Environment, ProcessResult, Refusal } from "../system/supervisor-types.ts";
+import { errorLister } from "./all-errors.ts";
 import type { CheckContext } from "./check-context.ts";
 import { explain, MAX_LINE, plainLine } from "./diagnose.ts";
 import { TIMEOUT, UNFINISHED, UNSAFE_NAME, UNSTARTABLE } from "./failure-kinds.ts";
@@ -19,7 +19,7 @@ import { remedyFor } from "./remedy.ts";
 import { type TestCollector, testCollector } from "./results/collect.ts";
 import { withRefusal } from "./sandbox-refusal.ts";
 
-export type CheckRun = { result: CheckResult; tests?: TestRun; remedy?: string } | "interrupted";
+export type CheckRun = (ObservedRun & { remedy?: string }) | "interrupted";
 
 export async function runCheck(check: Check, context: CheckContext): Promise<CheckRun> {
   const { root, env, changed } = context;
@@ -48,7 +48,9 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
     env: unattended(env),
   });
   const calls = shellCalls(parseCommand(collector.script), lists);
-  const { ended, ms, log, errors, refused } = await execute(check, calls, collector, context).finally(collector.close);
+  const { ended, ms, log, lister, errors, refused } = await execute(check, calls, collector, context).finally(
+    collector.close,
+  );
   if (PROFILES.some(({ buildsBySecond }) => buildsBySecond?.test(check.run))) await nextSecond();
   if (ended.end === "aborted" || context.signal.aborted) return "interrupted";
   const { tests, isUnfinished } = collector.end(passes(check, ended));
@@ -56,16 +58,17 @@ export async function runCheck(check: Check, context: CheckContext): Promise<Che
   const isPartial = ended.end !== "exited" || isUnfinished || picksTests;
   const listed = tests && { tests: { ...tests, ...(isPartial && { isPartial: true }) } };
 
+  // A suite that ran no test says nothing about any file.
+  const covers = tests?.count !== 0 && changed.some(globMatcher(check.covers ?? check.when ?? ["**"]));
   if (passes(check, ended) && !isUnfinished) {
-    // A suite that ran no test says nothing about any file.
-    const covers = tests?.count !== 0 && changed.some(globMatcher(check.covers ?? check.when ?? ["**"]));
     return { result: { name, ms, log, status: "passed", covers }, ...listed };
   }
   const diagnosis = passes(check, ended)
     ? explain({ rank: "shell", lines: [UNFINISHED.cause, ...errors.tail().lines.slice(-10)] }, context, UNFINISHED)
     : withRefusal(diagnoseEnd(ended, errors, context), refused);
   const remedy = remedyFor(check, diagnosis, root, env);
-  return { result: { name, ms, log, status: "failed", diagnosis }, ...listed, ...(remedy && { remedy }) };
+  const observed = { ...listed, errors: lister.list(), covers, ...(remedy && { remedy }) };
+  return { result: { name, ms, log, status: "failed", diagnosis }, ...observed };
 }
 
 async function listsFor(check: Check, template: Template, matching: readonly string[], context: CheckContext) {
@@ -87,6 +90,7 @@ async function listsFor(check: Check, template: Template, matching: readonly str
 /** Runs the batches until one fails. They share the time limit. */
 async function execute(check: Check, calls: string[][], collector: TestCollector, context: CheckContext) {
   const { root, supervisor, signal, linger } = context;
+  const lister = errorLister((text) => context.mask(text).replaceAll(`${root}/`, ""));
   let errors = errorFinder();
   let ended: ProcessResult = { end: "exited", code: 0, ms: 0 };
   let { log } = context;
@@ -97,6 +101,7 @@ async function execute(check: Check, calls: string[][], collector: TestCollector
     if (text === undefined) return;
     const line = plainLine(text);
     errors.read(line);
+    lister.read(line);
     refused ??= supervisor.sandbox?.refusalIn(line, job);
     collector.readPlain(line);
   };
@@ -120,7 +125,7 @@ async function execute(check: Check, calls: string[][], collector: TestCollector
     await collector.takeReports();
     if (!passes(check, ended)) break;
   }
-  return { ended, ms, log, errors, refused };
+  return { ended, ms, log, lister, errors, refused };
 }
 
 /** After this, any edit or restore is newer than the build. File times may lag the clock by a tick. */

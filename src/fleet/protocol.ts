@@ -20,6 +20,7 @@ export const FLAGS = [
   "maxCycles",
   "skipBlockers",
   "allowRed",
+  "knownRed",
   "acceptChanges",
 ] as const;
 

@@ -113,7 +113,7 @@ const NARRATORS: Narrators = {
       intent.purpose === "teardown" && isRed && "The teardown command failed",
     ];
   },
-  "checks-excused": ({ checks }) => [`Ignoring these checks until they first pass: ${checks.join(", ")}`],
+  "checks-excused": ({ checks }) => [`Excusing what already fails in: ${checks.join(", ")}`],
   "environment-broke": ({ check }) => [`"${check}" is red without the work being at fault. Nothing is charged for it.`],
 
   "contract-missed": ({ task, missing }) => [`Not accepted${task ? ` for ${task}` : ""}: ${missing} Asking once more.`],
@@ -154,8 +154,8 @@ const NARRATORS: Narrators = {
     `Added the repair ${task}`,
     excerpt(taskOf(state, task).repair?.complaint ?? ""),
   ],
-  "gate-passed": ({ gate }, { plan }) => [
-    `Gate passed: ${plan.phases.find(({ id }) => gate === `phase ${id}`)?.title ?? "the whole plan"}`,
+  "gate-passed": ({ gate, isUnchecked }, { plan }) => [
+    `${isUnchecked ? "Nothing was checked for" : "Gate passed:"} ${plan.phases.find(({ id }) => gate === `phase ${id}`)?.title ?? "the whole plan"}`,
   ],
   "gate-blocked": ({ why }) => [why],
   "commit-ended": ({ landing, edited }) => [

@@ -63,7 +63,9 @@ function isTested({ dir, files }: Project, suites: Found[]): boolean {
 
 function besideOthers(found: Found, all: Found[]): Found {
   const { profile, project, checks } = found;
-  if (!profile.runtime || !all.some((other) => other.profile !== profile && runsTests(other))) return found;
+  const others = all.filter((other) => other.profile !== profile && runsTests(other));
+  const isMain = others.length === 0 || (project.dir === "." && hasSuite(found) && !isTested(project, others));
+  if (!profile.runtime || isMain) return found;
   const lacking = needs(project, profile.runtime);
   return { ...found, checks: hasSuite(found) ? checks.map((check) => ({ ...check, ...lacking })) : [] };
 }

@@ -1,3 +1,4 @@
+import { count } from "../core/count.ts";
 import type { Failure } from "../core/run/events.ts";
 import { historyOf, repeats } from "../core/run/retry-strategy.ts";
 import type { Task } from "../core/run/state.ts";
@@ -22,7 +23,13 @@ export interface WorkBrief {
   solutions: { path: string; text: string }[];
   checks: { name: string; run: string }[];
   hasPartialWork: boolean;
+  /** The project's instructions for agents that this one would not read unasked. */
+  instructions: string[];
+  /** For a retry: what the earlier tasks of the plan changed. */
+  earlierFiles: string[];
 }
+
+const LISTED = 20;
 
 const STANDING_ORDERS = `You are doing one task from a plan, unattended. Nobody can answer a question.
 When you stop, pawl runs the checks itself and ticks the task only if they pass.
@@ -46,6 +53,8 @@ export function workPrompt(brief: WorkBrief): string {
   const { task, phase, route } = brief;
   return paragraphs(
     STANDING_ORDERS,
+    brief.instructions.length > 0 &&
+      `Read ${brief.instructions.join(" and ")} first, and follow the project's rules there.`,
     planSection(brief.background),
     phase && section(phase.title, quoted(clipped(phase.context, 4000, brief.background.path))),
     section("Notes from earlier tasks", bullets(brief.earlier.map(noteOf))),
@@ -66,6 +75,7 @@ export function workPrompt(brief: WorkBrief): string {
     ...(task.answers ?? []).map(answerSection),
     section("The checks that will judge it", bullets(brief.checks.map(({ name, run }) => `${name}: ${run}`))),
     failureSection(brief),
+    section("Files that earlier tasks changed", listed(brief.earlierFiles)),
     brief.hasPartialWork && "The tree holds partial work on this task. Look at it first, and go on from it.",
   );
 }
@@ -110,10 +120,16 @@ export function failureSection({ task, solutions, hasPartialWork }: WorkBrief): 
   );
 }
 
-function describe({ check, diagnosis, tried, log }: Failure): string {
+const listed = (items: string[]): string =>
+  bullets(items.length > LISTED ? [...items.slice(0, LISTED), `and ${items.length - LISTED} more`] : items);
+
+function describe({ check, diagnosis, tried, log, tests = [], files = [] }: Failure): string {
   return paragraphs(
     check ? `The check "${check}" failed. ${diagnosis.cause} Its first error:` : diagnosis.cause,
     quoted(diagnosis.error),
+    tests.length > 0 &&
+      `${count(tests.length, "test")} failed:\n${listed(tests.map((id) => id || "the build of the tests"))}`,
+    files.length > 0 && `That attempt changed:\n${listed(files)}`,
     check && log && `Its whole output is in ${log}.`,
     diagnosis.class === "agent-correctable" && diagnosis.next,
     tried && `What was tried:\n${quoted(tried)}`,

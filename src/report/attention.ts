@@ -88,7 +88,8 @@ export function attentionFor(status: Status): Attention[] {
         denials.map((denial) => `${id}: ${describeDenial(denial)}. ${denial.fix}`),
       ),
     },
-    { heading: "Flaky checks: they failed, then passed on the same files", items: status.flaky },
+    { heading: "Old failures, which were there before any work", items: status.knownFailures },
+    { heading: "Flaky: they failed, then passed on the same files", items: status.flaky },
     { heading: "Not committed, because they held your own uncommitted work", items: status.withheld },
     {
       heading: "Not committed, so a fresh clone lacks this work",

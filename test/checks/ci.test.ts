@@ -43,6 +43,13 @@ describe("GitHub Actions", () => {
     expect(notRun(files, "go test -v ./...", "go vet ./...")).toEqual([]);
   });
 
+  test("Rake's default task is what it stands for, and a formatter keeps the command that judges it", () => {
+    const steps = ["bundle exec rake", "clang-format-21 -i a.c\ngit diff --exit-code"];
+    expect(notRun({ Rakefile: "task default: :spec", [CI]: workflow(steps) }, "bundle exec rspec")).toEqual([
+      "clang-format-21 -i a.c && git diff --exit-code",
+    ]);
+  });
+
   test("folders, the matrix, variables and actions come to a command that can be run", () => {
     const steps = [
       {

@@ -2,11 +2,12 @@
 import { describe, expect, test } from "vitest";
 import { apply } from "../../src/core/run/apply.ts";
 import { ALL_WORK, NO_WORK, updateByproducts } from "../../src/core/run/byproducts.ts";
-import { isExcused, mayReusePass, recoveriesFor, stopsAtFailure } from "../../src/core/run/check-policy.ts";
+import { mayReusePass, recoveriesFor, stopsAtFailure } from "../../src/core/run/check-policy.ts";
 import { pathsToCommit } from "../../src/core/run/commits.ts";
 import { decide } from "../../src/core/run/decide.ts";
 import { coverable, isCovered } from "../../src/core/run/evidence.ts";
 import { initialState } from "../../src/core/run/initial.ts";
+import { isExcused } from "../../src/core/run/known-failures.ts";
 import { isReverted, leftInOtherClone, userPathsOf } from "../../src/core/run/persons-changes.ts";
 import { taskOf } from "../../src/core/run/schedule.ts";
 import { newChecks, selectChecks } from "../../src/core/run/select-checks.ts";
@@ -89,7 +90,7 @@ describe("when a check fails", () => {
     ["task", "final", false],
   ])("--allow-red excuses it for %s at the %s tier: %s", ([purpose, tier, excused]) => {
     const row = { checks: { task: { lint: needs("clean") } }, settings: { allowRed: true }, agent: { T1: crash } };
-    expect(isExcused(stateOf(row), { purpose, tier }, "lint")).toBe(excused);
+    expect(isExcused(stateOf(row), { purpose, tier }, { name: "lint" })).toBe(excused);
   });
 });
 

@@ -77,6 +77,11 @@ describe("beside another stack", () => {
     expect((await detected(files))["sdk:test"]).toBe("lacks ruby");
   });
 
+  test("the main stack keeps its checks, to say that its runtime is missing", async () => {
+    const files = { ...empty("deno.json", "a.ts", "b.ts", "c.ts", "a_test.ts"), ...under("tool", go.files) };
+    expect((await detected(files)).test).toBe("deno test --allow-all");
+  });
+
   test("Make's targets stand in where the known stack is a small part", async () => {
     const files = {
       Makefile: "all: a.o\ntest:\n\t./t\nlint:\n\t./l --fix",

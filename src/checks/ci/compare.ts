@@ -3,6 +3,7 @@ import { parse } from "unbash";
 import type { Check } from "../../core/checks.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
 import { foldersAbove, openProjects, type Project } from "../../profiles/project.ts";
+import type { Mask } from "../../system/secrets.ts";
 import { shellCommands } from "../guard/shell-commands.ts";
 import { githubSteps } from "./github.ts";
 import { gitlabSteps } from "./gitlab.ts";
@@ -16,7 +17,7 @@ export type CiCheck = Pick<Check, "name" | "run" | "dir"> & { file: string };
 const TITLED_AS_CHECK =
   /^(run(ning)? )?(\S+ ){0,2}(tests?|lint(er|ing)?|check(s|ing)?)\b|^(check|verify|validate|lint|test)\b/i;
 const PREPARES =
-  /^(|cd|echo|printf|export|source|\.|set|ls|cat|cp|mv|rm|mkdir|chmod|ln|apt(-get)?|apk|dnf|brew|pip3?|gem|curl|wget|docker|sleep|git|gh|cmake|\[+|test|exit|true)$/;
+  /^(|cd|declare|shopt|echo|printf|export|source|\.|set|ls|cat|cp|mv|rm|mkdir|chmod|ln|apt(-get)?|apk|dnf|brew|pip3?|gem|curl|wget|docker|sleep|git|gh|cmake|\[+|test|exit|true)$/;
 
 /** The checks that the project's CI runs and that none of `checks` does. Nothing is run to find them. */
 export function ciChecksNotRun(root: string, checks: readonly Pick<Check, "run" | "dir">[]): CiCheck[] {
@@ -44,6 +45,14 @@ export function ciChecksNotRun(root: string, checks: readonly Pick<Check, "run" 
   );
 }
 
+/** The same, as the ledger and the report have them. */
+export function onlyInCi(root: string, checks: readonly Check[], mask: Mask): string[] | undefined {
+  const lines = ciChecksNotRun(root, checks).map(({ run, dir, file }) =>
+    mask(`${run}${dir ? ` in ${dir}` : ""} (${file})`),
+  );
+  return lines.length > 0 ? lines : undefined;
+}
+
 /** The commands of a step that check something. The others install, print or deploy. */
 function checksIn(step: CiStep, projectIn: (dir: string) => Project) {
   const found: { run: string; dir: string; tools: Tool[] }[] = [];
@@ -54,6 +63,9 @@ function checksIn(step: CiStep, projectIn: (dir: string) => Project) {
     const [first] = commands;
     if (first?.program === "cd" && commands.length === 1) dir = within(dir, first.args.at(-1) ?? ".");
     if (commands.some((command) => acts(command) || command.isSilenced)) continue;
+    const last = found.at(-1);
+    // A formatter that rewrites files is a check only together with this.
+    if (last && /^git diff .*--(exit-code|quiet)/.test(text)) last.run += ` && ${text}`;
     const run = withVariables(text, step.variables);
     const tools = toolsIn(run, projectIn(dir));
     if (tools.length > 0) found.push({ run, dir, tools });
@@ -66,7 +78,8 @@ function checksIn(step: CiStep, projectIn: (dir: string) => Project) {
     }
   }
   const isTitled =
-    TITLED_AS_CHECK.test(step.title) && !/install|set ?up|prepare|upload|report|results/i.test(step.title);
+    TITLED_AS_CHECK.test(step.title) &&
+    !/install|set ?up|prepare|upload|report|results|publish|release|deploy/i.test(step.title);
   return found.length === 0 && unknown && isTitled ? [unknown] : found;
 }
 

@@ -12,6 +12,8 @@ const ACTIONS: [name: RegExp, command: (inputs: Mapping) => string][] = [
   [/^psf\/black@/, () => "black --check ."],
   [/^jakebailey\/pyright-action@/, () => "pyright"],
   [/^(pre-commit\/action|j178\/prek-action)@/, () => "pre-commit run --all-files"],
+  [/^zizmorcore\/zizmor-action@/, () => "zizmor ."],
+  [/^reactivecircus\/android-emulator-runner@/, ({ script }) => text(script)],
   [/^crate-ci\/typos@/, () => "typos"],
   [/^codespell-project\/actions-codespell@/, () => "codespell"],
   [/^EmbarkStudios\/cargo-deny-action@/i, () => "cargo deny check"],

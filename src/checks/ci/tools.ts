@@ -15,11 +15,11 @@ const words = (names: string) => new Set(names.split(/\s+/));
 
 /** Programs that are a check, however they are called. */
 const CHECKERS = words(`actionlint ava bandit bats behat biome black brakeman bundle-audit bundler-audit clang-format
-  clang-tidy codespell cppcheck credo cspell ctest cucumber deptrac eslint flake8 gofmt gofumpt goimports golangci-lint
+  clang-tidy cmake-format codespell cppcheck credo cspell ctest cucumber deptrac eslint flake8 gofmt gofumpt goimports golangci-lint
   govulncheck hadolint infection isort jest knip ktlint luacheck markdownlint markdownlint-cli2 mocha mypy oxlint
-  parallel-lint pest php-cs-fixer phpcs phpmd phpstan phpunit pint pip-audit pre-commit prettier psalm publint pycodestyle
+  parallel-lint pest php-cs-fixer phpcs phpmd phpstan phpunit pint pip-audit pip_audit pre-commit prettier psalm publint pycodestyle
   pydocstyle pyflakes pylint pyright pytest rector rspec rubocop rustfmt shellcheck shfmt sphinx-build srb standardrb
-  staticcheck steep stylelint svelte-check tsc tsd typos unittest valgrind vitest vue-tsc xo yamllint yardstick zizmor`);
+  staticcheck steep stylelint svelte-check tsc tsd typos unittest valgrind vitest vue-tsc xo yamllint yard-junk yardstick zizmor`);
 
 /** Programs that are a check under some of their subcommands. */
 const SUBCOMMANDS: Record<string, Set<string>> = {
@@ -48,6 +48,7 @@ const SAME_AS: Record<string, string> = {
   mvnw: "mvn",
   gradlew: "gradle",
   gmake: "make",
+  "rake spec": "rspec",
   "mvn test-compile": "mvn compile",
   "gradle assemble": "gradle testClasses",
   "gradle classes": "gradle testClasses",
@@ -58,7 +59,7 @@ const RUNS_SCRIPTS = /^(npm|pnpm|yarn|bun|composer|deno)$/;
 const NAMED_AS_CHECK =
   /(^|[^a-z])(tests?|specs?|unit|e2e|lint\w*|check\w*|verify|validate|fmt|format\w*|style|typing|types?|typecheck|analy[sz]e|static|vet|ci|build|compile|rubocop|phpstan|psalm|cs|spotless|detekt|package)(?![a-z])/;
 /** Such a script may call the usual runner, but on other tests. */
-const OTHER_SUITE = /e2e|integration|browser|acceptance|system|functional|smoke/;
+const OTHER_SUITE = /e2e|integration|acceptance|^test[:_-](?!unit|ci|cov|run|all|types?)/;
 const ACTS =
   /(^|[^a-z])(deploy|publish|release|upload|push|install|setup|fix|write|clean|update|download|bench\w*)(?![a-z])/;
 const DEEPEST = 5;
@@ -69,7 +70,10 @@ export const acts = ({ args }: ShellCommand): boolean =>
 
 export function toolsIn(script: string, project: Project, depth = 0): Tool[] {
   if (depth > DEEPEST) return [];
-  return shellCommands(script, "/").flatMap((command) => toolsOf(unwrapped(command), project, depth));
+  // The values of uv's options would be taken for the program.
+  return shellCommands(script.replace(/ --(?:only-)?(?:group|extra|python) \S+/g, ""), "/").flatMap((command) =>
+    toolsOf(unwrapped(command), project, depth),
+  );
 }
 
 /** Sees through `bundle exec`, `python -m` and the like. */
@@ -87,22 +91,24 @@ function unwrapped(command: Pick<ShellCommand, "program" | "args">): Pick<ShellC
 
 function toolsOf(command: Pick<ShellCommand, "program" | "args">, project: Project, depth: number): Tool[] {
   const { args } = command;
-  const program = SAME_AS[command.program] ?? command.program;
+  const program = SAME_AS[command.program] ?? command.program.replace(/(?<=^clang-\w+)-\d+$/, "");
   const operands = operandsOf(command).filter((word) => !/^\+|=/.test(word));
   const [first = ""] = operands;
   const named = (id: string) => [{ id: SAME_AS[id] ?? id }];
   if (args.some((arg) => /^(--version|--help|-version)$/.test(arg)) || first === "install") return [];
   if (SUBCOMMANDS[program]?.has(first)) return named(`${program} ${first}`);
   if (CHECKERS.has(program) || program === "go test") return named(program);
+  if (args.includes("publish") && args.includes("--dry-run")) return named(`${program} publish`);
   if (program === "node" && args.includes("--test")) return named("node --test");
   if (program === "cmake" && args.includes("--build")) return args.includes("install") ? [] : named("cmake --build");
   if (program === "bun" && first === "test") return named("bun test");
-  if (RUNS_TARGETS.has(program))
+  if (RUNS_TARGETS.has(program) && !args.includes("--check"))
     return targetsOf(program, operands).flatMap((name) => target(program, name, project, depth));
   const isOwnScript =
     /\.(sh|py|rb|[cm]?[jt]s|php|pl)$/.test(program) ||
     project.has(`scripts/${program}`) ||
     project.has(`script/${program}`);
+  if (args.some((arg) => /^--?check$/.test(arg))) return named(`${program} ${first}`);
   return isOwnScript && isCheckName(program) ? named(program) : [];
 }
 
@@ -135,6 +141,11 @@ function target(program: string, name: string, project: Project, depth: number):
 
 function bodyOf(program: string, name: string, project: Project): string | undefined {
   if (RUNS_SCRIPTS.test(program)) return scriptsOf(program, project.read)[name];
+  if (program === "rake" && name === "default") {
+    const [, tasks = ""] =
+      /^task\s*\(?\s*(?:default:|:default\s*=>)\s*(?:%[iw])?(.*)/m.exec(project.read("Rakefile")) ?? [];
+    return tasks && `rake ${tasks.replace(/(?<!\w):|[^\w:]/g, " ")}`;
+  }
   const [heading = "", ...lines] = recipeOf(project, program, name)?.split("\n") ?? [];
   const needed = heading.replace(/^[^:]*:+|#.*/g, "").trim();
   const commands = lines.map((line) => line.replace(/^[\s@-]*(cmd: )?/, "").replace(/\$[({]MAKE[)}]/, "make"));

@@ -38,7 +38,8 @@ export const withRunFlags = (command: Command): Command =>
     .option("--stay", "where a run would stop for a person, wait for the decision and go on")
     .option("--detach", "run in the background, and print how to watch and stop it")
     .option("--skip-blockers", "skip the blocked tasks, so that those that depend on them can run")
-    .option("--allow-red", "start even if checks already fail, and ignore each until it first passes")
+    .option("--allow-red", "start even if tests already fail, and excuse each until it first passes")
+    .option("--known-red", "the same, and excuse them at the final gate too")
     .option("--accept-changes", "accept edits to the plan or pawl.yaml made after a crash")
     .option("--yes", "give every approval, and ask no questions")
     .option("--json", "print events on stdout, one per line");

@@ -6,12 +6,8 @@ import type { Failed, Gate, State } from "./state.ts";
 /** A free way past a failure: the stack's safe command for it, the check's own `fix`, or one more run. */
 export type Recovery = "remedy" | "fix" | "rerun";
 
-/** The final gate excuses nothing, and neither does a repair that it asked for. */
-export const isExcused = (state: State, request: CheckRequest, name: string): boolean =>
-  state.checks.excused.has(name) && (request.tier !== "final" || request.purpose === "baseline");
-
 /** What to try, in order and once each, before a failure stands. A `fix` edits files, so it waits for some work. */
-export function recoveriesFor({ purpose }: CheckRequest, check: Check, { diagnosis }: Failed): Recovery[] {
+export function recoveriesFor({ purpose }: CheckRequest, check: Check, { diagnosis, reruns }: Failed): Recovery[] {
   // A `Verify:` that was red by chance would make any work look proven.
   if (purpose === "before")
     return diagnosis.class === "transient" || diagnosis.kind === "connection-refused" ? ["rerun"] : [];
@@ -19,7 +15,7 @@ export function recoveriesFor({ purpose }: CheckRequest, check: Check, { diagnos
   if (!judgesWork && purpose !== "baseline") return [];
   const recoveries: Recovery[] = ["remedy"];
   if (judgesWork && check.fix) recoveries.push("fix");
-  if (diagnosis.class === "transient") recoveries.push("rerun");
+  if (diagnosis.class === "transient" && !reruns) recoveries.push("rerun");
   return recoveries;
 }
 
@@ -31,4 +27,5 @@ export const mayReusePass = (state: State, { purpose }: CheckRequest): boolean =
   purpose === "gate" || (purpose === "task" && currentAttempt(state)?.by === "nobody");
 
 /** A gate's failure stands once the same check has failed twice on the same files. Until then it may be a flake. */
-export const isConfirmedRed = ({ red }: Gate): boolean => !!red?.failed && red.failedBefore.includes(red.failed.name);
+export const isConfirmedRed = ({ red }: Gate): boolean =>
+  !!red?.failed && (!!red.failed.reruns || red.failedBefore.includes(red.failed.name));

@@ -22,6 +22,8 @@ export type Observation =
       path: string;
       terms: RunSettings;
       checks: Check[];
+      /** The checks that CI runs and that are not among these. */
+      onlyInCi?: string[];
       settings: string | null;
       own: string[];
       /** Puts the plan on the full lifecycle, for this run and all later ones. */
@@ -36,7 +38,7 @@ export type Observation =
   | { type: "branch-switched"; branch: string | null; shelved?: { from: Tree; to: Tree; ref: string } }
   /** A person has left a command such as `merge` half-way. */
   | { type: "git-in-use"; command: string }
-  | { type: "checks-joined"; checks: Check[] }
+  | { type: "checks-joined"; checks: Check[]; onlyInCi?: string[] }
   /** `job` is the task, when the call is one of several. */
   | { type: "session-opened"; intent: number; session: string; job?: string }
   /** Its worktree is ready, and holds `tree`. */
@@ -117,7 +119,7 @@ export type Ruling =
   /** `--yes` passed the gate, and no person did. */
   | { type: "draft-waived"; draft: Drafted }
   | { type: "compound-skipped"; reason: string }
-  | { type: "gate-passed"; gate: string }
+  | { type: "gate-passed"; gate: string; isUnchecked?: boolean }
   | { type: "gate-blocked"; why: string }
   | { type: "concluded"; conclusion: Conclusion }
   | { type: "run-ended"; verdict: Ending };
@@ -271,6 +273,9 @@ export interface Failure {
   /** The check that failed, if it was one. */
   check?: string;
   log?: string;
+  /** The tests that failed, and the files that the attempt had changed. */
+  tests?: string[];
+  files?: string[];
   /** What the agent said it had done. */
   tried?: string;
 }

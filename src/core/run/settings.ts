@@ -22,6 +22,8 @@ export interface RunSettings extends Budget {
   teardown?: string;
   from?: string;
   allowRed: boolean;
+  /** Old failures are excused at the final gate too. */
+  knownRed?: boolean;
   skipBlockers: boolean;
   /** Passes the gates of the full lifecycle. */
   yes?: boolean;

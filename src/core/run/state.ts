@@ -1,7 +1,7 @@
 import type { Denial, Usage } from "../agent.ts";
 import type { Caveat, LeftOut } from "../caveats.ts";
 import type { Position, Suspicion, Tree } from "../changes.ts";
-import type { Check, CheckResult, Tier } from "../checks.ts";
+import type { Check, CheckResult, Failures, Tier } from "../checks.ts";
 import type { Diagnosis } from "../failure.ts";
 import type { PlanEdit, PlanStatus } from "../plan.ts";
 import type { ProofReport } from "../proof/proof.ts";
@@ -212,6 +212,7 @@ export interface CheckOutcome {
   /** The first failure that is not excused. */
   failed?: Failed;
   covered: string[];
+  results: CheckResult[];
   ran: CheckWithTests[];
   proof?: ProofReport;
   /** Whether the failed check is red on the tree where it last passed, once that is known. */
@@ -261,6 +262,7 @@ export interface Files {
 
 export interface Checks {
   list: Check[];
+  onlyInCi: string[];
   /** The `setup` command that has run and has not been torn down. */
   setUp?: string;
   /** The tiers that must be run before more is spent, and the failures of that run. */
@@ -268,7 +270,10 @@ export interface Checks {
   lastPassed: Map<string, Tree>;
   /** How long each took when it first ran to its end. */
   firstMs: Map<string, number>;
-  excused: Set<string>;
+  /** The old failures that are excused, by check. One with neither list is excused whole. */
+  known: Map<string, Failures>;
+  /** What each check last failed with where the work was not in the files. */
+  redWithoutWork: Map<string, Failures>;
   /** Red through no task's fault, until they pass again. */
   broken: Set<string>;
   /** A person has ruled that their failure is the work's. */

@@ -8,6 +8,7 @@ import { checkedButUncommitted } from "./commits.ts";
 import { GATE } from "./decisions.ts";
 import type { Lifecycle } from "./drafts.ts";
 import type { Block, Decision, Ending, Evidence } from "./events.ts";
+import { describeKnown } from "./known-failures.ts";
 import { gateLines, waitingDraft } from "./lifecycle.ts";
 import { whyUnproven } from "./proof.ts";
 import { isQuestion } from "./questions.ts";
@@ -58,6 +59,10 @@ export interface Status {
   /** Acceptance boxes that no command could verify. */
   notVerified: string[];
   flaky: string[];
+  /** What failed before any work and is excused. */
+  knownFailures: string[];
+  /** The checks that CI runs and pawl did not. */
+  onlyInCi: string[];
   /** What reviews found, short of a blocker. */
   remarks: Finding[];
   warnings: Plan["warnings"];
@@ -126,6 +131,8 @@ export function describe(state: State, isLive: boolean): Status {
     caveats: files.caveats.map(({ text }) => text),
     notVerified: plan.unverifiable,
     flaky: [...state.checks.flaky],
+    knownFailures: describeKnown(state),
+    onlyInCi: state.checks.onlyInCi,
     remarks: state.gate.remarks,
     warnings: [],
   };

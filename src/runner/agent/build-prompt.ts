@@ -37,9 +37,10 @@ import { readIfPresent } from "../../system/disk.ts";
 import { describeRuleFinding } from "../checks/built-in-checks.ts";
 import { checksFor } from "../checks/check-sources.ts";
 import type { RunContext } from "../context.ts";
-import { pathsBetween } from "../git/capture-changes.ts";
+import { pathsBetween, workSince } from "../git/capture-changes.ts";
 import { draftPrompt, lessonPrompt } from "./build-lifecycle-prompt.ts";
 import type { Call } from "./call.ts";
+import { unreadInstructions } from "./project-instructions.ts";
 import { reviewBase } from "./review-edits.ts";
 
 const NOTES_SHOWN = 10;
@@ -58,7 +59,7 @@ export async function promptFor(context: RunContext, call: Call, resumed: boolea
 
 async function wholePrompt(
   context: RunContext,
-  { conversation: { topic, task: id = "" }, work }: Call,
+  { conversation: { topic, agent, task: id = "" }, work }: Call,
 ): Promise<string> {
   const { state, managed } = context;
   if (topic === "review") return gateReview(context);
@@ -76,7 +77,7 @@ async function wholePrompt(
     const tasks = [task, ...batchMates(state)].map((each) => textOf(context, each));
     return opinionPrompt(background(context), tasks, doubts, await diffSince(context, task.base));
   }
-  const brief = await workBrief(context, task, work);
+  const brief = await workBrief(context, task, work, agent);
   if (!task.artifacts) return workPrompt(brief);
   return stepPrompt(
     brief,
@@ -85,7 +86,12 @@ async function wholePrompt(
   );
 }
 
-async function workBrief(context: RunContext, task: Task, { from: base, to: tree }: Call["work"]): Promise<WorkBrief> {
+async function workBrief(
+  context: RunContext,
+  task: Task,
+  { from: base, to: tree }: Call["work"],
+  agent: string,
+): Promise<WorkBrief> {
   const { state, managed, repository } = context;
   const written = managed.task(task.id);
   const mates = batchMates(state);
@@ -111,6 +117,8 @@ async function workBrief(context: RunContext, task: Task, { from: base, to: tree
     solutions: errors.length > 1 ? findSolutions(repository.root, errors.join("\n")) : [],
     checks: checksFor(context, { purpose: "task", tier, tasks: judged, since: base }),
     hasPartialWork: base !== tree,
+    instructions: unreadInstructions(repository.root, agent),
+    earlierFiles: errors.length > 0 ? await workSince(context, state.files.since.start, base) : [],
   };
 }
 

@@ -1,12 +1,15 @@
 import { parseCommand } from "../../checks/placeholders.ts";
+import type { Selection } from "../../checks/results/runners.ts";
 import { type CheckExecution, runCheck } from "../../checks/run-check.ts";
 import type { Check } from "../../core/checks.ts";
-import { isExcused, mayReusePass, recoveriesFor, stopsAtFailure } from "../../core/run/check-policy.ts";
+import { mayReusePass, recoveriesFor, stopsAtFailure } from "../../core/run/check-policy.ts";
+import { isExcused } from "../../core/run/known-failures.ts";
 import type { Failed } from "../../core/run/state.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import type { Open, RunContext } from "../context.ts";
 import { pathsBetween } from "../git/capture-changes.ts";
 import { checksFor } from "./check-sources.ts";
+import { repeatAndJudge } from "./repeat-check.ts";
 
 /** How many times as long as its first run a check may take, unless `limits.check` is set. */
 const SLACK = 5;
@@ -21,6 +24,7 @@ export class CheckRound {
   readonly #request: Open<"check-started">;
   readonly #changed: string[];
   readonly #tried = new Set<string>();
+  readonly #fixers = new Set<string>();
   #runs = 0;
 
   constructor(context: RunContext, request: Open<"check-started">, changed: string[]) {
@@ -36,13 +40,14 @@ export class CheckRound {
     for (const check of checksFor(this.#context, this.#request)) {
       const key = this.#keyOf(check);
       const twin = byCommand.get(key) ?? this.#passedHere(key);
-      const ran = twin ? { ...twin, check, result: { ...twin.result, name: check.name } } : await this.#execute(check);
+      const ran = twin ? { ...twin, check, result: { ...twin.result, name: check.name } } : await this.#judged(check);
       if (!ran) return undefined;
       byCommand.set(key, ran);
       all.push(ran);
-      if (ran.result.status === "passed" && this.fixes.length === 0 && !this.#request.suspect)
-        this.#context.passes.set(key, ran);
-      if (ran.result.status !== "failed" || isExcused(this.#context.state, this.#request, check.name)) continue;
+      // Whether an old failure is excused depends on the gate.
+      const isClean = ran.result.status === "passed" && !ran.result.excused;
+      if (isClean && this.fixes.length === 0 && !this.#request.suspect) this.#context.passes.set(key, ran);
+      if (ran.result.status !== "failed" || isExcused(this.#context.state, this.#request, ran.result)) continue;
       if (await this.#recover(check, ran.result, ran.remedy)) return this.run();
       if (stopsAtFailure(this.#request)) break;
     }
@@ -68,9 +73,12 @@ export class CheckRound {
         if (remedy && isFirst(this.#context.remedies, `${dir} ${remedy}`)) {
           return this.#fix({ name: `remedy for ${name}`, tier, run: remedy, dir });
         }
-      } else if (isFirst(this.#tried, `${recovery} ${name}`)) {
-        return recovery === "fix" && fix ? this.#fix({ ...check, name: `fix for ${name}`, run: fix }) : true;
-      }
+      } else if (recovery === "fix" && fix) {
+        // A linter's fix may undo a formatter's, so each check that fixes gives the others one more turn.
+        const turn = this.#fixers.add(name).size;
+        if (isFirst(this.#tried, `fix ${turn} ${name}`))
+          return this.#fix({ ...check, name: `fix for ${name}`, run: fix });
+      } else if (isFirst(this.#tried, `${recovery} ${name}`)) return true;
     }
     return false;
   }
@@ -78,14 +86,23 @@ export class CheckRound {
   async #fix(fix: Check): Promise<true> {
     const { workspace, mask } = this.#context;
     const before = await workspace.snapshot();
-    await this.#execute(fix);
+    const ran = await this.#execute(fix);
+    if (ran) this.#context.showCheck(fix.name, ran.result);
     this.fixes.push(mask(fix.run));
     if (this.#request.purpose === "baseline") return true;
     for (const path of await pathsBetween(this.#context, before, await workspace.snapshot())) this.fixed.add(path);
     return true;
   }
 
-  async #execute(check: Check): Promise<CheckExecution | undefined> {
+  async #judged(check: Check): Promise<CheckExecution | undefined> {
+    const first = await this.#execute(check);
+    const ran =
+      first && (await repeatAndJudge(this.#context, this.#request, first, (only) => this.#execute(check, only)));
+    if (ran) this.#context.showCheck(check.name, ran.result);
+    return ran;
+  }
+
+  async #execute(check: Check, only?: Selection): Promise<CheckExecution | undefined> {
     const { planPaths, repository, env, supervisor, mask, settings, state, signal } = this.#context;
     const { seq, purpose } = this.#request;
     this.#context.showCheck(check.name);
@@ -96,6 +113,7 @@ export class CheckRound {
       supervisor,
       mask,
       changed: this.#changed,
+      only,
       everything: purpose === "baseline" || this.#changed.length === 0,
       log: planPaths.log(seq, `${++this.#runs}-${check.name}.log`),
       timeoutMs: settings.limits?.check ?? grown,
@@ -103,9 +121,7 @@ export class CheckRound {
       signal: purpose === "teardown" ? NEVER : signal,
       linger: purpose === "setup",
     });
-    if (ran === "interrupted") return undefined;
-    this.#context.showCheck(check.name, ran.result);
-    return { ...ran, check };
+    return ran === "interrupted" ? undefined : { ...ran, check };
   }
 }
 

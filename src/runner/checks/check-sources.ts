@@ -1,3 +1,4 @@
+import { onlyInCi } from "../../checks/ci/compare.ts";
 import type { Check } from "../../core/checks.ts";
 import type { CheckRequest } from "../../core/run/events.ts";
 import { type CheckSources, newChecks, selectChecks } from "../../core/run/select-checks.ts";
@@ -33,5 +34,9 @@ export async function joinNewChecks(context: RunContext, changed: string[]): Pro
   const checks = newChecks(context.checks, await detectChecks(context.repository.root, context.env));
   if (checks.length === 0) return;
   context.checks.push(...checks);
-  context.record({ type: "checks-joined", checks });
+  context.record({
+    type: "checks-joined",
+    checks,
+    onlyInCi: onlyInCi(context.repository.root, context.checks, context.mask),
+  });
 }

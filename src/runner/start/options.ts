@@ -41,6 +41,7 @@ export interface WorkOptions extends PlanAddress, CallerLimits {
   from?: string;
   skipBlockers?: boolean;
   allowRed?: boolean;
+  knownRed?: boolean;
   acceptChanges?: boolean;
   maxRetries?: number;
   maxBlockers?: number;

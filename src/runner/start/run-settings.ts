@@ -1,6 +1,8 @@
+import { onlyInCi } from "../../checks/ci/compare.ts";
 import { PawlError } from "../../core/errors.ts";
 import type { EventOf } from "../../core/run/events.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
+import { isPipeline } from "../../plan/document.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import { digest } from "../files/pins.ts";
 import { briefOf } from "./feature.ts";
@@ -39,6 +41,7 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
       teardown: settings.teardown && mask(settings.teardown),
       from: options.from,
       allowRed: options.allowRed ?? false,
+      knownRed: options.knownRed || settings.knownRed,
       skipBlockers: options.skipBlockers ?? false,
       yes: options.yes,
       jobs: options.jobs,
@@ -54,6 +57,7 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
         (address === planPath ? undefined : `pawl work ${shellWord(address)}`),
     },
     checks: inputs.checks.map((check) => ({ ...check, run: mask(check.run), fix: check.fix && mask(check.fix) })),
+    onlyInCi: isPipeline(planPath) ? undefined : onlyInCi(planPaths.root, inputs.checks, mask),
     settings: settingsText === undefined ? null : digest(settingsText),
     own,
     brief,
@@ -61,9 +65,10 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
 }
 
 /** They last for one run, so a resume command without them would grant more than the person did. */
-function limitFlags({ maxRetries, maxBlockers, maxCycles }: WorkOptions): string | undefined {
+function limitFlags({ maxRetries, maxBlockers, maxCycles, knownRed }: WorkOptions): string | undefined {
   const given = Object.entries({ retries: maxRetries, blockers: maxBlockers, cycles: maxCycles });
-  return given.flatMap(([name, value]) => (value === undefined ? [] : `--max-${name} ${value}`)).join(" ") || undefined;
+  const limits = given.flatMap(([name, value]) => (value === undefined ? [] : `--max-${name} ${value}`));
+  return [...limits, ...(knownRed ? ["--known-red"] : [])].join(" ") || undefined;
 }
 
 /** A malformed limit must never read as no limit. */

@@ -2,6 +2,7 @@ import { unmeasured } from "../../proof/proof.ts";
 import { conversationHolder, currentAttempt } from "../attempt.ts";
 import type { Evidence } from "../events.ts";
 import { evidenceOfChecks } from "../evidence.ts";
+import { updateKnown } from "../known-failures.ts";
 import { tickNote } from "../proof.ts";
 import { isQuestion } from "../questions.ts";
 import { hasPhases, taskOf } from "../schedule.ts";
@@ -83,6 +84,7 @@ export const attemptEvents: Handlers = {
 
   "task-done"(state, { task: id, evidence, proof, note, excused, mates }) {
     const { outcome, by } = taskOf(state, id).attempt ?? {};
+    updateKnown(state, outcome?.results ?? []);
     if (by === "agent") state.foundInARow = evidence === "found" ? state.foundInARow + 1 : 0;
     const task = accept(state, id, note, excused);
     for (const held of state.held) held.proof = proof && unmeasured("held");

@@ -1,6 +1,6 @@
 import type { CheckResult } from "../../checks.ts";
-import { isExcused } from "../check-policy.ts";
 import type { CheckRequest, EventOf } from "../events.ts";
+import { isExcused } from "../known-failures.ts";
 import { taskOf } from "../schedule.ts";
 import type { State } from "../state.ts";
 import { reopen } from "./transitions.ts";
@@ -16,7 +16,7 @@ export function mustRunAgain(
 ): boolean {
   const { files } = state;
   const judgesWork = request.purpose === "task" || request.purpose === "gate";
-  const isRed = results.some(({ name, status }) => status === "failed" && !isExcused(state, request, name));
+  const isRed = results.some((result) => result.status === "failed" && !isExcused(state, request, result));
   const known = new Set(files.unchecked);
   files.isRerun = judgesWork && !isRed && !files.isRerun && edited.some((path) => !known.has(path));
   const isPass = !isRed && (judgesWork || request.purpose === "baseline");

@@ -1,8 +1,8 @@
 import type { CheckResult } from "../../checks.ts";
 import { PAGE_SETUP_FAULTS } from "../../page.ts";
 import { currentAttempt } from "../attempt.ts";
-import { isExcused } from "../check-policy.ts";
 import type { CheckRequest } from "../events.ts";
+import { excuse, isExcused, updateKnown } from "../known-failures.ts";
 import { taskOf } from "../schedule.ts";
 import type { CheckOutcome, Failed, State } from "../state.ts";
 import { acceptTests, withTests } from "../test-results.ts";
@@ -12,7 +12,8 @@ import type { Handlers } from "./handlers.ts";
 import { intentOf } from "./transitions.ts";
 
 export const checkEvents: Handlers = {
-  "checks-joined"(state, { checks }) {
+  "checks-joined"(state, { checks, onlyInCi = [] }) {
+    state.checks.onlyInCi = onlyInCi;
     state.checks.list.push(...checks);
   },
 
@@ -24,17 +25,20 @@ export const checkEvents: Handlers = {
     if (request.purpose === "recheck") return applyRecheck(state, request, results);
     if (mustRunAgain(state, request, event)) return;
     if (request.tier && request.purpose !== "blame") for (const result of results) remember(state, result);
+    for (const id of results.flatMap(({ flaky = [] }) => flaky)) state.checks.flaky.add(id);
+    // A task's own results count once its work is accepted.
+    if (request.purpose === "baseline" || request.purpose === "gate") updateKnown(state, results);
     const red = results.filter(
-      (result): result is Failed => result.status === "failed" && !isExcused(state, request, result.name),
+      (result): result is Failed => result.status === "failed" && !isExcused(state, request, result),
     );
     currentAttempt(state)?.suspicions.push(...suspicions);
     const ran = withTests(state, results);
     if (request.purpose === "baseline" || request.purpose === "gate") acceptTests(state, ran);
-    OUTCOMES[request.purpose](state, { request, ran, failed: red[0], covered }, red, results);
+    OUTCOMES[request.purpose](state, { request, ran, failed: red[0], covered, results }, red, results);
   },
 
   "checks-excused"(state, { checks }) {
-    for (const name of checks) state.checks.excused.add(name);
+    excuse(state, checks);
     state.checks.baseline = undefined;
   },
 
@@ -78,7 +82,10 @@ const OUTCOMES: Outcomes = {
   },
   baseline({ checks }, { request }, red) {
     checks.baseline = red.length > 0 ? { tier: request.tier ?? "final", red } : undefined;
-    for (const { name } of red) checks.lastPassed.delete(name);
+    for (const { name, failures = {} } of red) {
+      checks.lastPassed.delete(name);
+      checks.redWithoutWork.set(name, failures);
+    }
   },
   before(state, { request, failed }, red, results) {
     const unready = red.find(({ diagnosis }) => PAGE_SETUP_FAULTS.includes(diagnosis.kind))?.diagnosis;
@@ -122,6 +129,7 @@ const OUTCOMES: Outcomes = {
   blame(state, { failed }) {
     const suspected = currentAttempt(state)?.outcome ?? state.gate.red;
     if (suspected) suspected.redBefore = failed !== undefined;
+    if (failed) state.checks.redWithoutWork.set(failed.name, failed.failures ?? {});
   },
 };
 
@@ -130,5 +138,5 @@ function remember({ checks, files }: State, { name, status, ms }: CheckResult): 
   if (!checks.firstMs.has(name)) checks.firstMs.set(name, ms);
   if (status === "failed") return;
   checks.lastPassed.set(name, files.tree);
-  for (const standing of [checks.excused, checks.broken, checks.overruled]) standing.delete(name);
+  for (const standing of [checks.broken, checks.overruled]) standing.delete(name);
 }

@@ -92,6 +92,8 @@ function hold(state: State, task: Task): void {
 function rewind(state: State, task: Task, tree: Tree): void {
   const rewound = rewoundBy(state, task);
   moveTo(state, tree);
+  // An old failure that the work had fixed comes back, and is not the next task's.
+  if (state.checks.redWithoutWork.size > 0) state.checks.baseline ??= { tier: "final" };
   for (const each of rewound) {
     untick(state, each);
     each.isRewound = true;

@@ -1,12 +1,13 @@
 import { currentAttempt, isReadyToLand } from "../attempt.ts";
 import { isConfirmedRed } from "../check-policy.ts";
+import { excuse } from "../known-failures.ts";
 import type { State } from "../state.ts";
 import type { Handlers } from "./handlers.ts";
 import { takeBrief } from "./lifecycle.ts";
 import { invalidateGates } from "./transitions.ts";
 
 export const runEvents: Handlers = {
-  "run-started"(state, { path, terms, checks, settings, own, brief }) {
+  "run-started"(state, { path, terms, checks, onlyInCi = [], settings, own, brief }) {
     countCrash(state);
     if (brief) takeBrief(state, brief);
     if (terms.seat !== state.run.settings.seat) state.agents.clear();
@@ -21,7 +22,8 @@ export const runEvents: Handlers = {
       invalidateGates(state);
     }
     state.checks.list = checks;
-    if (terms.allowRed) for (const name of state.checks.broken) state.checks.excused.add(name);
+    state.checks.onlyInCi = onlyInCi;
+    if (terms.allowRed) excuse(state, state.checks.broken);
 
     // A person may have mended the environment, so what was red is run again.
     if (state.checks.baseline) state.checks.baseline.red = undefined;

@@ -113,8 +113,8 @@ function judgeFailure(state: State, attempt: Attempt, outcome: CheckOutcome): Ev
     const blame = task.recheck === "set-aside" ? placeBlame(state, outcome, true) : undefined;
     return blame ?? { type: "attempt-withdrawn", task: task.id };
   }
-  const { diagnosis, name: check, log } = outcome.failed;
-  const failure: Failure = { diagnosis, check, log };
+  const { diagnosis, name: check, log, failures } = outcome.failed;
+  const failure: Failure = { diagnosis, check, log, tests: failures?.tests };
   const inDoubt = repeats(task.failures, failure) || attemptsLeft(state, task) <= 1;
   return placeBlame(state, outcome, inDoubt) ?? fail(state, task, failure);
 }

@@ -29,14 +29,23 @@ export function checkBaseline(state: State): Event | undefined {
     return { type: "check-started", purpose: "baseline", tier, tasks: [], since: state.files.tree };
   }
   const checks = baseline.red.map(({ name }) => name);
-  if (state.run.settings.allowRed) return { type: "checks-excused", checks };
+  const { allowRed, knownRed } = state.run.settings;
+  // As a standing setting, it must not hide that the tests could not start tonight.
+  const unstarted = baseline.red.find(
+    ({ diagnosis, failures }) => !failures?.tests && diagnosis.class !== "agent-correctable",
+  );
+  if (allowRed || (knownRed && !unstarted)) return { type: "checks-excused", checks };
+  const { cause, error, next } = ((knownRed && unstarted) || first).diagnosis;
   return {
     type: "concluded",
     conclusion: {
       verdict: "WAITING",
-      reason: `Red before any work: ${checks.join(", ")}. ${first.diagnosis.cause}`,
-      error: first.diagnosis.error,
-      hints: [first.diagnosis.next, "Or add --allow-red, to excuse these checks until they first pass."],
+      reason: `Red before any work: ${checks.join(", ")}. ${cause}`,
+      error,
+      hints: [
+        next,
+        "Or add --allow-red, to excuse what fails now until it first passes. --known-red excuses it at the final gate too.",
+      ],
     },
   };
 }
@@ -47,7 +56,9 @@ function isBaselineDue(state: State): boolean {
   if (openDraft(state)) return state.tasks.size === 0;
   // Where the tree is known to be red, or may hold a person's half-made fix, the task's own checks come first.
   const next = nextTask(state);
-  return next !== undefined && !next.repair && !next.recheck && !state.gate.red;
+  // With nothing left to do, the final gate still has to learn what is old.
+  if (!next) return state.run.settings.knownRed === true && !state.gate.worked && !state.gate.red && hasWork(state);
+  return !next.repair && !next.recheck && !state.gate.red;
 }
 
 /**

@@ -16,7 +16,11 @@ export function fail(state: State, task: Task, failure: Failure, refused: string
   return {
     type: "attempt-failed",
     task: task.id,
-    failure: { ...failure, tried: typeof reply === "object" ? reply.summary : undefined },
+    failure: {
+      ...failure,
+      tried: typeof reply === "object" ? reply.summary : undefined,
+      files: typeof reply === "object" ? reply.files : undefined,
+    },
     pivot: attemptsLeft(state, task) > 1 ? retryStrategyAfter(task, failure) : "go-on",
     putBack: [...new Set([...discarded, ...refused])],
   };

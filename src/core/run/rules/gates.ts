@@ -1,6 +1,7 @@
 import type { Tier } from "../../checks.ts";
 import { describeFindings } from "../../replies.ts";
 import { isConfirmedRed } from "../check-policy.ts";
+import { isNothingChecked } from "../coverage.ts";
 import { GATE } from "../decisions.ts";
 import type { Event, Repair } from "../events.ts";
 import { converge } from "../follow-up.ts";
@@ -83,9 +84,14 @@ export function repairRejectedCommit(state: State): Event | undefined {
 }
 
 function passGate(state: State, gate: string, tier: Tier, last: Task, reviewed: boolean): Event {
+  const gated = tier === "final" ? state.tasks.values() : state.gate.ungated;
   return (
     verify(state, gate, tier, last) ??
-    (reviewed ? review(state, gate, last) : undefined) ?? { type: "gate-passed", gate }
+    (reviewed ? review(state, gate, last) : undefined) ?? {
+      type: "gate-passed",
+      gate,
+      ...(isNothingChecked(state, gated) && { isUnchecked: true }),
+    }
   );
 }
 

@@ -1,4 +1,7 @@
+import { count } from "../../count.ts";
+import { isNothingChecked } from "../coverage.ts";
 import type { Ending, Event } from "../events.ts";
+import { describeKnown } from "../known-failures.ts";
 import { isBlocker, isFinalGateGreen, isSettled } from "../schedule.ts";
 import type { State } from "../state.ts";
 
@@ -9,7 +12,7 @@ export const conclude = (verdict: Ending, reason: string, ...hints: string[]): E
 
 /** When no rule has anything left to do. */
 export function giveVerdict(state: State): Event {
-  if (isVerified(state)) return conclude("COMPLETED", "Every required task is done, and the final gate passed.");
+  if (isVerified(state)) return conclude("COMPLETED", completion(state));
   const tasks = [...state.tasks.values()];
   const blocked = tasks.filter(({ block }) => block).map(({ id }) => id);
   if (blocked.length === 0) {
@@ -30,6 +33,14 @@ export function giveVerdict(state: State): Event {
   if (!isFinalGateGreen(state))
     hints.push("The final checks and review wait for those. Decide on them, then run again.");
   return conclude("BLOCKED", `Not done: ${some(blocked)}.`, ...hints);
+}
+
+function completion(state: State): string {
+  if (isNothingChecked(state, state.tasks.values())) {
+    return "Every required task is done, but nothing was checked: no check covers the work.";
+  }
+  const known = state.run.settings.knownRed ? describeKnown(state).length : 0;
+  return `Every required task is done, and the final gate passed${known > 0 ? `, apart from ${count(known, "old failure")}` : ""}.`;
 }
 
 /** Every required task done, no blocker, and a final gate that passed after the last edit. */
