@@ -1,19 +1,11 @@
 import { PawlError } from "../core/errors.ts";
 import { workOf } from "../core/run/attempt.ts";
-import { type Move, movedTasks, objection, previewId, restoredTask } from "../core/run/decisions.ts";
+import { type Move, movedTasks, objection, type Preview, previewId, restoredTask } from "../core/run/decisions.ts";
 import { currentState } from "../runner/start/current-state.ts";
 import { locatePlan, type PlanAddress } from "../runner/start/locate.ts";
 import { hasTree } from "../workspace/read-only.ts";
 import { gitOf } from "../workspace/repository.ts";
 import { treeDifferences } from "../workspace/trees.ts";
-
-export interface Preview {
-  /** For the decision's `answers`. */
-  id: string;
-  /** The tasks whose work would come back or be taken out. */
-  tasks: { id: string; title: string; change: "restored" | "removed" }[];
-  files: string[];
-}
 
 /** What a `restore` or a `rewind` would change. It writes nothing. */
 export async function previewDecision(move: Move, address: PlanAddress = {}): Promise<Preview> {

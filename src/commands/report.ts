@@ -1,27 +1,43 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { PawlError } from "../core/errors.ts";
 import { spansByTask, timeIn } from "../core/history.ts";
 import { workOf } from "../core/run/attempt.ts";
 import type { State } from "../core/run/state.ts";
-import { describe, type TaskStatus } from "../core/run/status.ts";
+import type { Status, TaskStatus } from "../core/run/status.ts";
 import type { AttributedEntry } from "../ledger/attempts.ts";
-import type { Facts, TaskFacts } from "../report/document.ts";
-import { currentState } from "../runner/start/current-state.ts";
-import { locatePlan, type PlanAddress } from "../runner/start/locate.ts";
+import { combinedReport, type Facts, planReport, type Report, type TaskFacts } from "../report/document.ts";
+import { currentState, statusAt } from "../runner/start/current-state.ts";
+import { locatePlan, type PlanAddress, startedPlans } from "../runner/start/locate.ts";
+import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import { type Mask, secretMask } from "../system/secrets.ts";
 import type { Git } from "../workspace/git.ts";
-import { gitOf } from "../workspace/repository.ts";
+import { findRepository, gitOf } from "../workspace/repository.ts";
 import { loadHistory } from "./history.ts";
 import { picturesByTask } from "./report-pictures.ts";
 
 const MAX_ARTIFACT_BYTES = 200_000;
 
-/** What the report says of each task beyond its status. It writes nothing. */
-export async function reportFacts(address: PlanAddress = {}): Promise<Facts> {
+/** The report on one plan. Like all here, it writes nothing. */
+export async function reportOn(address: PlanAddress = {}): Promise<Report> {
+  const { status, facts } = await readPlanFacts(await locatePlan(address, "look"), address);
+  return planReport(status, facts);
+}
+
+/** The report on every plan that has run or is queued in this working tree, in the order that they ran. */
+export async function reportOnAll(address: PlanAddress = {}): Promise<Report> {
+  const started = await startedPlans(await findRepository(address.cwd ?? process.cwd(), address.env ?? process.env));
+  if (started.length === 0) throw new PawlError("usage", "No plan has run here.", "Run one: pawl work PLAN.md");
+  const plans = [];
+  for (const planPaths of started.reverse()) plans.push(await readPlanFacts(planPaths, address));
+  return combinedReport(plans.sort((one, other) => Number(!one.facts.at) - Number(!other.facts.at)));
+}
+
+async function readPlanFacts(planPaths: PlanPaths, address: PlanAddress): Promise<{ status: Status; facts: Facts }> {
   const { env = process.env } = address;
-  const planPaths = await locatePlan(address, "look");
-  const { state, isLive } = currentState(planPaths);
-  const diffs = await diffSizes(gitOf(planPaths.repository, env), state);
+  const current = currentState(planPaths);
+  const status = statusAt(planPaths, current);
+  const diffs = await diffSizes(gitOf(planPaths.repository, env), current.state);
   const { attributed, attempts, timeline } = loadHistory(planPaths);
   const passed = passedByTask(attributed);
   const spans = spansByTask(timeline.spans);
@@ -40,8 +56,8 @@ export async function reportFacts(address: PlanAddress = {}): Promise<Facts> {
       artifacts: isDone ? artifacts.map((path) => readArtifact(planPaths.root, path, mask)) : [],
     };
   }
-  const tasks = new Map(describe(state, isLive).tasks.map((task) => [task.id, factsOf(task)]));
-  return { at: timeline.last.at, tasks };
+  const tasks = new Map(status.tasks.map((task) => [task.id, factsOf(task)]));
+  return { status, facts: { at: timeline.last.at, tasks } };
 }
 
 /** The checks that passed when each task was last checked. */

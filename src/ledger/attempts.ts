@@ -1,7 +1,7 @@
 import type { Tree } from "../core/changes.ts";
 import type { AttemptSummary } from "../core/history.ts";
 import { apply } from "../core/run/apply.ts";
-import { rewoundBy } from "../core/run/decisions.ts";
+import { isMove, movedTasks } from "../core/run/decisions.ts";
 import { initialState } from "../core/run/initial.ts";
 import type { State, Work } from "../core/run/state.ts";
 import { type Entry, toEvent } from "./entry.ts";
@@ -81,10 +81,9 @@ function tasksNamedBy(entry: Entry, state: State): string[] {
     case "decided":
     case "decision-refused": {
       const { decision } = entry.data;
-      const task = "task" in decision && state.tasks.get(decision.task);
-      if (!task) return [];
-      const isRewind = entry.type === "decided" && decision.kind === "rewind";
-      return [task, ...(isRewind ? rewoundBy(state, task) : [])].map(({ id }) => id);
+      const named = "task" in decision ? state.tasks.get(decision.task) : undefined;
+      const isMoving = entry.type === "decided" && isMove(decision) && (named || decision.kind === "set-aside");
+      return [named ?? [], isMoving ? movedTasks(state, decision) : []].flat().map(({ id }) => id);
     }
     default:
       return entry.task === null ? [] : [entry.task];

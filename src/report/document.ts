@@ -33,6 +33,11 @@ export interface Picture {
 }
 
 /** A report before it has a format. Every string in it is plain text. */
+export interface Report {
+  title: string;
+  blocks: Block[];
+}
+
 export type Block =
   | { kind: "heading"; level: 1 | 2 | 3; text: string }
   | { kind: "verdict"; verdict: Status["verdict"]; text: string }
@@ -87,7 +92,7 @@ const EVIDENCE = {
 };
 
 /** The report, whole or partial: first what needs a person, then each task. */
-export function reportBlocks(status: Status, { at, tasks: facts }: Facts): Block[] {
+export function planReport(status: Status, { at, tasks: facts }: Facts): Report {
   const { title, plan, verdict, error, hints, tasks, commits } = status;
   const attention = attentionFor(status).flatMap(({ heading: text, error, items }) => [
     heading(3, text),
@@ -95,13 +100,13 @@ export function reportBlocks(status: Status, { at, tasks: facts }: Facts): Block
     ...list(items),
   ]);
   const legend = Object.entries(EVIDENCE).filter(([word]) => tasks.some(({ evidence }) => evidence === word));
-  return [
+  const blocks: Block[] = [
     heading(1, title || plan),
     ...aside(at && `As of ${at.slice(0, 16).replace("T", " ")} UTC`),
     { kind: "verdict", verdict, text: summary(status) },
     ...quote(error),
     ...list(hints),
-    ...(verdict === "COMPLETED" ? [] : [{ kind: "next", command: nextCommand(status) } as const]),
+    ...next(status),
     ...section("Needs a person", attention),
     ...section("Tasks", [
       ...taskTable(tasks, facts),
@@ -114,7 +119,22 @@ export function reportBlocks(status: Status, { at, tasks: facts }: Facts): Block
     ),
     ...section("Commits", list(commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`))),
   ];
+  return { title: `${title || plan}: ${verdict}`, blocks };
 }
+
+/** Several plans on one page: where each stands, and then each one's own report. */
+export function combinedReport(plans: { status: Status; facts: Facts }[]): Report {
+  const title = count(plans.length, "plan");
+  const overview = plans.flatMap(({ status }): Block[] => [
+    { kind: "verdict", verdict: status.verdict, text: `${status.plan}: ${summary(status)}` },
+    ...next(status),
+  ]);
+  const reports = plans.flatMap(({ status, facts }) => planReport(status, facts).blocks);
+  return { title, blocks: [heading(1, title), ...overview, ...reports] };
+}
+
+const next = (status: Status): Block[] =>
+  status.verdict === "COMPLETED" ? [] : [{ kind: "next", command: nextCommand(status) }];
 
 /** A column that no task fills is left out. */
 function taskTable(tasks: TaskStatus[], facts: Facts["tasks"]): Block[] {

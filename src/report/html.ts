@@ -1,22 +1,21 @@
 import { html, raw } from "hono/html";
-import type { Status } from "../core/run/status.ts";
-import { type Block, type Column, type Facts, type Picture, type Row, reportBlocks } from "./document.ts";
+import type { Block, Column, Picture, Report, Row } from "./document.ts";
 import { STYLE } from "./style.ts";
 
 /** The report as one file that runs no script and loads nothing. The `html` tag escapes all that it is given. */
-export const htmlReport = (status: Status, facts: Facts): string =>
+export const toHtml = ({ title, blocks }: Report): string =>
   String(html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<title>${status.title || status.plan}: ${status.verdict}</title>
+<title>${title}</title>
 <style>${raw(STYLE)}</style>
 </head>
 <body>
 <main>
-${reportBlocks(status, facts).map((block) => html`${render(block)}\n`)}</main>
+${blocks.map((block) => html`${render(block)}\n`)}</main>
 </body>
 </html>`);
 

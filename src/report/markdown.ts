@@ -1,10 +1,11 @@
 import type { Status } from "../core/run/status.ts";
 import { quoted } from "../prompts/text.ts";
-import { type Block, type Facts, type Row, reportBlocks } from "./document.ts";
+import { type Block, planReport, type Report, type Row } from "./document.ts";
+
+export const toMarkdown = ({ blocks }: Report): string => blocks.map(render).join("\n\n");
 
 /** The report as Markdown that suits a pull request. */
-export const markdownReport = (status: Status, facts: Facts = { tasks: new Map() }): string =>
-  reportBlocks(status, facts).map(render).join("\n\n");
+export const markdownReport = (status: Status): string => toMarkdown(planReport(status, { tasks: new Map() }));
 
 function render(block: Block): string {
   switch (block.kind) {

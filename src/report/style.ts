@@ -8,6 +8,7 @@ export const STYLE = `
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: break-word }
 main { max-width: 64rem; margin: auto; padding: 2rem 1.25rem 4rem }
 h1 { margin: 0; font-size: 1.7rem; line-height: 1.25 }
+h1 ~ h1 { margin-top: 3rem; padding-top: 2rem; border-top: 1px solid var(--rule) }
 h2 { margin: 2.25rem 0 .75rem; font-size: 1.2rem }
 h3 { margin: 1.25rem 0 .4rem; font-size: 1rem }
 ul { margin: .4rem 0; padding-left: 1.25rem }

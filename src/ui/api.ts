@@ -14,6 +14,9 @@ export interface Listing {
 export interface EpicSummary extends EpicStatus {
   /** For each story whose plan is in this clone, that plan's id. */
   plans: Record<number, string>;
+  /** As in `PlanView`. */
+  next: string;
+  resume?: string;
 }
 
 export interface PlanSummary {
@@ -41,6 +44,10 @@ export interface PlanView {
   doubts: { heading: string; items: string[] }[];
   /** The command that goes on from here. */
   next: string;
+  /** The command that last ran it, while the page may start that again. */
+  resume?: string;
+  /** The tasks that each of these decisions can be made about. */
+  choices: Record<"split" | "restore" | "rewind", string[]>;
 }
 
 /** One line of a task's history: something that pawl did, or concluded. */
@@ -80,12 +87,14 @@ export interface SearchResult {
   total: number;
 }
 
-/** The page's buttons. The decisions that move files stay with the commands, which say how to undo them. */
-export type PageDecision =
+/** The page's buttons. It cannot edit a plan, because a plan names commands to run. */
+export type PageDecision = { answers?: string } & (
   | { kind: "retry"; task: string; hint?: string }
-  | { kind: "skip"; task: string }
+  | { kind: "skip" | "split"; task: string }
+  | { kind: "restore" | "rewind"; task: string; answers: string }
   | { kind: "revise"; comment: string }
-  | { kind: "approve" | "stop" };
+  | { kind: "approve" | "stop" }
+);
 
 export interface DecisionResult {
   uptake: "live-run" | "next-run" | "done" | "needless";

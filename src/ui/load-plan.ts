@@ -1,9 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { loadHistory, type PlanHistory } from "../commands/history.ts";
+import { commandLine, lastCommand } from "../commands/last-command.ts";
+import { objection } from "../core/run/decisions.ts";
 import { attentionFor, nextCommand } from "../report/attention.ts";
 import { currentState, statusAt } from "../runner/start/current-state.ts";
 import type { PlanPaths } from "../runner/start/plan-paths.ts";
+import { reservationOf } from "../runner/start/reservation.ts";
 import { readIfPresent } from "../system/disk.ts";
 import { deathsOf, lockHolder } from "../system/lock.ts";
 import type { PlanView } from "./api.ts";
@@ -15,31 +18,44 @@ export interface LoadedPlan {
 }
 
 export function loadPlanView(planPaths: PlanPaths): LoadedPlan {
-  const status = statusAt(planPaths);
+  const current = currentState(planPaths);
+  const status = statusAt(planPaths, current);
   const history = loadHistory(planPaths);
-  const attempts = history.attempts.map(({ tasks, number, end }) => ({ tasks, number, end }));
-  const { gate, verdict, tasks } = status;
-  const proposal = gate && {
-    ...gate,
-    text: visibleCode(readInside(planPaths.root, gate.path) ?? gate.lines.join("\n")),
+  const { gate, verdict, tasks, reserved } = status;
+  const draft = gate && (readInside(planPaths.root, gate.path) ?? gate.lines.join("\n"));
+  const command =
+    verdict === "RUNNING" || verdict === "COMPLETED" || reserved ? undefined : lastCommand(planPaths.store);
+  const resume = command && commandLine(command);
+  const allowed = (kind: keyof PlanView["choices"]) =>
+    tasks.flatMap(({ id }) => (objection(current.state, { kind, task: id }) ? [] : id));
+  const view: PlanView = {
+    status,
+    timeline: history.timeline,
+    attempts: history.attempts.map(({ tasks, number, end }) => ({ tasks, number, end })),
+    proposal: gate && { ...gate, text: visibleCode(draft ?? "") },
+    blockedGate: status.blockedGate?.reason,
+    // The page gives each of these a card with buttons.
+    doubts: attentionFor({
+      ...status,
+      gate: undefined,
+      pendingDecisions: [],
+      tasks: tasks.filter(({ block }) => !block),
+    }),
+    next: nextCommand({ ...status, resume: resume ?? status.resume }),
+    resume,
+    choices: { split: allowed("split"), restore: allowed("restore"), rewind: allowed("rewind") },
   };
-  const blockedGate = verdict === "BLOCKED" ? currentState(planPaths).state.gate.blocked : undefined;
-  // The page gives each blocked task, and the gate, a card with buttons.
-  const doubts = attentionFor({ ...status, gate: undefined, tasks: tasks.filter(({ block }) => !block) });
-  return {
-    history,
-    view: { status, timeline: history.timeline, attempts, proposal, blockedGate, doubts, next: nextCommand(status) },
-  };
+  return { history, view };
 }
 
 /** Changes whenever `loadPlanView` would give something new. The page asks every second, and a long ledger is slow to replay. */
-export function changeKey({ ledger, progress, plan, discovery, inbox, lock, address }: PlanPaths): string {
-  const files = [ledger, progress, plan, discovery, inbox].map((path) => statSync(path, { throwIfNoEntry: false }));
-  return JSON.stringify([
-    lockHolder(lock),
-    deathsOf(lock, address).length,
-    files.map((file) => [file?.ctimeMs, file?.size]),
-  ]);
+export function changeKey(planPaths: PlanPaths): string {
+  const { store, ledger, progress, plan, discovery, inbox, lock, address } = planPaths;
+  const files = [store, ledger, progress, plan, discovery, inbox].map((path) =>
+    statSync(path, { throwIfNoEntry: false }),
+  );
+  const processes = [lockHolder(lock), reservationOf(planPaths), deathsOf(lock, address).length];
+  return JSON.stringify([processes, files.map((file) => [file?.ctimeMs, file?.size])]);
 }
 
 /** The ledger can come from a `progress.md` that anyone wrote, so a path in it may not lead out of the repository. */

@@ -13,6 +13,7 @@ import { followPointer } from "../runner/start/plan-worktree.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { findRepository, gitOf, type Repository } from "../workspace/repository.ts";
 import type { Listing, PlanSummary, SearchResult } from "./api.ts";
+import { summarizeEpic } from "./load-epic.ts";
 import { changeKey, type LoadedPlan, loadPlanView } from "./load-plan.ts";
 import { taskMatcher } from "./match.ts";
 
@@ -20,26 +21,27 @@ const MOST_MATCHES = 200;
 
 /** The plans of all the repository's working trees. What it remembers is only what the files said when last read. */
 export class PlanIndex {
-  readonly #home: Repository;
+  readonly home: Repository;
   readonly #env: Environment;
   #worktrees = { listed: "", repositories: [] as Repository[] };
   #plans = new Map<string, PlanPaths>();
   readonly #readings = new Map<string, { stamp: string; loaded: LoadedPlan }>();
 
   constructor(home: Repository, env: Environment) {
-    this.#home = home;
+    this.home = home;
     this.#env = env;
   }
 
   async list(): Promise<Listing> {
     await this.#discover();
     const plans = [...this.#plans].map(([id, planPaths]) => this.#summarize(id, planPaths));
-    const ids = new Map([...this.#plans].map(([id, { slug }]) => [slug, id]));
-    const epics = knownEpics(this.#home).map((epic) => ({
-      ...epic,
-      plans: Object.fromEntries(epic.stories.map(({ issue }) => [issue, ids.get(slugFor(issue)) ?? ""])),
-    }));
-    return { repository: basename(this.#home.root), plans, epics };
+    const bySlug = new Map([...this.#plans].reverse().map(([id, planPaths]) => [planPaths.slug, { id, planPaths }]));
+    const planOfStory = (issue: number) => {
+      const plan = bySlug.get(slugFor(issue));
+      return plan && { id: plan.id, status: this.#statusOf(plan.planPaths) };
+    };
+    const epics = knownEpics(this.home).map((epic) => summarizeEpic(this.home, epic, planOfStory));
+    return { repository: basename(this.home.root), plans, epics };
   }
 
   async find(id: string): Promise<PlanPaths> {
@@ -73,18 +75,18 @@ export class PlanIndex {
     const everywhere = await Promise.all((await this.#repositories()).map(startedPlans));
     const started = everywhere.flat().sort((one, other) => ranAt(other) - ranAt(one));
     // Every working tree has a copy of the committed plans, so those that never ran are listed only from here.
-    const found = findPlans(this.#home.root).map((path) => followPointer(planPathsOf(this.#home, path)));
+    const found = findPlans(this.home.root).map((path) => followPointer(planPathsOf(this.home, path)));
     this.#plans = new Map([...started, ...found].map((planPaths) => [this.#idOf(planPaths), planPaths]));
   }
 
   /** A plan that is sent from here to a worktree keeps its id, so that a page which is open follows it. */
   #idOf({ root, address, store }: PlanPaths): string {
-    const isFromHere = followPointer(planPathsOf(this.#home, address)).store === store;
-    return hash("sha256", join(isFromHere ? this.#home.root : root, address)).slice(0, 12);
+    const isFromHere = followPointer(planPathsOf(this.home, address)).store === store;
+    return hash("sha256", join(isFromHere ? this.home.root : root, address)).slice(0, 12);
   }
 
   async #repositories(): Promise<Repository[]> {
-    const listed = await gitOf(this.#home, this.#env).text(["worktree", "list", "--porcelain"]);
+    const listed = await gitOf(this.home, this.#env).text(["worktree", "list", "--porcelain"]);
     const roots = [...listed.matchAll(/^worktree (.+)$/gm)].map(([, root = ""]) => root);
     if (roots.join("\n") !== this.#worktrees.listed) {
       // One that is bare, or whose folder is gone, holds no plan.
@@ -92,11 +94,11 @@ export class PlanIndex {
       const repositories = opened.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
       this.#worktrees = { listed: roots.join("\n"), repositories };
     }
-    return [this.#home, ...this.#worktrees.repositories.filter(({ root }) => root !== this.#home.root)];
+    return [this.home, ...this.#worktrees.repositories.filter(({ root }) => root !== this.home.root)];
   }
 
   #summarize(id: string, planPaths: PlanPaths): PlanSummary {
-    const worktree = planPaths.root === this.#home.root ? undefined : planPaths.root;
+    const worktree = planPaths.root === this.home.root ? undefined : planPaths.root;
     const { title = "", verdict, tasks = [] } = this.#statusOf(planPaths) ?? {};
     const all = countedTasks(tasks);
     const done = all.filter(({ state }) => state === "done").length;

@@ -32,7 +32,7 @@ test("the Markdown has first what needs a person, then each task's figures, also
     "## Commits",
   ]);
   expect(stdout).toMatch(
-    /^\*\*BLOCKED\*\*: 2 of 3 done, 1 blocked\..*\n\n- The final checks .*\n\nNext: `pawl work plan.md --max-retries 1`$/m,
+    /^\*\*BLOCKED\*\*: 2 of 3 done, 1 blocked\..*\n\n- The final checks .*\n\nNext: `pawl retry T3 "a hint"`$/m,
   );
   const lastEvent = (await p.events()).at(-1).at;
   expect(stdout).toContain(`\n_As of ${lastEvent.slice(0, 10)} ${lastEvent.slice(11, 16)} UTC_\n`);
@@ -46,6 +46,20 @@ test("the Markdown has first what needs a person, then each task's figures, also
   await p.sh("git for-each-ref --format='delete %(refname)' refs/pawl | git update-ref --stdin; git prune");
   rmSync(join(p.root, ".git/pawl"), { recursive: true });
   expect((await p.pawl("report")).stdout).toMatch(/Add it.* \| done \| checked \(test\) \| (?:.* \| )?2 \|/);
+});
+
+test("--all opens with where each plan stands, in the order that they ran", async () => {
+  const p = project({
+    files: { "later.md": "# Later\n\n- [ ] [L1] Wait\n" },
+    agent: { L1: say("PAWL: BLOCKED When?") },
+  });
+  await p.pawl("work", "plan.md", "later.md");
+  const { stdout } = await p.pawl("report", "--all");
+  expect(stdout).toMatch(
+    /^# 2 plans\n\n\*\*COMPLETED\*\*: plan\.md: .*\n\n\*\*BLOCKED\*\*: later\.md: .*\n\nNext: `pawl retry L1/,
+  );
+  expect(stdout.match(/^# .*/gm)).toEqual(["# 2 plans", "# plan.md", "# Later"]);
+  expect((await p.pawl("report", "--all", "--html")).stdout.match(/<h1/g)).toHaveLength(3);
 });
 
 describe.skipIf(lacks(CHROMIUM))("in a browser", () => {

@@ -13,7 +13,7 @@ const statusOf = (url, headers, body) =>
 test("the page's server answers only its own page, and records a decision as the command does", async () => {
   const p = project({ agent: { work: say("PAWL: BLOCKED Which port?") } });
   await p.work();
-  const url = await serve(p);
+  const { url } = await serve(p);
   const at = (path, query = url.search) => new URL(path + query, url);
   const { plans } = await (await fetch(at("/api/plans"))).json();
   const decisions = `/api/plans/${plans[0].id}/decisions`;
@@ -31,7 +31,9 @@ test("the page's server answers only its own page, and records a decision as the
   for (const body of ["{", '{"kind":"rewind","task":"T1"}', '{"kind":"skip","task":"T9"}']) {
     expect(await statusOf(at(decisions), {}, body)).toBe(400);
   }
-  expect(await p.tasks()).toEqual({ T1: "blocked 1" });
+  const resume = at(`/api/plans/${plans[0].id}/resume`);
+  expect(await statusOf(resume, {}, '{"command":"pawl work other.md"}')).toBe(400);
+  expect([await p.tasks(), p.calls()]).toEqual([{ T1: "blocked 1" }, ["work T1"]]);
   expect([await statusOf(at(decisions), { origin: url.origin }, skip), await p.tasks()]).toEqual([
     200,
     { T1: "skipped 1" },

@@ -1,15 +1,21 @@
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { serveUi } from "../../src/ui/server.ts";
-import { until } from "../support/project.ts";
+import { startPawl, until } from "../support/project.ts";
 
 export const CHROMIUM = "/usr/bin/chromium";
 
-/** Starts `pawl ui`, and gives the address that it prints. */
+export const PHONE = { viewport: { width: 375, height: 700 } };
+
+export const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+/** Starts `pawl ui`. `url` is the address that it prints. */
 export async function serve(p) {
-  const ui = p.start("ui");
+  const ui = startPawl(["ui"], p);
   await until(() => ui.seen.stdout.endsWith("\n"), ui);
-  return new URL(ui.seen.stdout.trim());
+  return { ...ui, url: new URL(ui.seen.stdout.trim()) };
 }
 
 /** Serves the project in this process. Gives a function that asks what follows the address of its plan. */
@@ -32,8 +38,8 @@ export function useBrowser() {
     browser = await chromium.launch({ executablePath: CHROMIUM });
   });
   afterAll(() => browser.close());
-  return async function open(p, options) {
-    const url = await serve(p);
+  return async function open(projectOrUrl, options) {
+    const url = typeof projectOrUrl === "string" ? new URL(projectOrUrl) : (await serve(projectOrUrl)).url;
     const page = await browser.newPage(options);
     const faults = [];
     page.setDefaultTimeout(Number(process.env.PAGE_WAIT ?? 120_000));

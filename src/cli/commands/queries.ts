@@ -1,6 +1,6 @@
 import { changeCounts, changedFiles } from "../../commands/changes.ts";
 import { history, status, taskHistory } from "../../commands/queries.ts";
-import { reportFacts } from "../../commands/report.ts";
+import { reportOn, reportOnAll } from "../../commands/report.ts";
 import { PawlError } from "../../core/errors.ts";
 import { toLine } from "../../ledger/entry.ts";
 import { describeFile } from "../../report/describe-file.ts";
@@ -48,9 +48,14 @@ export async function showDiff(id: string, flags: { plan?: string; stat?: boolea
   }
 }
 
-export async function showReport(plan: string | undefined, { html }: { html?: boolean }): Promise<void> {
+export async function showReport(
+  plan: string | undefined,
+  { html, all }: { html?: boolean; all?: boolean },
+): Promise<void> {
+  if (all && plan !== undefined)
+    throw new PawlError("usage", "--all covers every plan.", "Name a plan or give --all, and not both.");
   const render = html
-    ? (await import("../../report/html.ts")).htmlReport
-    : (await import("../../report/markdown.ts")).markdownReport;
-  out.line(render(await status({ plan }), await reportFacts({ plan })));
+    ? (await import("../../report/html.ts")).toHtml
+    : (await import("../../report/markdown.ts")).toMarkdown;
+  out.line(render(await (all ? reportOnAll() : reportOn({ plan }))));
 }

@@ -18,6 +18,7 @@ export function queryCommands(command: Define): void {
     .action(async (id, flags) => (await queries()).showDiff(id, flags));
   command("report", "print what needs you, and each task's evidence", "report", "report PLAN.md --html > report.html")
     .argument("[plan]", PLAN)
+    .option("--all", "every plan that has run here, on one page")
     .option("--html", "one self-contained page, in place of Markdown")
     .action(async (plan, flags) => (await queries()).showReport(plan, flags));
 }

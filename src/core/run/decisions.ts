@@ -65,6 +65,14 @@ export function changesFor(state: State, move: Move): Work[] {
   return move.kind === "restore" ? changes : changes.map(({ from, to }) => ({ from: to, to: from })).reverse();
 }
 
+export interface Preview {
+  /** For the decision's `answers`. */
+  id: string;
+  /** The tasks whose work would come back or be taken out. */
+  tasks: { id: string; title: string; change: "restored" | "removed" }[];
+  files: string[];
+}
+
 /** Names what a move would do now, so that one which would do more than its preview showed is refused. */
 export const previewId = (state: State, move: Move): string =>
   [

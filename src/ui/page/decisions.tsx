@@ -1,112 +1,125 @@
-import { useContext, useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { GATE } from "../../core/run/decisions.ts";
 import type { TaskStatus } from "../../core/run/status.ts";
-import type { ApiError, DecisionResult, PageDecision } from "../api.ts";
-import { requestApi } from "./client.ts";
-import { ErrorMessage } from "./marks.tsx";
-import { useAnnounce } from "./notice.tsx";
-import { CurrentRoute } from "./route.ts";
+import { type Action, ActionForm, Button, TextBox, useAction } from "./actions.tsx";
+import { PROPOSAL, useDrafts } from "./drafts.tsx";
 
-const WHEN_APPLIED: Record<DecisionResult["uptake"], string> = {
-  "live-run": "The run in progress will apply this between attempts.",
-  "next-run": "The next run will apply this.",
-  done: "",
-  needless: "No run is in progress.",
-};
-
-function meaningOf(choice: PageDecision): string {
-  if (choice.kind === "retry") return `${choice.task} gets fresh attempts.`;
-  if (choice.kind === "skip") return `${choice.task} is skipped. Retry undoes that.`;
-  return { approve: "Approved.", revise: "Sent back with your comment.", stop: "Asked to stop." }[choice.kind];
+interface RetryProps {
+  action: Action;
+  task: string;
+  /** The block on show, if there is one. */
+  block?: { id: string; isQuestion?: boolean };
+  children?: ComponentChildren;
 }
 
-function useDecision() {
-  const { plan } = useContext(CurrentRoute);
-  const announce = useAnnounce();
-  const [isBusy, setBusy] = useState(false);
-  const [refusal, setRefusal] = useState<ApiError>();
-  async function decide(choice: PageDecision): Promise<boolean> {
-    setBusy(true);
-    const answer = await requestApi<DecisionResult>(`plans/${plan}/decisions`, {
-      method: "POST",
-      body: JSON.stringify(choice),
-    });
-    setBusy(false);
-    setRefusal(answer.refusal);
-    if (answer.value) announce(`${meaningOf(choice)} ${WHEN_APPLIED[answer.value.uptake]}`);
-    return answer.value !== undefined;
-  }
-  return { decide, isBusy, refusal };
-}
-
-interface DecisionFormProps {
-  /** The decision that takes a person's words. Enter sends it. */
-  typed?: { name: string; label: string; isRequired?: boolean; choice(text: string): PageDecision };
-  plain?: { name: string; choice: PageDecision; isMain?: boolean };
-}
-
-function DecisionForm({ typed, plain }: DecisionFormProps) {
-  const { decide, isBusy, refusal } = useDecision();
-  const [text, setText] = useState("");
-  async function submit(event: Event) {
-    event.preventDefault();
-    if (typed && (await decide(typed.choice(text.trim())))) setText("");
+function RetryForm({ action, task, block, children }: RetryProps) {
+  const [drafts, setDraft] = useDrafts();
+  // Words that were typed for one question do not answer the next.
+  const { text = "", answers = block?.id } = drafts.get(task) ?? {};
+  async function retry() {
+    const isSent = await action.decide({ kind: "retry", task, hint: text.trim() || undefined, answers });
+    setDraft(task, isSent || !text ? undefined : { text, answers: block?.id });
   }
   return (
-    <form class="decide" onSubmit={submit}>
-      {typed && (
-        <>
-          <input
-            aria-label={typed.label}
-            placeholder={typed.label}
-            required={typed.isRequired}
-            value={text}
-            onInput={(event) => setText(event.currentTarget.value)}
-          />
-          <button type="submit" class={plain?.isMain ? "" : "main"} disabled={isBusy}>
-            {typed.name}
-          </button>
-        </>
-      )}
-      {plain && (
-        <button type="button" class={plain.isMain ? "main" : ""} disabled={isBusy} onClick={() => decide(plain.choice)}>
-          {plain.name}
-        </button>
-      )}
-      <ErrorMessage refusal={refusal} />
-    </form>
+    <ActionForm action={action} onSubmit={retry}>
+      <TextBox
+        label={block?.isQuestion ? "Your answer" : "A hint for the agent (optional)"}
+        isRequired={block?.isQuestion}
+        text={text}
+        onText={(typed) => setDraft(task, typed ? { text: typed, answers } : undefined)}
+      />
+      <Button name={block?.isQuestion ? "Answer" : "Retry"} isMain />
+      {children}
+    </ActionForm>
   );
 }
 
-const retryOf = (task: string, label = "A hint for the agent (optional)"): DecisionFormProps["typed"] => ({
-  name: "Retry",
-  label,
-  choice: (hint) => ({ kind: "retry", task, hint: hint || undefined }),
-});
+export const canRetry = ({ state, block }: TaskStatus): boolean =>
+  (state === "blocked" || state === "skipped") && block?.cause !== "person";
 
-export function TaskDecisions({ task: { id, state, block } }: { task: TaskStatus }) {
-  const canRetry = (state === "blocked" || state === "skipped") && block?.cause !== "person";
-  const canSkip = state === "blocked" || state === "pending";
-  if (!canRetry && !canSkip) return null;
+export function TaskDecisions({ task, canSplit }: { task: TaskStatus; canSplit?: boolean }) {
+  const { id, state, block } = task;
+  const action = useAction();
+  const isOpen = state === "blocked" || state === "pending";
+  const buttons = isOpen && (
+    <>
+      <Button name="Skip" onClick={() => action.decide({ kind: "skip", task: id, answers: block?.id })} />
+      {canSplit && (
+        <Button name="Split" onClick={() => action.decide({ kind: "split", task: id, answers: block?.id })} />
+      )}
+    </>
+  );
+  if (!canRetry(task)) return buttons ? <ActionForm action={action}>{buttons}</ActionForm> : null;
   return (
-    <DecisionForm
-      typed={canRetry ? retryOf(id, block?.cause === "asked" ? "Your answer" : undefined) : undefined}
-      plain={canSkip ? { name: "Skip", choice: { kind: "skip", task: id } } : undefined}
-    />
+    <RetryForm action={action} task={id} block={block}>
+      {buttons}
+    </RetryForm>
   );
 }
 
-export const RetryGate = () => <DecisionForm typed={retryOf("gate")} />;
-
-export const Stop = () => <DecisionForm plain={{ name: "Stop", choice: { kind: "stop" } }} />;
-
-export const ApproveOrRevise = () => (
-  <DecisionForm
-    typed={{
-      name: "Send back",
-      label: "What should change",
-      isRequired: true,
-      choice: (comment) => ({ kind: "revise", comment }),
-    }}
-    plain={{ name: "Approve", choice: { kind: "approve" }, isMain: true }}
-  />
+export const RetryGate = ({ block }: { block: { id: string } }) => (
+  <RetryForm action={useAction()} task={GATE} block={block} />
 );
+
+export function Stop() {
+  const action = useAction();
+  return (
+    <ActionForm action={action}>
+      <Button name="Stop" onClick={() => action.decide({ kind: "stop" })} />
+    </ActionForm>
+  );
+}
+
+export function Withdraw({ id }: { id: string }) {
+  const action = useAction();
+  const withdraw = () => action.send(`decisions/${id}`, { method: "DELETE" }, () => "Withdrawn.");
+  return (
+    <ActionForm action={action}>
+      <Button name="Withdraw" onClick={withdraw} />
+    </ActionForm>
+  );
+}
+
+export function Resume({ command, isMain }: { command: string; isMain: boolean }) {
+  const action = useAction();
+  const resume = () =>
+    action.send("resume", { method: "POST", body: JSON.stringify({ command }) }, () => "Started, in the background.");
+  return (
+    <ActionForm action={action}>
+      <Button name="Resume" isMain={isMain} onClick={resume} />
+    </ActionForm>
+  );
+}
+
+/** The page shows a new proposal at once, but its buttons answer the one first shown, until the person has been told. */
+export function ApproveOrRevise({ shown }: { shown: string }) {
+  const action = useAction();
+  const [drafts, setDraft] = useDrafts();
+  const { text = "", answers = shown } = drafts.get(PROPOSAL) ?? {};
+  const acknowledge = () => setDraft(PROPOSAL, { text, answers: shown });
+  useLayoutEffect(() => setDraft(PROPOSAL, { text, answers }), [shown]);
+  async function decide(decision: { kind: "approve" } | { kind: "revise"; comment: string }) {
+    if (await action.decide({ ...decision, answers })) setDraft(PROPOSAL, undefined);
+    else acknowledge();
+  }
+  return (
+    <>
+      {answers !== shown && (
+        <p class="changed" role="status">
+          This has changed since you first saw it. <Button name="I have read it" onClick={acknowledge} />
+        </p>
+      )}
+      <ActionForm action={action} onSubmit={() => decide({ kind: "revise", comment: text.trim() })}>
+        <TextBox
+          label="What should change"
+          isRequired
+          text={text}
+          onText={(typed) => setDraft(PROPOSAL, { text: typed, answers })}
+        />
+        <Button name="Send back" />
+        <Button name="Approve" isMain onClick={() => decide({ kind: "approve" })} />
+      </ActionForm>
+    </>
+  );
+}

@@ -3,7 +3,7 @@ import type { StoryState } from "../../core/epic/view.ts";
 import { dollars } from "../../report/figures.ts";
 import type { EpicSummary } from "../api.ts";
 import { Drawn } from "./graph.tsx";
-import { Mark, type MarkKind, VERDICTS } from "./marks.tsx";
+import { Mark, type MarkKind, Prose, VERDICTS } from "./marks.tsx";
 import { usePagination } from "./pagination.tsx";
 import { linkTo, useTitle } from "./route.ts";
 import { Bar, Figure, Heading, Outcome } from "./summary.tsx";
@@ -17,14 +17,16 @@ const STORIES: Record<StoryState, { look: MarkKind; name: string }> = {
   blocked: { look: "pending", name: "held up" },
 };
 
+const AWAITS_APPROVAL = { look: "held", name: "awaits approval" } as const;
+
 const idOf = (issue: number) => `#${issue}`;
 
-/** An epic as this clone last saw it. A story leads to its plan while that is here, and otherwise to its pull request. */
+/** An epic as this clone last saw it. */
 export function EpicPage({ epic }: { epic: EpicSummary }) {
   const { title, verdict, stories, plans, usd } = epic;
-  const [shown, pager] = usePagination(stories, 50, "stories");
+  const [shown, pager, footPager] = usePagination(stories, 50, "stories");
   const those = (wanted: StoryState) => stories.filter(({ state }) => state === wanted);
-  const links = new Map(stories.map(({ issue, pull }) => [idOf(issue), linkOf(plans[issue], pull?.url)]));
+  const links = new Map(stories.map(({ issue, pull, url }) => [idOf(issue), linkOf(plans[issue], pull?.url ?? url)]));
   const nodes = shown.map(({ issue, title, state, depends }) => ({
     id: idOf(issue),
     title,
@@ -36,26 +38,29 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
     <>
       <header class="summary">
         <Heading title={title} verdict={verdict} />
-        <p class="faint">Epic {idOf(epic.epic)}, as this clone last saw it</p>
+        <p class="faint links">
+          <a {...outwardLink(epic.url)}>Epic {idOf(epic.epic)}</a>, as this clone last saw it
+        </p>
         <Bar looks={stories.map(({ state }) => STORIES[state].look)} />
         <dl class="figures">
           <Figure name="Merged" value={`${those("merged").length} of ${stories.length}`} note="" />
           <Figure name="Ready" value={String(those("ready").length)} note="to review and merge" />
           <Figure
             name="Needs you"
-            value={String(those("ejected").length)}
+            value={String(stories.filter(({ state, awaitsApproval }) => state === "ejected" || awaitsApproval).length)}
             note={`${those("blocked").length} held up`}
           />
           <Figure name="Cost" value={usd > 0 ? dollars(usd) : "–"} note={usd > 0 ? "" : "none reported"} />
         </dl>
-        <Outcome {...epic} next={`pawl epic ${epic.epic}`} />
+        <Outcome {...epic} />
       </header>
       <section aria-label="Stories">
         <h2 class="phase">Stories</h2>
         {pager}
         {shown.map((story) => (
-          <Row key={story.issue} story={story} link={links.get(idOf(story.issue))} />
+          <Row key={story.issue} story={story} plan={plans[story.issue]} />
         ))}
+        {footPager}
       </section>
       {stories.some(({ depends }) => depends.length > 0) && (
         <section aria-label="Dependencies">
@@ -71,21 +76,36 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
   );
 }
 
-const linkOf = (plan?: string, url = "") =>
-  plan ? { href: linkTo({ plan }) } : /^https?:/.test(url) ? { href: url, target: "_blank", rel: "noreferrer" } : {};
+const outwardLink = (url = "") => (/^https?:/.test(url) ? { href: url, target: "_blank", rel: "noreferrer" } : {});
 
-function Row({ story: { issue, title, state, blockedBy, usd }, link }: { story: StoryStatus; link?: object }) {
-  const { look, name } = STORIES[state];
+/** A story leads to its plan while that is here, and otherwise to the forge. */
+const linkOf = (plan?: string, url?: string) => (plan ? { href: linkTo({ plan }) } : outwardLink(url));
+
+function Row({ story, plan }: { story: StoryStatus; plan?: string }) {
+  const { issue, title, url, state, awaitsApproval, reason, blockedBy, pull, usd } = story;
+  const { look, name } = awaitsApproval ? AWAITS_APPROVAL : STORIES[state];
+  const why = blockedBy.length > 0 ? `Waits for ${blockedBy.map(idOf).join(", ")}` : reason;
   return (
-    <a class="task" {...link}>
+    <div class="task">
       <Mark look={look} label={name} />
       <span class="id clipped">{idOf(issue)}</span>
       <span class="title">
-        {title}
-        {blockedBy.length > 0 && <small class="faint">Waits for {blockedBy.map(idOf).join(", ")}</small>}
+        <a {...linkOf(plan, pull?.url ?? url)}>
+          <Prose text={title} />
+        </a>
+        {why && (
+          <small class="faint">
+            <Prose text={why} />
+          </small>
+        )}
+        <small class="links">
+          {plan && <a href={linkTo({ plan })}>Plan</a>}
+          {url && <a {...outwardLink(url)}>Issue</a>}
+          {pull && <a {...outwardLink(pull.url)}>Pull request {idOf(pull.number)}</a>}
+        </small>
       </span>
       <span class="facts faint">{usd > 0 && dollars(usd)}</span>
-      {state !== "pending" && <span class={`badge ${look}`}>{name}</span>}
-    </a>
+      {(state !== "pending" || awaitsApproval) && <span class={`badge ${look}`}>{name}</span>}
+    </div>
   );
 }

@@ -2,6 +2,7 @@ import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Listing } from "../api.ts";
 import { useApi } from "./client.ts";
+import { Drafts } from "./drafts.tsx";
 import { EpicPage } from "./epic-page.tsx";
 import { Empty, ErrorMessage } from "./marks.tsx";
 import { Notices, useLatestNotice } from "./notice.tsx";
@@ -52,7 +53,9 @@ function redirectFor(route: Route, { plans, epics: [epic] }: Listing): Route | u
 
 render(
   <Notices>
-    <App />
+    <Drafts>
+      <App />
+    </Drafts>
   </Notices>,
   document.body,
 );

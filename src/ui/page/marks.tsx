@@ -41,17 +41,18 @@ export const EVIDENCE: Record<Evidence, { look: MarkKind; meaning: string }> = {
 };
 
 /** What a tick is worth or, until there is one, the task's state. */
-export function TaskBadge({ task: { evidence, state, required, block } }: { task: TaskStatus }) {
+export function TaskBadge({ task: { evidence, state, required, block, proseVerify } }: { task: TaskStatus }) {
   if (evidence) {
     const { look, meaning } = EVIDENCE[evidence];
     return (
-      <span class={`badge ${look}`} title={meaning}>
+      <span class={`badge ${proseVerify ? "held" : look}`} title={meaning}>
         {evidence}
       </span>
     );
   }
   if (state === "pending") return required ? null : <span class="badge pending">optional</span>;
-  return <span class={`badge ${state}`}>{block?.cause === "person" && state === "blocked" ? "for you" : state}</span>;
+  const blocked = block?.cause === "person" ? "for you" : block?.isQuestion && "question";
+  return <span class={`badge ${state}`}>{(state === "blocked" && blocked) || state}</span>;
 }
 
 /** Text in which `this` is code. Nothing else in it has a meaning, and its direction is its own. */

@@ -5,7 +5,7 @@ import { countedTasks } from "../../report/attention.ts";
 import { duration, spending } from "../../report/figures.ts";
 import type { PlanView } from "../api.ts";
 import { dayAndTime, useClock } from "./clock.ts";
-import { Stop } from "./decisions.tsx";
+import { Resume, Stop } from "./decisions.tsx";
 import { EVIDENCE, Mark, type MarkKind, Output, Prose, VERDICTS } from "./marks.tsx";
 import { useAnnounce } from "./notice.tsx";
 
@@ -13,7 +13,7 @@ const BAR_ORDER = ["done", "held", "running", "blocked", "skipped", "pending"] a
 
 /** The verdict, and the few figures that say how far to trust it. */
 export function Summary({ view }: { view: PlanView }) {
-  const { verdict, title, plan, tasks, usage, commits } = view.status;
+  const { verdict, title, plan, tasks, usage, commits, reserved } = view.status;
   const clock = useClock(view);
   const all = countedTasks(tasks);
   const those = (test: (task: TaskStatus) => boolean) => all.filter(test).length;
@@ -25,7 +25,7 @@ export function Summary({ view }: { view: PlanView }) {
   return (
     <header class="summary">
       <Heading title={title || plan} verdict={verdict}>
-        {verdict === "RUNNING" && <Stop />}
+        {(verdict === "RUNNING" || reserved) && <Stop />}
       </Heading>
       <p class="faint">{[plan, runs.length > 0 && dayAndTime(last.at)].filter(Boolean).join(" · ")}</p>
       <Bar looks={all.map(({ state }) => state)} />
@@ -47,7 +47,7 @@ export function Summary({ view }: { view: PlanView }) {
           </span>
         </p>
       ))}
-      <Outcome {...view.status} next={view.next} />
+      <Outcome {...view.status} next={view.next} resume={view.resume} />
     </header>
   );
 }
@@ -85,12 +85,17 @@ export const Bar = ({ looks }: { looks: MarkKind[] }) => (
   </div>
 );
 
-type Ending = Pick<Status, "verdict" | "reason" | "error" | "hints"> & { next: string };
+type Ending = Pick<Status, "verdict" | "reason" | "error" | "hints" | "reserved"> & Pick<PlanView, "next" | "resume">;
 
-export const Outcome = ({ verdict, reason, error, hints, next }: Ending) => (
+const RESERVED = {
+  stay: "A run is staying, and goes on once you decide.",
+  queue: "It is in a queue of plans that a run is working through.",
+};
+
+export const Outcome = ({ verdict, reason, error, hints, reserved, next, resume }: Ending) => (
   <>
     {reason && verdict !== "COMPLETED" && (
-      <p>
+      <p class="lines">
         <Prose text={reason} />
       </p>
     )}
@@ -100,7 +105,15 @@ export const Outcome = ({ verdict, reason, error, hints, next }: Ending) => (
         <Prose text={hint} />
       </p>
     ))}
-    {verdict !== "RUNNING" && verdict !== "COMPLETED" && <Next command={next} />}
+    {reserved && verdict !== "RUNNING" && <p>{RESERVED[reserved]}</p>}
+    {verdict !== "RUNNING" && verdict !== "COMPLETED" && !reserved && next !== resume && (
+      <Command label="Next" command={next} />
+    )}
+    {resume && (
+      <Command label={next === resume ? "Next" : "Then"} command={resume}>
+        <Resume command={resume} isMain={next === resume} />
+      </Command>
+    )}
   </>
 );
 
@@ -112,7 +125,7 @@ export const Figure = ({ name, value, note }: Record<"name" | "value" | "note", 
   </div>
 );
 
-function Next({ command }: { command: string }) {
+function Command({ label, command, children }: { label: string; command: string; children?: ComponentChildren }) {
   const announce = useAnnounce();
   const copy = () =>
     navigator.clipboard.writeText(command).then(
@@ -120,12 +133,13 @@ function Next({ command }: { command: string }) {
       () => announce("The browser does not let the page copy. Select the command instead."),
     );
   return (
-    <p class="next">
-      <span class="faint">Next</span>
+    <div class="next">
+      <span class="faint">{label}</span>
       <code>{command}</code>
       <button type="button" onClick={copy}>
         Copy
       </button>
-    </p>
+      {children}
+    </div>
   );
 }

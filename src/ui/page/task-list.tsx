@@ -54,7 +54,7 @@ export function TaskList({ view }: { view: PlanView }) {
 }
 
 export function TaskRow({ task, activity, link }: { task: TaskStatus; activity?: TaskActivity; link: object }) {
-  const { id, title, state, note, waitsFor, attempts, usage } = task;
+  const { id, title, state, note, waitsFor, attempts, usage, evidence, proseVerify } = task;
   const { agentMs = task.agentMs, sharedWith = [], interruption } = activity ?? {};
   const waiting = waitsFor.length > 3 ? count(waitsFor.length, "task") : waitsFor.join(", ");
   const aside = note ?? interruption ?? (waiting && `Waits for ${waiting}`);
@@ -75,6 +75,7 @@ export function TaskRow({ task, activity, link }: { task: TaskStatus; activity?:
             <bdi>{aside}</bdi>
           </small>
         )}
+        {evidence && proseVerify && <small class="caution">Its Verify: line is prose, and was not run.</small>}
       </span>
       <span class="facts faint">{facts.filter(Boolean).join(" · ")}</span>
       <TaskBadge task={task} />

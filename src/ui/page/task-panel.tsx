@@ -7,14 +7,16 @@ import { activityOf } from "./activity.ts";
 import { Changes } from "./changes.tsx";
 import { TaskDecisions } from "./decisions.tsx";
 import { EVIDENCE, Mark, Prose, Tabs, TaskBadge } from "./marks.tsx";
+import { Move } from "./move.tsx";
 import { usePagination } from "./pagination.tsx";
 import { CurrentRoute, chooseTab, linkTo, useTaskLink } from "./route.ts";
 import { StepList } from "./step-list.tsx";
 
 const TABS = { History: StepList, Changes };
+const MOVES = ["restore", "rewind"] as const;
 
 export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) {
-  const { id, title, state, evidence, note, attempts, usage } = task;
+  const { id, title, state, evidence, note, attempts, usage, proseVerify } = task;
   const { agentMs, sharedWith, interruption } = activityOf(view, task);
   const route = useContext(CurrentRoute);
   const closed = linkTo({ plan: route.plan, view: route.view });
@@ -42,6 +44,11 @@ export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) 
         <Prose text={title} />
       </h2>
       {evidence && <p>{EVIDENCE[evidence].meaning}</p>}
+      {proseVerify?.map((prose) => (
+        <p class="caution">
+          Not run, because it is prose: <Prose text={`Verify: ${prose}`} />
+        </p>
+      ))}
       {interruption && <p>{interruption}</p>}
       {note && (
         <p class="quote" dir="auto">
@@ -60,7 +67,8 @@ export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) 
           {pager}
         </div>
       )}
-      <TaskDecisions task={task} />
+      <TaskDecisions task={task} canSplit={view.choices.split.includes(id)} />
+      {MOVES.map((kind) => view.choices[kind].includes(id) && <Move key={kind} kind={kind} task={id} />)}
       <Tabs label="Task views" names={Object.keys(TABS)} current={tab} link={(tab) => linkTo({ ...route, tab })} />
       <Tab view={view} task={id} />
     </aside>
