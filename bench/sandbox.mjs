@@ -1,7 +1,7 @@
 // What the sandbox adds to a program: the same run with it and without. Usage: npm run build && node bench/sandbox.mjs [DIST]
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { judge, machine, median, pawl, repository } from "./scratch.mjs";
+import { dist, judge, machine, median, repository, seconds } from "./scratch.mjs";
 
 const COUNT = "echo >> started.log";
 const checks = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`check${at}`, `${COUNT} # ${at}`]));
@@ -15,16 +15,18 @@ const settings = {
 function run(flag) {
   const files = { "plan.md": "- [ ] Do it\n", "pawl.yaml": JSON.stringify(settings), ".gitignore": "*.log\n" };
   const root = repository(files);
-  const seconds = pawl(root, "work", "plan.md", flag);
-  return (1000 * seconds) / readFileSync(join(root, "started.log")).length;
+  const timed = 'TIMEFORMAT="%U %S"; { time "$@"; } 2> time.log';
+  const pawl = [process.execPath, join(dist, "pawl.js"), "work", "plan.md", flag];
+  const wall = seconds(root, "bash", "-c", timed, "bash", ...pawl);
+  const [user, system] = readFileSync(join(root, "time.log"), "utf8").trim().split(/\s/).slice(-2).map(Number);
+  const each = 1000 / readFileSync(join(root, "started.log")).length;
+  return { wall: wall * each, CPU: (user + system) * each };
 }
 
 console.log(machine);
 const pairs = Array.from({ length: 5 }, () => [run("--no-sandbox"), run("--sandbox")]);
-const times = pairs.map((pair) => pair.map((time) => time.toFixed(0)).join(" and ")).join(", ");
-judge(
-  "ms that the sandbox adds to a call or a check",
-  median(pairs.map(([bare, confined]) => confined - bare)),
-  50,
-  times,
-);
+for (const time of ["wall", "CPU"]) {
+  const added = median(pairs.map(([bare, confined]) => confined[time] - bare[time]));
+  const all = pairs.map((pair) => pair.map((each) => each[time].toFixed(0)).join(" and ")).join(", ");
+  judge(`The sandbox, ms of ${time} time for each program`, added, 50, all);
+}
