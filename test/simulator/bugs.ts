@@ -9,6 +9,7 @@ export const BUGS = {
     text: "!isFollowedAtOnce(stored)",
     by: "false",
     breaks: /^kill anywhere: the command fails with "The last run died/,
+    seed: 29,
   },
   "a file is renamed into place unsynced": {
     file: "system/disk.ts",
@@ -47,7 +48,7 @@ export const BUGS = {
     text: "task.block ??= task.lastBlock;",
     by: "task.block = undefined;",
     breaks: /^honest verdict: COMPLETED, with work undone/,
-    seed: 15,
+    seed: 18,
   },
   "a gate's pass outlives an edit": {
     file: "core/run/apply/transitions.ts",
@@ -97,6 +98,7 @@ export const BUGS = {
     text: /await is\w*Ahead\(\w+, record\)/,
     by: "false",
     breaks: /^kill anywhere: T.* was worked on after its tick/,
+    seed: 18,
   },
   "the supervisor is not closed": {
     file: "runner/start/open-context.ts",
