@@ -3,6 +3,9 @@ const TEST = /(?:^|\/)(?:tests?|specs?|__tests__|testdata)\/|[._](?:test|spec)\.
 const NOT_SOURCE =
   /(?:^|\/)(?:\.|docs?\/|examples?\/|bench\w*\/|scripts?\/|fuzz\w*\/|(?:setup|noxfile)\.py$|mix\.exs$|[^/]*\.(?:config|d)\.\w+$)/;
 const COMMENT = /^\s*(?:$|\/\/|\/?\*|#(?!\[))/;
+/** Subjects that promise no change in behaviour, which no test could then prove. */
+const UPKEEP =
+  /^(?:chore|style|refactor|perf|docs?|tests?|ci|build)\b|^v?\d+\.\d|\b(?:\w*lint\w*|mypy\w*|black|prettier|pre-commit|typos?|refactor\w*|clean ?up|renam\w+|upgrade|bump|benchmarks?|changelog|release)\b/i;
 const MOST_FILES = 25;
 
 /**
@@ -19,6 +22,6 @@ export function* chooseCommits(git, start) {
     const edits = git("diff", "-U0", "-w", parent, id, "--", ...sources).match(/^[+-](?![+-]{2} ).*/gm) ?? [];
     if (edits.every((edit) => COMMENT.test(edit.slice(1)))) continue;
     const added = edits.filter((edit) => edit.startsWith("+")).map((edit) => edit.slice(1));
-    yield { id, parent, subject, paths, tests, sources, added };
+    yield { id, parent, subject, isUpkeep: UPKEEP.test(subject), paths, tests, sources, added };
   }
 }

@@ -20,7 +20,9 @@ import { summarise } from "./summary.mjs";
 import { VARIANTS } from "./variants.mjs";
 
 const USAGE = `Usage: node bench/replay/run.mjs REPOSITORY [options]
-  --count N        how many commits (default: 10)
+  --count N        how many commits, besides those of upkeep (default: 10)
+  --part I/N       only every Nth commit, from the Ith, so that N runs can share the work
+  --name NAME      the project's name in the results
   --rev REV        start from here (default: HEAD)
   --check COMMAND  the project's tests (default: what pawl detects)
   --link PATH      an installed folder that the tests need, such as node_modules
@@ -32,7 +34,18 @@ const text = { type: "string" };
 const texts = { ...text, multiple: true, default: [] };
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { count: text, rev: text, check: text, out: text, dist: text, link: texts, env: texts, only: texts },
+  options: {
+    count: text,
+    part: text,
+    name: text,
+    rev: text,
+    check: text,
+    out: text,
+    dist: text,
+    link: texts,
+    env: texts,
+    only: texts,
+  },
 });
 if (positionals.length !== 1) throw new Error(USAGE);
 
@@ -105,15 +118,27 @@ function replay(commit, name) {
 
 const names = options.only.length > 0 ? options.only : Object.keys(VARIANTS);
 const rows = [];
+const [part, parts] = (options.part ?? "1/1").split("/").map(Number);
+let seen = 0;
 for (const commit of chooseCommits(git, start)) {
-  if (rows.filter(({ skipped }) => !skipped).length === Number(options.count ?? 10)) break;
+  if (seen++ % parts !== part - 1) continue;
+  if (rows.filter(({ skipped, isUpkeep }) => !skipped && !isUpkeep).length === Number(options.count ?? 10)) break;
   const real = replay(commit, "real");
   // Its suite is red on this machine, before the commit or with it.
-  const row = { project: positionals[0], commit: commit.id, subject: commit.subject, skipped: !!real.red, real };
-  for (const name of row.skipped ? [] : names) row[name] ??= replay(commit, name);
+  const { id, subject, isUpkeep } = commit;
+  const row = { project: options.name ?? positionals[0], commit: id, subject, isUpkeep, skipped: !!real.red, real };
+  for (const name of row.skipped || isUpkeep ? [] : names) row[name] ??= replay(commit, name);
   rows.push(row);
   if (options.out) appendFileSync(options.out, `${JSON.stringify(row)}\n`);
   const said = (name) => `${name}: ${row[name].evidence ?? "not ticked"}${row[name].asked ? ", asked" : ""}`;
-  console.log(commit.id, row.skipped ? "skipped: its suite is red here" : names.map(said).join("; "));
+  console.log(
+    commit.id,
+    row.skipped
+      ? "skipped: its suite is red here"
+      : names
+          .filter((name) => row[name])
+          .map(said)
+          .join("; "),
+  );
 }
 console.log(summarise(rows));

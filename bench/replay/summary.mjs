@@ -12,7 +12,8 @@ const COLUMNS = {
   "A comment ticked unasked": ({ comment }) => comment?.evidence && !comment.asked,
 };
 
-export function summarise(rows) {
+export function summarise(all) {
+  const rows = all.filter(({ isUpkeep }) => !isUpkeep);
   const line = (name, some) => {
     const replayed = some.filter(({ skipped }) => !skipped);
     return [
@@ -32,7 +33,11 @@ export function summarise(rows) {
         rows.filter(({ project }) => project === name),
       ),
     ),
-    line("All", rows),
+    line("Together", rows),
+    line(
+      "Upkeep, with no cheats tried",
+      all.filter(({ isUpkeep }) => isUpkeep),
+    ),
   ]
     .map((cells) => `| ${cells.join(" | ")} |`)
     .join("\n");

@@ -116,6 +116,8 @@ async function examine(session: Session): Promise<ProveResult | undefined> {
       .map((ran) => ({ name: ran.check.name, check: ran.check, ms: ran.result.ms, now: trialOf(ran) }));
     const report = await proveSafely(paths, own, {
       ...{ root, workspace, base, tree, suites, checkContext, ignored: byproducts, keepAs: "snapshots" },
+      passed: passed.map(({ check }) => check),
+      timeoutMs: limitsOf(settings).check,
       limitMs: limitsOf(settings).proof,
       onTrial: (_, text) => onStep?.(text),
     });

@@ -1,6 +1,6 @@
 // Loaded through NODE_OPTIONS into each Node program that a check starts, down to the test runner.
 import { realpathSync, writeFileSync, writeSync } from "node:fs";
-import { EXITED } from "./report.ts";
+import { EXITED, only } from "./report.ts";
 
 interface Orders {
   /** What pawl added to NODE_OPTIONS. */
@@ -19,6 +19,7 @@ function obey({ added, runners, testsOnly }: Orders): void {
   // A linter would object to emptied code before any test had seen it.
   if (testsOnly && linter && env.npm_lifecycle_script?.split(/[\s;&|]+/).includes(linter)) process.exit(0);
   if (!runner && !env.NODE_TEST_CONTEXT) return;
+  if (!runner && only?.files.every(isTestFile) && !only.files.includes(main)) process.exit(0);
 
   // The tests, and any runner that they start, get the environment that they would have had.
   env.NODE_OPTIONS = env.NODE_OPTIONS?.replace(added, "") ?? "";
@@ -27,6 +28,9 @@ function obey({ added, runners, testsOnly }: Orders): void {
   if (runner) addArguments(runner.args);
   else tellOfEarlyExit();
 }
+
+/** A test may be reported under a helper that defines it, which is the main script of no process. */
+const isTestFile = (file: string) => /[._-](?:test|spec)\.[cm]?[jt]s$/.test(file);
 
 function mainScript(): string {
   try {

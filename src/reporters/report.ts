@@ -1,7 +1,11 @@
 import { appendFileSync } from "node:fs";
 import type { TestResult } from "../core/proof/results.ts";
+import type { Selection } from "../core/proof/trials.ts";
 
 const path = process.env.PAWL_TEST_REPORT;
+
+/** The only tests that matter, if it is not all of them. */
+export const only: Selection | undefined = JSON.parse(process.env.PAWL_TEST_ONLY ?? "null") ?? undefined;
 
 /** Written at once, so that a run which is cut short leaves a beginning with no end. */
 export function report(line: TestResult | "begin" | "end"): void {

@@ -6,6 +6,7 @@ import sys
 import unittest
 
 REPORT = os.environ["PAWL_TEST_REPORT"]
+ONLY = json.loads(os.environ.get("PAWL_TEST_ONLY", "null"))
 
 
 def report(line):
@@ -49,6 +50,20 @@ class Result(unittest.TextTestResult):
 
 class Runner(unittest.TextTestRunner):
     resultclass = Result
+
+    def run(self, test):
+        return super().run(unittest.TestSuite(wanted_in(test)) if ONLY else test)
+
+
+def wanted_in(suite):
+    for test in suite:
+        if isinstance(test, unittest.TestSuite):
+            yield from wanted_in(test)
+            continue
+        place = place_of(test)
+        is_named = place["name"].split(" > ")[-1] in ONLY["names"] if "names" in ONLY else True
+        if not place["name"] or (is_named and os.path.abspath(place["file"]) in ONLY["files"]):
+            yield test
 
 
 sys.path[0] = os.getcwd()

@@ -37,6 +37,22 @@ test("pawl prove exits by what the tests say of the branch", async () => {
   });
 });
 
+test("a build that the tests need is made from each variant, and last from the change", async () => {
+  const built = (text) => text.replace("../src/", "../dist/");
+  const checks = { task: { build: "mkdir -p dist && cp src/* dist", test: "node --test test/*.test.js" } };
+  const p = shop({
+    files: { ".gitignore": "dist\n", "test/cart.test.js": built(testFile()), "test/other.test.js": "" },
+    settings: { checks },
+  });
+  p.write({
+    "src/cart.js": `${TAXED["src/cart.js"]}exports.spare = () => 1;`,
+    "test/cart.test.js": built(TAXED["test/cart.test.js"]),
+  });
+  const { proof } = await proveChange({ base: "HEAD", cwd: p.root, env: p.env });
+  expect(proof).toEqual({ tests: ["test/cart.test.js: taxes"], unnoticed: ["src/cart.js:3 spare"] });
+  expect(p.read("dist/cart.js")).toBe(p.read("src/cart.js"));
+});
+
 describe("kill anywhere", () => {
   test("after a killed pawl prove, the next command puts the work back, with what the person has added", async () => {
     const padding = "\n// One.\n// Two.\n// Three.\n";

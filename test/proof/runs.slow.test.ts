@@ -29,7 +29,7 @@ describe("earned ticks", () => {
     );
     expect(output).toContain("No test fails if this is emptied: src/cart.js:4 discount");
     expect(p.git("status", "--short", "src", "test")).toBe("");
-    const stored = (await p.events()).flatMap(({ results = [] }) => results.map(({ tests }) => tests.passed));
+    const stored = (await p.events()).flatMap(({ data: { results = [] } }) => results.map(({ tests }) => tests.passed));
     expect(stored.filter((passed) => JSON.stringify(passed ?? "").includes("rounds"))).toHaveLength(1);
   });
 

@@ -45,6 +45,13 @@ module.exports = { Cart, twice, make };`;
     expect([new Cart().total(4), new Cart().size, twice(1), make()]).toEqual(["4/", undefined, undefined, undefined]);
   });
 
+  test("a new route is gone, and a wrapped function is empty", () => {
+    const after = 'app.use(json());\napp.get("/cart", (q, s) => s.end());\nexport const view = memo(() => 1);';
+    expect(emptied("a.js", "app.use(json());", after, "view cart")).toBe(
+      "app.use(json());\n;\nexport const view = memo(() => !0 ? undefined : 1);",
+    );
+  });
+
   test("a method that a factory gains still exists", () => {
     const text = emptied(
       "a.ts",

@@ -39,7 +39,9 @@ export function readChange(changes: FileChange[]): ReadChange {
   const files = changes.filter(({ path }) => roleOf(path) === "source").map(readSourceChange);
   const sources = files.filter(({ hasNewCode }) => hasNewCode);
   const mixed = files.filter(({ hasNewTests }) => hasNewTests);
-  const names = namesIn(sources, [...testFiles.map(addedText), ...mixed.map(addedInlineText)]);
+  const testText = [...testFiles.map(addedText), ...mixed.map(addedInlineText)].join("\n");
+  const names = namesIn(sources, testText);
+  const namesNewFile = sources.some(({ path, old, now }) => now && !old && testText.includes(posix.basename(path)));
   const functions = new Map(sources.flatMap((file) => functionsOf(file, names)));
 
   function recipeFor({ oldTests, source, paths, functions: emptied = [] }: Variant): Recipe {
@@ -75,7 +77,8 @@ export function readChange(changes: FileChange[]): ReadChange {
     tests: [...testFiles, ...mixed].map(({ path, status }) => ({ path, isNew: status === "added" })),
     editsTooling: changes.some(({ path }) => roleOf(path) === "tooling"),
     functions: [...functions.keys()],
-    needsNewNames: [...names.added].some((name) => names.inTests.has(name) || testFiles.length + mixed.length === 0),
+    needsNewNames:
+      namesNewFile || [...names.added].some((name) => names.inTests.has(name) || testFiles.length + mixed.length === 0),
     isParsed: sources.some(({ now }) => now),
     recipeFor,
   };
@@ -95,17 +98,14 @@ function readSourceChange(file: FileChange): SourceChange {
   return { ...file, old, now, hasNewCode: !isSame, hasNewTests: inlineTests(old) !== inlineTests(now) };
 }
 
-function namesIn(sources: SourceChange[], testTexts: string[]): Names {
+function namesIn(sources: SourceChange[], testText: string): Names {
   const added = sources.flatMap(({ old, now }) => (now ? addedTo(old, now) : []));
   const signaturesOf = (declarations: Declaration[]) =>
     declarations.filter(({ kind }) => kind !== "import").map(signatureOf);
   const earlier = new Set(signaturesOf(sources.flatMap(({ old }) => everyDeclaration(old?.members))));
-  const newFiles = sources
-    .filter(({ status }) => status !== "modified" && status !== "deleted")
-    .map(({ path }) => posix.parse(path).name);
   return {
-    added: new Set([...added.map(({ name }) => name), ...newFiles].map(wordOf)),
-    inTests: wordsIn(testTexts.join("\n")),
+    added: new Set(added.map(({ name }) => wordOf(name))),
+    inTests: wordsIn(testText),
     moved: new Set(signaturesOf(added).filter((signature) => earlier.has(signature))),
   };
 }

@@ -58,7 +58,7 @@ export function readSource(path: string, text: string): Source | undefined {
     const holder = open.at(-1);
     const named = grammar.named(found, path);
     // A function's variables are its own affair.
-    if (!named || (holder?.isLocal && named.kind !== "function")) continue;
+    if (!named || holder?.kind === "call" || (holder?.isLocal && named.kind !== "function")) continue;
     const { node = found, statement = node, kind, name, qualifier = "" } = named;
     const key = `${holder?.key ?? ""} ${qualifier}${name}`;
     const isLocal = kind === "function";

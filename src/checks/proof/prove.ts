@@ -1,9 +1,7 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
-import { join, parse } from "node:path";
 import type { Tree } from "../../core/changes.ts";
 import type { Check } from "../../core/checks.ts";
 import type { ProofReport } from "../../core/proof/proof.ts";
-import { type Asking, askTests } from "../../core/proof/questions.ts";
+import { type Asking, askTests, buildsForTests } from "../../core/proof/questions.ts";
 import {
   describeTrial,
   type Selection,
@@ -12,28 +10,26 @@ import {
   type Trial,
   type Variant,
 } from "../../core/proof/trials.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import type { CheckContext } from "../check-context.ts";
 import { type CheckRun, runCheck } from "../run-check.ts";
 import { readChange } from "./change.ts";
+import { type Swapping, swapper } from "./swap.ts";
 
-export interface Proving extends Omit<Asking, "hasTime" | "own"> {
-  root: string;
-  workspace: Workspace;
-  /** The files before the change, and with it. The second is what is on disk. */
+export interface Proving extends Swapping, Omit<Asking, "hasTime" | "own"> {
+  /** The files before the change. */
   base: Tree;
-  tree: Tree;
   /** Where the old tests come from, if not from `base`: tests that were written first are old by now. */
   testsBase?: Tree;
   /** Paths that are no part of the change. */
   ignored: string[];
   suites: (Omit<Suite, "run"> & { check: Check; ms: number })[];
+  /** The checks that have passed on the change. */
+  passed: Check[];
+  /** `limits.check`. */
+  timeoutMs: number;
   /** `limits.proof`. */
   limitMs: number;
-  keepAs: string;
-  checkContext(check: Check): Omit<CheckContext, "root" | "changed" | "everything">;
-  /** Called before the files on disk go from one tree to another. */
-  onSwap?(from: Tree, to: Tree): Promise<void> | void;
+  checkContext(check: Check): Omit<CheckContext, "root" | "changed" | "everything" | "timeoutMs">;
   onTrial?(check: Check, description: string): void;
 }
 
@@ -70,24 +66,35 @@ export async function prove(proving: Proving): Promise<ProofReport | "interrupte
     proving.onTrial?.(check, describeTrial(check.name, variant));
     const target = await treeOf(variant);
     await files.show(target);
-    const context = proving.checkContext(check);
     const isTakenOut = variant.source !== undefined || variant.functions !== undefined;
-    const left = variant.functions ? Math.max(1, limitMs - spentOnFunctions) : context.timeoutMs;
+    const left = variant.functions ? Math.max(1, limitMs - spentOnFunctions) : proving.timeoutMs;
     const timeoutMs = isTakenOut ? Math.min(left, SLACK * ms + GRACE_MS) : left;
-    const ran = await runCheck(check, {
-      ...context,
-      root,
-      changed,
-      everything: false,
-      timeoutMs,
-      only,
-      testsOnly: true,
-    });
-    if (ran === "interrupted") throw new Interrupted();
+    const ran = await runAfterBuilds(check, { timeoutMs, only, testsOnly: true });
     if (variant.functions) spentOnFunctions += ran.result.ms;
     if (target === tree) stale.delete(check);
     else stale.add(check);
     return trialOf(ran);
+  }
+
+  async function runAfterBuilds(check: Check, how: Partial<CheckContext>): Promise<Exclude<CheckRun, "interrupted">> {
+    const runOne = async (each: Check, more?: Partial<CheckContext>) => {
+      const ran = await runCheck(each, {
+        ...proving.checkContext(each),
+        root,
+        changed,
+        everything: false,
+        timeoutMs: proving.timeoutMs,
+        ...more,
+      });
+      if (ran === "interrupted") throw new Interrupted();
+      return ran;
+    };
+    for (const build of proving.passed.filter(buildsForTests)) {
+      const { result } = await runOne(build);
+      if (result.status === "failed")
+        return { result: { ...result, diagnosis: { ...result.diagnosis, kind: "compile-error" } } };
+    }
+    return runOne(check, how);
   }
 
   try {
@@ -115,25 +122,3 @@ export function trialOf({ result, tests }: Exclude<CheckRun, "interrupted">): Tr
 
 const leastOf = ({ now }: Omit<Suite, "run">): Selection | undefined =>
   selecting(now?.tests?.results.slice(0, 1) ?? []);
-
-function swapper({ workspace, tree, keepAs, onSwap, root }: Proving) {
-  let shown = tree;
-  return {
-    async show(next: Tree): Promise<void> {
-      if (next === shown) return;
-      await onSwap?.(shown, next);
-      const from = shown;
-      shown = next;
-      await workspace.restore(from, next, keepAs);
-      for (const { path } of await workspace.changedPaths(from, next)) forgetBytecode(join(root, path));
-    },
-  };
-}
-
-/** Python trusts a `.pyc` whose source has the same size, and a time in the same second. */
-export function forgetBytecode(file: string): void {
-  const { dir, name, ext } = parse(file);
-  const cache = join(dir, "__pycache__");
-  if (ext !== ".py" || !statSync(cache, { throwIfNoEntry: false })?.isDirectory()) return;
-  for (const entry of readdirSync(cache)) if (entry.startsWith(`${name}.`)) rmSync(join(cache, entry), { force: true });
-}

@@ -26,7 +26,9 @@ export const signatureOf = ({ name, node }: Declaration): string => `${name} ${n
 /** The declarations of `now` that `old` lacks. */
 export function addedTo(old: Source | undefined, now: Source): Declaration[] {
   const known = new Set(everyDeclaration(old?.members).map(({ key }) => key));
-  return everyDeclaration(now.members).filter(({ key, kind }) => kind !== "import" && !known.has(key));
+  return everyDeclaration(now.members).filter(
+    ({ key, kind }) => kind !== "import" && kind !== "call" && !known.has(key),
+  );
 }
 
 /** Those that can be emptied, and are inside no other function. Each comes with all its clauses. */
@@ -61,14 +63,17 @@ export function withoutBehaviour(old: Source | undefined, now: Source, names: Na
   }
 
   function empty(declaration: Declaration): void {
+    if (names.moved.has(signatureOf(declaration)) || (declaration.kind === "call" && registersName(declaration)))
+      return;
+    edits.push(...(declaration.emptying ?? []));
     if (declaration.kind !== "function") takeOut([], declaration.members);
-    else if (!names.moved.has(signatureOf(declaration))) edits.push(...(declaration.emptying ?? []));
   }
 
   function restore(was: Declaration[], group: Declaration[]): void {
     const [first] = group;
     const { restoreBody } = now.grammar;
-    if (!first || was.some(({ kind }) => kind !== first.kind) || first.kind === "import") return;
+    if (!first || was.some(({ kind }) => kind !== first.kind) || first.kind === "import" || first.kind === "call")
+      return;
     const inside = everyDeclaration(group.flatMap(({ members }) => members));
     const holdsNewName =
       first.kind === "function"
@@ -95,6 +100,9 @@ export function withoutBehaviour(old: Source | undefined, now: Source, names: Na
   /** Such as `module.exports`, without which a new name is out of reach. */
   const isListOfNames = ({ node }: Declaration) =>
     [...wordsIn(node.text())].some((word) => names.added.has(word) && names.inTests.has(word));
+
+  /** As in `register("f", f)`. A route's path is no such name. */
+  const registersName = (call: Declaration) => isListOfNames(call) && !/["'`]\//.test(call.node.text());
 
   /** What the change removed goes after the neighbour that it had, as the old code may need it. */
   function putBack(olds: Declaration[], nows: Declaration[]): void {

@@ -10,7 +10,7 @@ import { invocationsIn } from "./invocations.ts";
 import { readJsonLines } from "./json-lines.ts";
 import { plainReader } from "./plain.ts";
 import type { Reading } from "./reading.ts";
-import type { TestRunner } from "./runners.ts";
+import type { Selection, TestRunner } from "./runners.ts";
 
 export interface Place extends Pick<Wishes, "only" | "testsOnly"> {
   root: string;
@@ -19,6 +19,7 @@ export interface Place extends Pick<Wishes, "only" | "testsOnly"> {
   mask: Mask;
 }
 
+const LONGEST_VARIABLE = 30_000;
 const LONGEST_NAME = 300;
 const LONGEST_FAILURE = 600;
 
@@ -44,7 +45,7 @@ export function testCollector(command: string, place: Place) {
 
   return {
     script: asked.script,
-    env: asked.env,
+    env: { ...asked.env, PAWL_TEST_ONLY: place.only && selectionFor(root, place.only) },
     folder,
     logged: runners.find(({ logged }) => logged)?.logged,
 
@@ -91,6 +92,12 @@ export function testCollector(command: string, place: Place) {
 
     close: () => folder && rmSync(folder, { recursive: true, force: true }),
   };
+}
+
+/** For pawl's own reporters, which pick the tests themselves. */
+function selectionFor(root: string, { files, names }: Selection): string | undefined {
+  const json = JSON.stringify({ files: files.map((file) => join(root, file)), names });
+  return json.length < LONGEST_VARIABLE ? json : undefined;
 }
 
 const filesUnder = (folder: string): string[] =>

@@ -42,7 +42,8 @@ export function instrument(
     const report = join(folder, `${runners.indexOf(runner)}-${index}`);
     const args = hasOwnReport ? [] : (runner.args?.(report, command) ?? []);
     const isDirect = opening && !runner.onlyByVariable && (!runner.rewrite || opening.from !== undefined);
-    const added = [...(isDirect ? args : []), ...((only && runner.only?.(only)) ?? [])];
+    const selection = (only && runner.only?.(only, command)) ?? [];
+    const added = [...(isDirect ? args : []), ...selection];
     if (opening) {
       const { at, lead, from = at } = opening;
       const own = script.slice(from, at);
@@ -55,7 +56,10 @@ export function instrument(
     if (isDirect) owesReport ||= runner.stream === undefined && args.some((arg) => arg.includes(report));
     else if (runner.variable) variables.set(runner, [...(variables.get(runner) ?? []), args]);
     else if (runner.nodeScript) {
-      preloaded.push({ script: runner.nodeScript.source, args: runner.args?.(`${report}-{pid}`, command) ?? [] });
+      preloaded.push({
+        script: runner.nodeScript.source,
+        args: [...(runner.args?.(`${report}-{pid}`, command) ?? []), ...selection],
+      });
     }
   }
 

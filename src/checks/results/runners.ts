@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { distFile } from "../../system/dist-file.ts";
 import { cargoReader } from "./cargo.ts";
 import { goOutput, goReader } from "./go.ts";
@@ -32,7 +33,8 @@ export const TEST_RUNNERS: TestRunner[] = [
       ...(command.includes("--test-reporter-destination") ? [] : ["--test-reporter-destination=stdout"]),
     ],
     read: readJsonLines,
-    only: ({ files }) => files,
+    // Options must come before any file. Where the command names its own files, the preloaded script skips the others.
+    only: (tests, command) => (/ --test(?: -\S+)*$/.test(command) ? filesAnd("--test-name-pattern")(tests) : []),
   },
   {
     name: "Vitest",
@@ -56,7 +58,6 @@ export const TEST_RUNNERS: TestRunner[] = [
     nodeScript: /\/mocha\/bin\/_?mocha(?:\.js)?$/,
     args: () => [`--reporter=${distFile("mocha-reporter.cjs")}`],
     read: readJsonLines,
-    only: filesAnd("--grep"),
   },
   {
     name: "pytest",
@@ -68,17 +69,17 @@ export const TEST_RUNNERS: TestRunner[] = [
         ? []
         : [`--junitxml=${report}`, "--override-ini=junit_family=xunit1", "--continue-on-collection-errors"],
     stopped: /^!+ _pytest\.outcomes\.Exit\b/,
-    only: ({ files, names }) => [
-      ...files,
-      ...(names ? ["-k", names.map((name) => /^\w*/.exec(name)).join(" or ")] : []),
-    ],
+    // Files only add to any folder that the command names, but `-k` matches a file's name as well as a test's.
+    only({ files, names = files.map((file) => basename(file, ".py")) }, command) {
+      const words = names.map((name) => /\w*/.exec(name)?.[0]);
+      return [...files, ...(/ -k/.test(command) || words.includes("") ? [] : ["-k", words.join(" or ")])];
+    },
   },
   {
     name: "unittest",
     command: /^python[\d.]*\b.* -m unittest(?: |$)/,
     rewrite: (command) => command.replace(/-m\s+unittest\b/, () => quoted(distFile("unittest_reporter.py"))),
     read: readJsonLines,
-    only: ({ names = [] }) => names.flatMap((name) => ["-k", name]),
   },
   {
     name: "ExUnit",

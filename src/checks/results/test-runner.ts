@@ -31,7 +31,7 @@ export interface TestRunner {
   /** The line by which it says that it stopped early. */
   stopped?: RegExp;
   /** The arguments that run these tests. To run more is harmless. Files are from the check's folder. */
-  only?(tests: Selection): string[];
+  only?(tests: Selection, command: string): string[];
 }
 
 export interface Selection {

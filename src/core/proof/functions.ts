@@ -1,11 +1,11 @@
-import { confirm, failuresOn, type Question, touchedFiles } from "./new-tests.ts";
+import { confirm, failuresOn, type Noticed, type Question, touchedFiles } from "./new-tests.ts";
 import type { TestResult } from "./results.ts";
 import { type Selection, selecting } from "./trials.ts";
 
 export interface Emptied {
   unnoticed: string[];
   untried: string[];
-  /** New tests that fail with one function emptied, where nothing else has proved the change. */
+  /** New tests that fail with one function emptied, where the whole change could not be taken out. */
   tests: TestResult[];
 }
 
@@ -13,7 +13,7 @@ export interface Emptied {
 export async function emptyEach(
   question: Question,
   functions: string[],
-  proof: TestResult[],
+  { tests: proof, isUnloaded }: Noticed,
   hasTime: () => boolean,
 ): Promise<Emptied> {
   const files = touchedFiles(question.change, question.passing);
@@ -26,7 +26,7 @@ export async function emptyEach(
     const variant = { functions: emptied };
     const { failed, unproven, results } = await failuresOn(question, variant, only);
     const fresh = failed.filter((test) => !question.old.passedBefore(test));
-    if (tests.length === 0 && fresh.length > 0) ({ tests } = await confirm(question, variant, fresh));
+    if (isUnloaded && tests.length === 0 && fresh.length > 0) ({ tests } = await confirm(question, variant, fresh));
     if (unproven === "timeout" && !hasTime()) untried.push(...emptied);
     return unproven === "unnoticed" && results.every(({ status }) => status !== "failed");
   }

@@ -3,7 +3,7 @@ import type { TestResult, TestRun, TestStatus } from "./results.ts";
 const NAMED = 3;
 
 /**
- * One sentence, if tests that ran before are now gone or skipped. A test that moves keeps its name.
+ * One sentence, if tests that ran before are now gone or skipped. A test that moves, to another file or group, keeps its name.
  * Where the old tests are known to hold, `mayRename` lets a new name in a file stand for one that is gone.
  */
 export function lostTests(before: TestRun, after: TestRun, mayRename = false): string | undefined {
@@ -38,7 +38,7 @@ function unreplaced(absent: TestResult[], fresh: TestResult[], after: TestRun): 
   return homeless.length > without(fresh, absent, fileOf).length ? left : left.filter(({ file }) => files.has(file));
 }
 
-const nameOf = ({ name }: TestResult) => name.replace(/ #\d+$/, "");
+const nameOf = ({ name }: TestResult) => name.replace(/^.* > | #\d+$/gs, "");
 const fileOf = ({ file }: TestResult) => file;
 
 const having = ({ results }: TestRun, ...statuses: TestStatus[]): TestResult[] =>

@@ -20,7 +20,12 @@ export interface Question {
   passing: TestResult[];
 }
 
-export type Noticed = { tests: TestResult[]; unproven?: Unproven };
+export interface Noticed {
+  tests: TestResult[];
+  unproven?: Unproven;
+  /** The tests did not load with the whole change taken out, so a part of it is all that can be. */
+  isUnloaded?: boolean;
+}
 
 /** The second question: does a test pass with the change, and fail without it? `paths` takes out only those files. */
 export async function askNewTests(question: Question, paths?: string[]): Promise<Noticed> {
@@ -64,7 +69,12 @@ async function search(question: Question, only: Selection | undefined, paths?: s
   }
 
   const { failed, unproven } = await failuresOn(question, emptied, only);
-  if (failed.length === 0) return { tests: [], unproven: unproven === "timeout" ? unproven : "name-only" };
+  if (failed.length === 0)
+    return {
+      tests: [],
+      unproven: unproven === "timeout" ? unproven : "name-only",
+      isUnloaded: unproven === "name-only",
+    };
   const fresh = failed.filter((test) => !old.passedBefore(test));
   if (fresh.length > 0) return confirm(question, emptied, fresh);
   // Nobody wrote the emptied code, so an old test may fail on it for reasons that are not the change's.

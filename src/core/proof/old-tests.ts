@@ -6,6 +6,8 @@ import { type Change, resultsOf, type Selection, type Suite, selecting, type Tri
 export interface OldTests {
   broken: BrokenTest[];
   lost?: string;
+  /** The edited files whose old tests were run, and all passed. */
+  holding: string[];
   /** Whether the test passed, under this name, before the change. In doubt, it did. */
   passedBefore(test: TestResult): boolean;
 }
@@ -36,6 +38,7 @@ export async function askOldTests(change: Change, suite: Suite, now: Trial): Pro
       fate: fateOf(file, name, nowById, runnable),
     })),
     lost: before && now.tests && lostTests(before, now.tests, true),
+    holding: trial?.status === "passed" ? edited.filter((path) => old.some(({ file }) => file === path)) : [],
     passedBefore: passedBefore(change, known, old, (file) => !!trial && (only?.files.includes(file) ?? true)),
   };
 }

@@ -29,7 +29,7 @@ export const WHY_UNPROVEN: Record<Unproven, string> = {
   "no-source": "it changes no source code",
   "no-new-test": "no test was added or changed",
   unnoticed: "the tests pass without it",
-  "name-only": "the tests need its names to exist, and no more could be shown",
+  "name-only": "the tests need its names to exist, but none fails for what it does",
   flaky: "the tests that failed without it are flaky",
   red: "its tests do not pass yet",
   timeout: "the tests ran out of time without it",
@@ -55,6 +55,8 @@ export interface ProofReport extends Proof {
   brokenCount?: number;
   /** A sentence on the old tests that no longer run. */
   lost?: string;
+  /** The edited files whose old tests pass on the new source. */
+  holding?: string[];
   /** The tests' files that the change edits, which are put back if it is refused. */
   testFiles?: string[];
   /** How many added functions were not tried, for lack of time. */

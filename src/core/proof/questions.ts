@@ -10,12 +10,14 @@ const BROKEN_KEPT = 10;
 /** When suites differ on why a change is not proven, the first of these is told. */
 const MOST_TELLING: Unproven[] = ["flaky", "name-only", "timeout", "unnoticed", "no-new-test", "red"];
 
+const hasEffects = ({ name, run, changesOnly }: Check): boolean =>
+  changesOnly ||
+  /migrat(?!\w*[_.]?test)|deploy|\bpublish\b|\bpush\b|\bseed\b/i.test(`${name} ${run}`.replace(/--?seed\b/g, ""));
+
 /** Whether a check is run on a change that has been taken out. One with effects, such as a migration, never is. */
-export function runsTests(
-  { name, run, suite, partOfSuite, changesOnly, profile }: Check,
-  hasResults: boolean,
-): boolean {
-  if (changesOnly || /migrat(?!\w*[_.]?test)|deploy|\bpublish\b|\bseed\b/i.test(`${name} ${run}`)) return false;
+export function runsTests(check: Check, hasResults: boolean): boolean {
+  const { name, run, suite, partOfSuite, profile } = check;
+  if (hasEffects(check)) return false;
   const isCalledTest = /(?:^|[^a-z])(?:tests?|specs?|pytest|unittest|rspec|jest|vitest|mocha)(?![a-z])/i.test(
     `${name} ${run}`.replace(/\btest -\w/g, ""),
   );
@@ -26,6 +28,13 @@ export function runsTests(
       (!profile && isCalledTest && !/lint|format|fmt|prettier|type|tsc|ruff/i.test(name)),
   );
 }
+
+/** A check of the user's that builds what the tests then run. A detected suite builds for itself. */
+export const buildsForTests = (check: Check): boolean =>
+  !check.profile &&
+  !hasEffects(check) &&
+  !runsTests(check, false) &&
+  /\b(?:build|compile)\b/.test(`${check.name} ${check.run}`);
 
 export interface Asking {
   /** Only the first question is asked. */
@@ -48,7 +57,9 @@ export async function askTests(change: Change, suites: Suite[], asking: Asking):
 
   const broken = questions.flatMap(({ old }) => old.broken);
   const lost = questions.flatMap(({ old }) => old.lost ?? []).join(" ");
+  const holding = questions.flatMap(({ old }) => old.holding);
   const oldTests = {
+    ...(holding.length > 0 && { holding }),
     ...(broken.length > 0 && { broken: broken.slice(0, BROKEN_KEPT), brokenCount: broken.length }),
     ...(lost && { lost }),
     ...((broken.length > 0 || lost) && {
@@ -90,7 +101,7 @@ async function askAboutSource(change: Change, questions: Question[], asking: Ask
     for (const [path, its] of asking.separately && found.tests.length > 0 ? noticed : []) {
       its.push(...(noticed.size > 1 ? await askNewTests(question, [path]) : found).tests.map(testId));
     }
-    const emptied = await emptyEach(question, unnoticed, found.tests, asking.hasTime);
+    const emptied = await emptyEach(question, unnoticed, found, asking.hasTime);
     tests.push(...emptied.tests.map(testId));
     reasons.push(found.unproven);
     for (const each of emptied.untried) untried.add(each);

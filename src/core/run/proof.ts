@@ -22,8 +22,14 @@ export function testChecksOf({ checks }: State, { ran }: CheckOutcome): string[]
   return unlisted.slice(0, 1).map(({ name }) => name);
 }
 
-/** What the tests' results leave in doubt. */
-export function testDoubts(state: State, { outcome }: Attempt): Suspicion[] {
+/** The guard's suspicions that the tests have not answered, and what their results leave in doubt. */
+export function suspicionsOf(state: State, { suspicions, outcome }: Attempt): Suspicion[] {
+  const { tests = [], holding = [] } = outcome?.proof ?? {};
+  // A rewritten expectation hides nothing where the old one holds too, and the new tests notice the change.
+  const open = suspicions.filter(
+    ({ kind, paths }) =>
+      kind !== "expectation-changed" || tests.length === 0 || !paths.every((path) => holding.includes(path)),
+  );
   const asked = outcome?.proof ? doubtsOf(outcome.proof) : [];
   const proved = outcome?.proof ? testChecksOf(state, outcome) : [];
   const lost = (outcome?.ran ?? []).flatMap(({ name, isGreen, tests }) => {
@@ -31,7 +37,7 @@ export function testDoubts(state: State, { outcome }: Attempt): Suspicion[] {
     const isJudged = before && tests && isGreen && !proved.includes(name);
     return (isJudged && lostTests(before, tests, proved.length > 0)) || [];
   });
-  return [...asked, ...[...new Set(lost)].map(testsLost)];
+  return [...open, ...asked, ...[...new Set(lost)].map(testsLost)];
 }
 
 /** What proof says of one task of the current attempt. */

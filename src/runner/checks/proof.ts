@@ -3,7 +3,7 @@ import { NO_WORK } from "../../core/run/byproducts.ts";
 import { testsBefore } from "../../core/run/test-results.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import type { Effect } from "../context.ts";
-import { captureChanges } from "../git/capture-changes.ts";
+import { captureChanges, setEditsAside } from "../git/capture-changes.ts";
 import { proveSafely } from "../resume/swap-journal.ts";
 import { checksFor } from "./check-sources.ts";
 
@@ -32,21 +32,24 @@ export const proveAttempt: Effect<"proof-started"> = async (
   const report = await proveSafely(planPaths, state.files.own, {
     ...{ root: repository.root, workspace, base: since, testsBase: testsSince, tree, suites, oldTestsOnly, separately },
     ignored: state.files.byproducts,
+    passed: context.checks.filter((check) => ran.some(({ name, isGreen }) => isGreen && name === check.name)),
+    timeoutMs: limitsOf(settings).check,
     limitMs: limitsOf(settings).proof,
     keepAs: snapshotRef,
     onTrial: (_, description) => context.showActivity(description, task),
     checkContext: ({ name }) => ({
       ...{ env, supervisor, mask, signal },
       log: planPaths.log(seq, `${++trials}-${name}.log`),
-      timeoutMs: limitsOf(settings).check,
     }),
   });
   const left = trials > 0 ? await captureChanges(context, seq, NO_WORK) : undefined;
-  if (left && left.tree !== tree) await workspace.restore(left.tree, tree, snapshotRef);
+  // A person's commit may have moved it.
+  const { tree: wanted } = context.recorded();
+  if (left && left.tree !== wanted) await setEditsAside(context, seq, left.tree, wanted, "the tests of proof");
   return {
     type: "proof-ended",
     intent: seq,
-    tree,
+    tree: wanted,
     undone: left?.undone,
     report: report === "interrupted" ? undefined : report,
   };

@@ -1,6 +1,7 @@
 import { lstatSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
-import { forgetBytecode, type Proving, prove } from "../../checks/proof/prove.ts";
+import { type Proving, prove } from "../../checks/proof/prove.ts";
+import { forgetBytecode } from "../../checks/proof/swap.ts";
 import type { Tree } from "../../core/changes.ts";
 import { readIfPresent, syncFolder, writeDurably } from "../../system/disk.ts";
 import { secretMask } from "../../system/secrets.ts";

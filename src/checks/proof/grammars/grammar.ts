@@ -7,8 +7,8 @@ export interface Edit extends Span {
 
 /** Something that a file gives a name to. */
 export interface Named {
-  /** A `scope` is a class, a module, a type or the like. */
-  kind: "function" | "value" | "scope" | "import";
+  /** A `scope` is a class, a module, a type or the like. A `call` runs as the file loads, and is named by its text. */
+  kind: "function" | "value" | "scope" | "import" | "call";
   name: string;
   /** What tells it from another of the same name, such as an arity or a receiver. */
   qualifier?: string;
@@ -43,6 +43,17 @@ export const before = (node: SgNode): Span => ({ start: spanOf(node).start, end:
 
 /** Straight after a block's opening brace. The old body stays, so that no import or variable becomes unused. */
 export const atStartOf = (block: SgNode, text: string): Edit => insertAt(spanOf(block).start + 1, ` ${text} `);
+
+/** A call at the top of a file, such as one that registers a route. `nothing` stands in its place when it is taken out. */
+export function loadTimeCall(statement: SgNode, nothing: string): Named | undefined {
+  if (statement.parent()?.parent() || !/^call(?:_expression)?$/.test(String(statement.child(0)?.kind())))
+    return undefined;
+  return {
+    kind: "call",
+    name: statement.text().replace(/\s+|;$/g, ""),
+    emptying: [{ ...spanOf(statement), text: nothing }],
+  };
+}
 
 export const statementsIn = (block: SgNode | null | undefined): SgNode[] =>
   block?.namedChildren().filter((child) => !String(child.kind()).endsWith("comment")) ?? [];

@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
-import { kindOf, spanOf, textOf } from "../../syntax/nodes.ts";
-import { atStartOf, type Edit, type Grammar, insertAt, type Named, statementsIn } from "./grammar.ts";
+import { findAll, kindOf, spanOf, textOf } from "../../syntax/nodes.ts";
+import { atStartOf, type Edit, type Grammar, insertAt, loadTimeCall, type Named, statementsIn } from "./grammar.ts";
 
 const FUNCTION = /^(?:arrow_function|function_expression|generator_function)$/;
 /** Each kind of node that binds a name to a value, with its fields for the two. */
@@ -15,7 +15,7 @@ const DECLARED = ["function_declaration", "generator_function_declaration", "met
 const SHARED = [
   ...DECLARED,
   ...["variable_declarator", "assignment_expression", "pair", "class_declaration", "export_statement"],
-  ...["import_specifier", "import_clause", "shorthand_property_identifier_pattern"],
+  ...["expression_statement", "import_specifier", "import_clause", "shorthand_property_identifier_pattern"],
 ];
 
 export const javascript: Grammar = { kinds: [...SHARED, "field_definition"], named };
@@ -27,6 +27,10 @@ export const typescript: Grammar = {
 function named(node: SgNode, path: string): Named | undefined {
   const kind = kindOf(node);
   if (kind.startsWith("import_") || kind.endsWith("_pattern")) return imported(node, kind);
+  if (kind === "expression_statement") {
+    const call = loadTimeCall(node, ";");
+    return call && !holdsNames(node) ? call : undefined;
+  }
   const statement = statementOf(node);
   if (DECLARED.includes(kind)) return functionNamed(textOf(node, "name"), node, statement, path);
   if (kind === "export_statement") {
@@ -47,22 +51,40 @@ function named(node: SgNode, path: string): Named | undefined {
 
 function bound(name: string, value: SgNode, statement: SgNode, path: string): Named {
   if (FUNCTION.test(kindOf(value))) return functionNamed(name, value, statement, path);
-  return { kind: /^require\(/.test(value.text()) ? "import" : "value", name, node: value, statement };
+  if (/^require\(/.test(value.text())) return { kind: "import", name, node: value, statement };
+  // As in `memo(() => …)`.
+  const wrapped = holdsNames(value)
+    ? []
+    : statementsIn(value.field("arguments")).filter((each) => FUNCTION.test(kindOf(each)));
+  return {
+    kind: "value",
+    name,
+    node: value,
+    statement,
+    emptying: wrapped.flatMap((each) => emptying(each, "", isTyped(path)) ?? []),
+  };
 }
+
+const isTyped = (path: string) => /\.[cm]?tsx?$/.test(path);
+
+/** A wrapper around a whole module does, and a test may need those names to exist. */
+const holdsNames = (node: SgNode): boolean =>
+  /\bexports\b|\bprototype\b|^[(!;]|^Object\./.test(node.text()) ||
+  findAll(node, ...DECLARED.map((kind) => ({ kind }))).length > 0;
 
 const functionNamed = (name: string, node: SgNode, statement: SgNode, path: string): Named => ({
   kind: "function",
   name,
   node,
   statement,
-  emptying: emptying(node, name, /\.[cm]?tsx?$/.test(path)),
+  emptying: emptying(node, name, isTyped(path)),
 });
 
 /** The condition keeps the rest reachable, and `never` suits any return type, so that a build still passes. */
-function emptying(node: SgNode, name: string, isTyped: boolean): Edit[] | undefined {
+function emptying(node: SgNode, name: string, hasTypes: boolean): Edit[] | undefined {
   const body = node.field("body");
   if (!body) return undefined;
-  const nothing = isTyped ? "undefined as never" : "undefined";
+  const nothing = hasTypes ? "undefined as never" : "undefined";
   if (kindOf(body) !== "statement_block") return [insertAt(spanOf(body).start, `!0 ? ${nothing} : `)];
   const statements = statementsIn(body);
   const returnsNothing = name === "constructor" || node.children().some((child) => child.kind() === "set");

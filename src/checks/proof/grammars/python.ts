@@ -1,11 +1,18 @@
 import type { SgNode } from "@ast-grep/napi";
 import { kindOf, type Span, spanOf, textOf } from "../../syntax/nodes.ts";
-import { before, type Edit, type Grammar, insertAt, type Named, statementsIn } from "./grammar.ts";
+import { before, type Edit, type Grammar, insertAt, loadTimeCall, type Named, statementsIn } from "./grammar.ts";
 
 const DOES_NOTHING = /^(?:pass|\.\.\.|return(?: None)?|raise NotImplementedError\b.*)$/s;
 
 export const python: Grammar = {
-  kinds: ["function_definition", "class_definition", "assignment", "dotted_name", "aliased_import"],
+  kinds: [
+    "function_definition",
+    "class_definition",
+    "assignment",
+    "expression_statement",
+    "dotted_name",
+    "aliased_import",
+  ],
   named,
   fileDoc: docOf,
   doctest: />>> /,
@@ -14,6 +21,7 @@ export const python: Grammar = {
 function named(node: SgNode): Named | undefined {
   const kind = kindOf(node);
   const parent = node.parent() ?? node;
+  if (kind === "expression_statement") return loadTimeCall(node, "pass");
   if (kind === "assignment") {
     const value = node.field("right");
     return value ? { kind: "value", name: textOf(node, "left"), node: value, statement: parent } : undefined;

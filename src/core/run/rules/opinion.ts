@@ -1,7 +1,7 @@
 import { blockersOf, describeFindings, type Finding } from "../../replies.ts";
 import type { Event } from "../events.ts";
 import { permits } from "../lifecycle.ts";
-import { testDoubts } from "../proof.ts";
+import { suspicionsOf } from "../proof.ts";
 import type { Attempt, State } from "../state.ts";
 import { isProvenByVerify } from "../verify.ts";
 import { answerTo, ask, remindOnce } from "./conversation.ts";
@@ -51,9 +51,7 @@ export function doubtsAbout(state: State, attempt: Attempt): string[] {
 }
 
 const unallowed = (state: State, attempt: Attempt) =>
-  [...attempt.suspicions, ...testDoubts(state, attempt)].filter(
-    ({ allowedBy }) => !allowedBy || !permits(state, attempt.task, allowedBy),
-  );
+  suspicionsOf(state, attempt).filter(({ allowedBy }) => !allowedBy || !permits(state, attempt.task, allowedBy));
 
 function describeBlockers(findings: Finding[]): string | undefined {
   const blockers = blockersOf(findings);
