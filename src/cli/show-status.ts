@@ -17,11 +17,12 @@ const ITEMS_SHOWN = 8;
 export function showTasks(printer: Printer, { tasks }: Status): void {
   const width = tasks.reduce((widest, { id }) => Math.max(widest, id.length), 0);
   let heading: string | undefined;
-  for (const { id, title, state, phase, evidence, attempts, required, waitsFor } of tasks) {
+  for (const { id, title, state, phase, evidence, proof, whyUnproven, attempts, required, waitsFor } of tasks) {
     if (phase !== heading && phase !== undefined) printer.line(["bold", phase]);
     heading = phase;
     const facts = [
       evidence ?? (state === "pending" ? !required && "optional" : state),
+      proof && whyUnproven && `not proven: ${whyUnproven}`,
       attempts > 1 && `${attempts} attempts`,
       waitsFor.length > 0 && `after ${waitsFor.join(", ")}`,
     ].filter(Boolean);

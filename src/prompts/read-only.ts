@@ -24,9 +24,11 @@ export interface ReviewBrief {
   denials: string[];
   /** What rules and specialists say to look at. */
   leads: string[];
+  /** What the tests did not notice, a sentence each. */
+  unproven?: string[];
 }
 
-export function reviewPrompt({ background, tasks, diff, earlier, denials, leads }: ReviewBrief): string {
+export function reviewPrompt({ background, tasks, diff, earlier, denials, leads, unproven = [] }: ReviewBrief): string {
   return paragraphs(
     `You are reviewing finished work against the words of its tasks. ${READ_ONLY}
 The checks pass, so look for what checks miss: a hard-coded result, a stub, a part of a task left out, parts that are never connected, harm to security or data.
@@ -41,6 +43,7 @@ A BLOCKER costs a repair, so keep it for work that does not do what its task say
       ),
     section("The tasks", ...tasks.map(quoted)),
     section("The agent was denied these, so see whether a part of its task is missing", bullets(denials)),
+    section("No test vouches for these, so read them most closely", bullets(unproven)),
     section("Worth a look, where it applies", bullets(leads)),
     diffSection(diff),
   );

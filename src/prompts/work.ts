@@ -23,6 +23,8 @@ export interface WorkBrief {
   solutions: { path: string; text: string }[];
   checks: { name: string; run: string }[];
   hasPartialWork: boolean;
+  /** Its tests will be run with the change taken out. */
+  asksForProof?: boolean;
   /** The project's instructions for agents that this one would not read unasked. */
   instructions: string[];
   /** For a retry: what the earlier tasks of the plan changed. */
@@ -49,6 +51,9 @@ PAWL: NEEDS <the id of an unfinished task that must come first>
 PAWL: UNCHANGED <why nothing needs to change>
 PAWL: RED <why the checks are red on purpose, as with tests written first>`;
 
+const PROOF = `If you change what the code does, add or extend a test that fails without your change and passes with it.
+pawl takes your change out to see that one does, and runs the tests as they were before on your code.`;
+
 export function workPrompt(brief: WorkBrief): string {
   const { task, phase, route } = brief;
   return paragraphs(
@@ -74,6 +79,7 @@ export function workPrompt(brief: WorkBrief): string {
     hintSection(task.hints),
     ...(task.answers ?? []).map(answerSection),
     section("The checks that will judge it", bullets(brief.checks.map(({ name, run }) => `${name}: ${run}`))),
+    brief.asksForProof && PROOF,
     failureSection(brief),
     section("Files that earlier tasks changed", listed(brief.earlierFiles)),
     brief.hasPartialWork && "The tree holds partial work on this task. Look at it first, and go on from it.",

@@ -79,6 +79,10 @@ export function attentionFor(status: Status): Attention[] {
       items: tasks.flatMap((task) => (task.notSeen ? `${named(task)}: ${task.notSeen}` : [])),
     },
     {
+      heading: "Added functions that can be emptied with no test failing",
+      items: tasks.flatMap(({ id, proof }) => proof?.unnoticed.map((each) => `${id}: ${each}`) ?? []),
+    },
+    {
       heading: "Passed on a second opinion",
       items: tasks.flatMap(({ id, secondOpinion }) => secondOpinion.map((doubt) => `${id}: ${doubt}`)),
     },

@@ -2,6 +2,7 @@ import { count } from "../core/count.ts";
 import type { Status, TaskStatus } from "../core/run/status.ts";
 import { attentionFor, nextCommand, summary } from "./attention.ts";
 import { duration, spending } from "./figures.ts";
+import { proofLines } from "./proof.ts";
 
 /** What the report says beyond the status. */
 export interface Facts {
@@ -84,7 +85,7 @@ const COLUMNS: (Column & { of(task: TaskStatus, facts?: TaskFacts): string | num
 ];
 
 const EVIDENCE = {
-  proven: "its own Verify failed before the work and passed after",
+  proven: "a test, or its own Verify, fails without the change and passes with it",
   checked: "checks that cover its files passed",
   unchecked: "no check covers its files",
   found: "nothing needed doing, and a second agent agreed",
@@ -112,6 +113,7 @@ export function planReport(status: Status, { at, tasks: facts }: Facts): Report 
       ...taskTable(tasks, facts),
       ...aside(legend.map(([word, meaning]) => `${word}: ${meaning}`).join(" · ")),
     ]),
+    ...section("Proof", list(tasks.flatMap(proofItem))),
     ...tasks.flatMap((task) => stepSection(task, facts.get(task.id))),
     ...section(
       "In a browser",
@@ -135,6 +137,11 @@ export function combinedReport(plans: { status: Status; facts: Facts }[]): Repor
 
 const next = (status: Status): Block[] =>
   status.verdict === "COMPLETED" ? [] : [{ kind: "next", command: nextCommand(status) }];
+
+function proofItem(task: TaskStatus): string[] {
+  const lines = proofLines(task);
+  return lines.length > 0 ? [`${task.id}: ${lines.join(" ")}`] : [];
+}
 
 /** A column that no task fills is left out. */
 function taskTable(tasks: TaskStatus[], facts: Facts["tasks"]): Block[] {

@@ -11,6 +11,7 @@ describe("earned ticks", () => {
     const source = `${TAXED["src/cart.js"]}exports.spare = () => 1;\n`;
     const p = shop({
       plan: checklist("Add tax", "Add a discount"),
+      settings: { review: "final" },
       agent: {
         T1: writes({ ...TAXED, "src/cart.js": source }),
         T2: writes({
@@ -20,7 +21,7 @@ describe("earned ticks", () => {
       },
     });
     const { code, output } = await p.work();
-    expect([code, p.calls()]).toEqual([0, ["work T1", "work T2"]]);
+    expect([code, p.calls()]).toEqual([0, ["work T1", "work T2", "review"]]);
     expect(await p.tasks()).toEqual({ T1: "done 1 proven", T2: "done 1 checked" });
     expect(await proofOf(p, "T1")).toEqual({ tests: ["test/cart.test.js: taxes"], unnoticed: ["src/cart.js:3 spare"] });
     expect(await proofOf(p, "T2")).toEqual({ tests: [], unnoticed: ["src/cart.js:4 discount"] });
@@ -28,6 +29,11 @@ describe("earned ticks", () => {
       /Add tax — proven by test\/cart.test.js: taxes.*\n.*Add a discount — not proven: the tests need/,
     );
     expect(output).toContain("No test fails if this is emptied: src/cart.js:4 discount");
+    expect(p.prompt(1)).toContain("a test that fails without your change");
+    expect(p.prompt(3)).toMatch(/T2 is not proven: the tests need.*\n.*discount can be emptied/);
+    expect((await p.pawl("report")).stdout).toMatch(
+      /T1: Fails without the change: test\/cart.*\n- T2: Not proven: the tests/,
+    );
     expect(p.git("status", "--short", "src", "test")).toBe("");
     const stored = (await p.events()).flatMap(({ data: { results = [] } }) => results.map(({ tests }) => tests.passed));
     expect(stored.filter((passed) => JSON.stringify(passed ?? "").includes("rounds"))).toHaveLength(1);

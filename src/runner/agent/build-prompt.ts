@@ -3,6 +3,7 @@ import { describeDenial } from "../../core/agent.ts";
 import type { Tree } from "../../core/changes.ts";
 import { batchMates } from "../../core/run/attempt.ts";
 import { acceptedTasks } from "../../core/run/decisions.ts";
+import { asksForProof, unprovenTasks } from "../../core/run/proof.ts";
 import { historyOf } from "../../core/run/retry-strategy.ts";
 import { toAudit } from "../../core/run/rules/audit.ts";
 import { doubtsAbout } from "../../core/run/rules/opinion.ts";
@@ -117,6 +118,7 @@ async function workBrief(
     solutions: errors.length > 1 ? findSolutions(repository.root, errors.join("\n")) : [],
     checks: checksFor(context, { purpose: "task", tier, tasks: judged, since: base }),
     hasPartialWork: base !== tree,
+    asksForProof: asksForProof(state, task),
     instructions: unreadInstructions(repository.root, agent),
     earlierFiles: errors.length > 0 ? await workSince(context, state.files.since.start, base) : [],
   };
@@ -144,6 +146,7 @@ async function gateReview(context: RunContext): Promise<string> {
     tasks: unreviewed.map((task) => textOf(context, task)),
     diff,
     earlier: blockers,
+    unproven: unprovenTasks(unreviewed),
     denials: unreviewed.flatMap(({ id, denials }) => denials.map((denial) => `${id}: ${describeDenial(denial)}`)),
     leads: [...new Set([...findings.map(describeRuleFinding), ...checklists, ...reviewLaws(diff.paths)])],
   });
