@@ -38,6 +38,8 @@ export default defineConfig({
       { extends: true, test: { name: "slow", include: [slow] } },
       // Agents that would add much to the install.
       { extends: true, test: { name: "more-agents", include: ["test/**/*.more-agents.ts"] } },
+      // Toolchains that are too large for CI's time.
+      { extends: true, test: { name: "stacks", include: ["test/stacks/*.stack.ts"], testTimeout: 3_600_000 } },
       // Measurements that need the tests' servers and helpers. They are not run with the tests.
       { extends: true, test: { name: "long", include: ["bench/*.bench.ts"], testTimeout: 3_600_000 } },
     ],
