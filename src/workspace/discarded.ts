@@ -52,7 +52,12 @@ export async function discarded(store: Store, before: Tree, after: Tree, earlier
   });
 }
 
-async function touchedBy(store: Store, edits: Difference[], before: Tree, { user, tasks }: EarlierWork) {
+async function touchedBy(
+  store: Store,
+  edits: Difference[],
+  before: Tree,
+  { user, head: commit = "HEAD", tasks }: EarlierWork,
+) {
   const { git, known, emptyTree } = store;
   const editOf = new Map(edits.map((edit) => [edit.path, edit]));
   const among = (work: Difference[], task?: Touched["task"]): Touched[] =>
@@ -61,7 +66,7 @@ async function touchedBy(store: Store, edits: Difference[], before: Tree, { user
       return edit ? { path, original, worked, edit, task } : [];
     });
   const users = new Set(user.filter((path) => editOf.has(path)));
-  const head = users.size > 0 && ((await findObject(git, "HEAD^{tree}"))?.id ?? emptyTree);
+  const head = users.size > 0 && ((commit && (await findObject(git, `${commit}^{tree}`))?.id) || emptyTree);
   const touched = head ? among(await treeDifferences(git, head, before)).filter(({ path }) => users.has(path)) : [];
   for (const task of edits.length > 0 ? tasks : []) {
     const key = task.from + task.to;

@@ -14,7 +14,7 @@ interface Baseline {
 }
 
 /** All the worktrees of a repository share these files, so the agents that work at once share a baseline. */
-const open = new Map<string, { baseline: Baseline; holders: Set<Store> }>();
+const open = new Map<string, { baseline: Baseline; holders: Set<string> }>();
 
 /** What git's own commands write when a branch, a remote or a submodule is added. None changes how a commit is made. */
 const BOOKKEEPING = /^(?:branch|submodule|lfs)\./;
@@ -45,9 +45,9 @@ function localFiles({ repository: { root, commonDir }, hooksPath, known }: Store
 
 export function rememberSettings(store: Store): void {
   const { commonDir } = store.repository;
-  const shared = open.get(commonDir) ?? { baseline: takeBaseline(store), holders: new Set() };
+  const shared = open.get(commonDir) ?? { baseline: takeBaseline(store), holders: new Set<string>() };
   open.set(commonDir, shared);
-  shared.holders.add(store);
+  shared.holders.add(store.dir);
   writeFileSync(recordOf(store), JSON.stringify(shared.baseline));
 }
 
@@ -68,7 +68,7 @@ export async function restoreSettings(store: Store, scope: Scope): Promise<Cavea
   try {
     return record?.endsWith("}") ? await returnTo(store, JSON.parse(record), scope) : [];
   } finally {
-    if (shared?.holders.delete(store) && shared.holders.size === 0) open.delete(commonDir);
+    if (shared?.holders.delete(store.dir) && shared.holders.size === 0) open.delete(commonDir);
     rmSync(recordOf(store), { force: true });
   }
 }

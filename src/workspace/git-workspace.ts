@@ -21,6 +21,7 @@ import { uncommitted } from "./status.ts";
 import { openStore, type Store, scratchOf } from "./store.ts";
 import { statusOf, treeDifferences } from "./trees.ts";
 import { beginWatch, endWatch, endWatchAfterCrash } from "./watch.ts";
+import { hasPersonMoved } from "./who-moved.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface WorkspaceOptions {
@@ -109,7 +110,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       }),
     endWatchAfterCrash: (endedAt) => inTurn(() => endWatchAfterCrash(store, endedAt)),
     reviewIgnored: (writer, changed) => inTurn(() => reviewIgnored(store, writer, changed)),
-    movedBy: (was) => movedBy(git, was),
+    movedBy: async (was) => (hasPersonMoved(store) ? "person" : movedBy(git, was)),
 
     commit: (request) => inTurn(() => commit(store, supervisor, request)),
     findCommit: (intent, was) => inTurn(() => findCommit(store, intent, since(was.head))),

@@ -142,7 +142,8 @@ function outputOf([command]: string[], { code, stdout, stderr }: GitResult): Buf
   throw fix ? new PawlError("waiting", message, fix) : new PawlError("fault", message);
 }
 
-export const NO_SPACE = /No space left on device|quota exceeded|Out of diskspace|File too large/i;
+export const NO_SPACE =
+  /No space left on device|quota exceeded|Out of diskspace|File too large|unable to write new.index/i;
 export const NO_SPACE_FIX = "Free some space, and run the same command. The state is whole.";
 
 const FIXES: [RegExp, string][] = [

@@ -9,6 +9,7 @@ import {
   differences,
   editTree,
   isAbsent,
+  isRegular,
   isSubmodule,
   stage,
   treeDifferences,
@@ -24,7 +25,18 @@ export async function graft(store: Store, base: Tree, source: string, paths: str
     store.git.text(["cat-file", "-t", source]),
   ]);
   const changes = all.filter(({ path }) => (wanted.has(path) || isInFolder(path)) && !store.isOwn(path));
-  return type === "commit" ? withCheckedOut(store, base, source, changes) : withChanges(store, base, changes);
+  if (type !== "commit") return withChanges(store, base, changes);
+  // A commit says nothing of the files in a submodule or a nested repository, so those stay.
+  const isInside = within([
+    ...store.known.nested,
+    ...all.filter(({ after }) => isSubmodule(after)).map(({ path }) => path),
+  ]);
+  return withCheckedOut(
+    store,
+    base,
+    source,
+    changes.filter(({ path, after }) => isRegular(after) || !isInside(path)),
+  );
 }
 
 /** Snapshots hold working bytes, so a commit's files first go through the conversions of a checkout. */

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Caveat } from "../core/caveats.ts";
-import { isEnvFile, isHiddenSource } from "../core/file-kinds.ts";
+import { hiddenSource, isEnvFile } from "../core/file-kinds.ts";
 import { MAX_TEXT_BYTES } from "./blobs.ts";
 import type { Git } from "./git.ts";
 import { readInventory, updateInventory } from "./ignored-files.ts";
@@ -40,21 +40,22 @@ function hiddenAmong(store: Store, listed: ListedFile[], changed: string[]): str
     const stats = lstatSync(file, { throwIfNoEntry: false });
     return stats && stats.size <= MAX_TEXT_BYTES ? readBytes(file, stats)?.toString() : undefined;
   };
-  let lines: string[] | undefined;
-  const isWork = (file: ListedFile) => {
-    lines ??= changed
-      .filter((path) => basename(path) !== ".gitignore")
-      .slice(0, MOST_FILES_READ)
-      .flatMap((path) => textOf(path)?.split("\n") ?? []);
-    const text = textOf(file.path);
-    return text !== undefined && isHiddenSource(file, text, lines);
-  };
   // What was the user's stays out of snapshots. What an earlier call wrote may only now be needed.
+  const agents = listed.filter(({ path }) => files.get(path)?.isAgents ?? true);
+  if (agents.length === 0) return [];
+  const lines = changed
+    .filter((path) => basename(path) !== ".gitignore")
+    .slice(0, MOST_FILES_READ)
+    .flatMap((path) => textOf(path)?.split("\n") ?? []);
+  const texts = agents.flatMap((file) => {
+    const text = textOf(file.path);
+    return text === undefined ? [] : { ...file, text };
+  });
   const isExposed = within(store.known.exposed);
-  return listed
-    .filter(({ path }) => files.get(path)?.isAgents ?? true)
-    .filter((file) => (isExposed(file.path) && files.get(file.path)?.copy && !isEnvFile(file.path)) || isWork(file))
-    .map(({ path }) => path);
+  const exposed = agents
+    .map(({ path }) => path)
+    .filter((path) => isExposed(path) && files.get(path)?.copy && !isEnvFile(path));
+  return [...new Set([...hiddenSource(texts, lines), ...exposed])];
 }
 
 /** For each of the paths that a rule ignores, that rule and where it stands. */

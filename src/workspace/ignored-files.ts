@@ -30,11 +30,11 @@ interface Inventory {
 }
 
 const copiesOf = ({ dir }: Store) => join(dir, "ignored");
-const inventoryFileOf = ({ dir }: Store) => join(dir, "ignored-inventory.json");
+const inventoryFileOf = ({ dir }: Pick<Store, "dir">) => join(dir, "ignored-inventory.json");
 const stampOf = ({ ino, size, ctimeMs }: Stats) => `${ino} ${size} ${ctimeMs}`;
 const EMPTY = JSON.stringify({ files: [], folders: [] });
 
-export function readInventory(store: Store): Inventory {
+export function readInventory(store: Pick<Store, "dir">): Inventory {
   const { files, folders } = JSON.parse(readIfPresent(inventoryFileOf(store)) ?? EMPTY);
   return { files: new Map(files), folders };
 }

@@ -32,12 +32,16 @@ export async function isPublished(git: Git): Promise<boolean> {
 const nestedAmong = (store: Store, paths: string[]) =>
   [...new Set(paths.flatMap(parentsOf))].filter((folder) => isNested(store, folder));
 
-/** The submodules that hold some of the paths, and stand at a published commit that the index does not record. */
+/** The submodules that hold some of the paths, and are gone or stand at a published commit that is not recorded. */
 export async function movedSubmodules(store: Store, paths: string[]): Promise<Difference[]> {
   const nested = nestedAmong(store, paths);
-  if (nested.length === 0) return [];
-  const [declared, recorded] = await Promise.all([declaredSubmodules(store), recordedCommits(store.git, nested)]);
+  const isGone = (folder: string) => !existsSync(join(store.repository.root, folder));
+  const gone = paths.includes(".gitmodules") ? [...new Set(paths.flatMap(parentsOf))].filter(isGone) : [];
+  if (nested.length + gone.length === 0) return [];
+  const [declared, recorded] = await Promise.all([declaredSubmodules(store), recordedCommits(store.git)]);
   const moved: Difference[] = [];
+  for (const [path, id] of [...recorded].filter(([folder]) => gone.includes(folder) && !declared.includes(folder)))
+    moved.push({ path, before: { mode: "160000", id }, after: { mode: "000000", id: "0".repeat(id.length) } });
   for (const path of nested.filter((folder) => declared.includes(folder))) {
     const git = gitInside(store, path);
     const id = await commitAt(git, "HEAD");

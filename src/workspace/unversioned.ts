@@ -2,6 +2,7 @@ import { cpSync, existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Caveat } from "../core/caveats.ts";
 import { isBuildOutput } from "../core/file-kinds.ts";
+import { readInventory } from "./ignored-files.ts";
 import { listIgnored } from "./ignored-listing.ts";
 import { copyGitFolders } from "./nested.ts";
 import { makePrivateFolder, readBytes } from "./private-copies.ts";
@@ -15,7 +16,9 @@ export function handOver(store: Store, ignored: string[]): Caveat[] {
   const { checkout, repository } = store;
   if (!checkout) return [];
   copyGitFolders(store, checkout.dir);
+  const { files } = readInventory(checkout);
   return ignored.flatMap((path): Caveat[] => {
+    if (files.get(path)?.isOutput || isSameIn(repository.root, checkout.root, path)) return [];
     const isTaken = existsSync(join(checkout.root, path));
     const aside = join(keptFolderOf(store), `${basename(repository.root)}-${Date.now()}`);
     if (isTaken) makePrivateFolder(aside);
@@ -30,9 +33,13 @@ export function keepIgnored(store: Store, checkout: string): void {
   const { root } = store.repository;
   const aside = join(keptFolderOf(store), `${basename(root)}-${Date.now()}`);
   for (const { path } of listIgnored(store).filter((file) => !isBuildOutput(file))) {
-    const theirs = readBytes(join(checkout, path));
-    if (theirs && readBytes(join(root, path))?.equals(theirs)) continue;
+    if (isSameIn(root, checkout, path)) continue;
     makePrivateFolder(aside);
     cpSync(join(root, path), join(aside, path), { verbatimSymlinks: true });
   }
+}
+
+function isSameIn(one: string, other: string, path: string): boolean {
+  const theirs = readBytes(join(other, path));
+  return theirs !== undefined && readBytes(join(one, path))?.equals(theirs) === true;
 }

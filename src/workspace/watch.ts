@@ -10,11 +10,12 @@ import { dropBrokenIndex } from "./snapshot.ts";
 import { restoreRefs } from "./spare-refs.ts";
 import type { Store } from "./store.ts";
 import { type GitCommand, takeCommands, traceEnv } from "./trace.ts";
-import { positionToReturnTo } from "./who-moved.ts";
+import { positionToReturnTo, saveReflogSize } from "./who-moved.ts";
 import type { GitOutcome, Program } from "./workspace.ts";
 
 export function beginWatch(store: Store, program: Program): Record<string, string> {
   takeCommands(store);
+  saveReflogSize(store);
   if (program === "check") return traceEnv(store);
   rememberSettings(store);
   return agentEnv(store);

@@ -1,5 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Position } from "../core/changes.ts";
+import { readIfPresent } from "../system/disk.ts";
 import { readGitState, reflogOf, reflogSize, SIGNATURE } from "./position.ts";
 import type { Store } from "./store.ts";
 
@@ -40,11 +42,20 @@ export async function positionToReturnTo(
   return { head: last.to, branch: target === branch ? branch : null, index: "" };
 }
 
+const sizeFileOf = ({ dir }: Store) => join(dir, "reflog-size");
+export const saveReflogSize = (store: Store): void =>
+  writeFileSync(sizeFileOf(store), String(store.known.reflogSize ?? ""));
+
+/** After a crash: whether a person moved HEAD since the program began, even if the agent moved it on from there. */
+export function hasPersonMoved(store: Store): boolean {
+  const start = readIfPresent(sizeFileOf(store));
+  return !!start && movesSince(store, Number(start)).some(({ message }) => !message.startsWith(SIGNATURE));
+}
+
 const verbOf = (command: string) => (command === "switch" ? "checkout" : command || "\0");
 
 /** The reflog's entries since pawl last looked, less those that went nowhere, as for `git stash`. */
-function movesSince(store: Store): Move[] {
-  const start = store.known.reflogSize;
+function movesSince(store: Store, start = store.known.reflogSize): Move[] {
   if (start === undefined || reflogSize(store) <= start) return [];
   const entries = readFileSync(reflogOf(store)).subarray(start).toString();
   return [...entries.matchAll(/^(\w+) (\w+) [^\t\n]*\t?(.*)$/gm)]

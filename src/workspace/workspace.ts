@@ -85,6 +85,8 @@ export interface IgnoredReview {
 export interface EarlierWork {
   /** The paths that hold the user's uncommitted work. */
   user: string[];
+  /** The commit that it is on top of. Default: HEAD. */
+  head?: string | null;
   tasks: { id: string; from: Tree; to: Tree; isCommitted: boolean }[];
 }
 

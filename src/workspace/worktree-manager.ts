@@ -63,10 +63,19 @@ export async function keepWorktree(
   refPrefix: string,
   name: string,
 ): Promise<string> {
+  const [{ store, tree }, head] = await Promise.all([
+    keepIgnoredFiles(worktree, env, refPrefix),
+    commitAt(gitOf(worktree, env), "HEAD"),
+  ]);
+  return keep(store, name, tree, head ? [head] : []);
+}
+
+/** Copies the ignored files that would go with a worktree to pawl's folder. That takes a snapshot, which it gives. */
+export async function keepIgnoredFiles(worktree: Repository, env: Environment, refPrefix = "refs/pawl/") {
   const dir = join(worktree.gitDir, "pawl", "last-snapshot");
   rmSync(dir, { recursive: true, force: true });
   const store = await openStore({ repository: worktree, env, dir, refPrefix }, []);
-  const [tree, head] = await Promise.all([snapshot(store), commitAt(gitOf(worktree, env), "HEAD")]);
+  const tree = await snapshot(store);
   keepIgnored(store, dirname(worktree.commonDir));
-  return keep(store, name, tree, head ? [head] : []);
+  return { store, tree };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { approve, bad, CHECK, checklist, good, object, phases, project, say } from "../support/project.ts";
+import { approve, bad, CHECK, checklist, good, hang, object, phases, project, say } from "../support/project.ts";
 import { gitRepo } from "../support/scratch.ts";
 
 /** Runs a command as a person at another terminal would: in the checkout, and with none of an agent's variables. */
@@ -161,6 +161,14 @@ describe("a person, during an attempt", () => {
     expect((await p.pawl("diff", "T2")).stdout).not.toContain("theirs");
   });
 
+  test("a commit stays when pawl is killed in that attempt, and the task is then blocked", async () => {
+    const mine = person("echo > mine.md; git add mine.md; git commit -qm Mine");
+    const p = repository({ agent: { T1: [`${mine}; ${hang}`, bad()] } });
+    await (await p.startUntilHanging()).kill();
+    expect((await p.work("--max-retries", "0")).code).toBe(3);
+    expect([p.commits(), p.git("status", "-s", "-uno")]).toEqual([["Mine"], ""]);
+  });
+
   test("after a switch of branch the work goes to a ref, and the run waits", async () => {
     const p = repository({
       plan: checklist("One", "Two"),
@@ -191,6 +199,7 @@ describe("a person, during an attempt", () => {
     const { caveats } = await p.status();
     expect((await p.pawl("report")).stdout).toContain("pawl edit --accept");
     for (const caveat of caveats.slice(1)) await p.sh(caveat.split("yours: ")[1]);
+    expect(p.plan()).toMatch(/Three\n.*Four/);
     await p.completes();
     expect([p.read("mine.md"), p.plan().match(/\[x\].*/g).length, (await p.status()).caveats.length]).toEqual([
       "thought\n",
@@ -206,6 +215,15 @@ describe("hooks and the plan", () => {
     p.write({ ".git/hooks/pre-commit": "#!/bin/sh\ngrep -q ' $' T1.txt || exit 0\necho spaces > T1.txt; exit 1\n" });
     expect(await p.completes()).toContain("Put back git's setting core.hookspath");
     expect([p.calls(), p.git("grep", "-c", "spaces$", "HEAD")]).toEqual([["work T1"], "HEAD:T1.txt:1"]);
+  });
+
+  test("a hook that formats the plan costs no call either", async () => {
+    const p = repository({ plan: `# Plan  \n\n${checklist("One", "Two")}` });
+    p.write({
+      ".git/hooks/pre-commit": "#!/bin/sh\ngrep -q ' $' plan.md || exit 0\nperl -pi -e 's/ +$//' plan.md; exit 1\n",
+    });
+    await p.completes();
+    expect([p.commits(), p.git("status", "-s", "-uno"), (await p.status()).caveats]).toEqual([["One", "Two"], "", []]);
   });
 
   test.each([[[]], [["--jobs", "2"]]])("a plan that a task moves ends up there once, ticked %j", async (flags) => {

@@ -12,8 +12,22 @@ test("source that a rule hides is captured and named, and build output is not", 
     "src/index.ts": "",
   });
   write({ "src/lib/mine.js": "" });
-  const hidden = ["build/plan.js", "rates.json", "src/build/step.js", "src/lib/client.js", "src/lib/index.js"];
-  const output = ["dist/app-3f2a.js", "lib/index.js", "node_modules/x/index.js", "scratch.json", ".env"];
+  const hidden = [
+    "build/part.js",
+    "build/plan.js",
+    "rates.json",
+    "src/build/step.js",
+    "src/lib/client.js",
+    "src/lib/index.js",
+  ];
+  const output = [
+    "dist/app-3f2a.js",
+    "lib/index.js",
+    "web/dist/app.js",
+    "node_modules/x/index.js",
+    "scratch.json",
+    ".env",
+  ];
   const { before, tree, told } = await watch(
     [
       ...[...hidden, ...output].map((path) => put(path)),

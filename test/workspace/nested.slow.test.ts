@@ -73,3 +73,17 @@ test("a new repository goes and comes back with its history, and a linked worktr
   await workspace.restore(before, tree, "undo");
   expect(sh("git -C site log --format=%s; ls -A site/in")).toBe("Scaffold\n.git\ny");
 });
+
+test("a graft from a commit leaves the files of a submodule", async () => {
+  const { workspace, treeAfter, filesIn, sh } = await withSubmodule();
+  const tree = await treeAfter("echo > main.js");
+  const base = await workspace.graft(tree, sh("git rev-parse HEAD"), filesIn(tree));
+  expect(await workspace.changedPaths(base, tree)).toEqual([{ path: "main.js", status: "added" }]);
+});
+
+test("a submodule that an agent removes leaves the commit too", async () => {
+  const { workspace, watch, commit, filesIn } = await withSubmodule();
+  const { before, tree } = await watch("git rm -qf lib");
+  await commit((await workspace.changedPaths(before, tree)).map(({ path }) => path));
+  expect(filesIn("HEAD")).toEqual([".gitignore", ".gitmodules"]);
+});

@@ -4,6 +4,10 @@ import { dependencyFolderOf, isEnvFile, nameOf } from "../../core/file-kinds.ts"
 import type { Mask } from "../../system/secrets.ts";
 
 const HUGE_BYTES = 50 * 1024 * 1024;
+/** These names hold a project's own files too, so they count only when many arrive at once. */
+const DOWNLOAD_FOLDER = /^(?:.*?\/)??(?:vendor|deps|_build|target|\.gradle|\.m2|\.cargo|\.yarn)\//;
+const MANY_FILES = 100;
+const HOOK = /(?:^|\/)(?:pre-commit|commit-msg|prepare-commit-msg|pre-push)$/;
 const KEY_FILE = /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.netrc|\.pgpass|.*\.(?:p12|pfx|jks|keystore))$/;
 /** The mask hides these in logs. In source they are a local database, a placeholder or a made-up header. */
 const HARMLESS = [
@@ -17,7 +21,11 @@ const HARMLESS = [
 export function unwantedFiles(changes: FileChange[], mask: Mask): Suspicion[] {
   const present = changes.filter(({ status }) => status !== "deleted");
   const added = present.filter(({ status }) => status !== "modified").map(({ path }) => path);
-  const folders = [...new Set(added.flatMap((path) => dependencyFolderOf(path) ?? []))];
+  const downloads = added.flatMap((path) => DOWNLOAD_FOLDER.exec(path) ?? []);
+  const crowded = [...new Set(downloads)].filter(
+    (folder) => downloads.filter((each) => each === folder).length >= MANY_FILES,
+  );
+  const folders = [...new Set([...added.flatMap((path) => dependencyFolderOf(path) ?? []), ...crowded])];
   const own = present.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
   const among = (test: (change: FileChange) => boolean) => own.filter(test).map(({ path }) => path);
   const isSecretFile = ({ path, status }: FileChange) =>
@@ -39,6 +47,15 @@ export function unwantedFiles(changes: FileChange[], mask: Mask): Suspicion[] {
   return found.flatMap(([kind, paths, what]) =>
     paths.length > 0 ? { kind, paths, detail: `${what} ${listOf(paths)}.` } : [],
   );
+}
+
+/** A hook that is kept among the project's files cannot be put back unasked, as those in git's folder are. */
+export function changedHooks(changes: FileChange[]): Suspicion[] {
+  const paths = changes.flatMap(({ status, path, oldPath = path }) =>
+    status !== "added" && HOOK.test(oldPath) ? oldPath : [],
+  );
+  const detail = `It changes or removes the git hook ${listOf(paths)}.`;
+  return paths.length > 0 ? [{ kind: "hook-changed", paths, detail, allowedBy: "checks" }] : [];
 }
 
 /** A word that the mask takes out is part of a secret. One that was in the file already is no news. */

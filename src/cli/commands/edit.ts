@@ -1,12 +1,14 @@
 import { spawnSync } from "node:child_process";
 import { PawlError } from "../../core/errors.ts";
-import { acceptEdits, editPlan } from "../../runner/decisions/edit-plan.ts";
+import { editPlan } from "../../runner/decisions/edit-plan.ts";
+import { acceptEdits } from "../../runner/decisions/record-decision.ts";
 import { canAsk, out } from "../terminal.ts";
 import { showDecision } from "./decide.ts";
 
 export async function edit(plan: string | undefined, { accept }: { accept?: boolean }): Promise<void> {
   const uptake = await (accept ? acceptEdits({ plan }) : editPlan({ plan }, openEditor));
   if (uptake === "needless") out.line(accept ? "No edit waits to be accepted." : "The plan is unchanged.");
+  else if (uptake === "done") out.line("The edit is in the plan.");
   else showDecision({ kind: "edit" }, uptake);
 }
 

@@ -57,7 +57,10 @@ async function ofPlan(planPaths: PlanPaths, checkout: Repository, env: Environme
   if (!worktree) return items;
   const what = `the worktree ${worktree}`;
   const inCheckout = planPathsOf(checkout, planPaths.address);
-  const why = await whyKeepWorktree(planPaths, inCheckout, env);
+  const [leftOut] = state.files.leftOut;
+  const why = leftOut
+    ? `It holds work that is in no commit, such as ${leftOut.path}.`
+    : await whyKeepWorktree(planPaths, inCheckout, env);
   return [...items, why ? { what, why } : folder(what, worktree, () => returnFromWorktree(planPaths, inCheckout, env))];
 }
 

@@ -7,7 +7,7 @@ import type { Environment } from "../../system/supervisor-types.ts";
 import { isMerged } from "../../workspace/landed.ts";
 import { splitFields } from "../../workspace/paths.ts";
 import { gitOf } from "../../workspace/repository.ts";
-import { closeWorktree, whyWorktreeStays } from "../../workspace/worktree-manager.ts";
+import { closeWorktree, keepIgnoredFiles, whyWorktreeStays } from "../../workspace/worktree-manager.ts";
 
 /** Why the worktree of a finished plan must stay, if it must. */
 export async function whyKeepWorktree(
@@ -38,7 +38,8 @@ export async function whyKeepWorktree(
 
 /** The ticked plan and its ledger move to the checkout, so that the plan does not look as if it had never run. */
 export async function returnFromWorktree(worktree: PlanPaths, checkout: PlanPaths, env: Environment): Promise<void> {
-  const isClosed = await closeWorktree(checkout.repository, env, worktree.repository, () => {
+  const isClosed = await closeWorktree(checkout.repository, env, worktree.repository, async () => {
+    await keepIgnoredFiles(worktree.repository, env);
     for (const path of [worktree.folderPath, worktree.planPath].filter((each) =>
       existsSync(join(worktree.root, each)),
     )) {

@@ -29,7 +29,8 @@ export type Observation =
       /** Puts the plan on the full lifecycle, for this run and all later ones. */
       brief?: Brief;
     }
-  | { type: "plan-read"; pin: string; plan: PlanOutline }
+  /** `isLayout`: a commit hook formatted the file, so it holds no edit of a person's. */
+  | { type: "plan-read"; pin: string; plan: PlanOutline; isLayout?: boolean }
   | ({ type: "tree-read"; tree: Tree; position: Position; userPaths: string[] } & PersonsChanges)
   | { type: "noted"; caveats: Caveat[] }
   /** A person committed, pulled or staged while a program ran. */

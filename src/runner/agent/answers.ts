@@ -2,7 +2,7 @@ import type { AgentResult } from "../../agents/agent.ts";
 import { diagnose } from "../../checks/diagnose.ts";
 import { onlyComments } from "../../checks/guard/no-change.ts";
 import { suspicions } from "../../checks/guard/suspicions.ts";
-import { unwantedFiles } from "../../checks/guard/unwanted-files.ts";
+import { changedHooks, unwantedFiles } from "../../checks/guard/unwanted-files.ts";
 import type { AgentFailure } from "../../core/agent.ts";
 import type { Suspicion, Tree } from "../../core/changes.ts";
 import { readSignal } from "../../core/replies.ts";
@@ -41,7 +41,7 @@ export async function workAnswer(context: RunContext, call: Call, result: AgentR
   );
   const changes = base === tree ? [] : await context.workspace.changes(base, tree);
   const found: Suspicion[] = base === tree ? [] : suspicions(changes, { files: task.files, commands });
-  found.push(...discarded, ...unwantedFiles(changes, context.mask));
+  found.push(...discarded, ...unwantedFiles(changes, context.mask), ...changedHooks(changes));
   if (owesChange(task))
     found.push(...onlyComments(changes), ...(await missingFiles(context, [task.id, ...(task.attempt?.mates ?? [])])));
   return {

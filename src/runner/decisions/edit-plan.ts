@@ -7,7 +7,6 @@ import { loadPlanText } from "../../plan/load.ts";
 import { writeDurably } from "../../system/disk.ts";
 import { lockHolder } from "../../system/lock.ts";
 import { pinnedPlan } from "../files/pins.ts";
-import { acceptProposals } from "../files/proposals.ts";
 import { locatePlan, type PlanAddress } from "../start/locate.ts";
 import { wasExposed } from "../start/plan-changes.ts";
 import type { PlanPaths } from "../start/plan-paths.ts";
@@ -34,13 +33,6 @@ export async function editPlan(address: PlanAddress, editor: (file: string) => v
   rmSync(join(copy, ".."), { recursive: true });
   if (after === before) return "needless";
   return !isDirect && (isAwaited || isLive(planPaths)) ? "live-run" : "next-run";
-}
-
-/** Takes in the edits to the plan file that were set aside during a run. */
-export async function acceptEdits(address: PlanAddress): Promise<Uptake> {
-  const planPaths = await locatePlan(address, "look");
-  if (!acceptProposals(planPaths)) return "needless";
-  return isLive(planPaths) ? "live-run" : "next-run";
 }
 
 const isLive = ({ lock, address }: PlanPaths) => lockHolder(lock)?.plan === address;

@@ -7,6 +7,7 @@ import { staleAnswer } from "../../core/run/stale-answer.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import { acquireLock, lockHolder } from "../../system/lock.ts";
 import { secretMask } from "../../system/secrets.ts";
+import { acceptProposals } from "../files/proposals.ts";
 import { settleOpenIntent } from "../resume/settle.ts";
 import { catchUp } from "../run-plan.ts";
 import { currentState, statusAt } from "../start/current-state.ts";
@@ -32,6 +33,18 @@ export async function recordDecision(decision: Decision, address: PlanAddress = 
   // A run that stays wakes for a decision. It sets work aside itself.
   if (isLive || (decision.kind !== "set-aside" && isAwaited(planPaths, decision))) return "live-run";
   if (!isMove(decision) || !hasEnded || lockHolder(planPaths.lock)) return "next-run";
+  await carryOut(planPaths, address, id);
+  return "done";
+}
+
+/** Takes in the edits to the plan file that a run set aside: at once, if no run is in the way. */
+export async function acceptEdits(address: PlanAddress = {}): Promise<Uptake> {
+  const planPaths = await locatePlan(address, "look");
+  const id = acceptProposals(planPaths).at(-1);
+  if (id === undefined) return "needless";
+  const { state, isLive } = currentState(planPaths);
+  if (isLive || reservationOf(planPaths) === "stay") return "live-run";
+  if (!state.run.ended || lockHolder(planPaths.lock)) return "next-run";
   await carryOut(planPaths, address, id);
   return "done";
 }

@@ -38,9 +38,9 @@ export function caveatsOfEdit(planPaths: PlanPaths, known: PlanDocument, path: s
 }
 
 /** Undefined if the text is no plan. */
-function withoutNewTicks({ planPath }: PlanPaths, known: PlanDocument, text: string): PlanDocument | undefined {
+function withoutNewTicks({ address }: PlanPaths, known: PlanDocument, text: string): PlanDocument | undefined {
   try {
-    const edited = readPlan(text, { path: planPath, pinned: known.plan.tasks });
+    const edited = readPlan(text, { path: address, pinned: known.plan.tasks });
     const ticked = new Set(known.plan.tasks.filter(({ mark }) => mark === "done").map(({ id }) => id));
     const unearned = edited.plan.tasks.filter(({ id, mark }) => mark === "done" && !ticked.has(id));
     edited.apply(unearned.map(({ id }) => ({ kind: "untick", task: id })));
@@ -51,10 +51,11 @@ function withoutNewTicks({ planPath }: PlanPaths, known: PlanDocument, text: str
   }
 }
 
-/** Turns each edit that waits into a decision. False if none does. */
-export function acceptProposals(planPaths: PlanPaths): boolean {
-  const edits = proposalsOf(planPaths);
-  for (const edit of edits) postDecision(planPaths, { decision: { kind: "edit", isProposal: true }, edit });
+/** Turns each edit that waits into a decision, and gives their ids. */
+export function acceptProposals(planPaths: PlanPaths): string[] {
+  const ids = proposalsOf(planPaths).map((edit) =>
+    postDecision(planPaths, { decision: { kind: "edit", isProposal: true }, edit }),
+  );
   rmSync(fileOf(planPaths), { force: true });
-  return edits.length > 0;
+  return ids;
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { type Caveat, listOf } from "../../core/caveats.ts";
 import type { Tree } from "../../core/changes.ts";
 import { PawlError } from "../../core/errors.ts";
+import { isDisposable } from "../../core/file-kinds.ts";
 import { ALL_WORK, editedAmong, type IsWork, updateByproducts, withoutByproducts } from "../../core/run/byproducts.ts";
 import type { CapturedChanges } from "../../core/run/events.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
@@ -90,7 +91,7 @@ export async function setEditsAside(
   const paths = withoutByproducts(
     [...state.files.byproducts, ...state.files.unchecked],
     await pathsBetween(context, tree, found),
-  );
+  ).filter((path) => !isDisposable(path));
   const keepAs = paths.length > 0 ? `void/${seq}` : context.snapshotRef;
   await workspace.restore(found, tree, keepAs);
   if (paths.length === 0) return;

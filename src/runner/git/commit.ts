@@ -10,6 +10,7 @@ import { limitsOf } from "../../settings/resolve.ts";
 import { gitOf } from "../../workspace/repository.ts";
 import type { CommitResult } from "../../workspace/workspace.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
+import { takeFormattedPlan } from "../files/formatted-plan.ts";
 import { capture, pathsBetween, sortChanges } from "./capture-changes.ts";
 import { readCommitStyle } from "./commit-style.ts";
 import { hasSwitchedBranch } from "./persons-move.ts";
@@ -19,16 +20,12 @@ export const commit: Effect<"commit-started"> = async (context, intent) => {
   if (was && (await hasSwitchedBranch(context)))
     return { type: "commit-ended", intent: intent.seq, landing: { end: "interrupted" }, position: was, tree: checked };
   const landing = await makeCommit(context, intent).catch(explainRefusal);
+  const isPlanFormatted = takeFormattedPlan(context);
   context.managed.reclaim(intent.seq);
   const [tree, position] = await Promise.all([capture(context, "check"), context.workspace.position()]);
-  return {
-    type: "commit-ended",
-    intent: intent.seq,
-    landing,
-    position,
-    tree,
-    ...(await sortChanges(context, tree, NO_WORK)),
-  };
+  const sorted = await sortChanges(context, tree, NO_WORK);
+  if (isPlanFormatted) sorted.edited = [...(sorted.edited ?? []), context.planPaths.planPath];
+  return { type: "commit-ended", intent: intent.seq, landing, position, tree, ...sorted };
 };
 
 /** What became of a commit that was open at a crash. */

@@ -10,7 +10,9 @@ import { isWhole, pathsBetween } from "./trees.ts";
 /** What a person's commits changed. */
 export async function pathsMoved(context: RunContext, { head }: Position): Promise<string[] | undefined> {
   const was = context.recorded().position?.head;
-  return was && head ? pathsBetween(context, was, head) : undefined;
+  return was && head && (was === head || (await context.workspace.has(was)))
+    ? pathsBetween(context, was, head)
+    : undefined;
 }
 
 /**

@@ -12,6 +12,7 @@ import { targetOf } from "../files/upkeep.ts";
 import { capture, note, sortChanges } from "../git/capture-changes.ts";
 import { findCommitOutcome } from "../git/commit.ts";
 import { contextOfJob, findJobWorktree } from "../git/job-worktrees.ts";
+import { pathsMoved } from "../git/persons-move.ts";
 import { crashTimeAfter } from "./crash-times.ts";
 
 /** Gives its result to the effect that a crash left open. What a person has changed since is left out of that result. */
@@ -108,8 +109,11 @@ async function returnTo(context: RunContext, tree: Tree, seq: number): Promise<{
 async function personsPaths(context: RunContext, found: Tree): Promise<string[]> {
   const { workspace, state, planPaths } = context;
   const isLate = isPersons(context);
+  // An agent's commits have been undone by now, so any that remain are a person's.
+  const isMove = state.intent?.type !== "commit-started";
+  const committed = new Set(isMove ? await pathsMoved(context, await workspace.position()) : []);
   return (await workspace.changedPaths(state.files.tree, found))
-    .filter(({ path, status }) => status !== "deleted" && isLate(join(planPaths.root, path)))
+    .filter(({ path, status }) => committed.has(path) || (status !== "deleted" && isLate(join(planPaths.root, path))))
     .map(({ path }) => path);
 }
 

@@ -72,7 +72,7 @@ export function outlineOf(plan: Plan, mask: Mask, routeOf: RunContext["routeOf"]
         agent: route?.agentId,
         isDelicate: mustRunAlone(task, route) || undefined,
         buildsPage: route?.name === "liveview-architect" || undefined,
-        digest: digest(`${title}\n${body}`).slice(0, 8),
+        digest: digest(`${title}${body}`.replace(/\s/g, "")).slice(0, 8),
         isLarge: body.length > SMALL.characters || task.files.length > SMALL.files || undefined,
       };
     }),

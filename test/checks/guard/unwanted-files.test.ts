@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { unwantedFiles } from "../../../src/checks/guard/unwanted-files.ts";
+import { changedHooks, unwantedFiles } from "../../../src/checks/guard/unwanted-files.ts";
 import { secretMask } from "../../../src/system/secrets.ts";
 
 const KEY = `sk-ant-${"a1".repeat(12)}`;
@@ -25,4 +25,17 @@ test.each([
 ])("%s", (_, change, wanted) => {
   const found = unwantedFiles([change], secretMask({ DB_PASSWORD: "hunter2hunter2" }));
   expect(found.map(({ kind, paths }) => `${kind} ${paths}`).join()).toBe(wanted);
+});
+
+test("a folder such as vendor/ counts only when many files arrive", () => {
+  const files = (count) => Array.from({ length: count }, (_, n) => added(`api/vendor/a/${n}.go`));
+  const found = [3, 300].map((count) => unwantedFiles(files(count), String).flatMap(({ paths }) => paths));
+  expect(found).toEqual([[], ["api/vendor/"]]);
+});
+
+test("a tracked hook may be added, but not changed", () => {
+  const found = ["added", "modified"].map(
+    (status) => changedHooks([added(".githooks/pre-commit", "", { status })]).length,
+  );
+  expect(found).toEqual([0, 1]);
 });

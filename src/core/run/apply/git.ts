@@ -1,5 +1,6 @@
 import { shellWord } from "../retry-strategy.ts";
 import { taskOf } from "../schedule.ts";
+import { forgetTests } from "../test-results.ts";
 import { rebase } from "./files.ts";
 import type { Handlers } from "./handlers.ts";
 import { untick } from "./transitions.ts";
@@ -14,7 +15,10 @@ export const gitEvents: Handlers = {
 
   "head-moved"(state, { position, rebased, userPaths, reverted }) {
     const { files } = state;
-    if (Object.keys(rebased).length > 0) files.revision++;
+    if (Object.keys(rebased).length > 0) {
+      files.revision++;
+      forgetTests(state);
+    }
     Object.assign(files, { position, userPaths, tree: rebased[files.tree] ?? files.tree });
     rebase(state, rebased);
     for (const id of reverted) untick(state, taskOf(state, id));

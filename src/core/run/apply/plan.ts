@@ -8,7 +8,7 @@ import { notePlan } from "./lifecycle.ts";
 import { dropJob, intentOf, invalidateGates, reopen, shelve, shelveIfWaiting, skip } from "./transitions.ts";
 
 export const planEvents: Handlers = {
-  "plan-read"(state, { pin, plan: { tasks: outlines, ...plan } }) {
+  "plan-read"(state, { pin, isLayout, plan: { tasks: outlines, ...plan } }) {
     state.plan = { ...state.plan, ...plan, pin, written: [], unwritten: [], statuses: new Map() };
     state.tasks = new Map(outlines.map((outline) => [outline.id, takeIn(state, outline)]));
 
@@ -20,6 +20,7 @@ export const planEvents: Handlers = {
     for (const step of ["ungated", "unreviewed", "uncommitted"] as const) {
       state.gate[step] = state.gate[step].filter(remains);
     }
+    if (isLayout) return;
     // The file holds a person's edit, until git is seen to have it. One that pawl drafted belongs to the feature.
     const others = state.files.userPaths.filter((path) => path !== state.plan.path);
     state.files.userPaths = state.lifecycle?.plan.isAgents ? others : [...others, state.plan.path];
