@@ -119,6 +119,7 @@ export function planReport(status: Status, { at, tasks: facts }: Facts): Report 
       "In a browser",
       tasks.flatMap((task) => pageSection(task, facts.get(task.id)?.pictures)),
     ),
+    ...section("CI runs these, and pawl did not", list(status.onlyInCi)),
     ...section("Commits", list(commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`))),
   ];
   return { title: `${title || plan}: ${verdict}`, blocks };

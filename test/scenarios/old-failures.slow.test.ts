@@ -51,7 +51,9 @@ test("a linter's old error may move, and a new one is the task's; CI's other ste
   expect(await p.tasks()).toEqual({ T1: "done 2 checked" });
   expect(p.prompt(2)).toMatch(/test: make test.*no var added/s);
   expect(p.prompt(2)).not.toContain("no var old");
-  expect((await p.pawl("report", "plan.md")).stdout).toMatch(/lint: 1 error/);
+  expect((await p.pawl("report", "plan.md")).stdout).toMatch(
+    /lint: 1 error.*CI runs these, and pawl did not\n\n- \.\/check\.sh \S+\n/s,
+  );
   expect((await p.pawl("doctor", "--no-checks")).stdout).toContain("CI runs `./check.sh`, and pawl does not");
   expect(p.fromBox("ci")).toBe("");
 });
