@@ -2,7 +2,7 @@ import type { Tree } from "../core/changes.ts";
 import type { FileDiff } from "../core/file-diff.ts";
 import type { Git } from "./git.ts";
 import { findObjects } from "./objects.ts";
-import { largestShown, treePatch } from "./read-only.ts";
+import { largestShown, placeholderFor, treePatch } from "./read-only.ts";
 import { differences, isAbsent, statusOf } from "./trees.ts";
 
 /** The difference between two snapshots, a file at a time. Writes nothing. */
@@ -18,14 +18,16 @@ export async function fileDiffs(git: Git, from: Tree, to: Tree): Promise<FileDif
     const status = statusOf(change);
     // git shows a file that became a link, or the reverse, as a deletion and then an addition.
     const isRetyped = status === "modified" && before.mode.slice(0, 3) !== after.mode.slice(0, 3);
-    const patch = [sections.next().value, isRetyped ? sections.next().value : ""].join("");
     const [sizeBefore = 0, sizeAfter = 0] = [objects[2 * index]?.size, objects[2 * index + 1]?.size];
-    const hasNoLines = /^Binary files .* differ$/m.test(patch);
+    const isTooLarge = largest !== undefined && Math.max(sizeBefore, sizeAfter) > largest;
+    const patch = isTooLarge
+      ? placeholderFor(change)
+      : [sections.next().value, isRetyped ? sections.next().value : ""].join("");
     return {
       ...{ path, oldPath, status, patch },
       modes: { before: before.mode, after: after.mode },
       bytes: isAbsent(after) ? sizeBefore : sizeAfter,
-      content: !hasNoLines ? "text" : Math.max(sizeBefore, sizeAfter) > largest ? "too-large" : "binary",
+      content: isTooLarge ? "too-large" : /^Binary files .* differ$/m.test(patch) ? "binary" : "text",
     };
   });
 }

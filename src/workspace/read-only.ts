@@ -2,7 +2,7 @@ import type { Tree } from "../core/changes.ts";
 import { PawlError } from "../core/errors.ts";
 import { configFlags, type Git } from "./git.ts";
 import { findObject, findObjects } from "./objects.ts";
-import { isAbsent, treeDifferences } from "./trees.ts";
+import { type Difference, differences, isAbsent, treeDifferences } from "./trees.ts";
 
 const MOST_BYTES_COMPARED = 16 * 1024 * 1024;
 
@@ -15,8 +15,15 @@ export async function hasTree(git: Git, tree: Tree): Promise<boolean> {
 export async function treePatch(git: Git, from: Tree, to: Tree, { stat = false } = {}): Promise<string> {
   const options = [stat ? "--stat" : "--patch", "-r", "-M", "--no-ext-diff", "--no-textconv", "--no-color"];
   try {
-    const limit = configFlags({ "core.bigFileThreshold": String(await largestShown(git, from, to)) });
-    return (await git.bytes([...limit, "diff-tree", ...options, "--end-of-options", from, to, "--"])).toString();
+    const largest = await largestShown(git, from, to);
+    const limit = largest === undefined ? [] : configFlags({ "core.bigFileThreshold": String(largest) });
+    // For a patch, git loads a file that is added or deleted, whatever its size.
+    const large = stat ? [] : await largerThan(git, from, to, largest);
+    const excluded = large
+      .flatMap(({ path, oldPath = path }) => [path, oldPath])
+      .map((path) => `:(exclude,literal)${path}`);
+    const shown = await git.bytes([...limit, "diff-tree", ...options, "--end-of-options", from, to, "--", ...excluded]);
+    return shown.toString() + large.map(placeholderFor).join("");
   } catch (error) {
     if ((await hasTree(git, from)) && (await hasTree(git, to))) throw error;
     const fix = "Fetch them from where the plan ran: git fetch REMOTE 'refs/pawl/*:refs/pawl/*'";
@@ -24,8 +31,11 @@ export async function treePatch(git: Git, from: Tree, to: Tree, { stat = false }
   }
 }
 
-/** The smallest files are compared line by line until the allowance is spent. The rest are shown as binary files are. */
-export async function largestShown(git: Git, from: Tree, to: Tree): Promise<number> {
+/**
+ * The smallest files are compared line by line until the allowance is spent. The rest are shown as binary files are.
+ * Undefined if all of them fit.
+ */
+export async function largestShown(git: Git, from: Tree, to: Tree): Promise<number | undefined> {
   const versions = (await treeDifferences(git, from, to)).flatMap(({ before, after }) => [before, after]);
   const objects = await findObjects(
     git,
@@ -36,5 +46,20 @@ export async function largestShown(git: Git, from: Tree, to: Tree): Promise<numb
     left -= size;
     if (left < 0) return size - 1;
   }
-  return MOST_BYTES_COMPARED;
+  return undefined;
 }
+
+async function largerThan(git: Git, from: Tree, to: Tree, largest: number | undefined): Promise<Difference[]> {
+  if (largest === undefined) return [];
+  const changes = await differences(git, from, to, "-M");
+  const objects = await findObjects(
+    git,
+    changes.flatMap(({ before, after }) => [before.id, after.id]),
+  );
+  return changes.filter((_, index) =>
+    objects.slice(2 * index, 2 * index + 2).some((info) => info && info.size > largest),
+  );
+}
+
+export const placeholderFor = ({ path, oldPath = path }: Difference): string =>
+  `diff --git a/${oldPath} b/${path}\nBinary files a/${oldPath} and b/${path} differ\n`;

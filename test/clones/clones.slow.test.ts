@@ -29,17 +29,19 @@ function faultsOfClone({ status, works, root, sh }) {
 }
 
 /** Whatever the verdict: all that was written is on disk, on a ref or in pawl's folder, and git is as it was. */
-function losses({ sh, written, commits }) {
+function losses({ status, sh, written, commits }) {
+  // A person who commits on a branch that the agent has just made stays there, and the run waits.
+  const name = /left the checkout on (\w+)/.exec(status.reason)?.[1] ?? "main";
   const everything = sh(`git rev-list --objects --no-object-names --all | git cat-file --batch
     find . -type f ! -path './.git/objects/*' ! -path '*/spare/*' -exec cat {} +`);
-  const branch = sh("git rev-list main");
+  const branch = sh(`git rev-list main ${name}`);
   const git = sh(
     "git branch --show-current; git config --get-regexp 'hookspath|user.email'; git -C ../remote branch --list pushed; ls .env",
   );
   return [
     ...written.filter((text) => !everything.includes(text)).map((text) => `"${text}" is gone`),
     ...commits.filter((commit) => !branch.includes(commit)).map(() => "a person's commit left the branch"),
-    ...(git === "main\nuser.email test@example.test\n.env\n" ? [] : [`git is left as: ${git}`]),
+    ...(git === `${name}\nuser.email test@example.test\n.env\n` ? [] : [`git is left as: ${git}`]),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { assertReady } from "../../src/workspace/repository.ts";
+import { fileDiffs } from "../../src/workspace/file-diffs.ts";
+import { assertReady, gitOf } from "../../src/workspace/repository.ts";
 import { scratch } from "../support/scratch.ts";
 import { workspaceWith } from "./support.ts";
 
@@ -100,8 +101,15 @@ test("what would stop a commit is told with its fix", async () => {
 });
 
 test("a file too large to compare is in no patch", async () => {
-  const { workspace, watch } = await workspaceWith({ a: "a" });
-  const { before, tree } = await watch("yes 'a line of text' | head -c 17000000 > big.txt; echo small > a");
+  const { workspace, watch, repository, env } = await workspaceWith({ a: "a" });
+  const { before, tree } = await watch(
+    "echo last > z; yes 'a line of text' | head -c 17000000 > big.txt; echo small > a",
+  );
   expect(await workspace.patch(before, tree)).toMatch(/\+small\n.*Binary files .*big\.txt differ\n$/s);
   expect((await workspace.changes(before, tree))[1]).toMatchObject({ bytes: 17_000_000, after: undefined });
+  const files = await fileDiffs(gitOf(repository, env), before, tree);
+  expect([files.map(({ content }) => content), files[2].patch]).toEqual([
+    ["text", "too-large", "text"],
+    expect.stringContaining("+last"),
+  ]);
 });

@@ -30,7 +30,7 @@ export const gitEvents: Handlers = {
     const back = was ? `git switch ${shellWord(was)}` : `git switch --detach ${head}`;
     run.setback ??= {
       verdict: "WAITING",
-      reason: `You switched to ${branch ?? "a detached HEAD"} during the run, so pawl stopped.`,
+      reason: `Your git commands during the run left the checkout on ${branch ?? "a detached HEAD"}, so pawl stopped.`,
       hints: [`To go on where it was: ${back}`],
     };
     if (!active || !shelved) return;
