@@ -36,7 +36,7 @@ export function NeedsYou({ view: { status, proposal, doubts } }: { view: PlanVie
         </article>
       ))}
       {gate && proposal && (
-        <article class="card held">
+        <article class="card held proposal">
           <h3>
             Approve the {proposal.stage} <span class="faint">{proposal.path}</span>
           </h3>
@@ -113,11 +113,16 @@ function AttentionCard({ heading, items }: PlanView["doubts"][number]) {
         {heading} <span class="badge held">{items.length}</span>
       </summary>
       <ul>
-        {shown.map((item) => (
-          <li>
-            <Prose text={item} />
-          </li>
-        ))}
+        {shown.map((item) => {
+          // An id at the start must not set the direction of the title after it.
+          const [id = ""] = /^[\w#.-]+:? /.exec(item) ?? [];
+          return (
+            <li>
+              {id}
+              <Prose text={item.slice(id.length)} />
+            </li>
+          );
+        })}
       </ul>
       {pager}
     </details>

@@ -88,7 +88,8 @@ function placeOf(plan: PlanSummary, plans: PlanSummary[]): string | undefined {
   );
   if (namesakes.length === 0) return undefined;
   const folder = namesakes.some(({ path }) => path === plan.path) && plan.worktree?.split("/").at(-1);
-  return folder ? `${folder}/${plan.path}` : plan.path;
+  const path = plan.path.replace(/^\.claude\/plans\//, "");
+  return folder ? `${folder}: ${path}` : path;
 }
 
 function PlanLink({ plan, place, isCurrent }: { plan: PlanSummary; place?: string; isCurrent: boolean }) {

@@ -106,11 +106,11 @@ export const Outcome = ({ verdict, reason, error, hints, reserved, next, resume 
       </p>
     ))}
     {reserved && verdict !== "RUNNING" && <p>{RESERVED[reserved]}</p>}
-    {verdict !== "RUNNING" && verdict !== "COMPLETED" && !reserved && next !== resume && (
+    {verdict !== "RUNNING" && verdict !== "COMPLETED" && !reserved && !resume && (
       <Command label="Next" command={next} />
     )}
     {resume && (
-      <Command label={next === resume ? "Next" : "Then"} command={resume}>
+      <Command label={next === resume ? "Next" : "Once you have decided"} command={resume}>
         <Resume command={resume} isMain={next === resume} />
       </Command>
     )}

@@ -67,8 +67,12 @@ export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) 
           {pager}
         </div>
       )}
-      <TaskDecisions task={task} canSplit={view.choices.split.includes(id)} />
-      {MOVES.map((kind) => view.choices[kind].includes(id) && <Move key={kind} kind={kind} task={id} />)}
+      {state !== "running" && (
+        <div class="task-actions">
+          <TaskDecisions task={task} canSplit={view.choices.split.includes(id)} />
+          {MOVES.map((kind) => view.choices[kind].includes(id) && <Move key={kind} kind={kind} task={id} />)}
+        </div>
+      )}
       <Tabs label="Task views" names={Object.keys(TABS)} current={tab} link={(tab) => linkTo({ ...route, tab })} />
       <Tab view={view} task={id} />
     </aside>
