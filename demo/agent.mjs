@@ -1,5 +1,5 @@
 // Stands in for a model, and makes the mistakes that models make. Everything else in the demo is real.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const { PAWL_ROLE, PAWL_TASK } = process.env;
@@ -20,7 +20,10 @@ test("${name}", () => ${assertion});
 
 const TASKS = {
   "P1-T1"() {
-    if (!prompt.includes("No file has changed")) return "All finished, and the tests pass!\nPAWL: DONE";
+    if (!prompt.includes("The last attempt failed")) {
+      appendFileSync("src/format.js", "// Tips are handled by the caller.\n");
+      return "All finished, and the tests pass!\nPAWL: DONE";
+    }
     const source = "export const withTip = (cents, percent) => Math.round(cents * (1 + percent / 100));";
     addModule("tip", source, "assert.equal(tip.withTip(999, 15), 1149)");
     return "PAWL: DONE half a cent rounds up";
@@ -44,4 +47,10 @@ const TASKS = {
   },
 };
 
-console.log(PAWL_ROLE === "review" ? '{"findings":[]}' : await TASKS[PAWL_TASK]());
+function review() {
+  const problem = "It adds a comment, and there is no withTip.";
+  const blocker = { severity: "BLOCKER", location: "src/format.js:2", problem, fix: "Write the function." };
+  return JSON.stringify({ findings: existsSync("src/tip.js") ? [] : [blocker] });
+}
+
+console.log(PAWL_ROLE === "review" ? review() : await TASKS[PAWL_TASK]());

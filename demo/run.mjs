@@ -40,7 +40,7 @@ async function work(isTimeToKill = () => false) {
 if (agent) say(`pawl work plan.md, with your own ${agent}. Its calls are billed to you.`);
 else {
   say(`pawl work plan.md, with a scripted agent in place of a model, so no key is needed.
-   The loop, git and the tests are real. The agent first claims P1-T1 without doing it, then gets P1-T2 wrong.
+   The loop, git and the tests are real. The agent first passes off a comment as P1-T1, then gets P1-T2 wrong.
    For your own agent: npm run demo -- --agent claude`);
 }
 let code = await work(() => existsSync(join(cwd, "src/cli.js")));
