@@ -47,7 +47,13 @@ function setUp(seed) {
   outside.write("/bin/agent", "#!");
   clone(intern({ files }));
   outside.write(`${ROOT}/${NOTES}`, "mine");
-  const truth = newTruth({ tasks, limits, plan, planPath: isIssue ? planPathFor(1) : "plan.md" });
+  const truth = newTruth({
+    tasks,
+    writesTests: tasks.length % 2 === 0,
+    limits,
+    plan,
+    planPath: isIssue ? planPathFor(1) : "plan.md",
+  });
   const flags = oneOf({}, {}, { jobs: 3 }, { batch: 3 });
   const runs = {
     stay: (options) => staying(options, (status) => attend(truth, status)),
@@ -132,6 +138,7 @@ export async function live(seed, trace) {
   const figures = {
     runs: 0,
     crashes: 0,
+    crashesInProof: 0,
     powerCuts: 0,
     fullDisks: 0,
     issues: hub ? 1 : 0,
@@ -163,6 +170,7 @@ export async function live(seed, trace) {
     if (isDead) {
       reap();
       figures.crashes++;
+      if (outside.read(`${ROOT}/.git/pawl/swapped.json`)) figures.crashesInProof++;
       if (fault === "power") figures.powerCuts += +!cutPower();
     } else if (outcome instanceof Error) {
       if (wasFull) figures.fullDisks++;

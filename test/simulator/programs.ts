@@ -12,6 +12,9 @@ const findings = (...blockers) => ({
 export const isGood = (files, task) => files[`${task}.txt`]?.startsWith("good") === true;
 export const isGreen = (files) =>
   !Object.entries(files).some(([path, text]) => path.endsWith(".txt") && text.startsWith("BROKEN"));
+/** A task's test fails without its work, so proof has something to find. */
+const testsPass = (files) =>
+  Object.keys(files).every((path) => !/^T\w+\.test\.js$/.test(path) || isGood(files, path.replace(".test.js", "")));
 export const isWhole = (files) => TEST in files && NOTES in files;
 export const codeOf = (files) =>
   JSON.stringify(
@@ -43,7 +46,10 @@ export function programsOf(truth) {
     const mend = () => {
       // First, since no check here could tell other partial work from the task done.
       const judged = stdin.match(/(?<=: verify )T\d+/g) ?? [];
-      for (const each of new Set([...tasks.split(" "), ...judged])) write(`${each}.txt`, `good ${machine.now}`);
+      for (const each of new Set([...tasks.split(" "), ...judged])) {
+        write(`${each}.txt`, `good ${machine.now}`);
+        if (truth.writesTests) write(`${each}.test.js`, `test("${each}", () => assert(isGood("${each}")));\n`);
+      }
       for (const [path, text] of Object.entries(filesIn(cwd))) {
         if (path === "loose" || path === "red.txt") write(path, undefined);
         else if (text.startsWith("BROKEN")) write(path, "good again");
@@ -105,7 +111,11 @@ export function programsOf(truth) {
       const [, check, task] = /(test|wired|verify) ?(T\d+)?/.exec(args.join(" "));
       if (check === "test" && truth.isDatabaseDown)
         return { code: 1, stderr: "Error: connect ECONNREFUSED 127.0.0.1:5432" };
-      const passes = { test: isGreen(files), wired: !("loose" in files), verify: isGood(files, task) }[check];
+      const passes = {
+        test: isGreen(files) && testsPass(files),
+        wired: !("loose" in files),
+        verify: isGood(files, task),
+      }[check];
       if (passes) truth.passed[check]?.add(codeOf(files));
       if (passes && check === "test" && isWhole(files))
         for (const id of truth.tasks) if (isGood(files, id)) truth.earned.add(id);

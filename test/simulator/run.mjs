@@ -29,6 +29,7 @@ function simulate(file, from, goal) {
     queues: 0,
     runs: 0,
     crashes: 0,
+    crashesInProof: 0,
     powerCuts: 0,
     fullDisks: 0,
     failures: 0,

@@ -32,6 +32,7 @@ test("all eight promises hold through 300 simulated lives, and a seed gives the 
   for (const fault of ["crashes", "powerCuts", "fullDisks"]) {
     expect(lives.reduce((sum, life) => sum + life[fault], 0)).toBeGreaterThan(100);
   }
+  expect(lives.reduce((sum, life) => sum + life.crashesInProof, 0)).toBeGreaterThan(10);
 });
 
 /** For each bug, the first life with its complaint, and what is broken in that life without the bug. */
