@@ -138,9 +138,9 @@ export const STACKS = {
       "src/Shop/Shop.csproj": csproj(),
       "tests/Shop.Tests/Shop.Tests.csproj": csproj(
         "<IsTestProject>true</IsTestProject><GenerateRuntimeConfigurationFiles>true</GenerateRuntimeConfigurationFiles><AssemblyName>Shop.TestAdapter</AssemblyName>",
-        '<ProjectReference Include="../../src/Shop/Shop.csproj" /><Reference Include="$(MSBuildExtensionsPath)Microsoft.VisualStudio.TestPlatform.ObjectModel.dll" />' +
+        '<ProjectReference Include="../../src/Shop/Shop.csproj" />' +
           // The test host, which would otherwise come from NuGet too.
-          '<None Include="$(MSBuildExtensionsPath)testhost.dll;$(MSBuildExtensionsPath)Microsoft.*TestPlatform.*.dll;$(MSBuildExtensionsPath)Newtonsoft.Json.dll" Link="%(Filename).dll" CopyToOutputDirectory="PreserveNewest" />',
+          '<Host Include="$(MSBuildExtensionsPath)testhost.dll;$(MSBuildExtensionsPath)Microsoft.*TestPlatform.*.dll;$(MSBuildExtensionsPath)Newtonsoft.Json*.dll" /><Reference Include="@(Host)" />',
       ),
       "tests/Shop.Tests/Adapter.cs": ADAPTER,
       ".gitignore": "bin/\nobj/\n",
