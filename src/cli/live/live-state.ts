@@ -65,6 +65,9 @@ export class LiveState {
         step(entry.data.purpose === "gate" ? `The ${entry.data.tier} gate` : STEPS[entry.data.purpose]);
         this.checks = [];
         break;
+      case "proof-started":
+        step("Proving");
+        break;
       case "commit-started":
         this.checks = [];
         step("Committing");

@@ -33,7 +33,7 @@ export const VERDICTS: Record<Verdict, { look: MarkKind; name: string }> = {
 };
 
 export const EVIDENCE: Record<Evidence, { look: MarkKind; meaning: string }> = {
-  proven: { look: "done", meaning: "Its own Verify failed before the work, and passed after." },
+  proven: { look: "done", meaning: "A test, or its own Verify, fails without the change and passes with it." },
   checked: { look: "done", meaning: "Checks that cover its files passed." },
   unchecked: { look: "held", meaning: "No check covers its files." },
   found: { look: "pending", meaning: "Nothing needed doing, and a second agent agreed." },
@@ -41,11 +41,18 @@ export const EVIDENCE: Record<Evidence, { look: MarkKind; meaning: string }> = {
 };
 
 /** What a tick is worth or, until there is one, the task's state. */
-export function TaskBadge({ task: { evidence, state, required, block, proseVerify } }: { task: TaskStatus }) {
+export function TaskBadge({
+  task: { evidence, whyUnproven, state, required, block, proseVerify },
+}: {
+  task: TaskStatus;
+}) {
   if (evidence) {
     const { look, meaning } = EVIDENCE[evidence];
     return (
-      <span class={`badge ${proseVerify ? "held" : look}`} title={meaning}>
+      <span
+        class={`badge ${proseVerify ? "held" : look}`}
+        title={whyUnproven ? `${meaning} Not proven: ${whyUnproven}.` : meaning}
+      >
         {evidence}
       </span>
     );

@@ -2,6 +2,7 @@ import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { count } from "../../core/count.ts";
 import type { TaskStatus } from "../../core/run/status.ts";
 import { duration, spending } from "../../report/figures.ts";
+import { proofLines } from "../../report/proof.ts";
 import type { PlanView } from "../api.ts";
 import { activityOf } from "./activity.ts";
 import { Changes } from "./changes.tsx";
@@ -48,6 +49,9 @@ export function TaskPanel({ view, task }: { view: PlanView; task: TaskStatus }) 
         <p class="caution">
           Not run, because it is prose: <Prose text={`Verify: ${prose}`} />
         </p>
+      ))}
+      {proofLines(task).map((line) => (
+        <p dir="auto">{line}</p>
       ))}
       {interruption && <p>{interruption}</p>}
       {note && (
