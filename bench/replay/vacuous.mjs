@@ -68,6 +68,6 @@ function javascript(commit) {
     ).filter((name) => read(commit, path).includes(name));
     return [load, ...names.map((name) => `(${load}.${name} ?? ${load}.default?.${name})`)];
   });
-  const test = /\bit\(/.test(commit.text) ? "it" : "test";
+  const test = /\btest\(/.test(commit.text) && !/\bdescribe\(/.test(commit.text) ? "test" : "it";
   return `;${test}("is there", async () => {\n${lines.map((line) => `  if (!${line}) throw new Error("It is missing.");\n`).join("")}});`;
 }

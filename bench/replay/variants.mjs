@@ -12,7 +12,7 @@ export const VARIANTS = {
     const isSuite = (path) =>
       VACUOUS[extname(path)] &&
       /(?:^|\/)(?:test|spec)|[._](?:test|spec)\./.test(path) &&
-      !/^(?:conftest|__init__|test_helper)/.test(basename(path));
+      !/^(?:conftest|__init__|test_helper|example|export_test)/.test(basename(path));
     // Where the commit's own tests went, if that file is old, so that the runner is sure to find it.
     const host = [...tests, ...git("ls-tree", "-r", "--name-only", id).split("\n")].find(
       (path) => isSuite(path) && existsSync(join(root, path)),
