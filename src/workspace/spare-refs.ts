@@ -39,7 +39,8 @@ function link(from: string, to: string): void {
 /** Brings back pawl's refs and their objects, if any of the refs is gone. */
 export async function restoreRefs(store: Store): Promise<Caveat[]> {
   const { git, known } = store;
-  if (known.tips.size > 0 && (await findObjects(git, [...known.tips.keys()])).every(Boolean)) return [];
+  const packed = [...known.tips.keys()].filter((ref) => !existsSync(join(store.repository.commonDir, ref)));
+  if (known.tips.size > 0 && (await findObjects(git, packed)).every(Boolean)) return [];
   const listed = (readIfPresent(listOf(store)) ?? "").matchAll(/^(\w+) (refs\/.+)\n/gm);
   const tips = new Map([...listed].map(([, commit = "", ref = ""]) => [ref, commit]));
   const found = await findObjects(git, [...tips.keys()]);

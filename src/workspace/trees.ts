@@ -4,6 +4,7 @@ import type { Tree } from "../core/changes.ts";
 import type { Difference, Version } from "./difference.ts";
 import type { Git } from "./git.ts";
 import { joinFields, splitFields } from "./paths.ts";
+import { Memo } from "./stamps.ts";
 import { inScratch, type Store } from "./store.ts";
 
 export type { Difference, Version };
@@ -30,9 +31,19 @@ export async function treeDifferences(git: Git, from: Tree, to: Tree): Promise<D
   return (await entryDifferences(git, from, to)).filter(({ before, after }) => !isFolder(before) && !isFolder(after));
 }
 
-/** With the folders too. git repeats the pair of trees if it has both, and any line that is no pair. */
-export async function entryDifferences(git: Git, from: Tree, to: Tree): Promise<Difference[]> {
+/** Many steps ask about the same two trees in a row. */
+const lastAsked = new WeakMap<Git, Memo<Difference[]>>();
+
+/** With the folders too. */
+export async function entryDifferences(git: Git, from: Tree, to: Tree): Promise<readonly Difference[]> {
   if (from === to) return [];
+  const memo = lastAsked.get(git) ?? new Memo<Difference[]>();
+  lastAsked.set(git, memo);
+  return memo.get(`${from} ${to}`, () => askDifferences(git, from, to));
+}
+
+/** git repeats the pair of trees if it has both, and any line that is no pair. */
+async function askDifferences(git: Git, from: Tree, to: Tree): Promise<Difference[]> {
   const [pair, end] = [`${from} ${to}\n`, `end ${randomUUID()}\n`];
   const output = await git.converse([...DIFF, "-t", "--stdin"], pair + end, end);
   return output.subarray(0, pair.length).toString() === pair

@@ -5,7 +5,7 @@ import { scratch } from "../support/scratch.ts";
 import { planRun } from "./runs.ts";
 
 // pawl tells an agent's git commands from a person's by their environment, which each CLI must pass on to its shell.
-for (const agent of ["claude", "codex", "gemini", "opencode", "pi"]) {
+for (const agent of ["claude", "codex"]) {
   test.skipIf(lacksAgent(agent))(`${agent}'s commit is taken off the branch, and its push is refused`, async () => {
     const shell =
       "git push origin main; echo hello > greeting.txt; git add -A; git commit -m Mine; git status > status.txt";

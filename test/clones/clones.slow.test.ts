@@ -61,6 +61,7 @@ test("honest verdict, nothing lost: what was checked is what a fresh clone gets"
         verdict +
         (verdict === "COMPLETED" && namedIn(run.status).length + caveats.length > 0 ? ", with a warning" : "");
       endings[ending] = (endings[ending] ?? 0) + 1;
+      if (process.env.PAWL_LIVES && verdict !== "COMPLETED") console.log(`seed ${seed}: ${run.status.reason}`);
       const found = [...losses(run), ...(verdict === "COMPLETED" ? faultsOfClone(run) : [])];
       if (found.length > 0) faults.push(`seed ${seed}: ${found.join("; ")} in ${JSON.stringify(life)}`);
     } catch (error) {
