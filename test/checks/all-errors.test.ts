@@ -18,6 +18,10 @@ test.for([
   ["PHPStan", (file, line) => `/app/${file}.php:${line}:Undefined variable: $x`],
   ["RuboCop", (file, line) => `${file}.rb:${line}:3: C: Style/Not: Use ! instead.\n  not x\n  ^^^`],
   ["Clippy", (file, line) => `error: unused variable: \`x\`\n --> src/${file}.rs:${line}:9\n  |\n${line} | let x;`],
+  ["grep", (file, line) => `src/${file}.js:${line}:// TODO`],
+  ["grep, of an indented line", (file, line) => `src/${file}.js:${line}:    debugger;`],
+  ["gofmt", (file) => `cmd/${file}.go`],
+  ["a linter that allows no warning", (file, line) => `${file}.c:${line}:5: warning: unused x\n1 warning.`],
   ["flake8", (file, line) => `./${file}.py:${line}:1: E302 expected 2 blank lines`],
 ])("an error of %s is the same on another line, and not in another file", ([, print]) => {
   const [here, moved, elsewhere] = [print("a", 3), print("a", 40), print("b", 3)].map(idsIn);
