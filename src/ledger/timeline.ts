@@ -70,6 +70,8 @@ function effectsOf(entry: Entry, [task, ...mates]: string[]): Effect[] {
       const { purpose, tier } = entry.data;
       return [{ ...whose, kind: "check", label: purpose === "gate" ? `The ${tier} gate` : CHECKS[purpose] }];
     }
+    case "proof-started":
+      return [{ ...whose, kind: "check", label: "Proof" }];
     case "commit-started":
       return [{ ...whose, kind: "commit", label: "Commit" }];
     case "wait-started": {

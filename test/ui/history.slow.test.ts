@@ -56,6 +56,7 @@ test.each([
     ["Work", "Prompt", "Transcript"],
     ["Work", "Prompt", "Transcript"],
     ["Checks", "test"],
+    ["Proof"],
     ["T2 done (checked)"],
   ]);
   expect((await api(`/logs/${steps[2].seq}/${steps[2].logs[1].index}`)).text).toMatch(/I wrote .*T2/);
