@@ -115,6 +115,44 @@ describe("proof: require", () => {
   });
 });
 
+describe("in a batch", () => {
+  const BOTH = ["a.test.js: adds", "a.test.js: rounds"];
+  const batch = (mode, report, titles = ["Add", "Round"]) => ({
+    ...answering(mode, { tests: BOTH, noticed: { "a.js": BOTH }, ...report }, PROVEN),
+    plan: checklist(...titles),
+    flags: { batch: titles.length },
+  });
+  const ticks = (...evidence) => Object.fromEntries(evidence.map((each, at) => [`T${at + 1}`, `done 1 ${each}`]));
+
+  table({
+    "a function for each task, each noticed, proves them all": {
+      ...batch("require", { parts: 2 }),
+      outcome: { calls: ["work T1", "review T1"], tasks: ticks("proven", "proven") },
+    },
+    "two tests of one task's function do not prove the other's": {
+      ...batch("measure", { parts: 2, unnoticed: ["a.js:2 round"] }),
+      outcome: { tasks: ticks("checked", "checked") },
+    },
+    "nor its edit in the same file": {
+      ...batch("measure", { parts: 1 }),
+      outcome: { tasks: ticks("checked", "checked") },
+    },
+    "a file that two tasks name is neither's own": {
+      ...batch("measure", { parts: 3, noticed: { "a.js": BOTH, "b.js": BOTH, "c.js": [] } }, [
+        "Add in a.js",
+        "Round in a.js",
+        "Write b.js and c.js",
+      ]),
+      outcome: { tasks: ticks("checked", "checked", "proven") },
+    },
+    "where proof is required, one task's test does not excuse the other, and each goes alone": {
+      ...batch("require", { parts: 2, noticed: { "a.js": BOTH, "b.js": [] } }, ["Write a.js", "Write b.js"]),
+      agent: { T1: [write({ "a.js": "1", "b.js": "2" }), good] },
+      outcome: { calls: ["work T1", "work T1", "work T2"], tasks: ticks("proven", "proven") },
+    },
+  });
+});
+
 describe("proof: never", () => {
   /** Its one test is there for as long as its file is. */
   const test = (files) => ({

@@ -13,7 +13,7 @@ import {
 import type { CheckContext } from "../check-context.ts";
 import { type CheckRun, runCheck } from "../run-check.ts";
 import { readChange } from "./change.ts";
-import { type Swapping, swapper } from "./swap.ts";
+import { goneOnlyFromGit, type Swapping, swapper } from "./swap.ts";
 
 export interface Proving extends Swapping, Omit<Asking, "hasTime" | "own"> {
   /** The files before the change. */
@@ -51,6 +51,7 @@ export async function prove(proving: Proving): Promise<ProofReport | "interrupte
   const change = readChange(changes);
   const own = testsBase === base ? change : readChange(await changesSince(testsBase));
   const changed = changes.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
+  const unswappable = goneOnlyFromGit(root, changes);
   const files = swapper(proving);
   const stale = new Set<Check>();
   let spentOnFunctions = 0;
@@ -58,7 +59,11 @@ export async function prove(proving: Proving): Promise<ProofReport | "interrupte
   async function treeOf(variant: Variant): Promise<Tree> {
     const isOwn = variant.oldTests && !variant.source;
     const { old, texts } = (isOwn ? own : change).recipeFor(variant);
-    const grafted = await workspace.graft(tree, isOwn ? testsBase : base, old);
+    const grafted = await workspace.graft(
+      tree,
+      isOwn ? testsBase : base,
+      old.filter((path) => !unswappable.has(path)),
+    );
     return texts.size > 0 ? workspace.withTexts(grafted, texts) : grafted;
   }
 

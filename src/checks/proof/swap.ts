@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join, parse } from "node:path";
-import type { Tree } from "../../core/changes.ts";
+import type { FileChange, Tree } from "../../core/changes.ts";
+import { inspector, isStorable } from "../../workspace/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export interface Swapping {
@@ -26,6 +27,13 @@ export function swapper({ workspace, tree, keepAs, onSwap, root }: Swapping) {
       for (const { path } of await workspace.changedPaths(from, next)) forgetBytecode(join(root, path));
     },
   };
+}
+
+/** Files that git has come to ignore. They are still there, and no snapshot could give them back. */
+export function goneOnlyFromGit(root: string, changes: FileChange[]): Set<string> {
+  const inspect = inspector(root);
+  const gone = changes.flatMap(({ path, oldPath, status }) => (status === "deleted" ? path : (oldPath ?? [])));
+  return new Set(gone.filter((path) => isStorable(inspect(path))));
 }
 
 /** Python trusts a `.pyc` whose source has the same size, and a time in the same second. */

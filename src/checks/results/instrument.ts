@@ -40,7 +40,7 @@ export function instrument(
   // From the last, so that an edit moves no place that is still to be edited.
   for (const [index, { runner, command, opening }] of [...invocations.entries()].reverse()) {
     const report = join(folder, `${runners.indexOf(runner)}-${index}`);
-    const args = hasOwnReport ? [] : (runner.args?.(report, command) ?? []);
+    const args = (hasOwnReport ? runner.ownReportArgs : runner.args?.(report, command)) ?? [];
     const isDirect = opening && !runner.onlyByVariable && (!runner.rewrite || opening.from !== undefined);
     const selection = (only && runner.only?.(only, command)) ?? [];
     const added = [...(isDirect ? args : []), ...selection];

@@ -18,6 +18,9 @@ const filesAnd =
 export const quoted = (word: string): string =>
   /^[\w./=:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+/** Only the older format of its report names each test's file. */
+const PYTEST_OPTIONS = ["--override-ini=junit_family=xunit1", "--continue-on-collection-errors"];
+
 export const TEST_RUNNERS: TestRunner[] = [
   {
     name: "node:test",
@@ -65,9 +68,8 @@ export const TEST_RUNNERS: TestRunner[] = [
     variable: "PYTEST_ADDOPTS",
     args: (report, command) =>
       // The project may need its own report, and pytest writes only one.
-      /--junit-?xml/.test(command)
-        ? []
-        : [`--junitxml=${report}`, "--override-ini=junit_family=xunit1", "--continue-on-collection-errors"],
+      /--junit-?xml/.test(command) ? [] : [`--junitxml=${report}`, ...PYTEST_OPTIONS],
+    ownReportArgs: PYTEST_OPTIONS,
     stopped: /^!+ _pytest\.outcomes\.Exit\b/,
     // Files only add to any folder that the command names, but `-k` matches a file's name as well as a test's.
     only({ files, names = files.map((file) => basename(file, ".py")) }, command) {

@@ -8,6 +8,8 @@ export interface TestRunner {
   command: RegExp;
   /** The arguments that make it write to `report`, as a file or as a folder of files. They go last, or before `--`. */
   args?(report: string, command: string): string[];
+  /** Those that it still needs where the command writes to `{report}` itself. */
+  ownReportArgs?: string[];
   /** Rewrites the command, where arguments are not enough. `PAWL_TEST_REPORT` always holds the report's path. */
   rewrite?(command: string): string;
   /** The variables that make it write a report, through any script. */

@@ -18,6 +18,8 @@ export interface Question {
   old: OldTests;
   /** The tests that pass with the change. */
   passing: TestResult[];
+  /** Others fail with it, and did not before. */
+  isRed: boolean;
 }
 
 export interface Noticed {

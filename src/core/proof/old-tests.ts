@@ -1,7 +1,7 @@
 import { lostTests } from "./lost-tests.ts";
 import type { BrokenTest } from "./proof.ts";
-import { byId, isLoadFailure, type TestResult, type TestRun, testId } from "./results.ts";
-import { type Change, resultsOf, type Selection, type Suite, selecting, type Trial } from "./trials.ts";
+import { byId, failedIn, isLoadFailure, type TestResult, type TestRun, testId } from "./results.ts";
+import { type Change, isNamed, resultsOf, type Selection, type Suite, selecting, type Trial } from "./trials.ts";
 
 export interface OldTests {
   broken: BrokenTest[];
@@ -38,9 +38,23 @@ export async function askOldTests(change: Change, suite: Suite, now: Trial): Pro
       fate: fateOf(file, name, nowById, runnable),
     })),
     lost: before && now.tests && lostTests(before, now.tests, true),
-    holding: trial?.status === "passed" ? edited.filter((path) => old.some(({ file }) => file === path)) : [],
-    passedBefore: passedBefore(change, known, old, (file) => !!trial && (only?.files.includes(file) ?? true)),
+    holding: trial && holds(trial, now) ? edited.filter((path) => old.some(({ file }) => file === path)) : [],
+    passedBefore: passedBefore(
+      change,
+      isNamed(now) ? known : undefined,
+      old,
+      (file) => !!trial && (only?.files.includes(file) ?? true),
+    ),
   };
+}
+
+/** It passed, but for tests that fail with the change too. */
+function holds({ status, tests }: Trial, now: Trial): boolean {
+  const excused = byId(failedIn(now.tests));
+  const failed = failedIn(tests);
+  return status === "failed" && failed.length > 0
+    ? failed.every((test) => excused.has(testId(test)))
+    : status === "passed";
 }
 
 /** A file may need the others in order to load. */
@@ -74,7 +88,7 @@ function passedBefore(
 ): OldTests["passedBefore"] {
   if (known && !known.isPlain && !known.isPartial) {
     const results = byId(known.results);
-    return (test) => !test.file || results.get(testId(test))?.status === "passed";
+    return (test) => results.get(testId(test))?.status === "passed";
   }
   const newFiles = new Set(tests.filter(({ isNew }) => isNew).map(({ path }) => path));
   const unloaded = new Set(old.filter(isLoadFailure).map(({ file }) => file));

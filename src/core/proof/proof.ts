@@ -33,7 +33,7 @@ export const WHY_UNPROVEN: Record<Unproven, string> = {
   flaky: "the tests that failed without it are flaky",
   red: "its tests do not pass yet",
   timeout: "the tests ran out of time without it",
-  shared: "it was done in a batch, and the tests do not notice all of that",
+  shared: "it was done in a batch, and no test is known to notice its own part",
   held: "it was red on purpose, and a later task made it pass",
   never: "proof is turned off",
 };
@@ -63,6 +63,8 @@ export interface ProofReport extends Proof {
   untried?: number;
   /** For a batch: whether a test notices each source file, taken out by itself. */
   noticed?: Record<string, string[]>;
+  /** For a batch: how many parts can be taken out one by one. Each added function is one, and so is each other file. */
+  parts?: number;
 }
 
 export const proofOf = ({ tests, unnoticed, unproven }: ProofReport): Proof | null =>

@@ -3,24 +3,27 @@ import { emptyEach } from "./functions.ts";
 import { askNewTests, type Question, touchedFiles } from "./new-tests.ts";
 import { askOldTests } from "./old-tests.ts";
 import { type ProofReport, type Unproven, unmeasured } from "./proof.ts";
-import { testId } from "./results.ts";
-import { type Change, resultsOf, type Suite, type Trial } from "./trials.ts";
+import { byId, failedIn, testId } from "./results.ts";
+import { type Change, isNamed, resultsOf, type Suite, type Trial } from "./trials.ts";
 
 const BROKEN_KEPT = 10;
 /** When suites differ on why a change is not proven, the first of these is told. */
 const MOST_TELLING: Unproven[] = ["flaky", "name-only", "timeout", "unnoticed", "no-new-test", "red"];
 
-const hasEffects = ({ name, run, changesOnly }: Check): boolean =>
-  changesOnly ||
-  /migrat(?!\w*[_.]?test)|deploy|\bpublish\b|\bpush\b|\bseed\b/i.test(`${name} ${run}`.replace(/--?seed\b/g, ""));
+const EFFECT = /migrat(?!\w*[_.]?test)|deploy|\bpublish\b|\bpush\b|\bseed\b/i;
+const HARMLESS_OPTION = /--?seed\b|--no-?migrations\b/g;
+const TEST_WORD =
+  /(?:^|[^a-z])(?:(?:run|py|unit|c)?tests?|r?specs?|jest|vitest|mocha|unit|tox|nox|make check)(?![a-z])/i;
+
+/** A detected check says so itself. Its name holds only its folder, which may well be `deploy`. */
+const hasEffects = ({ name, run, changesOnly, profile }: Check): boolean =>
+  changesOnly || (!profile && EFFECT.test(`${name} ${run}`.replace(HARMLESS_OPTION, "")));
 
 /** Whether a check is run on a change that has been taken out. One with effects, such as a migration, never is. */
 export function runsTests(check: Check, hasResults: boolean): boolean {
   const { name, run, suite, partOfSuite, profile } = check;
   if (hasEffects(check)) return false;
-  const isCalledTest = /(?:^|[^a-z])(?:tests?|specs?|pytest|unittest|rspec|jest|vitest|mocha)(?![a-z])/i.test(
-    `${name} ${run}`.replace(/\btest -\w/g, ""),
-  );
+  const isCalledTest = TEST_WORD.test(`${name} ${run}`.replace(/\btest -\w/g, ""));
   return Boolean(
     suite ||
       partOfSuite ||
@@ -67,7 +70,8 @@ export async function askTests(change: Change, suites: Suite[], asking: Asking):
     }),
   };
   if (change.sources.length === 0 || asking.oldTestsOnly) return { ...unmeasured("no-source"), ...oldTests };
-  return { ...(await askAboutSource(change, questions, asking)), ...oldTests };
+  const green = questions.filter(({ isRed }) => !isRed);
+  return { ...(green.length > 0 ? await askAboutSource(change, green, asking) : unmeasured("red")), ...oldTests };
 }
 
 /** A suite that waits for a later gate is run now, as far as the change touches it. */
@@ -85,8 +89,18 @@ async function questionFor(change: Change, given: Suite, { own = change }: Askin
   const before = given.now ? given.before : given.before && { isGreen: given.before.isGreen };
   const suite = { ...given, now, before };
   const passing = resultsOf(now, suite).filter(({ status }) => status === "passed");
-  if (!given.now && now.status !== "passed") return [];
-  return [{ change, suite, passing, old: await askOldTests(own, suite, now) }];
+  const isRed = !given.now && hasNewFailure(now, given);
+  if (isRed && !isNamed(now)) return [];
+  // Red tests prove nothing. But by the time a gate has them repaired, a weakened test would count as an old one.
+  const old = await askOldTests(own, suite, now);
+  return [{ change, suite, passing, isRed, old: isRed ? { ...old, lost: undefined } : old }];
+}
+
+function hasNewFailure({ status, tests }: Trial, { before, flaky }: Suite): boolean {
+  const old = byId(failedIn(before?.tests));
+  const failed = failedIn(tests).map(testId);
+  if (status !== "failed" || failed.length === 0) return status !== "passed";
+  return failed.some((id) => !old.has(id) && !flaky?.has(id));
 }
 
 async function askAboutSource(change: Change, questions: Question[], asking: Asking): Promise<ProofReport> {
@@ -112,6 +126,9 @@ async function askAboutSource(change: Change, questions: Question[], asking: Ask
     unnoticed,
     ...(tests.length === 0 && { unproven: MOST_TELLING.find((reason) => reasons.includes(reason)) ?? "unnoticed" }),
     ...(untried.size > 0 && { untried: untried.size }),
-    ...(asking.separately && { noticed: Object.fromEntries(noticed) }),
+    ...(asking.separately && { noticed: Object.fromEntries(noticed), parts: countParts(change) }),
   };
 }
+
+const countParts = ({ sources, functions }: Change): number =>
+  functions.length + sources.filter((path) => !functions.some((label) => label.startsWith(`${path}:`))).length;

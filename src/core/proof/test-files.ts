@@ -12,10 +12,16 @@ const PROSE =
 const TOOLING =
   /(?:^|\/)(?:\.[^/]+(?:\/|$)|(?:package(?:-lock)?|composer|deno|[jt]sconfig[\w.-]*|biome)\.jsonc?$|[^/]*\.(?:lock|lockb|gemspec|csproj|sln|gradle(?:\.kts)?)$|[^/]*\.config\.[cm]?[jt]s$|(?:pnpm-[a-z]+\.yaml|pawl\.yaml|pyproject\.toml|setup\.(?:py|cfg)|(?:tox|pytest|mypy)\.ini|requirements[^/]*\.(?:txt|in)|Pipfile|Cargo\.toml|go\.(?:mod|sum)|mix\.exs|Gemfile|Rakefile|pom\.xml|phpunit\.xml[^/]*|CMakeLists\.txt|Makefile|[jJ]ustfile|Taskfile\.ya?ml|Dockerfile)$)/;
 
+/** Source by its place, whatever its name: Maven's `src/main/java/mock/TypeSpec.java`, or Angular's `src/app/app.config.ts`. */
+const SOURCE_PLACE =
+  /(?:^|\/)src\/(?:main\/(?:java|kotlin|scala|groovy)\/|(?:app\/|config\/)?(?!vite|jest|webpack|eslint)[^/]+\.config\.[cm]?[jt]s$)/;
+
 export type FileRole = "test" | "source" | "prose" | "tooling";
 
 /** A test's files are the tests, and their helpers, fixtures, snapshots and golden files. */
 export function roleOf(path: string): FileRole {
+  const place = path.search(SOURCE_PLACE);
+  if (place >= 0 && !TEST_FOLDER.test(path.slice(0, place + 1)) && !PROSE.test(path)) return "source";
   const isInTestFolder = TEST_FOLDER.test(path);
   if (TOOLING.test(path) && !/(?:fixtures?|testdata|snapshots)_*\//.test(path)) return "tooling";
   // A Spec Kit feature's documents are under `specs/`.

@@ -1,9 +1,11 @@
 import type { Suspicion } from "../changes.ts";
 import type { Check } from "../checks.ts";
+import { shareOf } from "../proof/batch-share.ts";
 import { doubtsOf, testsLost } from "../proof/doubts.ts";
 import { lostTests } from "../proof/lost-tests.ts";
 import { type ProofReport, proofOf, unmeasured, WHY_UNPROVEN } from "../proof/proof.ts";
 import { runsTests } from "../proof/questions.ts";
+import { batchMates } from "./attempt.ts";
 import type { Attempt, CheckOutcome, State, Task } from "./state.ts";
 import { testsBefore } from "./test-results.ts";
 
@@ -41,7 +43,7 @@ export function suspicionsOf(state: State, { suspicions, outcome }: Attempt): Su
 }
 
 /** What proof says of one task of the current attempt. */
-export function proofFor(state: State, task: Task, { proof }: CheckOutcome, sharers: number): ProofReport | undefined {
+export function proofFor(state: State, task: Task, { proof }: CheckOutcome): ProofReport | undefined {
   if (state.run.settings.proof === undefined || task.artifacts) return undefined;
   if (!proof)
     return unmeasured(
@@ -53,14 +55,7 @@ export function proofFor(state: State, task: Task, { proof }: CheckOutcome, shar
     );
   const { tests, unnoticed, unproven, untried, noticed } = proof;
   if (!noticed || tests.length === 0) return { tests, unnoticed, unproven, untried };
-  // In a batch a task is known by the files that it names. With none, any of the files could be its only one.
-  const files = Object.keys(noticed);
-  const own = files.filter((path) => task.files.includes(path) || task.title.includes(path));
-  const its = [...new Set((own.length > 0 ? own : files).flatMap((path) => noticed[path] ?? []))];
-  const isAlone = own.length > 0 && files.length >= sharers;
-  const isProven = isAlone ? its.length > 0 : files.every((path) => noticed[path]?.length) && tests.length >= sharers;
-  const listed = unnoticed.filter((label) => own.length === 0 || own.some((path) => label.startsWith(`${path}:`)));
-  return { tests: isProven ? its : [], unnoticed: listed, unproven: isProven ? undefined : "shared", untried };
+  return shareOf(proof, task, [state.active ?? task, ...batchMates(state)]);
 }
 
 /** Why a tick that is not `proven` is not. */

@@ -126,7 +126,7 @@ function accept(state: State, attempt: Attempt, outcome: CheckOutcome): Event {
   const accepted = { task: attempt.task.id, note: signal?.text || undefined, excused };
   if (outcome.failed) return { type: "task-held", ...accepted };
   const worthOf = (task: Task, isWorkedOn: boolean) => {
-    const proof = proofFor(state, task, outcome, 1 + batchMates(state).length);
+    const proof = proofFor(state, task, outcome);
     return {
       evidence: proof?.tests.length ? ("proven" as const) : evidenceFor(state, task, outcome, isWorkedOn),
       proof,

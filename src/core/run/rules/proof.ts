@@ -1,8 +1,9 @@
 import { describeBroken } from "../../proof/doubts.ts";
 import { UNMEASURED, WHY_UNPROVEN } from "../../proof/proof.ts";
+import { batchMates } from "../attempt.ts";
 import type { Event } from "../events.ts";
 import { permits } from "../lifecycle.ts";
-import { testChecksOf } from "../proof.ts";
+import { proofFor, testChecksOf } from "../proof.ts";
 import type { Attempt, CheckOutcome, State } from "../state.ts";
 import { isProvenByVerify } from "../verify.ts";
 import { dissolveBatch } from "./batch.ts";
@@ -50,7 +51,10 @@ function askForTest(state: State, attempt: Attempt): Event | undefined {
 
 /** Under `proof: require`, why a change to source that could have been proven is not. */
 export function unmetProof(state: State, { task, by, outcome }: Attempt): string | undefined {
-  const reason = outcome?.proof?.unproven;
-  const isOwed = state.run.settings.proof === "require" && by !== "command" && !isProvenByVerify(state, task);
-  return isOwed && reason && (reason === "timeout" || !UNMEASURED.includes(reason)) ? WHY_UNPROVEN[reason] : undefined;
+  if (state.run.settings.proof !== "require" || by === "command" || !outcome?.proof) return undefined;
+  const reason = [task, ...batchMates(state)]
+    .filter((each) => !isProvenByVerify(state, each))
+    .map((each) => proofFor(state, each, outcome)?.unproven)
+    .find((why) => why && (why === "timeout" || !UNMEASURED.includes(why)));
+  return reason && WHY_UNPROVEN[reason];
 }
