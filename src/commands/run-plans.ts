@@ -1,6 +1,6 @@
 import { overBudget, remaining, spendOf, totalSpend } from "../core/budget.ts";
 import { PawlError } from "../core/errors.ts";
-import { needsPerson, nextInQueue } from "../core/queue.ts";
+import { AFTER_A_WAIT, leftGateRed, needsPerson, nextInQueue } from "../core/queue.ts";
 import { hasUnfinishedWork } from "../core/run/decisions.ts";
 import { DEADLINE_REACHED } from "../core/run/rules/caller-limits.ts";
 import type { Status } from "../core/run/status.ts";
@@ -51,8 +51,7 @@ export async function runPlans({ plans = [], ...options }: QueueOptions): Promis
       const decided = waiting.length > 0 ? await wait(pathsOf(queue)) : undefined;
       if (!decided) break;
       due = queue.filter(({ planPaths }) => decided.includes(planPaths));
-      // These are decisions, and a person made them once.
-      Object.assign(options, { from: undefined, skipBlockers: false, again: false, acceptChanges: false });
+      Object.assign(options, AFTER_A_WAIT);
     }
   } finally {
     for (const release of releases) release();
@@ -107,6 +106,7 @@ async function runEach(queue: Queued[], due: Queued[], options: QueueOptions): P
     entry.status = await run({
       ...options,
       ...(isAlone ? {} : { ...remaining(options, spentBy(others)), isInQueue: true }),
+      allowRed: options.allowRed || others.some(({ planPaths }) => leftGateRed(currentState(planPaths).state)),
       plan: entry.name,
       onEvent(event) {
         if (event.type === "decided" && event.data.decision.kind === "stop") isStopped = true;

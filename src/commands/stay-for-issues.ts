@@ -1,25 +1,35 @@
-import { needsPerson } from "../core/queue.ts";
+import { AFTER_A_WAIT, needsPerson } from "../core/queue.ts";
 import type { Verdict } from "../core/run/status.ts";
 import { isByPerson } from "../delivery/issue/comments.ts";
 import { planPathFor } from "../delivery/issue/issue-plan.ts";
 import type { Connection } from "../forge/connect.ts";
 import { ForgeDown } from "../forge/forge.ts";
 import type { Entry } from "../ledger/entry.ts";
+import { rememberPlan } from "../runner/start/locate.ts";
 import { type PlanPaths, planPathsOf } from "../runner/start/plan-paths.ts";
 import { followPointer } from "../runner/start/plan-worktree.ts";
 import { reservePlan } from "../runner/start/reservation.ts";
 import { sleepUntil } from "../system/sleep.ts";
 import { awaitDecision, type Wait } from "./await-decision.ts";
 
+/** An issue on which a person's act may let the run go on, with its pull request. */
+interface Watched {
+  issue: number;
+  pull?: { number: number };
+}
+
+/** What staying adds to the options of one run. */
+export type StayOptions = Partial<typeof AFTER_A_WAIT> & { onEvent?(entry: Entry): void };
+
 export interface IssueRun<Outcome> {
-  /** Runs the issue or the epic once. It must pass each event to `onEvent`. */
-  run(onEvent: (entry: Entry) => void): Promise<Outcome>;
-  /** The issues on which a person's act may let it go on. With no outcome, those that are known beforehand. */
-  issuesOf(outcome?: Outcome): number[];
+  /** Runs the issue or the epic once. */
+  run(options: StayOptions): Promise<Outcome>;
+  /** With no outcome, those that are known beforehand. */
+  issuesOf(outcome?: Outcome): Watched[];
   onWait(): void;
 }
 
-/** Runs until no person is needed. A decision here, or a reply or a label at the forge, ends each wait. */
+/** Runs until no person is needed. A decision here, or a reply, a label or a review at the forge, ends each wait. */
 export async function stayForIssues<Outcome extends { verdict: Verdict }>(
   connection: Connection,
   { run, issuesOf, onWait }: IssueRun<Outcome>,
@@ -27,26 +37,33 @@ export async function stayForIssues<Outcome extends { verdict: Verdict }>(
 ): Promise<Outcome> {
   const seen = new Set<string>();
   const releases = new Map<number, () => void>();
-  const plansOf = async (issues: number[]) => {
+  const plansOf = async (issues: Watched[]) => {
     const plans: PlanPaths[] = [];
-    for (const issue of issues) {
-      const planPaths = followPointer(planPathsOf(connection.repository, planPathFor(issue)));
+    for (const { issue } of issues) {
+      const planPaths = planPathsOf(connection.repository, planPathFor(issue));
       if (!releases.has(issue)) releases.set(issue, await reservePlan(planPaths, "stay"));
-      plans.push(planPaths);
+      // So that `pawl stop` finds an issue that waits before it has a plan.
+      rememberPlan(planPaths);
+      plans.push(followPointer(planPaths));
     }
     return plans;
   };
   try {
-    for (;;) {
-      await plansOf(issuesOf());
-      // Read first, so that a reply which comes during the run is not missed.
-      const replies = new Set(await factsAbout(connection, issuesOf(), repliesOn));
+    let issues = issuesOf();
+    await plansOf(issues);
+    for (let isFirst = true; ; isFirst = false) {
+      // Read first, so that a reply which comes during the run is not missed. Old replies on an issue that is
+      // watched for the first time therefore cause one more run.
+      const replies = await factsAbout(connection, issues, repliesOn);
       let isStopped = false;
-      const outcome = await run((entry) => {
-        if (entry.type === "decided" && entry.data.decision.kind === "stop") isStopped = true;
+      const outcome = await run({
+        ...(isFirst ? {} : AFTER_A_WAIT),
+        onEvent(entry) {
+          if (entry.type === "decided" && entry.data.decision.kind === "stop") isStopped = true;
+        },
       });
       if (isStopped || !needsPerson(outcome.verdict)) return outcome;
-      const issues = issuesOf(outcome);
+      issues = issuesOf(outcome);
       const plans = await plansOf(issues);
       const known = new Set([...replies, ...(await factsAbout(connection, issues, stateOf))]);
       onWait();
@@ -59,7 +76,7 @@ export async function stayForIssues<Outcome extends { verdict: Verdict }>(
 
 async function awaitEither(
   connection: Connection,
-  issues: number[],
+  issues: Watched[],
   known: Set<string>,
   plans: PlanPaths[],
   wait: Wait,
@@ -78,18 +95,20 @@ async function awaitEither(
   return (await Promise.all([waiting, watching]))[0] !== undefined;
 }
 
-type Reader = (connection: Connection, issue: number) => Promise<string[]>;
+type Reader = (connection: Connection, watched: Watched) => Promise<string[]>;
 
-const repliesOn: Reader = async ({ forge }, issue) =>
-  (await forge.comments(issue)).filter(isByPerson).map(({ id }) => `comment ${id}`);
+const repliesOn: Reader = async ({ forge }, { issue, pull }) => [
+  ...(await forge.comments(issue)).filter(isByPerson).map(({ id }) => `comment ${id}`),
+  ...(pull ? await forge.reviews(pull.number) : []).map(({ id }) => `review ${id}`),
+];
 
-const stateOf: Reader = async ({ forge }, issue) => {
+const stateOf: Reader = async ({ forge }, { issue }) => {
   const { isOpen, labels } = (await forge.issue(issue)) ?? {};
   return [JSON.stringify([issue, isOpen, labels])];
 };
 
 /** While the forge is down, nothing is new. */
-async function factsAbout(connection: Connection, issues: number[], ...readers: Reader[]): Promise<string[]> {
+async function factsAbout(connection: Connection, issues: Watched[], ...readers: Reader[]): Promise<string[]> {
   const facts: string[] = [];
   try {
     for (const issue of issues) for (const read of readers) facts.push(...(await read(connection, issue)));

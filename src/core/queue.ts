@@ -1,4 +1,5 @@
 import type { Ending } from "./run/events.ts";
+import type { State } from "./run/state.ts";
 import type { Verdict } from "./run/status.ts";
 
 /** The first outranks the rest. */
@@ -17,6 +18,16 @@ export function nextInQueue<Plan>(plans: Plan[], verdictOf: (plan: Plan) => Verd
     plans.slice(from, to).filter((_, at) => verdicts[from + at] !== "COMPLETED");
   return [...left(first, plans.length), ...left(0, first)];
 }
+
+/** What a caller asks for once. A run that stays must not ask for it again each time that it goes on. */
+export const AFTER_A_WAIT = { from: undefined, skipBlockers: false, again: false, acceptChanges: false } as const;
+
+/**
+ * Whether a plan has stopped at a gate whose checks fail. Its committed phases stay in the tree, so the next plan of a
+ * queue may find those checks red before any work.
+ */
+export const leftGateRed = ({ tasks }: State): boolean =>
+  [...tasks.values()].some(({ repair, state }) => repair?.source === "checks" && state !== "done");
 
 /** The verdict of several plans together. One that never got its turn is incomplete. */
 export function highestVerdict(verdicts: Verdict[]): Ending {

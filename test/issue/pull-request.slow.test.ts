@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { FORGES, ONE_FORGE, useForge } from "../forge/forges.ts";
 import { good, say } from "../support/project.ts";
+import { isWaiting } from "../support/staying.ts";
 import { BRANCH, commentOn, commitsOn, exited, kindsOn, withIssue } from "./support.ts";
 
 describe.each(FORGES)("an issue on %s", (kind) => {
@@ -81,18 +82,23 @@ describe.each(ONE_FORGE)("an issue that must wait, on %s", (kind) => {
     await hub.say(1, "Use tabs.", "stranger");
     expect(await clone.issue("--yes")).toMatchObject(exited(5, "has no write permission"));
     await hub.say(1, "approve", "stranger");
-    expect([(await clone.issue("--yes")).code, clone.calls()]).toEqual([5, []]);
+    const stopped = clone.start("issue", "1", "--yes", "--stay");
+    await isWaiting(stopped);
+    expect([(await clone.pawl("stop")).code, (await stopped.ended).code, clone.calls()]).toEqual([0, 5, []]);
 
     for (const [reply, code, shown] of [
       ["approve", 5, "discovery awaits"],
       ["LGTM", 5, "plan awaits"],
       ["Approved, thanks!", 3, "Which port?"],
-      ["> Which port?\n\nUse 8080.", 0, "ready"],
     ]) {
       await hub.say(1, reply);
       await hub.say(1, "@stranger this is going ahead.");
       expect(await clone.issue()).toMatchObject(exited(code, shown));
     }
+    const staying = clone.start("issue", "1", "--stay");
+    await isWaiting(staying);
+    await hub.say(1, "> Which port?\n\nUse 8080.");
+    expect(await staying.ended).toMatchObject(exited(0, "ready"));
     expect(clone.prompt(1)).not.toContain("Use tabs.");
     expect(clone.prompt(5)).toContain("Use 8080.");
     expect((await commentOn(hub, "question")).body).toMatch(/settled[\s\S]*Which port\?/);

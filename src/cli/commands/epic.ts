@@ -1,5 +1,5 @@
 import { Notifier } from "../../commands/notifier.ts";
-import { stayForIssues } from "../../commands/stay-for-issues.ts";
+import { type StayOptions, stayForIssues } from "../../commands/stay-for-issues.ts";
 import type { EpicStatus } from "../../core/epic/status.ts";
 import type { Ending } from "../../core/run/events.ts";
 import { initialState } from "../../core/run/initial.ts";
@@ -36,8 +36,8 @@ export async function epic({ json, temporal, stay, detach: isDetached, ...flags 
     if (event.type === "epic-started") noteStart(epicFolder(repository, flags.epic));
   }
 
-  async function run(onEvent?: (entry: Entry) => void): Promise<Outcome> {
-    const options = { ...flags, signal: interrupts.signal, onEpicEvent, onEvent };
+  async function run(forStay?: StayOptions): Promise<Outcome> {
+    const options = { ...flags, ...forStay, signal: interrupts.signal, onEpicEvent };
     const { status, resume } = await (temporal ? onFleet(temporal, options) : onThisMachine(options, json));
     if (!status) printer.line(`The epic goes on. To stop it: pawl stop --epic ${flags.epic} --temporal ${temporal}`);
     else {
@@ -49,9 +49,7 @@ export async function epic({ json, temporal, stay, detach: isDetached, ...flags 
   }
 
   const issuesOf = (outcome?: Outcome) =>
-    (outcome?.status?.stories ?? []).flatMap(({ issue, state }) =>
-      state === "merged" || state === "pending" ? [] : issue,
-    );
+    (outcome?.status?.stories ?? []).filter(({ state }) => state !== "merged" && state !== "pending");
   const staying = { run, issuesOf, onWait: () => showWaiting(printer) };
   // A workflow waits for its decisions in any case.
   const { verdict } = await (stay && !temporal

@@ -1,11 +1,10 @@
-import { stayForIssues } from "../../commands/stay-for-issues.ts";
+import { type StayOptions, stayForIssues } from "../../commands/stay-for-issues.ts";
 import type { Ending } from "../../core/run/events.ts";
 import { initialState } from "../../core/run/initial.ts";
 import { describe } from "../../core/run/status.ts";
 import { claimAndRun } from "../../delivery/issue/claim-and-run.ts";
 import type { IssueOptions } from "../../delivery/issue/options.ts";
 import { connect } from "../../forge/connect.ts";
-import type { Entry } from "../../ledger/entry.ts";
 import { showWaiting } from "../await-person.ts";
 import { detach, noteStart } from "../background.ts";
 import { exitCodeFor } from "../exit-codes.ts";
@@ -27,17 +26,17 @@ export async function issue({ json, stay, detach: isDetached, ...flags }: Flags)
     onNote: (text: string) => printer.line(["cyan", text]),
   };
 
-  const run = (onEvent?: (entry: Entry) => void) =>
+  const run = (forStay?: StayOptions) =>
     watchRun(
-      { ...options, onEvent, onStart: (_, running) => running && noteStart(running.places.store) },
+      { ...options, ...forStay, onStart: (_, running) => running && noteStart(running.places.store) },
       { json },
       async (display) => {
-        const outcome = await claimAndRun({ ...options, ...display, branch: undefined });
+        const outcome = await claimAndRun({ ...options, ...forStay, ...display, branch: undefined });
         const { status = describe(initialState(), false), verdict, reason, hints } = outcome;
         return { ...status, verdict, reason, hints, resume: `pawl issue ${flags.issue}` };
       },
     );
-  const staying = { run, issuesOf: () => [flags.issue], onWait: () => showWaiting(printer) };
+  const staying = { run, issuesOf: () => [{ issue: flags.issue }], onWait: () => showWaiting(printer) };
   const { verdict } = await (stay ? stayForIssues(connection, staying, options) : run());
   process.exitCode = exitCodeFor(verdict as Ending, interrupts);
 }

@@ -1,7 +1,9 @@
 import { changeCounts, changedFiles } from "../../commands/changes.ts";
+import { otherWaitingPlans } from "../../commands/other-plans.ts";
 import { history, status, taskHistory } from "../../commands/queries.ts";
 import { reportOn, reportOnAll } from "../../commands/report.ts";
 import { PawlError } from "../../core/errors.ts";
+import { shellWord } from "../../core/run/retry-strategy.ts";
 import { toLine } from "../../ledger/entry.ts";
 import { describeFile } from "../../report/describe-file.ts";
 import { showEvent } from "../show-events.ts";
@@ -16,6 +18,8 @@ export async function showStatus(plan: string | undefined, { json }: { json?: bo
   out.line(["bold", found.title || found.plan], ["dim", found.title ? `  ${found.plan}\n` : "\n"]);
   showTasks(out, found);
   showVerdict(out, found);
+  for (const other of await otherWaitingPlans({ plan }))
+    out.line(["yellow", "Another plan is waiting: "], `pawl status ${shellWord(other)}`);
 }
 
 export async function showLog(plan: string | undefined, flags: { json?: boolean; task?: string }): Promise<void> {

@@ -93,15 +93,19 @@ function resolvePlan(repository: Repository, cwd: string, plan: string): string 
   return existsSync(dirname(path)) ? join(realpathSync(dirname(path)), basename(path)) : path;
 }
 
-/** The plans that have run in this working tree, the latest first. */
-export async function startedPlans(repository: Repository): Promise<PlanPaths[]> {
+/** Every plan that has a store in this working tree, also one that has no file yet. */
+export async function rememberedPlans(repository: Repository): Promise<PlanPaths[]> {
   const stores = storesOf(repository);
-  const ranAt = ({ ledger }: PlanPaths) => statSync(ledger, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const slugs = existsSync(stores) ? readdirSync(stores) : [];
   const paths = slugs.flatMap((slug) => readIfPresent(pathFileOf(join(stores, slug))) ?? []);
   await loadReadersFor(...paths);
-  return paths
-    .map((path) => followPointer(planPathsOf(repository, path)))
+  return paths.map((path) => followPointer(planPathsOf(repository, path)));
+}
+
+/** The plans that have run in this working tree, the latest first. */
+export async function startedPlans(repository: Repository): Promise<PlanPaths[]> {
+  const ranAt = ({ ledger }: PlanPaths) => statSync(ledger, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return (await rememberedPlans(repository))
     .filter((planPaths) => existsSync(planPaths.plan) || isKnownWithout(planPaths))
     .sort((one, other) => ranAt(other) - ranAt(one));
 }
