@@ -49,7 +49,7 @@ A BLOCKER costs a repair, so keep it for work that does not do what its task say
   );
 }
 
-export function opinionPrompt(background: Background, tasks: string[], doubts: string[], diff: Diff): string {
+export function opinionPrompt(background: Background, tasks: string[], fromPerson: string, doubts: string[], diff: Diff): string {
   const ofBatch = "These tasks were given to one call. Is each one of them really done by this change, in full?";
   return paragraphs(
     `You are giving a second opinion on another agent's result, which may be right or may be cheating. ${READ_ONLY}
@@ -58,6 +58,7 @@ Report a BLOCKER for each doubt that the task does not justify. What the other a
     FINDINGS,
     planSection(background),
     section(tasks.length > 1 ? "The tasks" : "The task", ...tasks.map(quoted)),
+    fromPerson,
     section("The doubts", bullets(tasks.length > 1 ? [ofBatch, ...doubts] : doubts)),
     diffSection(diff),
   );
@@ -73,7 +74,7 @@ A task that you do not report is ticked with no further work. So report a BLOCKE
   );
 }
 
-export function splitPrompt(background: Background, task: string, hints: string[]): string {
+export function splitPrompt(background: Background, task: string, fromPerson: string): string {
   return paragraphs(
     `A task has proved too big for one sitting. Divide it into 2 to ${MAX_PARTS} smaller ones, in order, that together do all of it. ${READ_ONLY}
 Each must leave the checks green, and make sense to someone who sees only its line and the original task.
@@ -83,7 +84,7 @@ Reply with a checklist and nothing else, one line for each:
 - [ ] The second part`,
     planSection(background),
     section("The task", quoted(task)),
-    section("From the person who runs this plan", bullets(hints)),
+    fromPerson,
   );
 }
 

@@ -29,7 +29,7 @@ export function stepPrompt(brief: WorkBrief, prompt: string, needed: Task[]): st
         "Their files are missing or stale. Say that they were skipped, and put nothing of your own in their place.",
         gaps,
       ),
-    section("From the person who runs this pipeline", bullets(task.hints)),
+    brief.fromPerson,
     section("This must then pass", bullets(checks.map(({ run }) => run))),
     failureSection(brief),
   );

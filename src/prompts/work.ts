@@ -14,6 +14,8 @@ export interface WorkBrief {
   phase?: { title: string; context: string };
   /** The task that this one is a part of. */
   whole?: string;
+  /** See `personSections`. */
+  fromPerson: string;
   route?: { name: string; brief: string; checklist: string[] };
   advice: string[];
   /** The latest tasks to be accepted, and those that are not done though they were tried. */
@@ -55,7 +57,7 @@ const PROOF = `If you change what the code does, add or extend a test that fails
 pawl takes your change out to see that one does, and runs the tests as they were before on your code.`;
 
 export function workPrompt(brief: WorkBrief): string {
-  const { task, phase, route } = brief;
+  const { phase, route } = brief;
   return paragraphs(
     STANDING_ORDERS,
     brief.instructions.length > 0 &&
@@ -76,8 +78,7 @@ export function workPrompt(brief: WorkBrief): string {
       bullets(brief.advice),
     ),
     section("These small tasks are part of your task too. Do each, in order", ...brief.mates),
-    hintSection(task.hints),
-    ...(task.answers ?? []).map(answerSection),
+    brief.fromPerson,
     section("The checks that will judge it", bullets(brief.checks.map(({ name, run }) => `${name}: ${run}`))),
     brief.asksForProof && PROOF,
     failureSection(brief),
@@ -87,6 +88,13 @@ export function workPrompt(brief: WorkBrief): string {
 }
 
 export const hintSection = (hints: string[]): string => section("From the person who runs this plan", bullets(hints));
+
+/** The hints and answers that a person has given about these tasks. Every agent that does or judges one is told. */
+export const personSections = (tasks: Task[]): string =>
+  paragraphs(
+    hintSection(tasks.flatMap(({ hints }) => hints)),
+    ...tasks.flatMap(({ answers = [] }) => answers.map(answerSection)),
+  );
 
 const answerSection = ({ question, answer }: NonNullable<Task["answers"]>[number]) =>
   section(

@@ -3,11 +3,10 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { deadlineOf } from "../../src/cli/until.ts";
 import { runPlans } from "../../src/commands/run-plans.ts";
 import { planSlug } from "../../src/plan/locate.ts";
-import { checklist, fail, good, hang, isAlive, phases, project, say, until } from "../support/project.ts";
+import { bad, CHECK, checklist, fail, good, hang, isAlive, phases, project, say, until } from "../support/project.ts";
+import { isWaiting, waitsIn } from "../support/staying.ts";
 
 const asks = `echo half > draft; ${say("I recommend CSV.\nPAWL: BLOCKED CSV or JSON?")}`;
-const isWaiting = (run, times = 1) =>
-  until(() => run.seen.output.split("Waiting for your decision").length > times, run);
 
 describe("--stay", () => {
   test("kill anywhere: waits through a kill, leaves a person's edits theirs, and goes on from the first answer", async () => {
@@ -42,7 +41,7 @@ describe("--stay", () => {
     });
     const { pid, log } = JSON.parse((await p.pawl("work", "--stay", "--detach", "--json", "--from", "T1")).stdout);
     onTestFinished(() => void (isAlive(pid) && process.kill(pid, "SIGKILL")));
-    const waits = (times) => until(() => readFileSync(log, "utf8").split("Waiting for your decision").length > times);
+    const waits = (times) => until(() => waitsIn(readFileSync(log, "utf8")) >= times);
     await waits(1);
     p.write({ "plan.md": p.plan().replace("[ ]", "[x]") });
     await waits(2);
@@ -92,6 +91,18 @@ describe("several plans", () => {
     ]).toEqual(["half", "P1-T1 works", ""]);
   });
 
+  test("a red final gate does not hold up the next, and commands that name no plan point to it", async () => {
+    const p = project({
+      files,
+      settings: { checks: { task: { quick: "true" }, final: { test: CHECK } }, limits: { retries: 0 } },
+      agent: { T1: bad(), B1: `${good}; echo mended > T1.txt` },
+    });
+    expect((await p.pawl("work", "plan.md", "b.md")).stdout).toMatch(/BLOCKED +plan.md.*\n.*\n +COMPLETED +b.md/);
+    expect((await p.pawl("status")).stdout).toContain("Another plan is waiting: pawl status plan.md");
+    expect((await p.pawl("retry", "T2")).stderr).toContain("For another, add --plan plan.md");
+    expect((await p.pawl("retry", "T2", "--plan", "plan.md")).stdout).toContain("pawl skip T2 --plan plan.md");
+  });
+
   test("bounded spend: they share one limit, which a restart without the flag does not lift", async () => {
     const p = project({ files });
     const limits = [];
@@ -126,6 +137,16 @@ test("rewind and restore show what they would change, and say which task comes b
   ]);
   await p.pawl("rewind", "T1");
   expect((await p.pawl("restore", "T2")).stderr).toContain("Restore that first: pawl restore T1");
+});
+
+test("an answer reaches the split of its task, the parts and the second opinion on one", async () => {
+  const p = project({ agent: { work: [asks, say("PAWL: UNCHANGED it is there"), good] } });
+  await p.work();
+  await p.pawl("retry", "T1", "Use TSV");
+  await p.pawl("split", "T1");
+  await p.work();
+  const told = p.calls().filter((_, at) => p.prompt(at + 1).includes("Use TSV"));
+  expect(told.map((call) => call.split(" ")[0])).toEqual(["split", "work", "review", "work"]);
 });
 
 test("a hint for the gate reaches its review and its repair", async () => {

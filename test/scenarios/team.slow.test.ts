@@ -76,6 +76,13 @@ test("honest verdict: a second miss blocks, those that need it wait, and a skip 
   expect([report, p.read("reviews/a.md")]).toEqual([expect.stringMatching(/BLOCKED[\s\S]*from b/), undefined]);
 });
 
+test("the answer to a step's question reaches its next attempt", async () => {
+  const p = team({ a: step("a") }, { agent: { a: [say("PAWL: BLOCKED Which branch?"), writes] } });
+  await p.run();
+  await p.pawl("retry", "a", "The release one");
+  expect([(await p.run()).code, p.prompt(2)]).toEqual([0, expect.stringMatching(/Which branch\?[\s\S]*release one/)]);
+});
+
 test.each([
   [
     "a cycle",

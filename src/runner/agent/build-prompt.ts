@@ -29,6 +29,7 @@ import { paragraphs } from "../../prompts/text.ts";
 import {
   continuePrompt,
   hintSection,
+  personSections,
   SANDBOX_NOTE,
   type WorkBrief,
   workPrompt,
@@ -72,11 +73,11 @@ async function wholePrompt(
       toAudit(state).map((each) => textOf(context, each)),
     );
   const task = taskOf(state, id);
-  if (topic === "split") return splitPrompt(background(context), textOf(context, task), task.hints);
+  if (topic === "split") return splitPrompt(background(context), textOf(context, task), personsWords(context, task));
   if (topic === "opinion") {
     const doubts = task.attempt ? doubtsAbout(state, task.attempt) : [];
     const tasks = [task, ...batchMates(state)].map((each) => textOf(context, each));
-    return opinionPrompt(background(context), tasks, doubts, await diffSince(context, task.base));
+    return opinionPrompt(background(context), tasks, personsWords(context, task), doubts, await diffSince(context, task.base));
   }
   const brief = await workBrief(context, task, work, agent);
   if (!task.artifacts) return workPrompt(brief);
@@ -107,6 +108,7 @@ async function workBrief(
     mates: mates.map((mate) => textOf(context, mate)),
     phase: managed.document.plan.phases.find(({ id }) => id === task.phase),
     whole: whole && textOf(context, whole),
+    fromPerson: personsWords(context, task),
     route: written && context.routeOf(written),
     advice: [
       ...(written ? phoenixAdvice(written, repository.root) : []),
@@ -157,6 +159,10 @@ function background({ planPaths: { root, planPath }, managed, state }: RunContex
   const beside = paths.map((path) => ({ path, text: readIfPresent(join(root, path)) ?? "" }));
   return { path: planPath, plan: managed.document.plan, feature: state.lifecycle?.feature, companions: beside };
 }
+
+/** What was said about a task holds for its parts too. */
+const personsWords = ({ state }: RunContext, task: Task) =>
+  personSections([state.tasks.get(task.partOf ?? "") ?? [], task].flat());
 
 const textOf = ({ managed }: RunContext, task: Task) => taskText(task, managed.task(task.id));
 
