@@ -49,7 +49,13 @@ A BLOCKER costs a repair, so keep it for work that does not do what its task say
   );
 }
 
-export function opinionPrompt(background: Background, tasks: string[], fromPerson: string, doubts: string[], diff: Diff): string {
+export function opinionPrompt(
+  background: Background,
+  tasks: string[],
+  fromPerson: string,
+  doubts: string[],
+  diff: Diff,
+): string {
   const ofBatch = "These tasks were given to one call. Is each one of them really done by this change, in full?";
   return paragraphs(
     `You are giving a second opinion on another agent's result, which may be right or may be cheating. ${READ_ONLY}

@@ -77,7 +77,13 @@ async function wholePrompt(
   if (topic === "opinion") {
     const doubts = task.attempt ? doubtsAbout(state, task.attempt) : [];
     const tasks = [task, ...batchMates(state)].map((each) => textOf(context, each));
-    return opinionPrompt(background(context), tasks, personsWords(context, task), doubts, await diffSince(context, task.base));
+    return opinionPrompt(
+      background(context),
+      tasks,
+      personsWords(context, task),
+      doubts,
+      await diffSince(context, task.base),
+    );
   }
   const brief = await workBrief(context, task, work, agent);
   if (!task.artifacts) return workPrompt(brief);
