@@ -85,13 +85,13 @@ export function assertLimits({
     ["--max-retries", maxRetries, 0],
     ["--max-blockers", maxBlockers, 1],
     ["--max-cycles", maxCycles, 0],
-    ["--max-tokens", maxTokens, 1],
+    ["--max-tokens", maxTokens, 1, 5_000_000],
     ["--jobs", jobs, 1],
     ["--batch", batch, 1],
   ] as const;
-  for (const [flag, value, least] of counts) {
+  for (const [flag, value, least, example = 3] of counts) {
     if (value === undefined || (Number.isSafeInteger(value) && value >= least)) continue;
-    throw new PawlError("usage", `${flag} takes a whole number, ${least} or more.`, `For example: ${flag} 3`);
+    throw new PawlError("usage", `${flag} takes a whole number, ${least} or more.`, `For example: ${flag} ${example}`);
   }
   if (maxCost !== undefined && !(Number.isFinite(maxCost) && maxCost > 0)) {
     throw new PawlError("usage", "--max-cost takes US dollars, above zero.", "For example: --max-cost 12.50");
