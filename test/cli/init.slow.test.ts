@@ -23,8 +23,10 @@ test("init writes what is detected, with a schema that accepts it, and never ove
 
   const printed = (await pawl("init", "--print")).stdout;
   expect(repo.git("status", "--porcelain")).toBe("");
-  expect((await pawl("init")).code).toBe(0);
+  const { code, stdout } = await pawl("init");
   const text = read("pawl.yaml");
+  expect(code).toBe(0);
+  expect(stdout).toContain(readSettings(text).sandbox ? "is turned on" : "The sandbox is off. ");
   expect(text).toContain(printed.trimEnd());
   const commands = Object.values(readSettings(text).checks).flatMap((tier) =>
     Object.values(tier).map(({ run }) => run),

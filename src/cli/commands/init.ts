@@ -22,7 +22,7 @@ export async function init(flags: { print?: boolean; addBoxes?: string }): Promi
   if (flags.addBoxes !== undefined) return addBoxesTo(resolve(flags.addBoxes));
   const repository = await findRepository(process.cwd(), process.env);
   const { root } = repository;
-  const { works: sandbox } = await examineSandbox({ settings: readSettings(), repository, env: process.env });
+  const { works: sandbox, finding } = await examineSandbox({ settings: readSettings(), repository, env: process.env });
   const checks = await detectChecks(root, process.env);
   const found = { agent: detectAgent(process.env, root), sandbox, checks, proposed: ciChecksNotRun(root, checks) };
   if (flags.print) return out.line(settingsTemplate(found).trimEnd());
@@ -39,7 +39,7 @@ export async function init(flags: { print?: boolean; addBoxes?: string }): Promi
   out.line(
     `Wrote pawl.yaml, with ${found.agent ?? "no agent"} and ${count(found.checks.length, "check")}, and its schema ${SCHEMA}.`,
   );
-  if (sandbox) out.line("The sandbox works here, and is turned on.");
+  out.line(sandbox ? "The sandbox works here, and is turned on." : `The sandbox is ${finding.text}`);
   if (found.proposed.length > 0) {
     out.line(
       `CI runs ${count(found.proposed.length, "more check")}. They are in pawl.yaml as comments, for you to turn on.`,
