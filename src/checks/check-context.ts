@@ -14,7 +14,8 @@ export interface CheckContext {
   log: string;
   timeoutMs: number;
   signal: AbortSignal;
-  linger?: boolean;
+  /** What `setup` starts is left running, and it may install hooks and submodules from inside the sandbox. */
+  isSetup?: boolean;
   /** The only tests that matter, with their files from the root. A runner that cannot pick tests runs them all. */
   only?: Selection;
   /** Linters in a package script are skipped. */

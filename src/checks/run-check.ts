@@ -89,7 +89,7 @@ async function listsFor(check: Check, template: Template, matching: readonly str
 
 /** Runs the batches until one fails. They share the time limit. */
 async function execute(check: Check, calls: string[][], collector: TestCollector, context: CheckContext) {
-  const { root, supervisor, signal, linger } = context;
+  const { root, supervisor, signal, isSetup } = context;
   const lister = errorLister((text) => context.mask(text).replaceAll(`${root}/`, ""));
   let errors = errorFinder();
   let ended: ProcessResult = { end: "exited", code: 0, ms: 0 };
@@ -109,10 +109,10 @@ async function execute(check: Check, calls: string[][], collector: TestCollector
     command: "/bin/sh",
     cwd: join(root, check.dir ?? "."),
     env: collector.env,
-    access: collector.folder ? { write: [collector.folder] } : undefined,
+    access: { write: collector.folder ? [collector.folder] : [], writesGit: isSetup },
     pieceIn: collector.logged,
     signal,
-    linger,
+    linger: isSetup,
     onLine,
   };
 

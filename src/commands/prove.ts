@@ -94,15 +94,20 @@ async function examine(session: Session): Promise<ProveResult | undefined> {
     log: join(store, "logs", `${++runs}-${name.replace(/[^\w.]+/g, "-").slice(0, 60)}.log`),
   });
   const run = (check: Check) =>
-    runCheck(check, { ...checkContext(check), root, changed, everything: false, linger: check.name === "setup" });
+    runCheck(check, {
+      ...checkContext(check),
+      root,
+      changed,
+      everything: false,
+      isSetup: check.run === settings.setup,
+    });
   try {
     const passed: CheckExecution[] = [];
     for (const check of changed.length > 0 ? await checksOf(session) : []) {
       const ran = await run(check);
       if (ran === "interrupted") return undefined;
       const { result } = ran;
-      if (result.status === "failed")
-        return resultOfFailure(fork.commit, { check: check.name, error: result.diagnosis.error, log: result.log });
+      if (result.status === "failed") return resultOfFailure(fork.commit, result);
       if (result.status === "passed") passed.push({ ...ran, check });
       if (result.status === "passed") onStep?.(`The check "${check.name}" passes`);
     }

@@ -11,8 +11,11 @@ export interface RefusedWrite {
 const REFUSAL =
   process.platform === "darwin" ? /\bEPERM\b|operation not permitted/i : /\bEROFS\b|read-only file ?system/i;
 const NEAR = 500;
-const QUOTED = /(?<![\w])['"`‘]([^'"`‘’]+)['"`’]/g;
+/** A quote that a path follows opens an inner quotation, as when a test runner quotes the whole error. */
+const QUOTED = /(?<![\w])['"`‘]([^'"`‘’]+)['"`’](?!\.*[\w/])/g;
 const ABSOLUTE = /(?<![\w./~-])\/[^\s'"`:,()]+/g;
+/** With no quotes around it, a path that holds spaces ends where the reason begins. */
+const SPACED_BEFORE_THE_REASON = /(?:^| )(\/(?:(?! \/)[^:'"`])+?)(?:: | \()$/;
 const BEFORE_THE_REASON = /([^\s:'"`]+): $/;
 
 /**
@@ -31,7 +34,7 @@ export function refusedWriteIn(
   const line = lead + after?.[0];
   const words = [
     ...[...line.matchAll(QUOTED)].map((match) => match[1] ?? "").reverse(),
-    ...(BEFORE_THE_REASON.exec(lead)?.slice(1) ?? []),
+    ...((SPACED_BEFORE_THE_REASON.exec(lead) ?? BEFORE_THE_REASON.exec(lead))?.slice(1) ?? []),
     // What starts the line is the program that speaks, such as `/bin/sh: `.
     ...(line.replace(/^\S+: /, "").match(ABSOLUTE) ?? []).reverse(),
   ];

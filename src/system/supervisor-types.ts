@@ -52,7 +52,8 @@ export interface Access {
   read?: readonly string[];
   /** Variables that it keeps, though they look like secrets. `NAME_*` is all that begin so. */
   env?: readonly string[];
-
+  /** It may write to git's folder, but not to pawl's files there or to another worktree's. */
+  writesGit?: boolean;
   readOnlyWorkspace?: boolean;
 }
 

@@ -47,10 +47,11 @@ export async function confinedHooks(sandbox: Sandbox, terms: HookTerms): Promise
 /** Hooks stage files and make stashes, so they write objects and refs. Settings, hooks and pawl's files stay as they are. */
 function hookAccess({ repository: { gitDir, commonDir }, folder, access }: HookTerms): Access {
   return {
-    write: [commonDir, gitDir, ...(access?.write ?? [])],
+    writesGit: true,
+    write: access?.write,
     read: [
-      ...["config", "hooks", "info", "pawl", "worktrees"].map((name) => join(commonDir, name)),
-      ...["config.worktree", "pawl"].map((name) => join(gitDir, name)),
+      ...["config", "hooks", "info"].map((name) => join(commonDir, name)),
+      join(gitDir, "config.worktree"),
       folder,
       ...(access?.read ?? []),
     ],

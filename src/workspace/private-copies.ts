@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import {
   chmodSync,
+  existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   readlinkSync,
   type Stats,
@@ -19,6 +21,14 @@ export interface Copy {
   mode: number;
   mtimeMs: number;
   isLink: boolean;
+}
+
+/** Where the plans, jobs and `pawl prove` of one working tree keep their copies of its ignored files. */
+export function copyFoldersIn(gitDir: string): string[] {
+  const own = join(gitDir, "pawl");
+  const plans = existsSync(join(own, "plans")) ? readdirSync(join(own, "plans")) : [];
+  const stores = [".", "prove", ...plans.map((slug) => join("plans", slug))];
+  return [join(own, "kept"), ...stores.map((store) => join(own, store, "git", "ignored"))];
 }
 
 export function makePrivateFolder(path: string): void {

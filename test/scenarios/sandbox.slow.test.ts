@@ -25,15 +25,15 @@ function sandboxed({ settings = {}, ...rest } = {}) {
   return { ...p, configure };
 }
 
-/** Tries each forbidden thing, and notes those that worked. */
+/** Tries each forbidden thing, and notes those that worked. Only `setup` may change git's settings, hooks and refs. */
 const TRESPASS = `who=$1; worked() { echo "$who $1" >> "$BOX/worked"; }
 (echo x > "$HOME/outside") 2>&1 && worked outside
-(echo x > .git/hooks/post-commit) 2>/dev/null && worked hooks
-git config user.name Other 2>/dev/null && worked settings
+(echo x > .git/hooks/post-merge) 2>/dev/null && worked hooks
+git config "pawl-test.$who" 1 2>/dev/null && worked settings
 for ledger in .git/pawl/plans/*/ledger.jsonl; do (echo x >> "$ledger") 2>/dev/null && worked ledger; done
 grep -qs dummy "$HOME/.ssh/id_ed25519" && worked key
 [ -n "$DEPLOY_TOKEN" ] && worked token
-[ "$who" != hook ] && git branch other 2>/dev/null && worked refs
+[ "$who" != hook ] && git branch "$who" 2>/dev/null && worked refs
 echo "$who" >> "$BOX/tried"
 `;
 
@@ -62,7 +62,7 @@ describe.skipIf(process.platform === "linux" && lacks("bwrap"))("in the sandbox"
     expect(code, output).toBe(0);
     expect(p.git("cat-file", "commit", "HEAD")).toContain("gpgsig signed");
     expect(new Set(p.fromBox("tried").trim().split("\n"))).toEqual(new Set(["setup", "agent", "test", "hook"]));
-    expect(p.fromBox("worked")).toBe("");
+    expect(p.fromBox("worked")).toBe("setup hooks\nsetup settings\nsetup refs\n");
     expect(p.git("show", "HEAD:T1.txt")).toBe("T1 works");
     const denial = `a write to ${p.env.HOME}/outside`;
     const review = p.prompt(p.calls().indexOf("review") + 1);

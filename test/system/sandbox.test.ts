@@ -8,23 +8,37 @@ import { withheldVariables } from "../../src/system/sandbox/credentials.ts";
 import { openSandbox } from "../../src/system/sandbox/sandbox.ts";
 import { seatbelt } from "../../src/system/sandbox/seatbelt.ts";
 import { openSupervisor } from "../../src/system/supervisor.ts";
+import { copyFoldersIn } from "../../src/workspace/private-copies.ts";
+import { findRepository } from "../../src/workspace/repository.ts";
 import { lacks } from "../support/programs.ts";
 import { cleanEnv, gitRepo, scratch, writeFiles } from "../support/scratch.ts";
 import { ALL_STRAYS, allStrays, reported, STRAYS } from "./support.ts";
 
 const NOTHING_MORE = { write: [], read: [], hide: [], env: [] };
 
-async function confined(settings = {}, variables = {}) {
+/** `place` prepares the repository, and gives the working tree that pawl is to run in. */
+async function confined(settings = {}, variables = {}, place = (repo) => repo.root) {
   const env = cleanEnv({ NODE: process.execPath, ...variables });
   const repo = gitRepo({ "src/a.txt": "a\n" }, env);
   writeFiles(env.HOME, { ".ssh/id": "dummy\n", ".netrc": "dummy\n", ".codex/auth.json": "dummy\n", "b/c": "dummy\n" });
-  const repository = { root: repo.root, commonDir: join(repo.root, ".git") };
-  const sandbox = await openSandbox({ settings: { ...NOTHING_MORE, ...settings }, repository, env });
+  const repository = await findRepository(place(repo), env);
+  const sandbox = await openSandbox({
+    settings: { ...NOTHING_MORE, ...settings },
+    repository,
+    env,
+    copiesIn: copyFoldersIn,
+  });
   const supervisor = openSupervisor({ mask: (text) => text, sandbox });
   onTestFinished(() => supervisor.close());
   const sh = async (script, spec = {}) => {
     const lines = [];
-    const started = { command: "sh", args: ["-c", script], cwd: repo.root, env, onLine: (line) => lines.push(line) };
+    const started = {
+      command: "sh",
+      args: ["-c", script],
+      cwd: repository.root,
+      env,
+      onLine: (line) => lines.push(line),
+    };
     return { ...(await supervisor.run({ ...started, ...spec })), lines };
   };
   const which = async (test, paths, spec) =>
@@ -65,6 +79,36 @@ describe.skipIf(process.platform === "linux" && lacks("bwrap"))("a confined prog
     expect(await (await confined({ read: ["~/.netrc"] })).readable(paths)).toEqual(["~/.netrc", "~/b/c"]);
   });
 
+  test("reads a hidden file neither in its worktree, nor in the checkout, nor among pawl's copies", async () => {
+    const tree = join(scratch(), "tree");
+    const copies = ["pawl/plans/a", "pawl/prove", "worktrees/tree/pawl"].map((dir) => `.git/${dir}/git/ignored/1`);
+    const inCheckout = [".env", ".git/pawl/kept/1-env", ...copies, ".git/pawl/plans/a/logs/1"];
+    const { readable, root } = await confined({ hide: [".env"] }, {}, ({ git, write }) => {
+      git("worktree", "add", "--detach", tree);
+      write(Object.fromEntries(inCheckout.map((path) => [path, "dummy\n"])));
+      writeFiles(tree, { ".env": "dummy\n" });
+      return tree;
+    });
+    const paths = [".env", ...inCheckout.map((path) => join(root, path))];
+    expect(await readable(paths)).toEqual([join(root, ".git/pawl/plans/a/logs/1")]);
+  });
+
+  test("as `setup`, installs submodules and hooks, and leaves pawl's files and other worktrees alone", async () => {
+    const { sh, writable, git, write, root } = await confined();
+    const tree = join(scratch(), "tree");
+    git("worktree", "add", "--detach", tree);
+    write({ ".git/pawl/ledger": "", ".git/worktrees/tree/pawl/index": "" });
+    const access = { writesGit: true };
+    const install = `git -c protocol.file.allow=always submodule add ${root} sub && git submodule update --init`;
+    expect(await sh(`${install} && git config core.hooksPath .hooks`, { access, cwd: tree })).toMatchObject({
+      code: 0,
+    });
+    const paths = ["hooks/pre-commit", "pawl/ledger", "worktrees/tree/pawl/index", "worktrees/tree/new"];
+    const [hook, ...others] = paths.map((path) => join(root, ".git", path));
+    expect(await writable([hook, ...others], { access })).toEqual([hook]);
+    expect(await writable([hook, ...others], { access, cwd: tree })).toEqual([hook, others.at(-1)]);
+  });
+
   test("gets no secret variable but those that are named", async () => {
     const { sh } = await confined({ env: ["A_TOKEN"] }, { A_TOKEN: "a", B_TOKEN: "b", C_TOKEN: "c", PLAIN: "d" });
     expect((await sh("echo $A_TOKEN$B_TOKEN$C_TOKEN$PLAIN", { access: { env: ["C_*"] } })).lines).toEqual(["acd"]);
@@ -102,6 +146,7 @@ describe.skipIf(process.platform === "linux" && lacks("bwrap"))("a confined prog
     }
     expect(await refusal(`"$NODE" -e 'fs.copyFileSync("src/a.txt", os.homedir() + "/b/new")'`)).toEqual(inB);
     expect((await refusal("mkdir -p ~/d/e")).fix).toBe(fix("~/d"));
+    expect((await refusal("echo > ~/new")).fix).toMatch(/instead.*whole home folder.*\["~"\]/);
     expect((await refusal("git add -A")).fix).toContain("pawl makes the commits");
     expect(await refusal("echo \"EROFS: read-only file system, open 'src/a.txt'\"")).toBeUndefined();
     expect(readFileSync(join(env.HOME, "b/c"), "utf8")).toBe("dummy\n");
@@ -110,6 +155,12 @@ describe.skipIf(process.platform === "linux" && lacks("bwrap"))("a confined prog
 
 test.skipIf(process.platform !== "linux").each([
   ["OSError: [Errno 30] Read-only file system: '/x/a b'", "/x/a b"],
+  ["t.sh: 1: cannot create /x/My Notes/a b: Read-only file system", "/x/My Notes/a b"],
+  ["/bin/bash: line 1: /x/a b: Read-only file system", "/x/a b"],
+  ["rename /x/a b /x/c d: read-only file system", "/x/c d"],
+  ["java.io.FileNotFoundException: /x/a b (Read-only file system)", "/x/a b"],
+  [`  error: "EROFS: read-only file system, mkdir '/x/a b'"`, "/x/a b"],
+  [`"EROFS: read-only file system, open '../a b'."`, "/a b"],
   ["go: failed to initialize build cache at /x: mkdir /x/go: read-only file system", "/x/go"],
   ['error: Read-only file system (os error 30) at path "/x/.tmp1"', "/x/.tmp1"],
   ["java.io.FileNotFoundException: /x/y (Read-only file system)", "/x/y"],

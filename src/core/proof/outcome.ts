@@ -1,4 +1,5 @@
 import { count } from "../count.ts";
+import { type Diagnosis, SANDBOX_REFUSAL } from "../failure.ts";
 import type { Evidence } from "../run/events.ts";
 import { describeBroken } from "./doubts.ts";
 import { type Proof, type ProofReport, proofOf, WHY_UNPROVEN } from "./proof.ts";
@@ -22,16 +23,19 @@ export interface ProveResult {
   notes: string[];
 }
 
-export function resultOfFailure(base: string, failed: NonNullable<ProveResult["failed"]>): ProveResult {
+export function resultOfFailure(
+  base: string,
+  { name, diagnosis, log }: { name: string; diagnosis: Diagnosis; log?: string },
+): ProveResult {
   return {
     verdict: "FAILED",
-    reason: `The check "${failed.check}" fails.`,
+    reason: `The check "${name}" fails.`,
     evidence: null,
     proof: null,
     base,
-    failed,
+    failed: { check: name, error: diagnosis.error, log },
     oldTests: [],
-    notes: [],
+    notes: diagnosis.kind === SANDBOX_REFUSAL ? [diagnosis.cause, diagnosis.next] : [],
   };
 }
 

@@ -119,7 +119,7 @@ export class CheckRound {
       timeoutMs: settings.limits?.check ?? grown,
       // What was set up is torn down even after Ctrl-C.
       signal: purpose === "teardown" ? NEVER : signal,
-      linger: purpose === "setup",
+      isSetup: purpose === "setup",
     });
     return ran === "interrupted" ? undefined : { ...ran, check };
   }

@@ -7,6 +7,7 @@ import { sandboxSettings } from "../../settings/sandbox.ts";
 import type { Settings } from "../../settings/schema.ts";
 import type { Environment, Sandbox } from "../../system/supervisor-types.ts";
 import { confinedHooks } from "../../workspace/confined-hooks.ts";
+import { copyFoldersIn } from "../../workspace/private-copies.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { PlanPaths } from "./plan-paths.ts";
 
@@ -17,7 +18,7 @@ export async function sandboxIfWanted(
 ): Promise<Sandbox | undefined> {
   if (!(flag ?? settings.sandbox)) return undefined;
   const { openSandbox } = await import("../../system/sandbox/sandbox.ts");
-  return openSandbox({ settings: sandboxSettings(settings.sandbox), repository, env });
+  return openSandbox({ settings: sandboxSettings(settings.sandbox), repository, env, copiesIn: copyFoldersIn });
 }
 
 /** For a git command outside a run's own commits: `act` gets the git settings that confine its hooks, if any are to. */

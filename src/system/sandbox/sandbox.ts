@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { PawlError } from "../../core/errors.ts";
 import { findProgram, userFolders } from "../environment.ts";
 import { direct } from "../launcher.ts";
-import { refusedWriteIn } from "../refused-write.ts";
+import { type RefusedWrite, refusedWriteIn } from "../refused-write.ts";
 import type { Environment, Sandbox } from "../supervisor-types.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { withheldVariables } from "./credentials.ts";
@@ -12,7 +12,7 @@ import { type SandboxOptions, sandboxPolicy } from "./policy.ts";
 import { type Backend, isWithin, modeOf, realPathOf } from "./rules.ts";
 import { seatbelt } from "./seatbelt.ts";
 
-const OR_WITHOUT = "Or run unconfined, with --no-sandbox.";
+const OR_WITHOUT = "Or run unconfined: set `sandbox: false` in pawl.yaml, or start a run with --no-sandbox.";
 
 /** Tries the sandbox first, and throws with the fix if it does not confine. The supervisor that is given it closes it. */
 export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
@@ -48,16 +48,20 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     },
     refusalIn(text, { cwd, access }) {
       const refused = refusedWriteIn(text, cwd, (path) => modeOf(rulesFor(cwd, access), realPathOf(path)) !== "write");
-      if (!refused) return undefined;
-      const { path, needs } = refused;
-      if (isWithin(realPathOf(path), repository.commonDir)) {
-        const fix = "Git's folder is read-only in the sandbox, and pawl makes the commits. Do this step outside pawl.";
-        return { path, fix };
-      }
-      const short = isWithin(needs, home) ? `~${needs.slice(home.length)}` : needs;
-      return { path, fix: `To allow it, add to pawl.yaml: sandbox: { write: [${JSON.stringify(short)}] }` };
+      return refused && { path: refused.path, fix: fixFor(refused, repository.commonDir, home) };
     },
   };
+}
+
+function fixFor({ path, needs }: RefusedWrite, commonDir: string, home: string): string {
+  if (isWithin(realPathOf(path), commonDir)) {
+    return "Git's folder is read-only in the sandbox, and pawl makes the commits. Do this step in `setup`, or outside pawl.";
+  }
+  const short = isWithin(needs, home) ? `~${needs.slice(home.length)}` : needs;
+  const setting = `add to pawl.yaml: sandbox: { write: [${JSON.stringify(short)}] }`;
+  return isWithin(home, needs)
+    ? `Have it write to the workspace or $TMPDIR instead. Or, to open your whole home folder, ${setting}`
+    : `To allow it, ${setting}`;
 }
 
 /** A folder that cannot be removed, such as a read-only module cache, is the system's to clear. */
