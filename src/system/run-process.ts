@@ -67,8 +67,9 @@ export async function runProcess(
   for (const signal of [spec.signal, closing]) signal?.removeEventListener("abort", abort);
   const lingers = spec.linger && result.end === "exited";
   const areAlive = async () => (await findTree(tree)).length > 0;
-  if (spec.onLeftovers && result.end === "exited" && (await areAlive())) await spec.onLeftovers(areAlive).catch(failed);
-  if (!lingers) await endTree(tree);
+  const hasLeftovers = await areAlive();
+  if (hasLeftovers && result.end === "exited") await spec.onLeftovers?.(areAlive).catch(failed);
+  if (hasLeftovers && !lingers) await endTree(tree);
   watchdog.guard(mark, lingers ? await findTree(tree) : []);
   await drain();
   child.stdin.destroy();
