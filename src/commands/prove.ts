@@ -119,19 +119,25 @@ async function examine(session: Session): Promise<ProveResult | undefined> {
     const suites = passed
       .filter(({ check, tests }) => runsTests(check, tests !== undefined))
       .map((ran) => ({ name: ran.check.name, check: ran.check, ms: ran.result.ms, now: trialOf(ran) }));
+    const overwritten: string[] = [];
     const report = await proveSafely(paths, own, {
       ...{ root, workspace, base, tree, suites, checkContext, ignored: byproducts, keepAs: "snapshots" },
       passed: passed.map(({ check }) => check),
       timeoutMs: limitsOf(settings).check,
       limitMs: limitsOf(settings).proof,
       onTrial: (_, text) => onStep?.(text),
+      onOverwrite: (text) => overwritten.push(text),
     });
-    if (report === "interrupted") return undefined;
+    if (report === "interrupted") {
+      for (const text of overwritten) onStep?.(text);
+      return undefined;
+    }
     const result = resultOfProof(
       fork.commit,
       report,
       passed.some(({ result }) => result.status === "passed" && result.covers),
     );
+    result.notes.push(...overwritten);
     const written = (await workspace.changedPaths(tree, await workspace.snapshot())).map(({ path }) => path);
     if (written.length > 0)
       result.notes.push(`Written while the tests ran, and left as they are: ${written.slice(0, 10).join(", ")}`);

@@ -1,4 +1,4 @@
-import { readdirSync, rmdirSync, rmSync } from "node:fs";
+import { readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import type { Tree } from "../core/changes.ts";
 import { PawlError } from "../core/errors.ts";
 import { restoreModes } from "./modes.ts";
@@ -11,7 +11,7 @@ import { returnSubmodules } from "./submodules.ts";
 import { type Difference, differences, isAbsent, isSubmodule, setEntries, withChanges } from "./trees.ts";
 
 /** Works from the files as they are, not as `from` has them, so that a restore which was cut short can be repeated. */
-export async function restore(store: Store, from: Tree, to: Tree, keepAs: string): Promise<void> {
+export async function restore(store: Store, from: Tree, to: Tree, keepAs: string): Promise<Tree> {
   const { git, verbatim, isOwn, repository, known } = store;
   const [present, asked] = await Promise.all([snapshot(store), differences(git, from, to)]);
   await keep(store, keepAs, present);
@@ -32,6 +32,7 @@ export async function restore(store: Store, from: Tree, to: Tree, keepAs: string
   restoreModes(store, paths);
   unpark(store, paths);
   await returnSubmodules(store, [...doomed, ...paths]);
+  return present;
 }
 
 /** Git would overwrite an ignored file or a nested repository that stands where a file belongs. No ref holds those. */
@@ -54,12 +55,18 @@ function assertNothingInTheWay(root: string, written: Difference[], doomed: Set<
   }
 }
 
-/** As git does, this also removes the folders that it leaves empty. */
+/** As git does, this also removes the folders that it leaves empty, but for the one that the user's shell is in. */
 function removeFiles(store: Store, paths: string[]): void {
   const { root } = store.repository;
   for (const path of paths) rmSync(onDisk(root, path), { force: true });
   const deepestFirst = [...new Set(paths.flatMap(parentsOf))].sort((one, other) => other.length - one.length);
   for (const folder of deepestFirst) {
+    if (isCurrentFolder(onDisk(root, folder))) continue;
     if (readdirSync(onDisk(root, folder)).length === 0 || parkIfEmpty(store, folder)) rmdirSync(onDisk(root, folder));
   }
+}
+
+function isCurrentFolder(folder: Buffer): boolean {
+  const [one, other] = [statSync(folder), statSync(".", { throwIfNoEntry: false })];
+  return one.ino === other?.ino && one.dev === other.dev;
 }

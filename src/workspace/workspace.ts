@@ -29,8 +29,8 @@ export interface Workspace {
   merge(onto: Tree, from: Tree, to: Tree): Promise<{ tree: Tree } | { conflicts: string[] }>;
   /** Merges three texts (ours, their base, theirs) line by line. Where they conflict, it keeps the lines of both. */
   joinTexts(texts: string[]): Promise<string>;
-  /** Keeps the present files on the ref `keepAs`, then makes the paths that differ between the trees as in `to`. */
-  restore(from: Tree, to: Tree, keepAs: string): Promise<void>;
+  /** Makes the paths that differ between the trees as in `to`. Gives the files as it found them, kept on the ref `keepAs`. */
+  restore(from: Tree, to: Tree, keepAs: string): Promise<Tree>;
 
   /** What is staged, modified or untracked now. Unlike a snapshot, this includes pawl's own files. */
   uncommitted(): Promise<string[]>;

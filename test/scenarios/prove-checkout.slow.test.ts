@@ -21,3 +21,15 @@ test("pytest's own report names the file, and proof leaves a file alone that git
   const { proof } = await proveChange({ base: "HEAD~1", cwd: p.root, env: p.env });
   expect([proof.tests, p.read("local.json")]).toEqual([["test_cart.py: test_two"], "mine"]);
 });
+
+test("an edit made while the change is out is named, with a command that brings back only that", async () => {
+  const check = 'grep -q new a.txt || { [ -e "$BOX/edited" ] || echo mine >> a.txt; touch "$BOX/edited"; exit 1; }';
+  const rest = "1\n2\n3\n4\n";
+  const p = project({ files: { "a.txt": `old\n${rest}` }, settings: { checks: { task: { test: check } } } });
+  p.write({ "a.txt": `new\n${rest}` });
+
+  const { notes } = await proveChange({ base: "HEAD", cwd: p.root, env: p.env });
+  expect(notes).toEqual([expect.stringMatching(/^a.txt changed during proof/)]);
+  await p.sh(notes[0].split("If the edit is yours: ")[1]);
+  expect(p.read("a.txt")).toBe(`new\n${rest}mine\n`);
+});

@@ -61,6 +61,7 @@ export async function openWorkspace({ repository: { root }, own }) {
         operate();
         outside.write(`${root}/${path}`, of(to)[path]);
       }
+      return from;
     },
     uncommitted,
     position: () => ({ head: repo.head, branch: repo.branch, index: "" }),

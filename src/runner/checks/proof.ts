@@ -3,7 +3,7 @@ import { NO_WORK } from "../../core/run/byproducts.ts";
 import { testsBefore } from "../../core/run/test-results.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import type { Effect } from "../context.ts";
-import { captureChanges, setEditsAside } from "../git/capture-changes.ts";
+import { captureChanges, note, setEditsAside } from "../git/capture-changes.ts";
 import { proveSafely } from "../resume/swap-journal.ts";
 import { checksFor } from "./check-sources.ts";
 
@@ -37,6 +37,7 @@ export const proveAttempt: Effect<"proof-started"> = async (
     limitMs: limitsOf(settings).proof,
     keepAs: snapshotRef,
     onTrial: (_, description) => context.showActivity(description, task),
+    onOverwrite: (text) => note(context, [{ kind: "outside", text }]),
     checkContext: ({ name }) => ({
       ...{ env, supervisor, mask, signal },
       log: planPaths.log(seq, `${++trials}-${name}.log`),
