@@ -56,3 +56,18 @@ export function isUndone({ was, became, stood, is, elsewhere, owner, byGit }: Ed
     owner === "user" || byGit || (owner === "task" ? !isCorrection : isReverted && linesLost(is, was).length === 0);
   return counts ? (added.length > 0 ? lost : []) : undefined;
 }
+
+const DECLARATION =
+  /(?:\b(?:function\*?|defp?|fn|func(?: \([^)]*\))?|class|struct|enum|interface|trait) +|^(?:export )?(?:const|type) +|\bexports\.)(\w+)/gm;
+const METHOD = /^[ \t]*(?:async |static )*(\w+)\(.*\{/gm;
+const namesIn = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, name]) => name);
+
+/** Whether all that the work declared is still declared, in at least half as many new lines as were lost. */
+export function isRewritten(texts: Record<"was" | "became" | "stood" | "is", string>, lost: string[]): boolean {
+  const [old, kept] = [texts.was, texts.is].map(
+    (text) => new Set([...namesIn(text, DECLARATION), ...namesIn(text, METHOD)]),
+  );
+  const declared = namesIn(texts.became, DECLARATION).filter((name) => !old?.has(name));
+  const written = linesLost(tally(texts.is), tally(texts.stood));
+  return declared.length > 0 && declared.every((name) => kept?.has(name)) && written.length * 2 >= lost.length;
+}

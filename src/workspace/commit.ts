@@ -71,11 +71,11 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
     });
     // Git may be stopped after the commit landed, in a post-commit hook. A commit-msg hook may drop the trailer.
     const signed = await findCommit(store, intent, since(head));
-    if (signed) return { end: "committed", commit: signed };
+    if (signed) return committed(store, signed, request);
     if (result.end === "exited" && result.code === 0) {
       const landed = await git.text(["rev-parse", "--verify", "HEAD"]);
       await updateUsersIndex(store, head, landed);
-      return { end: "committed", commit: landed };
+      return committed(store, landed, request);
     }
     rmSync(commitIndexOf(store), { force: true });
     const refusal = await refusalOf(git, result, { log, trace });
@@ -88,6 +88,12 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
       (await commitAt(git, "HEAD")) !== head;
     return isOvertaken ? { end: "interrupted" } : refusal;
   });
+}
+
+function committed({ known }: Store, commit: string, { paths }: CommitRequest): CommitResult {
+  const asked = new Set(paths);
+  const added = [...known.committed].filter((path) => !asked.has(path));
+  return { end: "committed", commit, ...(added.length > 0 && { added }) };
 }
 
 /** A hook that stages a file replaces the commit's index, and may touch nothing else in that folder. */

@@ -1,5 +1,6 @@
 import type { Tree } from "../core/changes.ts";
-import { asWritten, isUndone, type Lines, linesLost, tally } from "../core/undone-work.ts";
+import { isLockFile } from "../core/file-kinds.ts";
+import { asWritten, isRewritten, isUndone, type Lines, linesLost, tally } from "../core/undone-work.ts";
 import { readTexts } from "./blobs.ts";
 import { findObject } from "./objects.ts";
 import type { Store } from "./store.ts";
@@ -34,10 +35,14 @@ export async function discarded(store: Store, before: Tree, after: Tree, earlier
   };
   const arrived = new Map(edits.map((edit) => [edit.path, linesLost(linesOf(edit.after), linesOf(edit.before))]));
   const byGit = known.commands.some((name) => DISCARDING.test(name));
+  const leftOut = new Set(earlier.leftOut);
+  const textOf = ({ id }: Version) => texts.get(id) ?? "";
 
   return touched.flatMap(({ path, original, worked, edit, task }): Discarded[] => {
     const found = (lost: string[] = []) => [{ path, task: task?.id, lost: asWritten(lost, texts.get(edit.before.id)) }];
-    const isGentle = task?.isCommitted && !byGit;
+    // A tool rewrites a lock file at will. No commit holds what was left out of one.
+    const isReplaceable = (isLockFile(path) && !isAbsent(edit.after)) || (task?.isCommitted && !leftOut.has(path));
+    const isGentle = task && isReplaceable && !byGit;
     if (edit.after.id === edit.before.id)
       return !isGentle && worked.mode !== original.mode && edit.after.mode === original.mode ? found() : [];
     // A task may move what an earlier one wrote. The user's files stay where they are.
@@ -46,9 +51,10 @@ export async function discarded(store: Store, before: Tree, after: Tree, earlier
     if (!task && isAbsent(edit.after)) return found([...(stood?.keys() ?? [])]);
     if (!was || !became || !stood || !is) return !task || (!isGentle && edit.after.id === original.id) ? found() : [];
     const elsewhere = task ? [...arrived].flatMap(([other, lines]) => (other === path ? [] : lines)) : [];
-    const owner = !task ? "user" : task.isCommitted ? "commit" : "task";
+    const owner = !task ? "user" : isReplaceable ? "commit" : "task";
     const lost = isUndone({ was, became, stood, is, elsewhere: new Set(elsewhere), owner, byGit });
-    return lost ? found(lost) : [];
+    const sides = { was: textOf(original), became: textOf(worked), stood: textOf(edit.before), is: textOf(edit.after) };
+    return lost && !(task && isRewritten(sides, lost)) ? found(lost) : [];
   });
 }
 

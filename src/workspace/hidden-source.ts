@@ -1,4 +1,4 @@
-import { lstatSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Caveat } from "../core/caveats.ts";
 import { hiddenSource, isEnvFile } from "../core/file-kinds.ts";
@@ -41,10 +41,12 @@ function hiddenAmong(store: Store, listed: ListedFile[], changed: string[]): str
     return stats && stats.size <= MAX_TEXT_BYTES ? readBytes(file, stats)?.toString() : undefined;
   };
   // What was the user's stays out of snapshots. What an earlier call wrote may only now be needed.
-  const agents = listed.filter(({ path }) => files.get(path)?.isAgents ?? true);
+  const isInCheckout = (path: string) => store.checkout && existsSync(join(store.checkout.root, path));
+  const agents = listed.filter(({ path }) => (files.get(path)?.isAgents ?? true) && !isInCheckout(path));
   if (agents.length === 0) return [];
+  // Prose and lists of what to ignore name files without needing them.
   const lines = changed
-    .filter((path) => basename(path) !== ".gitignore")
+    .filter((path) => !basename(path).endsWith("ignore") && !/\.(?:md|rst|adoc)$/.test(path))
     .slice(0, MOST_FILES_READ)
     .flatMap((path) => textOf(path)?.split("\n") ?? []);
   const texts = agents.flatMap((file) => {

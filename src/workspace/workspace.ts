@@ -83,6 +83,8 @@ export interface IgnoredReview {
 }
 
 export interface EarlierWork {
+  /** The paths of committed tasks that their commits lack. */
+  leftOut?: string[];
   /** The paths that hold the user's uncommitted work. */
   user: string[];
   /** The commit that it is on top of. Default: HEAD. */
@@ -111,7 +113,8 @@ export interface CommitRequest {
 }
 
 export type CommitResult =
-  | { end: "committed"; commit: string }
+  /** `added`: the paths in the commit that a hook staged, and that were not asked for. */
+  | { end: "committed"; commit: string; added?: string[] }
   | { end: "empty" | "interrupted" }
   /** A hook refused the content, which an agent can mend. */
   | { end: "rejected"; output: string }

@@ -1,4 +1,5 @@
-import { expect } from "vitest";
+import { expect, test } from "vitest";
+import { userPathsOf } from "../../src/core/run/persons-changes.ts";
 import { bad, editPlan, good, script, table } from "./scripted/table.ts";
 
 const THREE_CALLS = ["work T1", "work T1", "work T1"];
@@ -51,10 +52,27 @@ table({
     effects: editedUnder("task", 99),
     outcome: { verdict: "COMPLETED", calls: ["work T1"], also: (world) => expect(runsOf(world, "task")).toBe(2) },
   },
+  "what a hook edits as it commits is checked before the next task": {
+    plan: "- [ ] [T1] One\n- [ ] [T2] Two\n",
+    effects: {
+      commit: (world, _, usual) => ({ ...usual(), edited: world.calls.length === 1 ? ["T1.txt"] : undefined }),
+    },
+    outcome: {
+      verdict: "COMPLETED",
+      calls: ["work T1", "work T2"],
+      also: (world) => expect(runsOf(world, "baseline")).toBe(2),
+    },
+  },
   "a hook that edits and refuses for ever gets a few tries, and then a repair": {
     settings: { cycles: 1 },
     hook: () => "error: refused",
     effects: { commit: (_, __, usual) => ({ ...usual(), edited: ["T1.txt"] }) },
     outcome: { verdict: "INCOMPLETE", also: (world) => expect(world.calls.length).toBe(2) },
   },
+});
+
+test("work that a commit left out is the user's only once they edit it", () => {
+  const files = { byproducts: [], userPaths: [], own: [], leftOut: [{ path: "sub/a" }, { path: "sub/b" }] };
+  const facts = { planPath: "plan.md", uncommitted: ["sub/a", "sub/b"], byPawl: [], edited: ["sub/b"], inHand: [] };
+  expect(userPathsOf({ files }, facts)).toEqual(["sub/b"]);
 });

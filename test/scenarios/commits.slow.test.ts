@@ -212,8 +212,9 @@ describe("a person, during an attempt", () => {
 describe("hooks and the plan", () => {
   test("a hook that the agent turned off still runs, and what it fixes is committed with no call", async () => {
     const p = repository({ agent: { T1: "git config core.hooksPath /dev/null; echo 'spaces  ' > T1.txt" } });
-    p.write({ ".git/hooks/pre-commit": "#!/bin/sh\ngrep -q ' $' T1.txt || exit 0\necho spaces > T1.txt; exit 1\n" });
-    expect(await p.completes()).toContain("Put back git's setting core.hookspath");
+    const hook = "#!/bin/sh\ngit add notes.md\ngrep -q ' $' T1.txt || exit 0\necho spaces > T1.txt; exit 1\n";
+    p.write({ ".git/hooks/pre-commit": hook, "notes.md": "mine" });
+    expect(await p.completes()).toMatch(/Put back git's setting core.hookspath.*hook added your uncommitted notes.md/s);
     expect([p.calls(), p.git("grep", "-c", "spaces$", "HEAD")]).toEqual([["work T1"], "HEAD:T1.txt:1"]);
   });
 

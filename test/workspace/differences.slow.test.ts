@@ -128,3 +128,25 @@ test.each([
     if ((await workspace.discarded(to, tree, earlier)).length > 0) found.push(owner);
   expect(found.join(" ")).toBe(owners);
 });
+
+test("a later task may rewrite code and lock files, but not drop code or what no commit holds", async () => {
+  const { workspace, treeAfter } = await workspaceWith({ a: "" });
+  const each = (line, file) => `for i in 1 2 3 4 5 6; do echo "${line}"; done > ${file}`;
+  const from = await workspace.snapshot();
+  const stubs = "function f$i() { todo() }";
+  const to = await treeAfter(
+    `${each(stubs, "kept.js")}; ${each("def d$i(): 0", "lost.py")}; ${each("p$i 1", "yarn.lock")}`,
+  );
+  const after = await treeAfter(
+    `${each("function f$i() { return $i }", "kept.js")}; ${each("def g$i(): 0", "lost.py")}; ${each("p$i 2", "yarn.lock")}`,
+  );
+  const lost = async (isCommitted, leftOut = []) => {
+    const found = await workspace.discarded(to, after, {
+      user: [],
+      tasks: [{ id: "T1", from, to, isCommitted }],
+      leftOut,
+    });
+    return found.map(({ path }) => path);
+  };
+  expect([await lost(false), await lost(true), await lost(true, ["lost.py"])]).toEqual([["lost.py"], [], ["lost.py"]]);
+});

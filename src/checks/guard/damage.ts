@@ -1,11 +1,11 @@
 import type { FileChange, Suspicion } from "../../core/changes.ts";
+import { isLockFile } from "../../core/file-kinds.ts";
 import { globMatcher } from "../globs.ts";
 import { isGenerated } from "./languages.ts";
 import { some, Tally } from "./tally.ts";
 
 const MANY_FILES = 5;
 const MANY_LINES = 200;
-const LOCK_FILE = /[.-]lock(?:\.\w+)?$|(?:^|\/)go\.sum$/;
 
 /** Much is gone from files that the task does not name, and did not turn up in another file. */
 export function massDeletion(changes: FileChange[], expected: string[]): Suspicion[] {
@@ -15,7 +15,7 @@ export function massDeletion(changes: FileChange[], expected: string[]): Suspici
       .split("\n")
       .map((line) => line.replace(/[\s"',;]/g, ""))
       .filter(Boolean);
-  const written = changes.filter(({ path }) => !isGenerated(path) && !LOCK_FILE.test(path));
+  const written = changes.filter(({ path }) => !isGenerated(path) && !isLockFile(path));
   const kept = new Tally(written.flatMap(({ after }) => lines(after)));
   const losses = written.flatMap(({ path, oldPath = path, status, before, after }) => {
     const old = lines(before);

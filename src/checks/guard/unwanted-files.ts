@@ -1,6 +1,7 @@
 import { listOf } from "../../core/caveats.ts";
 import type { FileChange, Suspicion } from "../../core/changes.ts";
 import { dependencyFolderOf, isEnvFile, nameOf } from "../../core/file-kinds.ts";
+import { roleOf } from "../../core/proof/test-files.ts";
 import type { Mask } from "../../system/secrets.ts";
 
 const HUGE_BYTES = 50 * 1024 * 1024;
@@ -16,6 +17,11 @@ const HARMLESS = [
   /\b(?:bearer|basic|token) [\w.~+/=-]{0,23}(?![\w.~+/=-])/gi,
   /\w*EXAMPLE\w*/g,
 ];
+/** Tests need keys: a pair made for them, or a token that says it is made up. */
+const HARMLESS_IN_TESTS = [
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g,
+  /(?<![\w-])(?=[\w-]*?(?:fake|dummy|test|example|x{8}|0{8}|12345678|abcdefgh))[\w-]+/gi,
+];
 
 /** What a commit cannot take back once it is pushed: secrets, installed packages and huge files. */
 export function unwantedFiles(changes: FileChange[], mask: Mask): Suspicion[] {
@@ -29,7 +35,7 @@ export function unwantedFiles(changes: FileChange[], mask: Mask): Suspicion[] {
   const own = present.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
   const among = (test: (change: FileChange) => boolean) => own.filter(test).map(({ path }) => path);
   const isSecretFile = ({ path, status }: FileChange) =>
-    status !== "modified" && (isEnvFile(path) || KEY_FILE.test(nameOf(path)));
+    status !== "modified" && !isForTests(path) && (isEnvFile(path) || KEY_FILE.test(nameOf(path)));
   const found: [kind: string, paths: string[], what: string][] = [
     ["dependencies-added", folders, "Installed dependencies would be committed, since no rule ignores"],
     [
@@ -58,10 +64,13 @@ export function changedHooks(changes: FileChange[]): Suspicion[] {
   return paths.length > 0 ? [{ kind: "hook-changed", paths, detail, allowedBy: "checks" }] : [];
 }
 
+const isForTests = (path: string) => roleOf(path) === "test" || nameOf(path) === ".env.test";
+
 /** A word that the mask takes out is part of a secret. One that was in the file already is no news. */
-function addsSecret({ before = "", after = "" }: FileChange, mask: Mask): boolean {
+function addsSecret({ path, before = "", after = "" }: FileChange, mask: Mask): boolean {
   if (mask(after) === after) return false;
-  const text = HARMLESS.reduce((rest, pattern) => rest.replace(pattern, " "), after);
+  const patterns = isForTests(path) ? [...HARMLESS, ...HARMLESS_IN_TESTS] : HARMLESS;
+  const text = patterns.reduce((rest, pattern) => rest.replace(pattern, " "), after);
   const wordsOf = (some: string) => new Set(some.match(/[\w+-]{8,}/g));
   const [harmless, old] = [wordsOf(mask(text)), wordsOf(before)];
   return [...wordsOf(text)].some((word) => !harmless.has(word) && !old.has(word));

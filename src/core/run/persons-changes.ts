@@ -16,7 +16,7 @@ export interface PathFacts {
 
 /** All that is uncommitted is the user's, but for what pawl alone has changed. So is what the work in hand has discarded. */
 export function userPathsOf({ files }: State, { planPath, uncommitted, byPawl, edited, inHand }: PathFacts): string[] {
-  const ours = new Set([...byPawl, ...files.byproducts, planPath]);
+  const ours = new Set([...byPawl, ...files.byproducts, ...files.leftOut.map(({ path }) => path), planPath]);
   for (const path of [...files.userPaths, ...edited]) ours.delete(path);
   const isOwn = (path: string) => files.own.some((own) => path === own || path.startsWith(`${own}/`));
   const candidates = new Set([...uncommitted, ...files.userPaths.filter((path) => inHand.includes(path))]);

@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { diagnose } from "../../checks/diagnose.ts";
+import { listOf } from "../../core/caveats.ts";
 import { refusalFix } from "../../core/commit-subject.ts";
 import { PawlError } from "../../core/errors.ts";
 import { NO_WORK } from "../../core/run/byproducts.ts";
@@ -11,7 +12,7 @@ import { gitOf } from "../../workspace/repository.ts";
 import type { CommitResult } from "../../workspace/workspace.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
 import { takeFormattedPlan } from "../files/formatted-plan.ts";
-import { capture, pathsBetween, sortChanges } from "./capture-changes.ts";
+import { capture, note, pathsBetween, sortChanges } from "./capture-changes.ts";
 import { readCommitStyle } from "./commit-style.ts";
 import { hasSwitchedBranch } from "./persons-move.ts";
 
@@ -69,7 +70,8 @@ async function makeCommit(context: RunContext, intent: Open<"commit-started">): 
   }
   switch (result.end) {
     case "committed":
-      return { ...result, subject, ...(await notCommitted(context, wanted)) };
+      noteUsersFiles(context, result.commit, result.added);
+      return { end: "committed", commit: result.commit, subject, ...(await notCommitted(context, wanted)) };
     case "rejected":
       return { end: "rejected", diagnosis: diagnose(result.output, { root: planPaths.root, mask }) };
     case "impossible":
@@ -83,6 +85,14 @@ async function makeCommit(context: RunContext, intent: Open<"commit-started">): 
         ? { end: "empty", ...(await notCommitted(context, wanted)) }
         : { end: "interrupted" };
   }
+}
+
+/** As with a hook that runs `git add -A`. */
+function noteUsersFiles(context: RunContext, commit: string, added: string[] = []): void {
+  const theirs = new Set(context.state.files.userPaths);
+  const paths = added.filter((path) => theirs.has(path));
+  const text = `A commit hook added your uncommitted ${listOf(paths)} to ${commit.slice(0, 7)}. Look at that commit before you push.`;
+  if (paths.length > 0) note(context, [{ kind: "git", text }]);
 }
 
 type Wanted = ReturnType<typeof pathsToCommit>;

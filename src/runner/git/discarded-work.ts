@@ -20,7 +20,9 @@ export async function discardedWork(
   const tasks = acceptedTasks(state).flatMap((task) =>
     task.work ? { id: task.id, ...task.work, isCommitted: !uncommitted.has(task) } : [],
   );
-  const found = from === to ? [] : await workspace.discarded(from, to, { user, head: files.position?.head, tasks });
+  const leftOut = [...files.leftOut.map(({ path }) => path), ...files.withheld];
+  const found =
+    from === to ? [] : await workspace.discarded(from, to, { user, head: files.position?.head, tasks, leftOut });
   const paths = withoutByproducts(files.byproducts, [...new Set(found.map(({ path }) => path))]);
   if (paths.length === 0) return [];
 

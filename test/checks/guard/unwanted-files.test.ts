@@ -20,6 +20,11 @@ test.each([
   ["a key that was there", edited(`key = "${KEY}"`, `const key = "${KEY}";`), ""],
   ["a local database", edited("", "postgres://postgres:postgres@localhost/test"), ""],
   ["a made-up header", edited("", "Authorization: Bearer test-token-1"), ""],
+  ["a key pair for tests", added("test/fixtures/key.pem", PEM), ""],
+  ["a made-up token in a test", added("a.test.js", `sk-ant-fake-${"a1".repeat(12)} ghp_${"x".repeat(36)}`), ""],
+  ["a real token in a test", added("a.test.js", KEY), "secret-added a.test.js"],
+  ["settings for tests", added(".env.test", "PORT=1"), ""],
+  ["a real token in those", added(".env.test", `KEY=${KEY}`), "secret-added .env.test"],
   ["an example", added(".env.example", "KEY="), ""],
   ["a removed .env", added(".env", undefined, { status: "deleted" }), ""],
 ])("%s", (_, change, wanted) => {

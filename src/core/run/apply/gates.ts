@@ -84,6 +84,8 @@ export const gateEvents: Handlers = {
     ];
     files.since.commit = triesAgain ? checked : files.tree;
     gate.worked ||= triesAgain;
+    // Or the next task would be charged for what the hook broke.
+    if (triesAgain) state.checks.baseline ??= { tier: "task" };
     gate.uncommitted = [];
   },
 };
