@@ -65,7 +65,8 @@ test("earned ticks: a client completes a plan, through a refusal, a dead end, a 
   const { tasks } = JSON.parse(await call("status"));
   expect(tasks.map(({ state, attempts }) => `${state} ${attempts}`)).toEqual(["done 2", "done 2", "done 1"]);
   expect(p.calls()).toEqual(["review"]);
-  expect(p.git("ls-files", "*.txt")).toBe("a.txt\nb.txt\nc.txt");
+  // The answer to a question brings back the work that was done before it.
+  expect(p.git("ls-files", "*.txt")).toBe("a.txt\nb.txt\nc.txt\nhalf.txt");
 });
 
 test("a plan begun by hand is finished unattended, on the partial work", async () => {

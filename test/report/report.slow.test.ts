@@ -29,6 +29,7 @@ test("the Markdown has first what needs a person, then each task's figures, also
     "### Blocked: T3 Deploy",
     "### Not verified, because no command can check them",
     "## Tasks",
+    "## Proof",
     "## Commits",
   ]);
   expect(stdout).toMatch(
@@ -75,7 +76,7 @@ describe.skipIf(lacks(CHROMIUM))("in a browser", () => {
 
     expect(requests).toHaveLength(1);
     expect(await page.locator("script, img").count()).toBe(0);
-    expect(await page.locator("h2").allTextContents()).toEqual(["Needs a person", "Tasks", "Commits"]);
+    expect(await page.locator("h2").allTextContents()).toEqual(["Needs a person", "Tasks", "Proof", "Commits"]);
     expect(await page.locator("tbody tr").nth(1).textContent()).toContain(HOSTILE);
     expect(await page.locator("pre").textContent()).toContain("</pre><script>");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);

@@ -11,15 +11,15 @@ async function blocked(options = {}) {
 }
 
 describe("the next run finds a blocker", () => {
-  test("another change to the tree is verified and the task retried; a person's fix is verified with no agent", async () => {
+  test("an unrelated change grants no attempt; a person's fix is verified with no agent", async () => {
     const p = await blocked();
     p.write({ "other.md": "mine\n" });
-    expect([(await p.work()).code, p.calls().length]).toEqual([3, 4]);
+    expect([(await p.work()).code, p.calls().length]).toEqual([3, 2]);
 
     p.write({ "T1.txt": "works\n" });
-    expect([(await p.work()).code, p.calls().slice(4)]).toEqual([0, ["work T2"]]);
+    expect([(await p.work()).code, p.calls().slice(2)]).toEqual([0, ["work T2"]]);
     expect([(await p.tasks()).T1, p.git("status", "--porcelain", "other.md")]).toEqual([
-      "done 4 proven",
+      "done 2 proven",
       "?? other.md",
     ]);
   });

@@ -32,7 +32,7 @@ export const BUGS = {
   "an agent's edit to the plan stays": {
     file: "runner/files/managed-files.ts",
     text: "this.write(path, text);",
-    by: "this.#adopt(path); return [];",
+    by: "this.adopt(path); return [];",
     breaks: /^earned ticks: an agent's tick stands/,
   },
   "a restart resets the attempts": {

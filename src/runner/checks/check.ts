@@ -33,6 +33,8 @@ export const check: Effect<"check-started"> = async (context, intent) => {
       ...(await runBuiltInChecks(context, intent, captured.tree, changed)),
     ],
     covered: await coveredTasks(context, intent, runs),
+    // Programs that read the events expect this list. The core now finds lost tests from the results.
+    suspicions: [],
     fixes: round.fixes.length > 0 ? round.fixes : undefined,
   };
 };
