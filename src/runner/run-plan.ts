@@ -115,7 +115,8 @@ async function begin(context: RunContext, { inputs, resolvedAgents }: LockedRun,
   });
 }
 
-async function placeToRun(options: WorkOptions): Promise<PlanPaths> {
+/** The checkout, or the plan's worktree, which is made if `worktree` asks for one. */
+export async function placeToRun(options: WorkOptions): Promise<PlanPaths> {
   const planPaths = await locatePlan(options, "work");
   if (!options.worktree || worktreeOf(planPaths)) return planPaths;
   const { env, settings } = await readInputs(planPaths, options);
@@ -135,6 +136,7 @@ async function placeToRun(options: WorkOptions): Promise<PlanPaths> {
 /** A feature has its branch until its work is merged. For any other plan, after its first run HEAD is the user's choice. */
 async function branchToEnter(inputs: Inputs, options: WorkOptions): Promise<string | undefined> {
   const { state, found, planPaths, env } = inputs;
+  if (options.forPull) return undefined;
   const brief = briefOf(inputs, options) ?? state.lifecycle;
   // After a crash, HEAD may be where an agent left it, which is for the settling of that call to judge.
   if (brief && state.intent) return undefined;

@@ -39,7 +39,9 @@ export interface RunSettings extends Budget {
   slug?: string;
   /** No person has this clone, so decisions are replies on the issue. */
   byReply?: boolean;
-  /** The limits that were given as flags, as they were typed. */
+  /** It was run with `--pr`. */
+  forPull?: boolean;
+  /** The flags that last for one run, as they were typed. */
   flags?: string;
   /** The command that resumes this run, if it is not `pawl work`. */
   resume?: string;

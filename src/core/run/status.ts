@@ -31,8 +31,10 @@ export interface Status {
   decision?: string;
   /** The decisions that no run has applied yet, oldest first. The rest of the status counts them as applied. */
   pendingDecisions: { id: string; decision: Decision }[];
-  /** Set while a process has the plan between its runs: it stays for decisions, or works through a queue. */
-  reserved?: "stay" | "queue";
+  /** Set while a process has the plan between its runs: it stays for decisions, works through a queue, or waits for CI. */
+  reserved?: "stay" | "queue" | "delivery";
+  /** For a plan that runs with `--pr`. `url` is its pull request's, once that is open. */
+  delivery?: { branch: string; base: string; url?: string };
   /** Why a gate cannot go on. Each `id` here names what a decision `answers`. */
   blockedGate?: { id: string; reason: string };
   /** What awaits approval: its file, and the lines of it that matter most. */

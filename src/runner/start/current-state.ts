@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import type { Plan } from "../../core/plan.ts";
 import { apply } from "../../core/run/apply.ts";
 import { objection } from "../../core/run/decisions.ts";
+import { withDelivery } from "../../core/run/delivery.ts";
 import type { State } from "../../core/run/state.ts";
 import { describe, resumeCommand, type Status } from "../../core/run/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
@@ -8,6 +10,7 @@ import { readIfPresent } from "../../system/disk.ts";
 import { lockHolder } from "../../system/lock.ts";
 import { pendingDecisions } from "../decisions/inbox.ts";
 import { digest } from "../files/pins.ts";
+import { readDelivery } from "./delivery-file.ts";
 import { type FoundPlan, findPlanChanges, outlineOf, wasExposed } from "./plan-changes.ts";
 import type { PlanPaths } from "./plan-paths.ts";
 import { worktreeOf } from "./plan-worktree.ts";
@@ -18,7 +21,7 @@ export function statusAt(planPaths: PlanPaths, { state, isLive, warnings } = cur
   const { gate } = status;
   // A draft that was edited by hand is another draft.
   const draft = gate && readIfPresent(gate.stage === "plan" ? planPaths.plan : planPaths.discovery);
-  return {
+  const own: Status = {
     ...status,
     gate: gate && { ...gate, id: `${gate.id}/${digest(draft ?? "")}` },
     pendingDecisions: pendingDecisions(planPaths).map(({ id, decision }) => ({ id, decision })),
@@ -28,6 +31,8 @@ export function statusAt(planPaths: PlanPaths, { state, isLive, warnings } = cur
     worktree: worktreeOf(planPaths),
     warnings,
   };
+  const delivery = state.run.settings.forPull && readDelivery(planPaths);
+  return delivery ? withDelivery(own, delivery) : own;
 }
 
 /** The state as the next run would find it, with the plan's edits and waiting decisions taken in. It writes nothing. */
@@ -35,7 +40,9 @@ export function currentState(planPaths: PlanPaths): { state: State; isLive: bool
   const isLive = lockHolder(planPaths.lock)?.plan === planPaths.address;
   const state = fold(readHistory(planPaths).entries);
   // While an agent can reach the plan file, its ticks say nothing.
-  const found = state.plan.pin && (isLive || wasExposed(state)) ? undefined : findPlanChanges(planPaths, state);
+  const isReachable = isLive || wasExposed(state);
+  const isOnlyOnItsBranch = state.run.settings.forPull && !existsSync(planPaths.plan);
+  const found = state.plan.pin && (isReachable || isOnlyOnItsBranch) ? undefined : findPlanChanges(planPaths, state);
   applyPendingEdits(planPaths, state, found);
   return { state, isLive, warnings: found?.document.plan.warnings ?? [] };
 }

@@ -63,7 +63,9 @@ function settingsFor(settings: Settings, { planPath }: PlanPaths, state: State, 
   // A pipeline's steps are judged by their files and their own checks.
   if (isPipeline(planPath)) return { ...settings, checks: null, review: "never", commit: "never" };
   const mustReview = settings.review === "never" && (state.lifecycle || options.feature !== undefined);
-  return { ...settings, review: mustReview ? "final" : settings.review, commit: options.commit ?? settings.commit };
+  const mustCommit = settings.commit === "never" && options.forPull;
+  const commit = options.commit ?? (mustCommit ? "phase" : settings.commit);
+  return { ...settings, review: mustReview ? "final" : settings.review, commit };
 }
 
 async function checksOf({ root }: PlanPaths, env: Environment, settings: Settings, state: State): Promise<Check[]> {

@@ -36,6 +36,8 @@ export interface WorkOptions extends PlanAddress, CallerLimits {
   seat?: string;
   /** Messages ask for replies on the issue, and give no command that needs this clone. */
   byReply?: boolean;
+  /** The caller has put the plan on its branch, and takes its commits to a pull request. */
+  forPull?: boolean;
   /** Other plans run in this working tree, so the commands in messages name this one. */
   isInQueue?: boolean;
   from?: string;

@@ -49,7 +49,8 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
       again: options.again,
       slug: options.slug ?? state.run.settings.slug ?? (options.isInQueue ? planPaths.address : undefined),
       byReply: options.byReply,
-      flags: limitFlags(options),
+      forPull: options.forPull,
+      flags: flagsToRepeat(options),
       seat: options.seat ?? state.run.settings.seat,
       resume:
         options.resume ??
@@ -64,11 +65,11 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
   };
 }
 
-/** They last for one run, so a resume command without them would grant more than the person did. */
-function limitFlags({ maxRetries, maxBlockers, maxCycles, knownRed }: WorkOptions): string | undefined {
+/** They last for one run, so a resume command without them would do other than the person asked. */
+function flagsToRepeat({ maxRetries, maxBlockers, maxCycles, knownRed, forPull }: WorkOptions): string | undefined {
   const given = Object.entries({ retries: maxRetries, blockers: maxBlockers, cycles: maxCycles });
   const limits = given.flatMap(([name, value]) => (value === undefined ? [] : `--max-${name} ${value}`));
-  return [...limits, ...(knownRed ? ["--known-red"] : [])].join(" ") || undefined;
+  return [...limits, ...(knownRed ? ["--known-red"] : []), ...(forPull ? ["--pr"] : [])].join(" ") || undefined;
 }
 
 /** A malformed limit must never read as no limit. */

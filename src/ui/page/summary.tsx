@@ -13,7 +13,7 @@ const BAR_ORDER = ["done", "held", "running", "blocked", "skipped", "pending"] a
 
 /** The verdict, and the few figures that say how far to trust it. */
 export function Summary({ view }: { view: PlanView }) {
-  const { verdict, title, plan, tasks, usage, commits, reserved } = view.status;
+  const { verdict, title, plan, tasks, usage, commits, reserved, delivery } = view.status;
   const clock = useClock(view);
   const all = countedTasks(tasks);
   const those = (test: (task: TaskStatus) => boolean) => all.filter(test).length;
@@ -28,6 +28,7 @@ export function Summary({ view }: { view: PlanView }) {
         {(verdict === "RUNNING" || reserved) && <Stop />}
       </Heading>
       <p class="faint">{[plan, runs.length > 0 && dayAndTime(last.at)].filter(Boolean).join(" · ")}</p>
+      {delivery && <PullRequest {...delivery} />}
       <Bar looks={all.map(({ state }) => state)} />
       <dl class="figures">
         <Figure
@@ -51,6 +52,19 @@ export function Summary({ view }: { view: PlanView }) {
     </header>
   );
 }
+
+const PullRequest = ({ branch, base, url }: NonNullable<Status["delivery"]>) => (
+  <p class="faint">
+    {url && /^https?:/.test(url) ? (
+      <a href={url} target="_blank" rel="noreferrer">
+        Pull request
+      </a>
+    ) : (
+      "No pull request yet"
+    )}
+    {`: ${branch} into ${base}`}
+  </p>
+);
 
 export function Heading({
   title,
@@ -90,6 +104,7 @@ type Ending = Pick<Status, "verdict" | "reason" | "error" | "hints" | "reserved"
 const RESERVED = {
   stay: "A run is staying, and goes on once you decide.",
   queue: "It is in a queue of plans that a run is working through.",
+  delivery: "A run is taking it to its pull request.",
 };
 
 export const Outcome = ({ verdict, reason, error, hints, reserved, next, resume }: Ending) => (
