@@ -26,12 +26,17 @@ export function forgeAddress(settings: ForgeSettings, origin: string): ForgeAddr
 
   const { host, origin: server, pathname } = new URL(url);
   const root = server + pathname.replace(/\/+$/, "");
-  const kind = settings.kind ?? KNOWN_HOSTS[host] ?? (settings.url ? "github" : undefined);
+  const kind = settings.kind ?? KNOWN_HOSTS[host] ?? (settings.url || isGheCom(host) ? "github" : undefined);
   if (!kind) throw new PawlError("usage", `pawl cannot tell what kind of forge ${host} is.`, EXAMPLE);
   if (kind === "gitea") return { kind, api: `${root.replace(/\/api\/v1$/, "")}/api/v1`, host, repo };
   if (KNOWN_HOSTS[host] === "github") return { kind, api: "https://api.github.com", host: "github.com", repo };
-  return { kind, api: settings.url ? root : `${root}/api/v3`, host: host.replace(/^api\./, ""), repo };
+  const site = host.replace(/^api\./, "");
+  if (isGheCom(host)) return { kind, api: `https://api.${site}`, host: site, repo };
+  return { kind, api: settings.url ? root : `${root}/api/v3`, host: site, repo };
 }
+
+/** GitHub Enterprise Cloud with data residency. Its API has a host of its own, as github.com's has. */
+export const isGheCom = (host: string): boolean => host.endsWith(".ghe.com");
 
 /** Only GitHub's own service asks for writes to be spaced out. */
 export const limitsWrites = ({ kind, api }: ForgeAddress): boolean =>

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { PawlError } from "../core/errors.ts";
 import type { WebhookFormat } from "../settings/notify.ts";
+import { fetchFor } from "../system/http.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import type { Message } from "./message.ts";
 
@@ -50,11 +52,14 @@ export async function postWebhook(
   const body = "json" in post ? JSON.stringify(post.json) : post.text;
   const send = async () => {
     // A redirect would turn the POST into a GET, which succeeds and tells nobody.
-    const response = await fetch(url, { method: "POST", headers, body, signal, redirect: "manual" }).catch((error) => {
-      throw new Error(
-        `${url.host} ${signal.aborted ? "did not answer in time" : `cannot be reached (${error.cause?.code ?? "no connection"})`}`,
-      );
-    });
+    const response = await fetchFor(env)(url, { method: "POST", headers, body, signal, redirect: "manual" }).catch(
+      (error) => {
+        if (error instanceof PawlError) throw error;
+        throw new Error(
+          `${url.host} ${signal.aborted ? "did not answer in time" : `cannot be reached (${error.cause?.code ?? "no connection"})`}`,
+        );
+      },
+    );
     await response.body?.cancel();
     return response.status;
   };

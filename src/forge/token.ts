@@ -1,0 +1,55 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { PawlError } from "../core/errors.ts";
+import { withoutForgeToken } from "../system/environment.ts";
+import type { Environment } from "../system/supervisor-types.ts";
+import { type ForgeAddress, isGheCom } from "./address.ts";
+
+type Host = Pick<ForgeAddress, "kind" | "host">;
+
+const GENERAL = ["GH_TOKEN", "GITHUB_TOKEN"];
+const ENTERPRISE = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+const MADE_BY_GITHUB = /^\s*(gh[pousr]|github_pat)_/;
+
+/** A token that is meant for this host comes before one that may be meant for another. */
+export async function tokenFor(address: Host, env: Environment): Promise<string> {
+  const { kind, host } = address;
+  const firstOf = (names: string[]) => names.map((name) => env[name]).find(Boolean);
+  const found =
+    firstOf(["PAWL_FORGE_TOKEN", ...variablesFor(address, env)]) ||
+    (kind === "github" && (await storedByGh(host, env))) ||
+    firstOf(GENERAL.filter((name) => mayBeFor(address, env[name] ?? "", env)));
+  const token = (found ?? "").trim();
+  if (/^[!-~]+$/.test(token)) return token;
+  const cause = token
+    ? "The forge token has spaces or other stray characters in it."
+    : `There is no token for ${host}.`;
+  const login = kind === "github" ? [`Or log in: gh auth login --hostname ${host}`] : [];
+  throw new PawlError("waiting", cause, "Put a token in PAWL_FORGE_TOKEN.", ...login);
+}
+
+/** The variables that are known to be meant for this host. */
+function variablesFor({ kind, host }: Host, env: Environment): string[] {
+  if (kind !== "github") return [];
+  if (host === "github.com") return GENERAL;
+  return [...(isGheCom(host) ? [] : ENTERPRISE), ...(homeOfGeneral(env) === host ? GENERAL : [])];
+}
+
+function mayBeFor({ kind }: Host, token: string, env: Environment): boolean {
+  return !MADE_BY_GITHUB.test(token) || (kind === "github" && homeOfGeneral(env) === undefined);
+}
+
+/** The host that GH_TOKEN and GITHUB_TOKEN belong to, if a workflow's runner or gh's setting says. */
+function homeOfGeneral({ GITHUB_SERVER_URL = "", GH_HOST }: Environment): string | undefined {
+  return GH_HOST?.toLowerCase() || (URL.canParse(GITHUB_SERVER_URL) ? new URL(GITHUB_SERVER_URL).host : undefined);
+}
+
+/** With the variables set, gh would give one of them back. */
+const storedByGh = (host: string, env: Environment): Promise<string> =>
+  promisify(execFile)("gh", ["auth", "token", "--hostname", host], {
+    env: withoutForgeToken(env),
+    timeout: 30_000,
+  }).then(
+    ({ stdout }) => stdout.trim(),
+    () => "",
+  );
