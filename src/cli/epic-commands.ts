@@ -1,4 +1,5 @@
 import type { EpicStatus } from "../core/epic/status.ts";
+import { type IssueKey, nameOf } from "../core/issue-key.ts";
 import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Flags } from "../fleet/protocol.ts";
 
@@ -6,7 +7,7 @@ import type { Flags } from "../fleet/protocol.ts";
 const REPEATED_FLAGS = ["agent", "jobs", "yes", "merge", "sandbox", "maxRetries", "maxBlockers", "maxCycles"] as const;
 
 /** The command that goes on with the epic on the same terms. */
-export function epicCommand(epic: number, temporal: string | undefined, flags: Flags = {}): string {
+export function epicCommand(epic: IssueKey, temporal: string | undefined, flags: Flags = {}): string {
   const typed = REPEATED_FLAGS.flatMap((name) => {
     const [flag, value] = [`--${name.replace(/[A-Z]/, "-$&").toLowerCase()}`, flags[name] ?? false];
     return typeof value === "boolean" ? (value ? flag : []) : [flag, shellWord(String(value))];
@@ -18,10 +19,10 @@ export function epicCommand(epic: number, temporal: string | undefined, flags: F
 export function fleetHints({ epic, stories }: EpicStatus, temporal: string): string[] {
   const there = `--epic ${epic} --temporal ${temporal}`;
   return stories.flatMap(({ issue, state, awaitsApproval }) => {
-    if (awaitsApproval) return `To approve #${issue}: pawl approve ${issue} ${there}`;
+    if (awaitsApproval) return `To approve ${nameOf(issue)}: pawl approve ${issue} ${there}`;
     if (state !== "ejected") return [];
     return [
-      `To try #${issue} again: pawl retry ${issue} "a hint" ${there}`,
+      `To try ${nameOf(issue)} again: pawl retry ${issue} "a hint" ${there}`,
       `To go on without it: pawl skip ${issue} ${there}`,
     ];
   });

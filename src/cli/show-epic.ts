@@ -1,6 +1,7 @@
 import { named } from "../core/epic/graph.ts";
 import type { EpicStatus, StoryStatus } from "../core/epic/status.ts";
 import type { StoryState } from "../core/epic/view.ts";
+import { nameOf } from "../core/issue-key.ts";
 import type { EpicEvent } from "../delivery/epic/options.ts";
 import { toLine } from "../ledger/entry.ts";
 import { dollars } from "../report/figures.ts";
@@ -23,21 +24,21 @@ export function printEpicEvent(event: EpicEvent | { type: "epic-ended"; status: 
 
 export function showEpicEvent(event: EpicEvent): void {
   if (event.type === "epic-started") {
-    out.line(["bold", `Epic #${event.status.epic}: ${event.status.title}`]);
+    out.line(["bold", `Epic ${nameOf(event.status.epic)}: ${event.status.title}`]);
     showStories(out, event.status);
     out.line();
     return;
   }
   const time = timeOfDay(Date.now());
   const mark = event.type === "story-changed" ? MARKS[event.state] : "·";
-  out.line(["dim", `${time} `], event.issue === undefined ? "" : `#${event.issue} `, mark, ` ${event.message}`);
+  out.line(["dim", `${time} `], event.issue === undefined ? "" : `${nameOf(event.issue)} `, mark, ` ${event.message}`);
 }
 
 function showStories(printer: Printer, { stories }: EpicStatus): void {
-  const width = Math.max(...stories.map(({ issue }) => String(issue).length));
+  const width = Math.max(...stories.map(({ issue }) => nameOf(issue).length));
   for (const story of stories) {
     const { issue, title, state } = story;
-    printer.line("  ", MARKS[state], ` #${String(issue).padEnd(width)}  ${title}`, ["dim", `  (${factsOf(story)})`]);
+    printer.line("  ", MARKS[state], ` ${nameOf(issue).padEnd(width)}  ${title}`, ["dim", `  (${factsOf(story)})`]);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { IssueKey } from "../core/issue-key.ts";
 import { AFTER_A_WAIT, needsPerson } from "../core/queue.ts";
 import type { Verdict } from "../core/run/status.ts";
 import { isByPerson } from "../delivery/issue/comments.ts";
@@ -14,7 +15,7 @@ import { awaitDecision, type Wait } from "./await-decision.ts";
 
 /** An issue on which a person's act may let the run go on, with its pull request. */
 interface Watched {
-  issue: number;
+  issue: IssueKey;
   pull?: { number: number };
 }
 
@@ -36,7 +37,7 @@ export async function stayForIssues<Outcome extends { verdict: Verdict }>(
   wait: Wait,
 ): Promise<Outcome> {
   const seen = new Set<string>();
-  const releases = new Map<number, () => void>();
+  const releases = new Map<IssueKey, () => void>();
   const plansOf = async (issues: Watched[]) => {
     const plans: PlanPaths[] = [];
     for (const { issue } of issues) {
@@ -97,13 +98,13 @@ async function awaitEither(
 
 type Reader = (connection: Connection, watched: Watched) => Promise<string[]>;
 
-const repliesOn: Reader = async ({ forge }, { issue, pull }) => [
-  ...(await forge.comments(issue)).filter(isByPerson).map(({ id }) => `comment ${id}`),
+const repliesOn: Reader = async ({ forge, tracker }, { issue, pull }) => [
+  ...(await tracker.comments(issue)).filter(isByPerson).map(({ id }) => `comment ${id}`),
   ...(pull ? await forge.reviews(pull.number) : []).map(({ id }) => `review ${id}`),
 ];
 
-const stateOf: Reader = async ({ forge }, { issue }) => {
-  const { isOpen, labels } = (await forge.issue(issue)) ?? {};
+const stateOf: Reader = async ({ tracker }, { issue }) => {
+  const { isOpen, labels } = (await tracker.issue(issue)) ?? {};
   return [JSON.stringify([issue, isOpen, labels])];
 };
 

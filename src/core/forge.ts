@@ -1,7 +1,8 @@
-// What a forge says of issues and pull requests, as plain data.
+// What a tracker and a forge say of issues and pull requests, as plain data.
+import type { IssueKey } from "./issue-key.ts";
 
 export interface Issue {
-  number: number;
+  key: IssueKey;
   title: string;
   body: string;
   author: string;
@@ -12,7 +13,7 @@ export interface Issue {
 }
 
 export interface Comment {
-  id: number;
+  id: number | string;
   author: string;
   body: string;
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { WorkflowNotFoundError } from "@temporalio/client";
 import type { EpicStatus } from "../core/epic/status.ts";
 import { PawlError } from "../core/errors.ts";
+import { type IssueKey, nameOf } from "../core/issue-key.ts";
 import type { EpicOptions } from "../delivery/epic/options.ts";
 import { statusChanges } from "../delivery/epic/status-changes.ts";
 import { findForge } from "../forge/connect.ts";
@@ -17,7 +18,7 @@ const REPLY_MS = 5000;
 /** How many looks a story may sit in the queue, with none being worked on, before that is worth saying. */
 const IDLE_LOOKS = 5;
 
-async function withEpic<Result>(address: string, epic: number, act: (server: Server, id: string) => Promise<Result>) {
+async function withEpic<Result>(address: string, epic: IssueKey, act: (server: Server, id: string) => Promise<Result>) {
   const server = await reachServer(address, (await findForge()).address);
   return act(server, `${server.queue}/${epic}`).finally(() => server.client.connection.close());
 }
@@ -80,7 +81,7 @@ async function look({ client }: Server, id: string, signal?: AbortSignal): Promi
 /** Sends a person's decision to the epic's workflow. Gives the flags in force, if a worker is there to say. */
 export function signalEpic(
   address: string,
-  epic: number,
+  epic: IssueKey,
   decision: Omit<StoryDecision, "id"> | "stop",
 ): Promise<Flags | undefined> {
   return withEpic(address, epic, async (server, id) => {
@@ -98,23 +99,27 @@ export function signalEpic(
       return flags;
     } catch (error) {
       if (!(error instanceof WorkflowNotFoundError)) throw error;
-      throw new PawlError("usage", `Epic #${epic} is not running there.`, `pawl epic ${epic} --temporal ${address}`);
+      throw new PawlError(
+        "usage",
+        `Epic ${nameOf(epic)} is not running there.`,
+        `pawl epic ${epic} --temporal ${address}`,
+      );
     }
   });
 }
 
 function assertFits({ kind, story }: Omit<StoryDecision, "id">, { epic, stories }: EpicStatus): void {
   const { state, awaitsApproval } = stories.find(({ issue }) => issue === story) ?? {};
-  if (!state) throw new PawlError("usage", `#${story} is not a story of epic #${epic}.`);
-  if (state === "merged") throw new PawlError("usage", `#${story} is merged.`);
+  if (!state) throw new PawlError("usage", `${nameOf(story)} is not a story of epic ${nameOf(epic)}.`);
+  if (state === "merged") throw new PawlError("usage", `${nameOf(story)} is merged.`);
   // One that is in flight may have come to its gate under another instance.
   if (kind === "approve" && !awaitsApproval && state !== "in_flight") {
-    throw new PawlError("usage", `#${story} is ${state}, and waits at no gate.`);
+    throw new PawlError("usage", `${nameOf(story)} is ${state}, and waits at no gate.`);
   }
   if (kind === "skip" && state !== "ejected") {
     throw new PawlError(
       "usage",
-      `#${story} is ${state}, and only an ejected story is skipped.`,
+      `${nameOf(story)} is ${state}, and only an ejected story is skipped.`,
       "To drop it, close its issue.",
     );
   }

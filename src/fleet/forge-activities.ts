@@ -51,10 +51,10 @@ export const forgeActivities = (connection: Connection, pace?: number): Omit<Act
   // A decision becomes what a maintainer would have done at the forge, which stays the one record.
   relay: ({ id, kind, story, hint }, behind) =>
     asActivity(connection, async () => {
-      const { forge } = connection;
+      const { tracker } = connection;
       const reply = kind === "approve" ? kind : hint;
-      if (reply) await relayReply(forge, story, id, reply);
-      if (kind === "retry") await forge.removeLabel(story, NEEDS_HUMAN);
-      if (kind === "skip") for (const other of behind) await unblock(forge, other, story);
+      if (reply) await relayReply(tracker, story, id, reply);
+      if (kind === "retry") await tracker.removeLabel(story, NEEDS_HUMAN);
+      if (kind === "skip") for (const other of behind) await unblock(tracker, other, story);
     }),
 });

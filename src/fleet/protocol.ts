@@ -3,6 +3,7 @@
 import type { EpicStatus } from "../core/epic/status.ts";
 import type { EpicRun, EpicView, Start, StoryResult } from "../core/epic/view.ts";
 import type { ErrorKind } from "../core/errors.ts";
+import type { IssueKey } from "../core/issue-key.ts";
 import type { EpicOptions } from "../delivery/epic/options.ts";
 import type { EpicSnapshot } from "../delivery/epic/reader.ts";
 
@@ -60,16 +61,16 @@ export interface StoryReport {
 export interface StoryDecision {
   id: string;
   kind: "approve" | "retry" | "skip";
-  story: number;
+  story: IssueKey;
   hint?: string;
 }
 
 export interface Activities {
-  open(epic: number, maxCost: number | undefined, maxTokens?: number): Promise<Opened>;
+  open(epic: IssueKey, maxCost: number | undefined, maxTokens?: number): Promise<Opened>;
   /** `syncForge`. */
-  survey(last: EpicSnapshot, run: EpicRun, changed: number[]): Promise<EpicSnapshot>;
+  survey(last: EpicSnapshot, run: EpicRun, changed: IssueKey[]): Promise<EpicSnapshot>;
   /** `behind`: the stories that are labelled as blocked by the one decided on. */
-  relay(decision: StoryDecision, behind: number[]): Promise<void>;
+  relay(decision: StoryDecision, behind: IssueKey[]): Promise<void>;
   story(job: StoryRun): Promise<StoryReport>;
 }
 
@@ -79,7 +80,7 @@ export interface Progress {
   /** Those in force, from every command that has attached. */
   flags?: Flags;
   /** The latest ones, numbered from the workflow's start. */
-  notes: { number: number; issue?: number; message: string }[];
+  notes: { number: number; issue?: IssueKey; message: string }[];
   /** How many stories wait for a worker, and how many have one. */
   queued: number;
   begun: number;

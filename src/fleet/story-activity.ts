@@ -4,6 +4,7 @@ import { type Client, WorkflowNotFoundError } from "@temporalio/client";
 import { spentOnStory } from "../core/epic/budget.ts";
 import type { StoryResult } from "../core/epic/view.ts";
 import { PawlError } from "../core/errors.ts";
+import type { IssueKey } from "../core/issue-key.ts";
 import { advanceStory } from "../delivery/epic/advance-story.ts";
 import type { RunStory } from "../delivery/epic/options.ts";
 import { type SharedBudget, sharing } from "../delivery/epic/shared-budget.ts";
@@ -26,10 +27,10 @@ export interface WorkerContext {
   /** Aborted when the worker must give up its stories at once. */
   closing: AbortSignal;
   /** The stories that it is working on. */
-  active: Set<number>;
+  active: Set<IssueKey>;
   /** It takes no story before this time. */
   pauseUntil(epochMs: number): void;
-  note(text: string, story?: number): void;
+  note(text: string, story?: IssueKey): void;
 }
 
 /** One run of a story, by the same code as on one machine. */
@@ -115,11 +116,11 @@ function workflowBudget(client: Client, workflowId: string, signal: AbortSignal)
 export async function clearWorktrees(
   { active, note }: WorkerContext,
   connection: Connection,
-  done?: number,
+  done?: IssueKey,
 ): Promise<void> {
   for (const story of storiesHere(connection).filter((each) => each === done || !active.has(each))) {
     try {
-      const isObsolete = story === done || (await connection.forge.issue(story))?.isOpen === false;
+      const isObsolete = story === done || (await connection.tracker.issue(story))?.isOpen === false;
       const worktree = isObsolete && worktreeOf(connection, story);
       if (worktree) await removeStoryWorktree(connection, story, worktree);
     } catch (error) {

@@ -1,5 +1,6 @@
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { GITHUB_PACE } from "../core/epic/pace.ts";
+import type { IssueKey } from "../core/issue-key.ts";
 import type { RunStory } from "../delivery/epic/options.ts";
 import { limitsWrites } from "../forge/address.ts";
 import { connect, findForge } from "../forge/connect.ts";
@@ -24,7 +25,7 @@ export interface WorkerOptions {
   /** It hands back those in hand too. */
   closing: AbortSignal;
   runStory: RunStory;
-  note(text: string, story?: number): void;
+  note(text: string, story?: IssueKey): void;
 }
 
 /** An agent that had these could approve its own gates. */

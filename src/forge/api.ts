@@ -1,40 +1,13 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { Octokit } from "@octokit/core";
 import { paginateRest } from "@octokit/plugin-paginate-rest";
 import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import Bottleneck from "bottleneck/light.js";
-import { PawlError } from "../core/errors.ts";
 import { type ForgeAddress, limitsWrites } from "./address.ts";
 import { ForgeDown } from "./forge.ts";
-
-const RETRIES = 2;
-const REPLY_LIMIT_MS = 60_000;
-/** A longer wait counts as an outage, so that local work can go on meanwhile. */
-const LONGEST_LIMIT_S = 90;
+import { fetchWhole, LONGEST_LIMIT_S, RETRIES, Refusal, repeating } from "./http.ts";
 
 type Parameters = Record<string, unknown>;
-
-/** The forge understood the request, and said no. */
-export class Refusal extends PawlError {
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    const fix =
-      status === 401
-        ? "Put a valid token in PAWL_FORGE_TOKEN."
-        : "Check `forge` in pawl.yaml, and that the token may write to the code, issues and pull requests.";
-    super("waiting", message, fix);
-    this.status = status;
-  }
-}
-
-/** For `catch`: a refusal with one of these statuses is an answer, and anything else is still thrown. */
-export const unless =
-  (...statuses: number[]) =>
-  (error: unknown): undefined => {
-    if (!(error instanceof Refusal && statuses.includes(error.status))) throw error;
-  };
 
 export type Api = ReturnType<typeof openApi>;
 
@@ -81,27 +54,10 @@ export function openApi(address: ForgeAddress, token: string, backoffMs: number,
   const sendOnce = <Reply>(route: string, parameters: Parameters) =>
     send<Reply>(route, { ...parameters, request: { retries: 0 } });
 
-  async function again<Value>(step: () => Promise<Value>, tries = 0): Promise<Value> {
-    try {
-      return await step();
-    } catch (error) {
-      if (!(error instanceof ForgeDown) || tries === RETRIES) throw error;
-      await delay(backoffMs * (tries + 1));
-      return again(step, tries + 1);
-    }
-  }
-
-  return { send, list, sendOnce, again };
+  return { send, list, sendOnce, again: repeating(backoffMs) };
 }
 
 const FINAL = [400, 401, 403, 404, 405, 409, 410, 412, 413, 422, 423, 429, 451];
-
-/** Octokit reads a reply that broke off as an empty one, and an empty list of comments would mean posting again. */
-async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
-  const response = await fetch(url, { ...init, signal: AbortSignal.timeout(REPLY_LIMIT_MS) });
-  await response.clone().arrayBuffer();
-  return response;
-}
 
 function explain(error: Error & { status?: number; request?: { method: string; url: string } }): never {
   const { status, request, message } = error;

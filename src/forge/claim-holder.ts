@@ -3,6 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { hostname } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
+import { type IssueKey, keyOf } from "../core/issue-key.ts";
 import { thisPlace } from "../system/holder.ts";
 import { identify, isAlive } from "../system/process-table.ts";
 import type { Git } from "../workspace/git.ts";
@@ -44,7 +45,7 @@ export interface FoundClaim {
 
 const PREFIX = "refs/pawl/claims/";
 
-export const claimRef = (issue: number): string => PREFIX + issue;
+export const claimRef = (issue: IssueKey): string => PREFIX + issue;
 
 /** The leases that this process has open. One that it could not release must not keep it out. */
 export const openLeases = new Set<string>();
@@ -80,13 +81,17 @@ export function instanceId({ commonDir }: Repository): string {
 }
 
 /** The claims on these issues, among the refs that origin has listed. */
-export async function findClaims(claimant: Claimant, listed: Refs, issues: number[]): Promise<Map<number, FoundClaim>> {
-  const claims = new Map<number, FoundClaim>();
+export async function findClaims(
+  claimant: Claimant,
+  listed: Refs,
+  issues: IssueKey[],
+): Promise<Map<IssueKey, FoundClaim>> {
+  const claims = new Map<IssueKey, FoundClaim>();
   const me = whoAmI(claimant.repository);
   for (const [ref, commit] of Object.entries(await claimant.remote.download(listed, ...issues.map(claimRef)))) {
     const holder = holderIn(await readMessage(claimant.git, commit));
     const isLive = holder !== undefined && holder.expires > Date.now() && !isKnownDead(holder, me);
-    claims.set(Number(ref.slice(PREFIX.length)), {
+    claims.set(keyOf(ref.slice(PREFIX.length)), {
       commit,
       holder,
       isLive,

@@ -1,12 +1,13 @@
 import { PawlError } from "../core/errors.ts";
+import { type IssueKey, nameOf } from "../core/issue-key.ts";
 import { writeCommit, writeTree } from "../workspace/objects.ts";
 import { type Claimant, claimRef, findClaims, type Holder, newHolder, openLeases } from "./claim-holder.ts";
 import type { RefUpdate } from "./remote.ts";
 
-export const claimedBy = (issue: number, who: string): PawlError =>
+export const claimedBy = (issue: IssueKey, who: string): PawlError =>
   new PawlError(
     "locked",
-    `#${issue} is being worked on by ${who}.`,
+    `${nameOf(issue)} is being worked on by ${who}.`,
     "If that run has died, its claim ends with its lease, and the same command takes over.",
   );
 
@@ -16,7 +17,7 @@ export class ClaimLease {
   /** The instance whose dead or expired claim this one replaced. */
   tookOverFrom?: string;
   private readonly claimant: Claimant;
-  private readonly issue: number;
+  private readonly issue: IssueKey;
   private readonly ref: string;
   private readonly loss = new AbortController();
   /** What the ref held when last seen. */
@@ -26,14 +27,14 @@ export class ClaimLease {
   private queue: Promise<unknown> = Promise.resolve();
   private emptyTree?: string;
 
-  private constructor(claimant: Claimant, issue: number) {
+  private constructor(claimant: Claimant, issue: IssueKey) {
     this.claimant = claimant;
     this.issue = issue;
     this.ref = claimRef(issue);
     this.holder = newHolder(claimant);
   }
 
-  static async take(claimant: Claimant, issue: number): Promise<ClaimLease> {
+  static async take(claimant: Claimant, issue: IssueKey): Promise<ClaimLease> {
     const found = (await findClaims(claimant, await claimant.remote.list(claimRef(issue)), [issue])).get(issue);
     if (found?.isLive) throw claimedBy(issue, `pawl on ${found.holder?.host} (pid ${found.holder?.pid})`);
     const lease = new ClaimLease(claimant, issue);
@@ -78,7 +79,7 @@ export class ClaimLease {
 
   lose(why: string): void {
     openLeases.delete(this.holder.nonce);
-    this.loss.abort(new PawlError("locked", `The claim on #${this.issue} is lost: ${why}`));
+    this.loss.abort(new PawlError("locked", `The claim on ${nameOf(this.issue)} is lost: ${why}`));
   }
 
   /** Removes the ref if it is still ours. If origin cannot be reached, the lease ends the claim. */

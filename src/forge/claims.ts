@@ -1,9 +1,10 @@
 import { IN_PROGRESS } from "../core/epic/labels.ts";
+import type { IssueKey } from "../core/issue-key.ts";
 import type { Claimant } from "./claim-holder.ts";
 import { ClaimLease, claimedBy } from "./claim-lease.ts";
-import type { Forge } from "./forge.ts";
 import { markerTime, putMarker, readMarker } from "./markers.ts";
 import type { RefUpdate } from "./remote.ts";
+import type { Threads } from "./threads.ts";
 
 export interface Claim {
   /** Aborted once the claim is lost, or its lease has run out. */
@@ -23,9 +24,9 @@ const RENEWALS_PER_LEASE = 5;
 export const LEASES_PER_MIRROR = 3;
 
 /** Takes an issue. The ref is the claim, and the label and markers mirror it for people and for maverick. */
-export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: number): Promise<Claim> {
-  const { forge } = claimant;
-  const rival = await maverickOn(forge, issue);
+export async function takeClaim(claimant: Claimant & { tracker: Threads<IssueKey> }, issue: IssueKey): Promise<Claim> {
+  const { tracker } = claimant;
+  const rival = await maverickOn(tracker, issue);
   if (rival) throw claimedBy(issue, `maverick (instance ${rival})`);
   const lease = await ClaimLease.take(claimant, issue);
   const { holder, tookOverFrom } = lease;
@@ -35,13 +36,13 @@ export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: nu
   async function putLease(): Promise<void> {
     const due = Date.now() + LEASES_PER_MIRROR * leaseMs;
     const times = { heartbeat_at: markerTime(Date.now()), expires_at: markerTime(due + leaseMs) };
-    await putMarker(forge, issue, "lease", { ...signed, ...times });
+    await putMarker(tracker, issue, "lease", { ...signed, ...times });
     mirrorDue = due;
   }
 
   const stopRenewing = keepAlive(lease, leaseMs, async () => {
     if (Date.now() < mirrorDue) return;
-    const rival = await maverickOn(forge, issue);
+    const rival = await maverickOn(tracker, issue);
     if (rival) lease.lose(`maverick (instance ${rival}) took it over.`);
     else await putLease();
   });
@@ -49,9 +50,9 @@ export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: nu
     await stopRenewing();
     try {
       // The label and the lease of a claim that was taken over are its new holder's.
-      if ((await lease.isHeld()) && !(await maverickOn(forge, issue))) {
-        await putMarker(forge, issue, "lease", { ...signed, released_at: markerTime(Date.now()), reason });
-        await forge.removeLabel(issue, IN_PROGRESS);
+      if ((await lease.isHeld()) && !(await maverickOn(tracker, issue))) {
+        await putMarker(tracker, issue, "lease", { ...signed, released_at: markerTime(Date.now()), reason });
+        await tracker.removeLabel(issue, IN_PROGRESS);
       }
       await lease.release();
     } catch {
@@ -61,8 +62,8 @@ export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: nu
   }
 
   try {
-    await forge.addLabel(issue, IN_PROGRESS);
-    await putMarker(forge, issue, "claim", {
+    await tracker.addLabel(issue, IN_PROGRESS);
+    await putMarker(tracker, issue, "claim", {
       instance_id: holder.instance,
       host: holder.host,
       scope: [String(issue)],
@@ -79,8 +80,8 @@ export async function takeClaim(claimant: Claimant & { forge: Forge }, issue: nu
 }
 
 /** The maverick instance with a live lease on an issue. pawl's own leases carry a nonce, and only their ref counts. */
-export async function maverickOn(forge: Forge, issue: number): Promise<string | undefined> {
-  const lease = readMarker(await forge.comments(issue), "lease", issue);
+export async function maverickOn(tracker: Threads<IssueKey>, issue: IssueKey): Promise<string | undefined> {
+  const lease = readMarker(await tracker.comments(issue), "lease", issue);
   const isLive = lease && !lease.nonce && Date.parse(lease.expires_at ?? "") > Date.now();
   return isLive ? lease.instance_id : undefined;
 }

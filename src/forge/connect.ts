@@ -14,9 +14,11 @@ import { type ForgeAddress, forgeAddress } from "./address.ts";
 import type { Forge } from "./forge.ts";
 import { openForge } from "./open-forge.ts";
 import { openRemote, type Remote } from "./remote.ts";
+import type { Tracker } from "./tracker.ts";
 
 export interface Connection {
   forge: Forge;
+  tracker: Tracker;
   remote: Remote;
   repository: Repository;
   /** The folder that has the user's settings and ignored files. */
@@ -59,7 +61,7 @@ export async function connect(
   const token = await tokenFor(address, given);
   const env = { ...given, PAWL_FORGE_TOKEN: token };
   return {
-    forge: openForge(address, { token, account, backoffMs: settings.limits?.backoff ?? 2000, onWrite }),
+    ...openForge(address, { token, account, backoffMs: settings.limits?.backoff ?? 2000, onWrite }),
     remote: openRemote(git, secretMask(env), transportOf(origin, address, token, given)),
     ...{ repository, checkout: checkout.root, worktrees, git, env },
     timing: { lease, poll, ci },

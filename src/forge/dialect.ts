@@ -1,8 +1,8 @@
 import type { Ci, MergeMethod, Review } from "../core/forge.ts";
-import type { Forge } from "./forge.ts";
+import type { Tracker } from "./tracker.ts";
 
 /** What GitHub and Gitea do in ways of their own. */
-export interface Dialect extends Pick<Forge, "subIssues" | "blockedBy" | "addLabel" | "removeLabel"> {
+export interface Dialect extends Pick<Tracker, "subIssues" | "blockedBy" | "addLabel" | "removeLabel"> {
   ownLogin(): Promise<string>;
   mayWrite(login: string): Promise<boolean>;
   allowedMerges(repository: RawRepository): Record<MergeMethod, boolean | undefined>;

@@ -1,30 +1,17 @@
 import { PawlError } from "../core/errors.ts";
-import type { Ci, Comment, Issue, MergeMethod, MergeResult, Pull, Review } from "../core/forge.ts";
+import type { Ci, MergeMethod, MergeResult, Pull, Review } from "../core/forge.ts";
+import type { Threads } from "./threads.ts";
 
-/** One repository on GitHub or Gitea. Every write is safe to repeat, also after its reply was lost. */
-export interface Forge {
+/**
+ * Where one repository's branches and pull requests are. Its threads are those of the pull requests.
+ * Every write is safe to repeat, also after its reply was lost.
+ */
+export interface Forge extends Threads<number> {
   /** As `owner/name`. */
   readonly repo: string;
   defaultBranch(): Promise<string>;
   /** Whether this is pawl's own account, or one with write permission. */
   trusts(login: string): Promise<boolean>;
-
-  issue(number: number): Promise<Issue | undefined>;
-  closeIssue(number: number): Promise<void>;
-  /** Those in this repository. Gitea has none. */
-  subIssues(number: number): Promise<number[]>;
-  /** The issues in this repository that the forge's own links say must come first. */
-  blockedBy(number: number): Promise<number[]>;
-
-  /** Of an issue or a pull request, oldest first. Comments by accounts that are not trusted are left out. */
-  comments(number: number): Promise<Comment[]>;
-  /** Edits the last trusted comment that `isIt` picks, or posts one. `isIt` must pick `body` too. */
-  putComment(number: number, isIt: (comment: Comment) => boolean, body: string): Promise<Comment>;
-  deleteComment(id: number): Promise<void>;
-
-  /** On an issue or a pull request. A label that the repository lacks is created. */
-  addLabel(number: number, name: string): Promise<void>;
-  removeLabel(number: number, name: string): Promise<void>;
 
   pull(number: number): Promise<Pull>;
   /** The open pull request from this branch of this repository, or else the newest closed one. */

@@ -1,6 +1,7 @@
 import { PawlError } from "../core/errors.ts";
-import { type Api, unless } from "./api.ts";
+import type { Api } from "./api.ts";
 import type { Dialect, RawLabel, RawPull } from "./dialect.ts";
+import { unless } from "./http.ts";
 import { commitStatuses, hasWritePermission } from "./shared-calls.ts";
 
 const LABEL_COLOR = "#ededed";

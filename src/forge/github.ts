@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Api, unless } from "./api.ts";
+import type { IssueKey } from "../core/issue-key.ts";
+import type { Api } from "./api.ts";
 import type { CiJob, Dialect } from "./dialect.ts";
+import { unless } from "./http.ts";
 import { commitStatuses, hasWritePermission } from "./shared-calls.ts";
 
 const PASSING = ["success", "neutral", "skipped"];
@@ -17,7 +19,7 @@ interface CheckRun {
 
 export function github(api: Api, repo: string, account = "github-actions[bot]"): Dialect {
   /** Older Enterprise servers have neither kind of link. */
-  async function linked(route: string, number: number): Promise<number[]> {
+  async function linked(route: string, number: IssueKey): Promise<number[]> {
     const issues = await api.list<{ number: number; repository_url: string }>(route, { number }).catch(unless(404));
     const isHere = (url: string) => url.toLowerCase().endsWith(`/repos/${repo.toLowerCase()}`);
     return (issues ?? []).filter(({ repository_url }) => isHere(repository_url)).map((issue) => issue.number);

@@ -1,20 +1,23 @@
 import * as z from "zod";
 import { PawlError } from "../core/errors.ts";
 import type { Comment } from "../core/forge.ts";
-import type { Forge } from "./forge.ts";
+import { type IssueKey, KEY_PATTERN, nameOf } from "../core/issue-key.ts";
+import { sortKeys } from "../core/sort-keys.ts";
 import { COMMENT_LIMIT } from "./text.ts";
+import type { Threads } from "./threads.ts";
 
-const id = z.string().regex(/^[1-9]\d{0,14}$/, "expected an issue number");
+const id = z.string().regex(new RegExp(`^${KEY_PATTERN}$`), "expected an issue's number or key");
+const epic = z.union([z.number(), z.string()]);
 const ids = z.array(id);
 
 /** The five markers of the maverick plugin. `nonce` and the last three fields of `state` are pawl's own. */
 const PAYLOADS = {
   dag: z.object({
-    epic: z.number(),
+    epic,
     stories: z.record(id, z.object({ deps: ids.default([]), files: z.array(z.string()).default([]) })),
   }),
   state: z.object({
-    epic: z.number(),
+    epic,
     stories: z.record(id, z.enum(["pending", "in_flight", "merged", "ejected", "blocked"])),
     updated_at: z.string().optional(),
     labelled: z.record(id, ids).optional(),
@@ -69,11 +72,6 @@ export function formatMarker<Kind extends MarkerKind>(kind: Kind, payload: Marke
   );
 }
 
-function sortKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
-}
-
 /** The fence must start a line, so a marker that someone quotes in a reply is none. */
 function blockIn(body: string, kind: MarkerKind): string | undefined {
   const opening = new RegExp(`^\`\`\`maverick-${kind}[ \\t]*\\r?\\n`, "m").exec(body);
@@ -89,7 +87,7 @@ export const holdsMarker =
 export function readMarker<Kind extends MarkerKind>(
   comments: Comment[],
   kind: Kind,
-  issue: number,
+  issue: IssueKey,
 ): Marker<Kind> | undefined {
   const comment = comments.findLast(holdsMarker(kind));
   if (!comment) return undefined;
@@ -99,21 +97,22 @@ export function readMarker<Kind extends MarkerKind>(
     const why = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
     throw new PawlError(
       "usage",
-      `The maverick-${kind} marker on #${issue} cannot be read: ${why}`,
+      `The maverick-${kind} marker on ${nameOf(issue)} cannot be read: ${why}`,
       `Mend or delete that comment (id ${comment.id}, by ${comment.author}).`,
     );
   }
 }
 
 export async function putMarker<Kind extends MarkerKind>(
-  forge: Forge,
-  issue: number,
+  tracker: Threads<IssueKey>,
+  issue: IssueKey,
   kind: Kind,
   payload: Marker<Kind>,
 ): Promise<void> {
-  await forge.putComment(issue, holdsMarker(kind), formatMarker(kind, payload));
+  await tracker.putComment(issue, holdsMarker(kind), formatMarker(kind, payload));
 }
 
-export async function deleteMarker(forge: Forge, issue: number, kind: MarkerKind): Promise<void> {
-  for (const { id } of (await forge.comments(issue)).filter(holdsMarker(kind))) await forge.deleteComment(id);
+export async function deleteMarker(tracker: Threads<IssueKey>, issue: IssueKey, kind: MarkerKind): Promise<void> {
+  for (const { id } of (await tracker.comments(issue)).filter(holdsMarker(kind)))
+    await tracker.deleteComment(issue, id);
 }

@@ -4,8 +4,9 @@ import type { RawRepository } from "./dialect.ts";
 import type { Forge } from "./forge.ts";
 import { gitea } from "./gitea.ts";
 import { github } from "./github.ts";
-import { issuesOn } from "./issues.ts";
+import { issuesOn, threadsOn } from "./issues.ts";
 import { pullsOn } from "./pulls.ts";
+import type { Tracker } from "./tracker.ts";
 
 export interface Access {
   token: string;
@@ -15,11 +16,13 @@ export interface Access {
   onWrite?(): void;
 }
 
-export function openForge(address: ForgeAddress, { token, account, backoffMs, onWrite }: Access): Forge {
+export function openForge(
+  address: ForgeAddress,
+  { token, account, backoffMs, onWrite }: Access,
+): { forge: Forge; tracker: Tracker } {
   const { kind, repo } = address;
   const api = openApi(address, token, backoffMs, onWrite);
   const dialect = kind === "gitea" ? gitea(api, repo) : github(api, repo, account);
-  const { subIssues, blockedBy, addLabel, removeLabel } = dialect;
 
   const trusted = new Map<string, boolean>();
   let own: string | undefined;
@@ -30,9 +33,10 @@ export function openForge(address: ForgeAddress, { token, account, backoffMs, on
   }
 
   return {
-    ...{ repo, trusts, subIssues, blockedBy, addLabel, removeLabel },
-    ...issuesOn(api, trusts),
-    ...pullsOn(api, dialect, trusts),
-    defaultBranch: async () => (await api.send<RawRepository>("GET ~")).default_branch,
+    forge: {
+      ...{ repo, trusts, ...threadsOn(api, dialect, trusts), ...pullsOn(api, dialect, trusts) },
+      defaultBranch: async () => (await api.send<RawRepository>("GET ~")).default_branch,
+    },
+    tracker: { name: repo, ...issuesOn(api, dialect, trusts) },
   };
 }

@@ -1,7 +1,8 @@
 import { MERGE_METHODS, type MergeMethod, type MergeResult, type Pull, type Review } from "../core/forge.ts";
-import { type Api, Refusal } from "./api.ts";
+import type { Api } from "./api.ts";
 import type { Dialect, RawPull, RawRepository, RawReview } from "./dialect.ts";
 import type { Forge } from "./forge.ts";
+import { Refusal } from "./http.ts";
 import { labelsOf, toComment } from "./issues.ts";
 
 type Pulls = Pick<Forge, "pull" | "pullFrom" | "openPull" | "retarget" | "merge" | "ci" | "reviews">;

@@ -1,5 +1,6 @@
-import { type Api, unless } from "./api.ts";
+import type { Api } from "./api.ts";
 import type { CiJob, RawStatus } from "./dialect.ts";
+import { unless } from "./http.ts";
 
 /** The latest status of each context. */
 export async function commitStatuses(api: Api, commit: string): Promise<CiJob[]> {

@@ -1,4 +1,5 @@
 import type { EpicStatus } from "../core/epic/status.ts";
+import { keyOf, nameOf } from "../core/issue-key.ts";
 import { isQuestion } from "../core/run/questions.ts";
 import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Status } from "../core/run/status.ts";
@@ -50,7 +51,7 @@ export function noticeOfEvent(entry: Entry, status: () => Status): Notice | unde
       key: entry.sum,
       event: "blocked",
       task,
-      title: `${nameOf(now)}: ${task} is blocked`,
+      title: `${titleOf(now)}: ${task} is blocked`,
       message: lines.join("\n"),
     };
   }
@@ -58,7 +59,7 @@ export function noticeOfEvent(entry: Entry, status: () => Status): Notice | unde
   const { agent, until } = entry.data;
   const ms = until - Date.parse(entry.at);
   if (ms < LONG_WAIT_MS) return undefined;
-  const title = `${nameOf(status())}: waiting ${duration(ms)}`;
+  const title = `${titleOf(status())}: waiting ${duration(ms)}`;
   return { key: `${agent} ${until}`, event: "waiting", title, message: `${entry.message}. The run goes on by itself.` };
 }
 
@@ -71,7 +72,7 @@ export function noticeOfEnd(status: Status, progress: string): Notice | undefine
     key: `${progress} ${verdict} ${reason}`,
     event: eventOf(verdict),
     verdict,
-    title: `${nameOf(status)}: ${verdict}`,
+    title: `${titleOf(status)}: ${verdict}`,
     message: `${summary(status)}\nNext: ${nextCommand(status)}`,
   };
 }
@@ -79,13 +80,13 @@ export function noticeOfEnd(status: Status, progress: string): Notice | undefine
 export const noticeOfError = (status: Status, progress: string, message: string): Notice => ({
   key: `${progress} ${message}`,
   event: "ended",
-  title: `${nameOf(status)}: stopped by an error`,
+  title: `${titleOf(status)}: stopped by an error`,
   message,
 });
 
-function nameOf({ title, plan }: Status): string {
-  const issue = /\/issue-(\d+)\/plan\.md$/.exec(plan)?.[1];
-  return `${issue ? `#${issue} ` : ""}${(title || plan).slice(0, 80)}`;
+function titleOf({ title, plan }: Status): string {
+  const issue = /\/issue-((?:[A-Z\d_]+-)?\d+)\/plan\.md$/.exec(plan)?.[1];
+  return `${issue ? `${nameOf(keyOf(issue))} ` : ""}${(title || plan).slice(0, 80)}`;
 }
 
 /** An epic's own end. Each story has told of its own. */
@@ -96,7 +97,7 @@ export function noticeOfEpic({ epic, title, verdict, reason = "", stories }: Epi
     key,
     event: eventOf(verdict),
     verdict,
-    title: `Epic #${epic} ${title.slice(0, 80)}: ${verdict}`,
+    title: `Epic ${nameOf(epic)} ${title.slice(0, 80)}: ${verdict}`,
     message: reason,
   };
 }

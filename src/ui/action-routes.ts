@@ -4,6 +4,7 @@ import { z } from "zod";
 import { resumeLastCommand } from "../commands/last-command.ts";
 import { previewDecision } from "../commands/preview-decision.ts";
 import { PawlError } from "../core/errors.ts";
+import { keyOf } from "../core/issue-key.ts";
 import { epicFolder } from "../delivery/epic/cache.ts";
 import { recordDecision, withdrawDecision } from "../runner/decisions/record-decision.ts";
 import { addressOf } from "../runner/start/plan-paths.ts";
@@ -58,10 +59,10 @@ export function actionRoutes(plans: PlanIndex, send: SendJson, env: Environment)
       const planPaths = await planOf(context);
       return resume(context, planPaths.store, plans.read(planPaths).view.resume);
     })
-    .post("/epics/:epic{\\d+}/resume", limit, async (context) => {
-      const number = Number(context.req.param("epic"));
-      const epic = (await plans.list()).epics.find((each) => each.epic === number);
-      return resume(context, epicFolder(plans.home, number), epic?.resume);
+    .post("/epics/:epic/resume", limit, async (context) => {
+      const key = keyOf(context.req.param("epic"));
+      const epic = (await plans.list()).epics.find((each) => each.epic === key);
+      return resume(context, epicFolder(plans.home, key), epic?.resume);
     });
 }
 

@@ -2,6 +2,7 @@
 import type { EpicStatus } from "../core/epic/status.ts";
 import type { FileDiff } from "../core/file-diff.ts";
 import type { AttemptSummary, Span, Timeline } from "../core/history.ts";
+import type { IssueKey } from "../core/issue-key.ts";
 import type { Status, TaskStatus, Verdict } from "../core/run/status.ts";
 
 export interface Listing {
@@ -13,7 +14,7 @@ export interface Listing {
 
 export interface EpicSummary extends EpicStatus {
   /** For each story whose plan is in this clone, that plan's id. */
-  plans: Record<number, string>;
+  plans: Record<IssueKey, string>;
   /** As in `PlanView`. */
   next: string;
   resume?: string;

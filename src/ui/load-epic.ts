@@ -1,12 +1,13 @@
 import { commandLine, lastCommand } from "../commands/last-command.ts";
 import type { EpicStatus, StoryStatus } from "../core/epic/status.ts";
+import type { IssueKey } from "../core/issue-key.ts";
 import type { Status } from "../core/run/status.ts";
 import { epicFolder } from "../delivery/epic/cache.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { EpicSummary } from "./api.ts";
 
 /** A story's plan, if this clone has it. */
-type PlanOfStory = (issue: number) => { id: string; status?: Status } | undefined;
+type PlanOfStory = (issue: IssueKey) => { id: string; status?: Status } | undefined;
 
 /** An epic as it was cached, brought up to date by the plans of its stories. */
 export function summarizeEpic(repository: Repository, epic: EpicStatus, planOf: PlanOfStory): EpicSummary {

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { PawlError } from "../core/errors.ts";
+import type { IssueKey } from "../core/issue-key.ts";
 import type { Status } from "../core/run/status.ts";
 import { knownEpics } from "../delivery/epic/cache.ts";
 import { slugFor } from "../delivery/issue/issue-plan.ts";
@@ -36,7 +37,7 @@ export class PlanIndex {
     await this.#discover();
     const plans = [...this.#plans].map(([id, planPaths]) => this.#summarize(id, planPaths));
     const bySlug = new Map([...this.#plans].reverse().map(([id, planPaths]) => [planPaths.slug, { id, planPaths }]));
-    const planOfStory = (issue: number) => {
+    const planOfStory = (issue: IssueKey) => {
       const plan = bySlug.get(slugFor(issue));
       return plan && { id: plan.id, status: this.#statusOf(plan.planPaths) };
     };

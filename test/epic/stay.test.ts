@@ -9,9 +9,11 @@ test("an old reply causes one more run at most, a review causes the next, and ne
   const reviews = [];
   const runs = [];
   let polls = 0;
-  const forge = {
+  const tracker = {
     issue: async () => ({ isOpen: true, labels: [] }),
     comments: async () => [{ id: 1, author: "owner", body: "An old reply" }],
+  };
+  const forge = {
     async reviews() {
       if (++polls === 20) reviews.push({ id: 1 });
       return reviews;
@@ -25,7 +27,7 @@ test("an old reply causes one more run at most, a review causes the next, and ne
     issuesOf: (outcome) => (outcome ? [{ issue: 1, pull: { number: 3 } }] : []),
     onWait() {},
   };
-  const connection = { forge, repository: await findRepository(root, env), timing: { poll: 1 } };
+  const connection = { forge, tracker, repository: await findRepository(root, env), timing: { poll: 1 } };
   const { verdict } = await stayForIssues(connection, epic, { signal: new AbortController().signal });
   expect([verdict, runs]).toEqual(["COMPLETED", [true, false, false]]);
 });

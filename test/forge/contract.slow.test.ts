@@ -27,7 +27,7 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
   }
 
   test("issues, comments, labels and links, with the first reply to each write lost", async () => {
-    const { hub, forge } = await open();
+    const { hub, forge, tracker } = await open();
     const [one, two] = [await hub.newIssue("One", "a\r\nb", "stranger"), await hub.newIssue("Two")];
     await hub.say(one, "note: forged", "stranger");
     await hub.say(one, "hello");
@@ -35,28 +35,30 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
     await hub.addSubIssue?.(one, two);
     loseReplies(hub);
 
-    expect(await forge.issue(one)).toMatchObject({ title: "One", body: "a\nb", author: "stranger", isPull: false });
-    expect(await forge.issue(99)).toBeUndefined();
+    expect(await tracker.issue(one)).toMatchObject({ title: "One", body: "a\nb", author: "stranger", isPull: false });
+    expect(await tracker.issue(99)).toBeUndefined();
     expect(await forge.defaultBranch()).toBe("main");
-    expect(await forge.blockedBy(one)).toEqual([two]);
-    expect(await forge.subIssues(one)).toEqual(kind === "github" ? [two] : []);
+    expect(await tracker.blockedBy(one)).toEqual([two]);
+    expect(await tracker.subIssues(one)).toEqual(kind === "github" ? [two] : []);
 
     const isNote = ({ body }) => body.startsWith("note:");
-    const { id } = await forge.putComment(one, isNote, "note: first");
-    expect((await forge.putComment(one, isNote, "note: second")).id).toBe(id);
+    const { id } = await tracker.putComment(one, isNote, "note: first");
+    expect((await tracker.putComment(one, isNote, "note: second")).id).toBe(id);
     expect((await hub.comments(one)).map(({ body }) => body)).toEqual(["note: forged", "hello", "note: second"]);
-    expect((await forge.comments(one)).map(({ author }) => author)).toEqual(["owner", "robot"]);
-    await forge.deleteComment(id);
+    expect((await tracker.comments(one)).map(({ author }) => author)).toEqual(["owner", "robot"]);
+    await tracker.deleteComment(one, id);
     expect(await hub.comments(one)).toHaveLength(2);
 
-    await Promise.all([one, two, one].map((number) => forge.addLabel(number, "blocked-by:#7")));
-    expect((await forge.issue(one)).labels).toEqual(["blocked-by:#7"]);
+    await Promise.all([one, two, one].map((number) => tracker.addLabel(number, "blocked-by:#7")));
+    expect((await tracker.issue(one)).labels).toEqual(["blocked-by:#7"]);
     if (kind === "gitea") expect(await hub.call("GET ~/labels")).toHaveLength(1);
-    await forge.removeLabel(one, "blocked-by:#7");
-    await forge.removeLabel(one, "never-there");
-    await forge.closeIssue(two);
-    expect((await forge.issue(one)).labels).toEqual([]);
-    expect((await forge.issue(two)).isOpen).toBe(false);
+    await tracker.closeIssue(two);
+    expect(await tracker.issuesLabelled("blocked-by:#7")).toEqual([one]);
+    expect(await tracker.issuesLabelled("never-there")).toEqual([]);
+    await tracker.removeLabel(one, "blocked-by:#7");
+    await tracker.removeLabel(one, "never-there");
+    expect((await tracker.issue(one)).labels).toEqual([]);
+    expect((await tracker.issue(two)).isOpen).toBe(false);
   });
 
   test("a pull request is opened once, judged, retargeted, and merged only at the given commit", async () => {
@@ -122,11 +124,11 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
   if (kind !== "github") return;
   describe("what only GitHub does", () => {
     test("a comment is found on a later page, and a reply that breaks off is no empty list", async () => {
-      const { hub, forge } = await open();
+      const { hub, tracker } = await open();
       const number = await hub.newIssue("Busy");
       for (let count = 0; count < 205; count++) await hub.say(number, `Comment ${count}`);
       hub.intercept = async ({ url }, pass) => ({ ...(await pass()), breaksOff: url.includes("page=3") });
-      const put = () => forge.putComment(number, ({ body }) => body === "Comment 204", "Comment 204");
+      const put = () => tracker.putComment(number, ({ body }) => body === "Comment 204", "Comment 204");
       await expect(put()).rejects.toBeInstanceOf(ForgeDown);
       hub.intercept = undefined;
       await put();
@@ -134,7 +136,7 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
     });
 
     test("short rate limits are waited out, and a long one is an outage", async () => {
-      const { hub, forge } = await open();
+      const { hub, tracker } = await open();
       const number = await hub.newIssue("Limited");
       const spent = (seconds) => ({
         "x-ratelimit-remaining": "0",
@@ -145,17 +147,17 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
         json(429, "You have exceeded a secondary rate limit", { "retry-after": "1" }),
       ];
       hub.intercept = (_, pass) => limits.shift() ?? pass();
-      expect((await forge.issue(number)).title).toBe("Limited");
+      expect((await tracker.issue(number)).title).toBe("Limited");
       hub.intercept = () => json(403, "API rate limit exceeded", spent(3000));
-      await expect(forge.issue(number)).rejects.toBeInstanceOf(ForgeDown);
+      await expect(tracker.issue(number)).rejects.toBeInstanceOf(ForgeDown);
       hub.intercept = () => json(403, "Resource not accessible by integration");
-      await expect(forge.closeIssue(number)).rejects.toThrow(/403 to PATCH .*not accessible/);
+      await expect(tracker.closeIssue(number)).rejects.toThrow(/403 to PATCH .*not accessible/);
     });
 
     test("the token of a workflow finds its own comments, and a failed job gives its log", async () => {
-      const { hub, forge } = await open({ as: "github-actions[bot]" });
+      const { hub, forge, tracker } = await open({ as: "github-actions[bot]" });
       const number = await hub.newIssue("From a workflow");
-      for (const body of ["one", "two"]) await forge.putComment(number, () => true, body);
+      for (const body of ["one", "two"]) await tracker.putComment(number, () => true, body);
       expect(await hub.comments(number)).toMatchObject([{ body: "two" }]);
 
       const head_sha = hub.git("rev-parse", "main");

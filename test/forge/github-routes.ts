@@ -89,6 +89,10 @@ export const ROUTES = {
     { permission: repo.writers.includes(username) ? "write" : "read" },
   ],
 
+  "GET ~/issues": ({ repo, state, labels }) => {
+    const wanted = repo.issues.filter((issue) => issue.state === state && issue.labels.has(labels));
+    return [200, wanted.map((issue) => showIssue(repo, issue))];
+  },
   "POST ~/issues": ({ repo, user, body }) => [201, showIssue(repo, add(repo, user, body))],
   "GET ~/issues/{issue_number}": withIssue((issue, { repo }) => [200, showIssue(repo, issue)]),
   "PATCH ~/issues/{issue_number}": withIssue((issue, { repo, body }) => [

@@ -14,7 +14,7 @@ const waited = (ms, pauses = 9) => ({ since: -ms, pauses });
 const story = (more) => ({ base: "main", trunk: "main", branches: ["feat/9"], merged: [], merge: false, ...more });
 
 // How far a round has come.
-const READ = { issue: { number: 1, isOpen: true, url: "ISSUE" }, origin: origin({}) };
+const READ = { issue: { key: 1, isOpen: true, url: "ISSUE" }, origin: origin({}) };
 const APPROVED = { ...READ, approval: {} };
 const RAN = { ...APPROVED, status: plan("COMPLETED") };
 const PUBLISHED = { ...RAN, isPublished: true };

@@ -1,6 +1,7 @@
 import { Notifier } from "../../commands/notifier.ts";
 import { type StayOptions, stayForIssues } from "../../commands/stay-for-issues.ts";
 import type { EpicStatus } from "../../core/epic/status.ts";
+import { nameOf } from "../../core/issue-key.ts";
 import type { Ending } from "../../core/run/events.ts";
 import { initialState } from "../../core/run/initial.ts";
 import { describe } from "../../core/run/status.ts";
@@ -85,7 +86,7 @@ export async function watchStory(
 ): Promise<IssueOutcome> {
   const { issue } = options;
   let outcome!: IssueOutcome;
-  await watchRun(options, { json, label: `#${issue}`, verdict: false }, async (display) => {
+  await watchRun(options, { json, label: nameOf(issue), verdict: false }, async (display) => {
     const onEvent = (entry: Entry) => display.onEvent?.(Object.assign({ issue }, entry));
     outcome = await runIssue({ ...options, ...display, branch: options.branch, onEvent });
     const { status = describe(initialState(), false), verdict, reason, hints } = outcome;

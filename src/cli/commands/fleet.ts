@@ -1,11 +1,12 @@
 import { PawlError } from "../../core/errors.ts";
+import { type IssueKey, nameOf } from "../../core/issue-key.ts";
 import { assertTemporalInstalled } from "../../fleet/installed.ts";
 import type { StoryDecision } from "../../fleet/protocol.ts";
 import { timeLimit } from "../../settings/values.ts";
 import { epicCommand } from "../epic-commands.ts";
 import { showEpicEvent } from "../show-epic.ts";
 import { err, out } from "../terminal.ts";
-import { issueNumber } from "../usage/define.ts";
+import { issueKey } from "../usage/define.ts";
 
 export async function worker(flags: { temporal: string; dir?: string; jobs?: number; lease?: string }): Promise<void> {
   const lease = flags.lease === undefined ? undefined : timeLimit.safeParse(flags.lease);
@@ -32,7 +33,7 @@ export async function worker(flags: { temporal: string; dir?: string; jobs?: num
 
 export interface FleetFlags {
   temporal?: string;
-  epic?: number;
+  epic?: IssueKey;
 }
 
 const MEANINGS = {
@@ -50,13 +51,13 @@ export async function decideOnFleet(
     const example = `pawl ${kind}${kind === "stop" ? "" : " 12"} --epic 40 --temporal localhost:7233`;
     throw new PawlError("usage", "A decision for a fleet names the story, the epic and the server.", example);
   }
-  const decision = kind === "stop" ? kind : { kind, story: issueNumber(task ?? ""), hint };
+  const decision = kind === "stop" ? kind : { kind, story: issueKey(task ?? ""), hint };
   assertTemporalInstalled();
   const flags = await (await import("../../fleet/follow.ts")).signalEpic(temporal, epic, decision);
   out.line(
     decision === "stop"
       ? "The epic will stop, and its stories with it."
-      : `#${decision.story} ${MEANINGS[decision.kind]}`,
+      : `${nameOf(decision.story)} ${MEANINGS[decision.kind]}`,
   );
   out.line(["dim", `To ${decision === "stop" ? "go on afterwards" : "watch"}: ${epicCommand(epic, temporal, flags)}`]);
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { PawlError } from "../../core/errors.ts";
+import { type IssueKey, KEY_PATTERN, keyOf } from "../../core/issue-key.ts";
 import { deadlineOf } from "../until.ts";
 
 /** Adds a command, with the examples that its help shows. */
@@ -12,10 +13,10 @@ export const whichPlan = (): Option => new Option("--plan <plan>", `${PLAN} (def
 /** Anything but plain digits is refused later, with the flag's name. */
 export const number = (text: string): number => (/^\d*\.?\d+$/.test(text) ? Number(text) : Number.NaN);
 
-export function issueNumber(text: string): number {
-  const digits = /^#?([1-9]\d{0,8})$/.exec(text.trim())?.[1];
-  if (!digits) throw new PawlError("usage", `"${text}" is not the number of an issue.`, "Give it as in: 42");
-  return Number(digits);
+export function issueKey(text: string): IssueKey {
+  const key = new RegExp(`^#?(${KEY_PATTERN})$`).exec(text.trim().toUpperCase())?.[1];
+  if (key) return keyOf(key);
+  throw new PawlError("usage", `"${text}" is not the number of an issue.`, "Give it as in: 42, or a key as in: ENG-12");
 }
 
 /** The flags of every command that runs agents. */

@@ -1,16 +1,16 @@
-import { type Define, issueNumber, number, withRunFlags } from "./define.ts";
+import { type Define, issueKey, number, withRunFlags } from "./define.ts";
 
 export function forgeCommands(command: Define): void {
   withRunFlags(
     command("issue", "take an issue to a pull request that closes it", "issue 42", "issue 42 --yes --max-cost 10"),
   )
-    .argument("<number>", "the issue; the same command resumes it, from any clone", issueNumber)
+    .argument("<number>", "the issue; the same command resumes it, from any clone", issueKey)
     .option("--base <branch>", "the branch to start from and merge into (default: the repository's default)")
     .action(async (issue, flags) => (await import("../commands/issue.ts")).issue({ ...flags, issue }));
   withRunFlags(
     command("epic", "take an epic's stories to pull requests", "epic 40 --yes", "epic 40 --yes --jobs 3 --merge"),
   )
-    .argument("<number>", "the epic's issue; the same command resumes it, from any clone", issueNumber)
+    .argument("<number>", "the epic's issue; the same command resumes it, from any clone", issueKey)
     .option("--merge", "merge each pull request that has passed review and CI")
     .option("--temporal <address>", "run it on the workers of this Temporal server, or attach to it there")
     .action(async (epic, flags) => (await import("../commands/epic.ts")).epic({ ...flags, epic }));

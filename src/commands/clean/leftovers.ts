@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PawlError } from "../../core/errors.ts";
+import { type IssueKey, nameOf } from "../../core/issue-key.ts";
 import type { State } from "../../core/run/state.ts";
 import { describe } from "../../core/run/status.ts";
 import { knownEpics } from "../../delivery/epic/cache.ts";
@@ -38,7 +39,7 @@ export async function findLeftovers({ cwd = process.cwd(), env = process.env }: 
       git,
       stories.flatMap(({ issue, state }) => (state === "merged" ? issue : [])),
     );
-    found.push(...items.map((item) => ({ ...item, owner: `epic #${epic}` })));
+    found.push(...items.map((item) => ({ ...item, owner: `epic ${nameOf(epic)}` })));
   }
   return found;
 }
@@ -87,7 +88,7 @@ async function refsOfPlan(git: Git, { slug, store }: PlanPaths, { tasks, files, 
   ];
 }
 
-async function ofStories(git: Git, merged: number[]): Promise<Item[]> {
+async function ofStories(git: Git, merged: IssueKey[]): Promise<Item[]> {
   const spent = await refsUnder(git, ...merged.map((issue) => `refs/pawl/issue-${issue}/`));
   const kept: Item[] = [];
   for (const ref of await refsUnder(git, ...merged.map((issue) => `refs/pawl/worktrees/${issue}`))) {

@@ -1,5 +1,6 @@
 // The one budget that all of an epic's stories share.
 import { type Budget, overBudget, remaining, type Spend, totalSpend } from "../budget.ts";
+import type { IssueKey } from "../issue-key.ts";
 import { DEADLINE_REACHED } from "../run/rules/caller-limits.ts";
 import { storiesOf } from "./graph.ts";
 import { storyIn } from "./states.ts";
@@ -13,7 +14,7 @@ export const budgetOf = ({ record }: EpicView, run: Budget = {}): Budget => ({
   maxTokens: record?.maxTokens ?? run.maxTokens,
 });
 
-export function spentOnStory(view: EpicView, story: number, run: Spending = {}): Spend {
+export function spentOnStory(view: EpicView, story: IssueKey, run: Spending = {}): Spend {
   const { usd, tokens = 0 } = storyIn(view, story);
   return { usd: Math.max(usd, run.spent?.[story] ?? 0), tokens: Math.max(tokens, run.tokens?.[story] ?? 0) };
 }
@@ -22,7 +23,7 @@ export const spentOn = (view: EpicView, run?: Spending): Spend =>
   totalSpend(storiesOf(view.graph).map((story) => spentOnStory(view, story, run)));
 
 /** A story's own budget, for its whole life: what it has spent, and all that the epic has left. */
-export function storyBudget(view: EpicView, run: Spending, story: number): Budget {
+export function storyBudget(view: EpicView, run: Spending, story: IssueKey): Budget {
   const { maxCost, maxTokens } = remaining(budgetOf(view, run), spentOn(view, run));
   const { usd, tokens } = spentOnStory(view, story);
   return {

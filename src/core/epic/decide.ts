@@ -1,3 +1,5 @@
+import type { IssueKey } from "../issue-key.ts";
+import { sortKeys } from "../sort-keys.ts";
 import { baseBranchFor } from "./base-branch.ts";
 import { budgetOf, isBudgetSpent, storyBudget } from "./budget.ts";
 import { endingOf } from "./ending.ts";
@@ -34,8 +36,7 @@ export function decideEpic(view: EpicView, run: EpicRun): EpicAction[] {
   ];
 }
 
-/** Keys are issue numbers or in a fixed order, so equal values have equal text. */
-const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
+const isSame = (one: unknown, other: unknown) => JSON.stringify(one, sortKeys) === JSON.stringify(other, sortKeys);
 
 function nextLabelling(view: EpicView, { running }: EpicRun): EpicAction[] | undefined {
   const ejected = storiesThatAre(view, "ejected");
@@ -72,11 +73,11 @@ function unblocks(view: EpicView): EpicAction[] {
 /** A story runs once, and again whenever its base changes. */
 function startable(view: EpicView, run: EpicRun): EpicAction[] {
   const isSpent = isBudgetSpent(view, run);
-  const urgency = (story: number) => {
+  const urgency = (story: IssueKey) => {
     const { claim } = storyIn(view, story);
     return claim ? (claim.isThisClone ? 0 : 1) : stateOf(view, story) === "pending" ? 3 : 2;
   };
-  const starts = new Map<number, EpicAction>();
+  const starts = new Map<IssueKey, EpicAction>();
   for (const story of inOrder(view.graph)) {
     const state = stateOf(view, story);
     const { claim } = storyIn(view, story);

@@ -1,3 +1,4 @@
+import { type IssueKey, nameOf } from "../issue-key.ts";
 import type { Ending } from "../run/events.ts";
 import { baseBranchFor } from "./base-branch.ts";
 import { overEpicBudget } from "./budget.ts";
@@ -12,7 +13,7 @@ const RANKS: Ending[] = ["WAITING", "BLOCKED", "INCOMPLETE"];
 export function endingOf(view: EpicView, run: EpicRun): EpicAction {
   const over = overEpicBudget(view, run);
   // At the epic's limit, that is the one reason for all the stories which stopped short.
-  const isCutShort = (story: number) => {
+  const isCutShort = (story: IssueKey) => {
     const verdict = run.turns[story]?.verdict;
     return verdict === "INTERRUPTED" || (over !== undefined && verdict === "INCOMPLETE");
   };
@@ -43,26 +44,30 @@ export function endingOf(view: EpicView, run: EpicRun): EpicAction {
   return { type: "end", closes, verdict: "COMPLETED", reason, hints };
 }
 
-function causeAt(view: EpicView, story: number, result: StoryResult | undefined): EpicEnding | undefined {
+function causeAt(view: EpicView, story: IssueKey, result: StoryResult | undefined): EpicEnding | undefined {
   const state = stateOf(view, story);
   if (state === "merged") return undefined;
   if (state === "ejected") {
-    const hints = [`Finish and merge #${story}, or remove its ${NEEDS_HUMAN} label to have it tried again.`];
-    return { verdict: "BLOCKED", reason: `#${story} needs a person.${result ? ` ${result.reason}` : ""}`, hints };
+    const hints = [`Finish and merge ${nameOf(story)}, or remove its ${NEEDS_HUMAN} label to have it tried again.`];
+    return {
+      verdict: "BLOCKED",
+      reason: `${nameOf(story)} needs a person.${result ? ` ${result.reason}` : ""}`,
+      hints,
+    };
   }
   if (state === "blocked") {
     const byHand = blockersIn(storyIn(view, story).labels).filter(
       (blocker) => !(blocker in view.graph) || stateOf(view, blocker) !== "ejected",
     );
     if (byHand.length === 0) return undefined;
-    const hints = [`Remove the blocked-by label from #${story} to let it start.`];
-    return { verdict: "BLOCKED", reason: `#${story} is labelled as blocked by ${named(byHand)}.`, hints };
+    const hints = [`Remove the blocked-by label from ${nameOf(story)} to let it start.`];
+    return { verdict: "BLOCKED", reason: `${nameOf(story)} is labelled as blocked by ${named(byHand)}.`, hints };
   }
   if (result && RANKS.includes(result.verdict)) {
-    return { verdict: result.verdict, reason: `#${story}: ${result.reason}`, hints: result.hints };
+    return { verdict: result.verdict, reason: `${nameOf(story)}: ${result.reason}`, hints: result.hints };
   }
   const wait = baseBranchFor(view, story);
   if (state === "ready" || !("why" in wait) || wait.why !== "apart") return undefined;
-  const reason = `#${story} needs ${named(wait.waitsFor, " and ")}, which are on separate branches.`;
+  const reason = `${nameOf(story)} needs ${named(wait.waitsFor, " and ")}, which are on separate branches.`;
   return { verdict: "WAITING", reason, hints: ["Merge their pull requests, or give --merge."] };
 }

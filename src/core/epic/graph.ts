@@ -1,26 +1,31 @@
 import { PawlError } from "../errors.ts";
+import { byKey, type IssueKey, keysIn, nameOf } from "../issue-key.ts";
 
-/** Each story's issue number, with those that it depends on. Plain data, so that it can cross a wire. */
-export type Graph = Record<number, number[]>;
+/** Each story's key, with those that it depends on. Plain data, so that it can cross a wire. */
+export type Graph = Record<IssueKey, IssueKey[]>;
 
 /** Its markers must fit in one comment each. */
 export const MAX_STORIES = 1000;
 
-export const storiesOf = (graph: Graph): number[] => Object.keys(graph).map(Number);
+export const storiesOf = (graph: Graph): IssueKey[] => keysIn(graph);
 
-export const named = (issues: number[], between = ", "): string => issues.map((issue) => `#${issue}`).join(between);
+export const named = (issues: IssueKey[], between = ", "): string => issues.map(nameOf).join(between);
 
 /** Throws on an unknown story or a cycle, and names it. `fix` says where the graph came from. */
 export function assertValidGraph(graph: Graph, fix: string): void {
   for (const story of storiesOf(graph)) {
     const unknown = graph[story]?.find((dep) => !(dep in graph));
     if (unknown === undefined) continue;
-    throw new PawlError("usage", `#${story} depends on #${unknown}, which is not a story of this epic.`, fix);
+    throw new PawlError(
+      "usage",
+      `${nameOf(story)} depends on ${nameOf(unknown)}, which is not a story of this epic.`,
+      fix,
+    );
   }
   const sorted = new Set(inOrder(graph));
-  const unsorted = (story: number) => !sorted.has(story);
+  const unsorted = (story: IssueKey) => !sorted.has(story);
   // Each story that cannot be sorted depends on another such, so following them must come round.
-  const path = new Set<number>();
+  const path = new Set<IssueKey>();
   let story = storiesOf(graph).find(unsorted);
   while (story !== undefined && !path.has(story)) {
     path.add(story);
@@ -31,14 +36,14 @@ export function assertValidGraph(graph: Graph, fix: string): void {
   throw new PawlError("usage", `These stories depend on each other in a cycle: ${named(cycle, " → ")}.`, fix);
 }
 
-function dependants(graph: Graph): Map<number, number[]> {
-  const found = new Map(storiesOf(graph).map((story): [number, number[]] => [story, []]));
+function dependants(graph: Graph): Map<IssueKey, IssueKey[]> {
+  const found = new Map(storiesOf(graph).map((story): [IssueKey, IssueKey[]] => [story, []]));
   for (const story of found.keys()) for (const dep of new Set(graph[story])) found.get(dep)?.push(story);
   return found;
 }
 
 /** Dependencies first. What is in or behind a cycle is left out. */
-export function inOrder(graph: Graph): number[] {
+export function inOrder(graph: Graph): IssueKey[] {
   const after = dependants(graph);
   const waiting = new Map(storiesOf(graph).map((story) => [story, new Set(graph[story])]));
   const order = storiesOf(graph).filter((story) => waiting.get(story)?.size === 0);
@@ -52,9 +57,9 @@ export function inOrder(graph: Graph): number[] {
 }
 
 /** All that depend on a story, directly or not. The search does not enter those that `stopsAt` picks. */
-export function descendants(graph: Graph, story: number, stopsAt = (_story: number) => false): number[] {
+export function descendants(graph: Graph, story: IssueKey, stopsAt = (_story: IssueKey) => false): IssueKey[] {
   const after = dependants(graph);
   const found = new Set([story]);
   for (const each of found) for (const next of after.get(each) ?? []) if (!stopsAt(next)) found.add(next);
-  return [...found].slice(1).sort((one, other) => one - other);
+  return [...found].slice(1).sort(byKey);
 }

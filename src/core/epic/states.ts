@@ -1,13 +1,14 @@
 import type { Budget } from "../budget.ts";
 import type { StorySettings } from "../issue/view.ts";
+import type { IssueKey } from "../issue-key.ts";
 import { descendants, storiesOf } from "./graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
 import type { EpicAction, EpicRecord, EpicRun, EpicView, Start, StoryState, StoryView } from "./view.ts";
 
-export const storyIn = (view: EpicView, story: number): StoryView => view.stories[story] as StoryView;
+export const storyIn = (view: EpicView, story: IssueKey): StoryView => view.stories[story] as StoryView;
 
 /** Labels, pull requests and claims outrank the state marker, since people change those and not the marker. */
-export function stateOf(view: EpicView, story: number): StoryState {
+export function stateOf(view: EpicView, story: IssueKey): StoryState {
   const { isOpen, labels, pull, claim, verified, branch } = storyIn(view, story);
   if (!isOpen || pull?.state === "merged" || view.record?.stories[story] === "merged") return "merged";
   if (labels.includes(NEEDS_HUMAN)) return "ejected";
@@ -21,20 +22,20 @@ export function withRunProgress(
   view: EpicView,
   { running, spent = {}, tokens = {} }: Pick<EpicRun, "running" | "spent" | "tokens">,
 ): EpicView {
-  const stories = storiesOf(view.graph).map((number): [number, StoryView] => {
-    const story = storyIn(view, number);
-    const claim = running.includes(number) ? { state: "live" as const, isThisClone: true } : story.claim;
-    const usd = Math.max(story.usd, spent[number] ?? 0);
-    return [number, { ...story, claim, usd, tokens: Math.max(story.tokens ?? 0, tokens[number] ?? 0) }];
+  const stories = storiesOf(view.graph).map((key): [IssueKey, StoryView] => {
+    const story = storyIn(view, key);
+    const claim = running.includes(key) ? { state: "live" as const, isThisClone: true } : story.claim;
+    const usd = Math.max(story.usd, spent[key] ?? 0);
+    return [key, { ...story, claim, usd, tokens: Math.max(story.tokens ?? 0, tokens[key] ?? 0) }];
   });
   return { ...view, stories: Object.fromEntries(stories) };
 }
 
 /** All of the view that a run of this story needs. */
-export function viewFor(view: EpicView, story: number): EpicView {
+export function viewFor(view: EpicView, story: IssueKey): EpicView {
   const deps = view.graph[story] ?? [];
   const base = storyIn(view, story).pull?.base;
-  const matters = (other: number) =>
+  const matters = (other: IssueKey) =>
     other === story || deps.includes(other) || (base && storyIn(view, other).branch === base);
   const stories = storiesOf(view.graph)
     .filter(matters)
@@ -50,17 +51,17 @@ export function storySettings(view: EpicView, { footing, merge }: Start): StoryS
   return { base: footing.base, trunk: view.trunk, branches, merged, merge };
 }
 
-export const storiesThatAre = (view: EpicView, ...states: StoryState[]): number[] =>
+export const storiesThatAre = (view: EpicView, ...states: StoryState[]): IssueKey[] =>
   storiesOf(view.graph).filter((story) => states.includes(stateOf(view, story)));
 
 /** The stories that were once labelled for this one. If such a label is gone, a person took it off. */
-export function labelledBefore({ record, graph }: EpicView, ejected: number): number[] {
+export function labelledBefore({ record, graph }: EpicView, ejected: IssueKey): IssueKey[] {
   if (!record || record.labelled) return record?.labelled?.[ejected] ?? [];
   if (record.stories[ejected] !== "ejected") return [];
   return descendants(graph, ejected).filter((story) => record.stories[story] === "blocked");
 }
 
-export function labellingFor(view: EpicView, ejected: number): Extract<EpicAction, { type: "label-dependents" }> {
+export function labellingFor(view: EpicView, ejected: IssueKey): Extract<EpicAction, { type: "label-dependents" }> {
   const behind = descendants(view.graph, ejected, (story) => stateOf(view, story) === "merged");
   const before = new Set(labelledBefore(view, ejected));
   return {
@@ -72,9 +73,9 @@ export function labellingFor(view: EpicView, ejected: number): Extract<EpicActio
 }
 
 /** What the state marker should say. `justLabelled` is an ejected story whose dependents have just been labelled. */
-export function recordOf(view: EpicView, { maxCost, maxTokens }: Budget = {}, justLabelled?: number): EpicRecord {
+export function recordOf(view: EpicView, { maxCost, maxTokens }: Budget = {}, justLabelled?: IssueKey): EpicRecord {
   const record: Required<Pick<EpicRecord, "stories" | "labelled" | "spent">> = { stories: {}, labelled: {}, spent: {} };
-  const used: Record<number, number> = {};
+  const used: Record<IssueKey, number> = {};
   for (const story of storiesOf(view.graph)) {
     const state = stateOf(view, story);
     const { usd, tokens } = storyIn(view, story);

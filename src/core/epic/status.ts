@@ -1,3 +1,4 @@
+import type { IssueKey } from "../issue-key.ts";
 import type { Ending } from "../run/events.ts";
 import { spentOn } from "./budget.ts";
 import { inOrder } from "./graph.ts";
@@ -6,7 +7,7 @@ import { stateOf, storyIn } from "./states.ts";
 import type { EpicEnding, EpicRun, EpicView, StoryState } from "./view.ts";
 
 export interface EpicStatus {
-  epic: number;
+  epic: IssueKey;
   title: string;
   url: string;
   verdict: Ending | "RUNNING";
@@ -19,7 +20,7 @@ export interface EpicStatus {
 }
 
 export interface StoryStatus {
-  issue: number;
+  issue: IssueKey;
   title: string;
   /** Missing in what an older pawl cached. */
   url?: string;
@@ -28,8 +29,8 @@ export interface StoryStatus {
   reason?: string;
   /** Its last run ended waiting for an approval. */
   awaitsApproval?: boolean;
-  depends: number[];
-  blockedBy: number[];
+  depends: IssueKey[];
+  blockedBy: IssueKey[];
   branch?: string;
   pull?: { number: number; url: string; base: string };
   usd: number;
@@ -39,15 +40,15 @@ export interface StoryStatus {
 
 export function describeEpic(
   view: EpicView,
-  { title, url, worktrees }: { title: string; url: string; worktrees: Record<number, string> },
+  { title, url, worktrees }: { title: string; url: string; worktrees: Record<IssueKey, string> },
   ending?: EpicEnding,
   results: EpicRun["turns"] = {},
 ): EpicStatus {
   const stories = inOrder(view.graph).map((issue): StoryStatus => {
-    const { title, labels, branch, pull, usd } = storyIn(view, issue);
+    const { title, labels, branch, pull, usd, url: own } = storyIn(view, issue);
     return {
       ...{ issue, title, state: stateOf(view, issue), branch, usd },
-      url: url.replace(/\d+$/, String(issue)),
+      url: own ?? url.replace(/\d+$/, String(issue)),
       reason: results[issue]?.verdict === "COMPLETED" ? undefined : results[issue]?.reason,
       awaitsApproval: results[issue]?.awaitsApproval || undefined,
       depends: view.graph[issue] ?? [],

@@ -1,4 +1,5 @@
 import type { Budget } from "../budget.ts";
+import type { IssueKey } from "../issue-key.ts";
 import type { Ending } from "../run/events.ts";
 import type { Graph } from "./graph.ts";
 
@@ -6,21 +7,23 @@ import type { Graph } from "./graph.ts";
 
 /** An epic as the forge shows it. Like all in this folder's signatures it is plain data, with no time in it. */
 export interface EpicView {
-  epic: number;
+  epic: IssueKey;
   /** The repository's default branch. */
   trunk: string;
   graph: Graph;
-  stories: Record<number, StoryView>;
+  stories: Record<IssueKey, StoryView>;
   /** What the state marker says, if there is one. */
   record?: EpicRecord;
   /** An ejected story, if the labelling of its dependents was begun and not finished. */
-  walking?: number;
+  walking?: IssueKey;
 }
 
 export interface StoryView {
   title: string;
   isOpen: boolean;
   labels: string[];
+  /** Left out where it is the epic's own, with another number. */
+  url?: string;
   /** `live`: an instance is at work on it. `stale`: that instance died, or its lease ran out. */
   claim?: { state: "live" | "stale"; isThisClone: boolean };
   branch?: string;
@@ -46,12 +49,12 @@ export type RecordedState = "pending" | "in_flight" | "merged" | "ejected" | "bl
 export type StoryState = RecordedState | "ready";
 
 export interface EpicRecord extends Budget {
-  stories: Record<number, RecordedState>;
+  stories: Record<IssueKey, RecordedState>;
   /** For each ejected story whose dependents have been labelled, those stories. Missing in a marker by maverick. */
-  labelled?: Record<number, number[]>;
-  spent: Record<number, number>;
+  labelled?: Record<IssueKey, IssueKey[]>;
+  spent: Record<IssueKey, number>;
   /** Kept only while there is a limit on them. */
-  tokens?: Record<number, number>;
+  tokens?: Record<IssueKey, number>;
 }
 
 /** What one run of the epic knows of itself. */
@@ -60,18 +63,18 @@ export interface EpicRun extends Budget {
   merge: boolean;
   /** The time that `--until` gives has come. */
   isPastDeadline?: boolean;
-  running: number[];
+  running: IssueKey[];
   /** How each story last ended, in this run of the epic. */
-  turns: Record<number, StoryResult>;
+  turns: Record<IssueKey, StoryResult>;
   /** Dollars and tokens, by story. They run ahead of the forge, which learns of a cost only at the next push. */
-  spent?: Record<number, number>;
-  tokens?: Record<number, number>;
+  spent?: Record<IssueKey, number>;
+  tokens?: Record<IssueKey, number>;
 }
 
 /** What a story is built on: a branch, and the dependencies that have been merged. */
 export interface BaseBranch {
   base: string;
-  merged: number[];
+  merged: IssueKey[];
 }
 
 /** How one run of a story ended. */
@@ -91,17 +94,17 @@ export interface EpicEnding {
 }
 
 /** Its budget is for the story's whole life. */
-export type Start = { type: "start"; story: number; footing: BaseBranch; merge: boolean } & Budget;
+export type Start = { type: "start"; story: IssueKey; footing: BaseBranch; merge: boolean } & Budget;
 
 export type EpicAction =
   /** Label what depends on an ejected story. `labelled` are the descendants to leave alone. */
-  | { type: "label-dependents"; ejected: number; descendants: number[]; labelled: number[] }
-  | { type: "unblock"; story: number; blocker: number }
+  | { type: "label-dependents"; ejected: IssueKey; descendants: IssueKey[]; labelled: IssueKey[] }
+  | { type: "unblock"; story: IssueKey; blocker: IssueKey }
   | { type: "record"; record: EpicRecord }
   /** Clear the stale claim on a story that needs no more work. */
-  | { type: "clear-claim"; story: number }
-  | { type: "stop"; story: number }
+  | { type: "clear-claim"; story: IssueKey }
+  | { type: "stop"; story: IssueKey }
   | Start
   /** Until a story of this run ends, or the forge may have changed. */
-  | { type: "wait"; elsewhere: number[] }
+  | { type: "wait"; elsewhere: IssueKey[] }
   | ({ type: "end"; closes: boolean } & EpicEnding);

@@ -27,6 +27,7 @@ export type IssueAction =
   | { type: "merge"; pull: number; head: string }
   | { type: "post-summary"; ending: IssueEnding }
   /** Hands a story to a person. */
+  | { type: "close-issue" }
   | { type: "eject" }
   | { type: "note"; text: string }
   | { type: "end"; ending: IssueEnding };

@@ -1,12 +1,13 @@
 import { type IssueAction, type IssueRule, READ_FORGE } from "./actions.ts";
 import { answerFeedback } from "./feedback.ts";
-import { awaitApproval, endIfClosed, handleUnfinishedPlan, publishPlan, runPlan } from "./plan.ts";
+import { awaitApproval, closeIfMerged, endIfClosed, handleUnfinishedPlan, publishPlan, runPlan } from "./plan.ts";
 import { finish, openPull } from "./pull-request.ts";
 import { mergePull, preparePull, restack, stopIfMoving } from "./story.ts";
 import type { IssueView } from "./view.ts";
 
 /** The first rule that has something to say decides. */
 const RULES: IssueRule[] = [
+  closeIfMerged,
   endIfClosed,
   stopIfMoving,
   preparePull,

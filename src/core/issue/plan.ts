@@ -1,15 +1,22 @@
 // From the issue to a plan that has run and is published.
+
+import { nameOf } from "../issue-key.ts";
 import type { Ending } from "../run/events.ts";
 import type { Status } from "../run/status.ts";
 import { end, endingOf, endWithSummary, type IssueAction, type IssueRule, READ_FORGE } from "./actions.ts";
 import { withdrawnTicks } from "./reconcile.ts";
 import type { IssueEnding } from "./view.ts";
 
+export const closeIfMerged: IssueRule = ({ issue, pull, merge }, { mustCloseIssue }) =>
+  mustCloseIssue && issue.isOpen && (pull?.state === "merged" || merge?.end === "merged")
+    ? [{ type: "close-issue" }]
+    : undefined;
+
 export const endIfClosed: IssueRule = ({ issue, origin, pull, holdsClosedPull }) => {
   if (pull?.state === "merged") return end(endingOf("COMPLETED", `Its pull request is merged: ${pull.url}`));
   if (!issue.isOpen) {
     return end(
-      endingOf("INCOMPLETE", `#${issue.number} is closed, and nothing of it was merged.`, "Reopen it to go on."),
+      endingOf("INCOMPLETE", `${nameOf(issue.key)} is closed, and nothing of it was merged.`, "Reopen it to go on."),
     );
   }
   if (pull?.state !== "closed" || !holdsClosedPull) return undefined;

@@ -7,6 +7,8 @@ export interface IssueView {
   /** In milliseconds, as are `poll` and `ci`. */
   now: number;
   timing: { poll: number; ci: number };
+  /** A merge does not close the issue, so pawl must. */
+  mustCloseIssue?: boolean;
   /** Set for a story of an epic. */
   story?: StorySettings;
   /** Whether its pull request has been pointed at the story's base, and relieved of its `needs-human` label. */

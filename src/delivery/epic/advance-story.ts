@@ -4,6 +4,7 @@ import { storyIn, storySettings } from "../../core/epic/states.ts";
 import type { EpicView, Start, StoryResult } from "../../core/epic/view.ts";
 import { PawlError } from "../../core/errors.ts";
 import { endingOf } from "../../core/issue/actions.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import { type Claim, takeClaim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { ForgeDown } from "../../forge/forge.ts";
@@ -68,7 +69,7 @@ async function runInWorktree(
 ): Promise<IssueOutcome | undefined> {
   const { story, footing, maxCost, maxTokens } = start;
   const { base } = footing;
-  const issue = await connection.forge.issue(story);
+  const issue = await connection.tracker.issue(story);
   if (!issue?.isOpen || issue.labels.includes(NEEDS_HUMAN) || blockersIn(issue.labels).length > 0) return undefined;
 
   const { branch } = storyIn(view, story);
@@ -80,7 +81,7 @@ async function runInWorktree(
   return runStory({
     ...{ ...options, issue: story, connection, base, branch },
     story: storySettings(view, start),
-    retry: await lastEjection(connection.forge, story),
+    retry: await lastEjection(connection.tracker, story),
     cwd: await prepareWorktree(connection, story, { branch, base }),
     // A limit must be above zero. With nothing left, no call is made anyway.
     maxCost: maxCost === 0 ? Number.MIN_VALUE : maxCost,
@@ -89,11 +90,11 @@ async function runInWorktree(
 }
 
 /** The merged dependencies whose work a stacked story would lack, because the branch below it was made before them. */
-async function missingFromBase({ git, remote }: Connection, view: EpicView, { footing }: Start): Promise<number[]> {
+async function missingFromBase({ git, remote }: Connection, view: EpicView, { footing }: Start): Promise<IssueKey[]> {
   const { base, merged } = footing;
   if (base === view.trunk || merged.length === 0) return [];
   const tip = (await remote.fetch(headRef(base)))[headRef(base)];
-  const missing: number[] = [];
+  const missing: IssueKey[] = [];
   for (const dep of merged) {
     const { state, head = "", mergeCommit = head } = storyIn(view, dep).pull ?? {};
     if (tip && state === "merged" && !(await contains(git, tip, head)) && !(await contains(git, tip, mergeCommit))) {

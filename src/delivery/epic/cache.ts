@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { EpicStatus } from "../../core/epic/status.ts";
+import { byKey, type IssueKey, keyOf } from "../../core/issue-key.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import { lockHolder } from "../../system/lock.ts";
 import type { Repository } from "../../workspace/repository.ts";
@@ -8,9 +9,9 @@ import type { Repository } from "../../workspace/repository.ts";
 const epicsOf = ({ commonDir }: Repository) => join(commonDir, "pawl", "epics");
 
 /** Holds the epic's lock in this clone, and its cache. */
-export const epicFolder = (repository: Repository, epic: number): string => join(epicsOf(repository), String(epic));
+export const epicFolder = (repository: Repository, epic: IssueKey): string => join(epicsOf(repository), String(epic));
 
-const cacheOf = (repository: Repository, epic: number) => join(epicFolder(repository, epic), "status.json");
+const cacheOf = (repository: Repository, epic: IssueKey) => join(epicFolder(repository, epic), "status.json");
 
 /** The cache is only for showing. No run reads it, so the forge always wins. */
 export function cacheStatus(repository: Repository, status: EpicStatus): void {
@@ -22,9 +23,9 @@ export function cacheStatus(repository: Repository, status: EpicStatus): void {
 /** The epics that have run in this clone, the highest number first, as pawl last saw them. It writes nothing. */
 export function knownEpics(repository: Repository): EpicStatus[] {
   const folder = epicsOf(repository);
-  const epics = (existsSync(folder) ? readdirSync(folder) : []).map(Number).filter(Number.isSafeInteger);
+  const epics = (existsSync(folder) ? readdirSync(folder) : []).map(keyOf);
   return epics
-    .sort((one, other) => other - one)
+    .sort((one, other) => byKey(other, one))
     .flatMap((epic) => {
       const status = parse(readIfPresent(cacheOf(repository, epic)));
       if (!status) return [];

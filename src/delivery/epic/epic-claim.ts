@@ -1,4 +1,5 @@
 import { PawlError } from "../../core/errors.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import { ClaimLease } from "../../forge/claim-lease.ts";
 import { keepAlive } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
@@ -9,7 +10,7 @@ import type { Connection } from "../../forge/connect.ts";
  */
 export async function withEpicClaim(
   connection: Connection,
-  epic: number,
+  epic: IssueKey,
   write: () => Promise<void>,
 ): Promise<boolean> {
   const lease = await ClaimLease.take(connection, epic).catch((error) => {

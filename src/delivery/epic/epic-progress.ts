@@ -3,6 +3,7 @@ import { describeEpic, type EpicStatus } from "../../core/epic/status.ts";
 import type { EpicEnding, EpicRun, EpicView } from "../../core/epic/view.ts";
 import { isWorktreeObsolete } from "../../core/epic/worktrees.ts";
 import type { Issue } from "../../core/forge.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { cacheStatus } from "./cache.ts";
 import type { EpicEvent } from "./options.ts";
@@ -24,7 +25,7 @@ export class EpicProgress {
   }
 
   /** What is said at each poll is said once. */
-  note(message: string, issue?: number): void {
+  note(message: string, issue?: IssueKey): void {
     if (this.lastNote !== `${issue} ${message}`) this.emit({ type: "epic-note", issue, message });
     this.lastNote = `${issue} ${message}`;
   }

@@ -2,6 +2,7 @@ import { isBudgetSpent, spentOnStory } from "../../core/epic/budget.ts";
 import { withRunProgress } from "../../core/epic/states.ts";
 import type { EpicStatus } from "../../core/epic/status.ts";
 import type { EpicEnding } from "../../core/epic/view.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { ForgeDown } from "../../forge/forge.ts";
 import { sleepUntil } from "../../system/sleep.ts";
@@ -29,8 +30,8 @@ export async function driveEpic(
   let view = await reader.read();
   progress.show(view);
 
-  const spent: Record<number, number> = {};
-  const tokens: Record<number, number> = {};
+  const spent: Record<IssueKey, number> = {};
+  const tokens: Record<IssueKey, number> = {};
   const budget: SharedBudget = {
     report(story, spend) {
       spent[story] = spend.usd;

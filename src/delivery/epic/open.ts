@@ -4,8 +4,10 @@ import type { Graph } from "../../core/epic/graph.ts";
 import { recordOf } from "../../core/epic/states.ts";
 import { PawlError } from "../../core/errors.ts";
 import type { Issue } from "../../core/forge.ts";
+import { type IssueKey, nameOf } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { awaitApproval } from "../issue/approval.ts";
+import { findIssue } from "../issue/read-issue.ts";
 import { withEpicClaim } from "./epic-claim.ts";
 import { buildGraph, storedGraph, storeGraph } from "./graph.ts";
 import { EpicReader } from "./reader.ts";
@@ -18,28 +20,27 @@ export interface OpenEpic {
 /** Sees to it that the epic has its graph and its state marker, with any limit that is given. */
 export async function openEpic(
   connection: Connection,
-  epic: number,
+  epic: IssueKey,
   { maxCost, maxTokens, signal }: Budget & { signal?: AbortSignal },
 ): Promise<OpenEpic> {
-  const { forge } = connection;
-  const issue = await forge.issue(epic);
-  if (!issue || issue.isPull) throw new PawlError("usage", `${forge.repo} has no issue #${epic}.`, "Check the number.");
+  const { forge, tracker } = connection;
+  const issue = await findIssue(tracker, epic);
   const trunk = await forge.defaultBranch();
-  const stored = await storedGraph(forge, epic);
+  const stored = await storedGraph(tracker, epic);
   const graph = stored ?? (await firstGraph(connection, issue));
   let reader = new EpicReader(connection, { epic, trunk, graph });
 
   const create = async () => {
-    const theirs = await storedGraph(forge, epic);
+    const theirs = await storedGraph(tracker, epic);
     if (theirs) reader = new EpicReader(connection, { epic, trunk, graph: theirs });
-    else await storeGraph(forge, epic, graph);
+    else await storeGraph(tracker, epic, graph);
     const view = await reader.read();
     if (!view.record) await reader.write(recordOf(view, { maxCost, maxTokens }));
   };
   if (!stored || !(await reader.read()).record) {
     while (!(await withEpicClaim(connection, epic, create))) {
       await delay(Math.min(connection.timing.poll, 2000));
-      if (signal?.aborted) throw new PawlError("locked", `Another pawl is setting up #${epic}.`);
+      if (signal?.aborted) throw new PawlError("locked", `Another pawl is setting up ${nameOf(epic)}.`);
     }
   }
   const record = (maxCost ?? maxTokens) === undefined ? undefined : (await reader.read()).record;
@@ -50,10 +51,10 @@ export async function openEpic(
 }
 
 /** The epic's text chooses what is worked on and merged, so it needs the same trust as a story's. */
-async function firstGraph({ forge }: Connection, issue: Issue): Promise<Graph> {
-  if (!issue.isOpen) throw new PawlError("usage", `#${issue.number} is closed.`, "Reopen it to have it worked on.");
-  const graph = await buildGraph(forge, issue);
-  const wait = await awaitApproval(forge, issue);
-  if (wait) throw new PawlError("waiting", wait, `Then run: pawl epic ${issue.number}`);
+async function firstGraph({ tracker }: Connection, issue: Issue): Promise<Graph> {
+  if (!issue.isOpen) throw new PawlError("usage", `${nameOf(issue.key)} is closed.`, "Reopen it to have it worked on.");
+  const graph = await buildGraph(tracker, issue);
+  const wait = await awaitApproval(tracker, issue);
+  if (wait) throw new PawlError("waiting", wait, `Then run: pawl epic ${issue.key}`);
   return graph;
 }

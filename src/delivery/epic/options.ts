@@ -1,5 +1,6 @@
 import type { EpicStatus } from "../../core/epic/status.ts";
 import type { StoryState } from "../../core/epic/view.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import type { IssueOptions, IssueOutcome } from "../issue/options.ts";
 
 /** What is passed on to each story. `maxCost` and `maxTokens` are for the whole epic. */
@@ -11,7 +12,7 @@ export type StoryOptions = Omit<
 export type RunStory = (options: IssueOptions) => Promise<IssueOutcome>;
 
 export interface EpicOptions extends StoryOptions {
-  epic: number;
+  epic: IssueKey;
   /** How many stories may be worked on at once. */
   jobs?: number;
   /** Merges each pull request that has passed. */
@@ -23,5 +24,5 @@ export interface EpicOptions extends StoryOptions {
 
 export type EpicEvent =
   | { type: "epic-started"; status: EpicStatus }
-  | { type: "story-changed"; issue: number; state: StoryState; message: string }
-  | { type: "epic-note"; issue?: number; message: string };
+  | { type: "story-changed"; issue: IssueKey; state: StoryState; message: string }
+  | { type: "epic-note"; issue?: IssueKey; message: string };

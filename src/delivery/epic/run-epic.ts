@@ -1,6 +1,7 @@
 import { NEEDS_HUMAN } from "../../core/epic/labels.ts";
 import type { EpicStatus } from "../../core/epic/status.ts";
 import { PawlError } from "../../core/errors.ts";
+import { nameOf } from "../../core/issue-key.ts";
 import { type Connection, connect } from "../../forge/connect.ts";
 import { pendingDecisions } from "../../runner/decisions/inbox.ts";
 import { planPathsOf } from "../../runner/start/plan-paths.ts";
@@ -16,7 +17,7 @@ import { storiesHere, worktreeOf } from "./worktrees.ts";
 /** Runs an epic until no story can go further. Starting, resuming and joining another instance are the same path. */
 export async function runEpic(options: EpicOptions): Promise<EpicStatus> {
   const { epic } = options;
-  if (!Number.isSafeInteger(epic) || epic < 1) {
+  if (typeof epic === "number" && (!Number.isSafeInteger(epic) || epic < 1)) {
     throw new PawlError("usage", "An epic is named by its issue's number.", "For example: pawl epic 40");
   }
   assertLimits(options);
@@ -24,10 +25,10 @@ export async function runEpic(options: EpicOptions): Promise<EpicStatus> {
   const folder = epicFolder(connection.repository, epic);
   const holder = lockHolder(folder);
   if (holder) {
-    const message = `Another pawl (pid ${holder.pid}) is running epic #${epic} in this clone.`;
+    const message = `Another pawl (pid ${holder.pid}) is running epic ${nameOf(epic)} in this clone.`;
     throw new PawlError("locked", message, "To work on more stories at once, give --jobs, or use another clone.");
   }
-  const lock = await acquireLock(folder, { plan: `epic #${epic}` });
+  const lock = await acquireLock(folder, { plan: `epic ${nameOf(epic)}` });
   try {
     const opened = await openEpic(connection, epic, options);
     await resumeEjected(connection, opened);
@@ -42,7 +43,7 @@ async function resumeEjected(connection: Connection, { reader }: OpenEpic): Prom
   for (const story of storiesHere(connection).filter((each) => each in reader.graph)) {
     const worktree = worktreeOf(connection, story);
     if (!worktree || pendingDecisions(planPathsOf(worktree, planPathFor(story))).length === 0) continue;
-    await connection.forge.removeLabel(story, NEEDS_HUMAN);
+    await connection.tracker.removeLabel(story, NEEDS_HUMAN);
     reader.forget(story);
   }
 }

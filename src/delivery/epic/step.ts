@@ -3,21 +3,22 @@ import { decideEpic } from "../../core/epic/decide.ts";
 import { named } from "../../core/epic/graph.ts";
 import { withRunProgress } from "../../core/epic/states.ts";
 import type { EpicAction, EpicEnding, EpicRun, EpicView, Start } from "../../core/epic/view.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 
 /** What differs between an epic on one machine and one on Temporal. */
 export interface EpicHost {
   /** `syncForge`, which reads the `changed` stories again. */
-  sync(run: EpicRun, changed: number[]): Promise<EpicView>;
+  sync(run: EpicRun, changed: IssueKey[]): Promise<EpicView>;
   /** Called before any of the actions is taken. */
   onDecided?(view: EpicView, actions: EpicAction[]): Promise<void>;
   /** It may decline, and is then asked again at the next step. */
   start(view: EpicView, start: Start): Promise<void> | void;
-  stop(story: number): Promise<void> | void;
+  stop(story: IssueKey): Promise<void> | void;
   note(message: string): void;
 }
 
 /** Brings the forge up to date, then starts and stops stories. Gives the ending once nothing more can start. */
-export async function stepEpic(host: EpicHost, run: EpicRun, changed: number[]): Promise<EpicEnding | undefined> {
+export async function stepEpic(host: EpicHost, run: EpicRun, changed: IssueKey[]): Promise<EpicEnding | undefined> {
   const view = withRunProgress(await host.sync(run, changed), run);
   const actions = decideEpic(view, run);
   await host.onDecided?.(view, actions);

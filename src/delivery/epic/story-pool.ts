@@ -1,15 +1,16 @@
 import type { EpicRun, EpicView, Start, StoryResult } from "../../core/epic/view.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { sleepUntil } from "../../system/sleep.ts";
 import { type AdvanceOptions, advanceStory } from "./advance-story.ts";
 
 /** The stories that run in this process. */
 export class StoryPool {
-  private readonly results: Record<number, StoryResult> = {};
+  private readonly results: Record<IssueKey, StoryResult> = {};
   /** The stories that have ended since the last `collect`. */
-  private ended: number[] = [];
+  private ended: IssueKey[] = [];
   private readonly failures: unknown[] = [];
-  private readonly active = new Map<number, { stop: AbortController; done: Promise<void> }>();
+  private readonly active = new Map<IssueKey, { stop: AbortController; done: Promise<void> }>();
   private readonly connection: Connection;
 
   constructor(connection: Connection) {
@@ -25,7 +26,7 @@ export class StoryPool {
   }
 
   /** Throws what a story could not deal with. */
-  collect(): Pick<EpicRun, "running" | "turns"> & { ended: number[] } {
+  collect(): Pick<EpicRun, "running" | "turns"> & { ended: IssueKey[] } {
     if (this.failures.length > 0) throw this.failures[0];
     const { active, results, ended } = this;
     return { running: [...active.keys()], turns: { ...results }, ended: ended.splice(0) };
@@ -48,7 +49,7 @@ export class StoryPool {
     this.active.set(story, { stop, done });
   }
 
-  stop(story: number): void {
+  stop(story: IssueKey): void {
     this.active.get(story)?.stop.abort();
   }
 

@@ -3,6 +3,7 @@ import { storiesOf } from "../../core/epic/graph.ts";
 import { storyIn, withRunProgress } from "../../core/epic/states.ts";
 import type { EpicAction, EpicRun, EpicView } from "../../core/epic/view.ts";
 import { PawlError } from "../../core/errors.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import { takeClaim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { labelDependents, unblock } from "./blocks.ts";
@@ -17,7 +18,7 @@ const STORIES_PER_POLL = 4;
  * What the core then decides from the view is for the caller: to start stories, to stop them, to wait or to end.
  */
 export async function syncForge(connection: Connection, reader: EpicReader, run: EpicRun): Promise<EpicView> {
-  const { forge, timing } = connection;
+  const { forge, tracker, timing } = connection;
   const decide = async () => {
     const view = await reader.read();
     const known = withRunProgress(view, run);
@@ -26,14 +27,14 @@ export async function syncForge(connection: Connection, reader: EpicReader, run:
 
   async function perform(view: EpicView, action: EpicAction): Promise<void> {
     if (action.type === "label-dependents") {
-      await labelDependents({ forge, reader, view }, action, run.turns[action.ejected]?.reason);
+      await labelDependents({ forge, tracker, reader, view }, action, run.turns[action.ejected]?.reason);
     } else if (action.type === "record") await reader.write(action.record);
     else if (action.type === "end" && action.closes) await close(connection, view);
     else if (action.type === "unblock" || action.type === "clear-claim") {
       reader.forget(action.story);
       await (action.type === "clear-claim"
         ? clearClaim(connection, action.story)
-        : unblock(forge, action.story, action.blocker));
+        : unblock(tracker, action.story, action.blocker));
     }
   }
 
@@ -65,12 +66,12 @@ const postsComments = ({ record }: EpicView, { type }: EpicAction) =>
   type === "label-dependents" || (type === "record" && !record);
 
 /** A pull request that was merged into another story's branch has not closed its issue. */
-async function close({ forge }: Connection, view: EpicView): Promise<void> {
-  for (const story of storiesOf(view.graph)) if (storyIn(view, story).isOpen) await forge.closeIssue(story);
-  if ((await forge.issue(view.epic))?.isOpen) await forge.closeIssue(view.epic);
+async function close({ tracker }: Connection, view: EpicView): Promise<void> {
+  for (const story of storiesOf(view.graph)) if (storyIn(view, story).isOpen) await tracker.closeIssue(story);
+  if ((await tracker.issue(view.epic))?.isOpen) await tracker.closeIssue(view.epic);
 }
 
-async function clearClaim(connection: Connection, story: number): Promise<void> {
+async function clearClaim(connection: Connection, story: IssueKey): Promise<void> {
   try {
     await (await takeClaim(connection, story)).release();
   } catch (error) {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { type IssueKey, KEY_PATTERN, keyOf } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { rememberPlan } from "../../runner/start/locate.ts";
 import { planPathsOf } from "../../runner/start/plan-paths.ts";
@@ -17,16 +18,16 @@ import { planPathFor } from "../issue/issue-plan.ts";
 
 const KEPT = "refs/pawl/worktrees/";
 
-const pathOf = ({ worktrees }: Connection, story: number) => join(worktrees, `story-${story}`);
+const pathOf = ({ worktrees }: Connection, story: IssueKey) => join(worktrees, `story-${story}`);
 
 /** The stories that may have a worktree of pawl's own here. */
-export const storiesHere = ({ worktrees }: Connection): number[] =>
+export const storiesHere = ({ worktrees }: Connection): IssueKey[] =>
   (existsSync(worktrees) ? readdirSync(worktrees) : [])
-    .flatMap((name) => /^story-(\d+)$/.exec(name)?.[1] ?? [])
-    .map(Number);
+    .flatMap((name) => new RegExp(`^story-(${KEY_PATTERN})$`).exec(name)?.[1] ?? [])
+    .map(keyOf);
 
 /** The story's worktree in this clone: pawl's own, or one that maverick made. */
-export function worktreeOf(connection: Connection, story: number): Repository | undefined {
+export function worktreeOf(connection: Connection, story: IssueKey): Repository | undefined {
   const { repository } = connection;
   const folder = join(repository.root, ".maverick", "worktrees");
   const mavericks = (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.includes(`__${story}-`));
@@ -37,7 +38,7 @@ export function worktreeOf(connection: Connection, story: number): Repository | 
 /** Gives the worktree to resume in, or makes one from origin. The story's own code then enters its branch. */
 export async function prepareWorktree(
   connection: Connection,
-  story: number,
+  story: IssueKey,
   { branch, base }: { branch?: string; base: string },
 ): Promise<string> {
   const found = worktreeOf(connection, story);
@@ -67,7 +68,7 @@ export async function prepareWorktree(
 /** Keeps a worktree's files and commits on a ref, removes it with its local branch, and gives the ref, unless it must stay. */
 export async function removeStoryWorktree(
   connection: Connection,
-  story: number,
+  story: IssueKey,
   worktree: Repository,
 ): Promise<string | undefined> {
   const env = withoutForgeToken(connection.env);

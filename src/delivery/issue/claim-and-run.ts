@@ -11,7 +11,7 @@ export async function claimAndRun(options: Omit<IssueOptions, "claim">): Promise
   const { connection, issue } = options;
   assertLimits(options);
   try {
-    await findIssue(connection.forge, issue);
+    await findIssue(connection.tracker, issue);
     const claim = await takeClaim(connection, issue);
     let reason = "abort";
     try {

@@ -1,6 +1,7 @@
 import type { Comment } from "../../core/forge.ts";
-import type { Forge } from "../../forge/forge.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import { inert, withinLimit } from "../../forge/text.ts";
+import type { Threads } from "../../forge/threads.ts";
 
 export const tagOf = (name: string): string => `<!-- pawl:${name} -->`;
 
@@ -13,15 +14,20 @@ export const isTagged =
 export const tagged = (name: string, text: string, whereRest: string): string =>
   withinLimit(`${tagOf(name)}\n${inert(text)}`, whereRest);
 
-export async function deleteTagged(forge: Forge, issue: number, name: string): Promise<void> {
-  for (const { id } of (await forge.comments(issue)).filter(isTagged(name))) await forge.deleteComment(id);
+export async function deleteTagged(tracker: Threads<IssueKey>, issue: IssueKey, name: string): Promise<void> {
+  for (const { id } of (await tracker.comments(issue)).filter(isTagged(name))) await tracker.deleteComment(issue, id);
 }
 
 const RELAYED = /^<!-- pawl:relayed \S+ -->\n/;
 
 /** Posts a person's decision as their reply, once for each `id`. */
-export async function relayReply(forge: Forge, issue: number, id: string, reply: string): Promise<void> {
-  await forge.putComment(issue, isTagged(`relayed ${id}`), tagged(`relayed ${id}`, reply, "It was too long."));
+export async function relayReply(
+  tracker: Threads<IssueKey>,
+  issue: IssueKey,
+  id: string,
+  reply: string,
+): Promise<void> {
+  await tracker.putComment(issue, isTagged(`relayed ${id}`), tagged(`relayed ${id}`, reply, "It was too long."));
 }
 
 /** pawl may share its account with a person, so what it wrote is known by its form. */

@@ -1,3 +1,4 @@
+import type { IssueKey } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { ForgeDown } from "../../forge/forge.ts";
 import { withUserHooks } from "../../runner/start/open-sandbox.ts";
@@ -13,8 +14,8 @@ import { planPathFor } from "./issue-plan.ts";
 import type { IssueOptions } from "./options.ts";
 
 /** All that the work on one issue acts through. */
-export interface IssueContext extends Pick<Connection, "forge" | "remote" | "timing"> {
-  readonly number: number;
+export interface IssueContext extends Pick<Connection, "forge" | "tracker" | "remote" | "timing"> {
+  readonly key: IssueKey;
   readonly claim: IssueOptions["claim"];
   readonly planPaths: PlanPaths;
   /** For this working tree. */
@@ -29,15 +30,15 @@ export interface IssueContext extends Pick<Connection, "forge" | "remote" | "tim
 }
 
 export async function openContext(options: IssueOptions): Promise<IssueContext> {
-  const { issue: number, connection, claim, cwd = connection.repository.root, signal, onNote } = options;
+  const { issue: key, connection, claim, cwd = connection.repository.root, signal, onNote } = options;
   const { PAWL_FORGE_TOKEN } = connection.env;
-  const env = { ...(options.env ?? connection.env), PAWL_FORGE_TOKEN, PAWL_ISSUE: String(number) };
+  const env = { ...(options.env ?? connection.env), PAWL_FORGE_TOKEN, PAWL_ISSUE: String(key) };
   // An epic may have begun it in a worktree.
-  const planPaths = followPointer(planPathsOf(await findRepository(cwd, withoutForgeToken(env)), planPathFor(number)));
-  const { forge, remote, timing } = connection;
+  const planPaths = followPointer(planPathsOf(await findRepository(cwd, withoutForgeToken(env)), planPathFor(key)));
+  const { forge, tracker, remote, timing } = connection;
   const mask = secretMask(env);
   return {
-    ...{ number, forge, remote, timing, claim, env, mask, planPaths },
+    ...{ key, forge, tracker, remote, timing, claim, env, mask, planPaths },
     sandbox: options.sandbox,
     git: gitOf(planPaths.repository, withoutForgeToken(env)),
     signal: AbortSignal.any([claim.signal, ...(signal ? [signal] : [])]),

@@ -1,18 +1,19 @@
 import { NEEDS_HUMAN } from "../../core/epic/labels.ts";
-import type { Forge } from "../../forge/forge.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
+import type { Tracker } from "../../forge/tracker.ts";
 import { deleteTagged, isTagged } from "./comments.ts";
 
 /** The name of the comment that says why a story was handed to a person. */
 export const EJECTED = "ejected";
 
 /** The label is the ejection. The epic then posts a new notice, and labels the stories that depend on this one. */
-export async function eject(forge: Forge, story: number): Promise<void> {
-  await deleteTagged(forge, story, EJECTED);
-  await forge.addLabel(story, NEEDS_HUMAN);
+export async function eject(tracker: Tracker, story: IssueKey): Promise<void> {
+  await deleteTagged(tracker, story, EJECTED);
+  await tracker.addLabel(story, NEEDS_HUMAN);
 }
 
 /** Names the story's last ejection. If its label is gone, a person has asked for one more try. */
-export async function lastEjection(forge: Forge, story: number): Promise<string | undefined> {
-  const notice = (await forge.comments(story)).findLast(isTagged(EJECTED));
+export async function lastEjection(tracker: Tracker, story: IssueKey): Promise<string | undefined> {
+  const notice = (await tracker.comments(story)).findLast(isTagged(EJECTED));
   return notice && `ejection-${notice.id}`;
 }

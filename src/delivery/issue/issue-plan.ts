@@ -1,3 +1,5 @@
-export const slugFor = (issue: number): string => `issue-${issue}`;
+import type { IssueKey } from "../../core/issue-key.ts";
 
-export const planPathFor = (issue: number): string => `.claude/plans/${slugFor(issue)}/plan.md`;
+export const slugFor = (issue: IssueKey): string => `issue-${issue}`;
+
+export const planPathFor = (issue: IssueKey): string => `.claude/plans/${slugFor(issue)}/plan.md`;

@@ -1,4 +1,5 @@
 import type { IssueEnding, StorySettings } from "../../core/issue/view.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import type { Status } from "../../core/run/status.ts";
 import type { Claim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
@@ -8,7 +9,7 @@ type Fixed = "plan" | "feature" | "slug" | "commit" | "from" | "worktree" | "aga
 
 /** `cwd` is the working tree to use. It is switched to the issue's branch. */
 export interface IssueOptions extends Omit<WorkOptions, Fixed> {
-  issue: number;
+  issue: IssueKey;
   connection: Connection;
   /** The caller takes it and releases it. */
   claim: Pick<Claim, "signal" | "push" | "renew">;

@@ -62,7 +62,7 @@ async function factsFrom(
   action: RoundAction,
 ): Promise<Partial<Round> | undefined> {
   const { context, options, view } = run;
-  const { forge, planPaths, note } = context;
+  const { forge, tracker, planPaths, note } = context;
   const { issue, origin, status, waiting = { since: view.now, pauses: 0 } } = round;
   const isFirst = run.status === undefined;
   switch (action.type) {
@@ -77,7 +77,7 @@ async function factsFrom(
     case "restack":
       return { restack: view.story && (await restack(context, origin, view.story)) };
     case "check-approval":
-      return { approval: { waitsFor: await awaitApproval(forge, issue) } };
+      return { approval: { waitsFor: await awaitApproval(tracker, issue) } };
     case "reconcile":
       return { checkout: await reconcile(context, origin, isFirst) };
     case "untick":
@@ -110,11 +110,17 @@ async function factsFrom(
     case "merge":
       return { merge: await mergePull(context, origin.base, action) };
     case "post-summary":
+      // A crash may have come between opening it and linking it.
+      if (round.pull) await tracker.linkPull(issue.key, round.pull);
       if (status) await publisher.comment("summary", markdownReport({ ...status, ...action.ending }), "progress.md");
       return;
+    case "close-issue":
+      await tracker.closeIssue(issue.key);
+      note(`Closed ${issue.url}`);
+      return { issue: { ...issue, isOpen: false } };
     case "eject":
       await context.claim.renew();
-      return void (await eject(forge, issue.number));
+      return void (await eject(tracker, issue.key));
     case "note":
       return void note(action.text);
   }

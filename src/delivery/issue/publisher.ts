@@ -62,13 +62,13 @@ export class Publisher {
 
   /** The push comes first: it proves the claim, and no comment then tells of work that origin lacks. */
   async publish(): Promise<void> {
-    const { planPaths, forge, number } = this.#context;
+    const { planPaths, tracker, key } = this.#context;
     const { entries } = readHistory(planPaths);
     const state = fold(entries);
     await this.push(state);
     const documents = { design: readIfPresent(planPaths.discovery), plan: readIfPresent(planPaths.plan) };
     const questions = openQuestions(entries, state);
-    const comments = await forge.comments(number);
+    const comments = await tracker.comments(key);
     if (documents.design) await this.comment("design", documents.design, "discovery.md", comments);
     if (documents.plan && state.tasks.size > 0) {
       await this.comment("plan", `${PLAN_NOTICE}\n\n${forReading(documents.plan)}`, "plan.md", comments);
@@ -77,8 +77,8 @@ export class Publisher {
     for (const { body } of comments) {
       const name = /^<!-- pawl:(question \w+)/.exec(body)?.[1];
       if (!name || body.includes(SETTLED) || questions.some((open) => open.name === name)) continue;
-      await forge.putComment(
-        number,
+      await tracker.putComment(
+        key,
         isTagged(name),
         withinLimit(body.replace("\n", `\n${SETTLED}\n\n`), "It is settled."),
       );
@@ -88,7 +88,7 @@ export class Publisher {
 
   /** The branch and the record land together or not at all. */
   async push({ spent }: Pick<State, "spent">, verified = this.#sent?.facts.verified): Promise<void> {
-    const { git, claim, number } = this.#context;
+    const { git, claim, key } = this.#context;
     const { branch, base, baseTip = "", pushed, record } = this.#origin;
     const tip = await commitAt(git, headRef(branch));
     if (!tip)
@@ -104,7 +104,7 @@ export class Publisher {
     const updates: RefUpdate[] = head === pushed ? [] : [{ ref: headRef(branch), to: tip }];
     if (updates[0]) await runPrePush(this.#context, updates[0], pushed);
     this.#sent = next;
-    const refusals = await claim.push([...updates, { ref: recordRef(number), to: next.commit }]);
+    const refusals = await claim.push([...updates, { ref: recordRef(key), to: next.commit }]);
     if (/\((fetch first|non-fast-forward)\)/.test(refusals[headRef(branch)] ?? "")) throw new BranchMoved(branch);
     const [refused] = Object.entries(refusals);
     if (refused)
@@ -114,20 +114,20 @@ export class Publisher {
 
   /** Posts or edits. `file` is where in the record the whole text is, should it be too long. */
   async comment(name: string, text: string, file: string, seen: Comment[] = []): Promise<void> {
-    const { forge, number, mask, planPaths, claim, note } = this.#context;
-    const whereRest = `For the rest: \`git fetch origin ${recordRef(number)} && git show FETCH_HEAD:${file}\``;
+    const { tracker, key, mask, planPaths, claim, note } = this.#context;
+    const whereRest = `For the rest: \`git fetch origin ${recordRef(key)} && git show FETCH_HEAD:${file}\``;
     const body = tagged(name, mask(text).trim(), whereRest);
     const found = seen.findLast(isTagged(name));
     claim.signal.throwIfAborted();
-    const { id } = found?.body.trim() === body ? found : await forge.putComment(number, isTagged(name), body);
+    const { id } = found?.body.trim() === body ? found : await tracker.putComment(key, isTagged(name), body);
     const { comments = {} } = readIssueState(planPaths) ?? {};
     if (comments[name] === id) return;
     if (comments[name]) note(`The ${name.split(" ")[0]} comment had been deleted, and is posted again.`);
     this.#remember({ comments: { ...comments, [name]: id } });
   }
 
-  #remember(more: { phase?: string; comments?: Record<string, number> }): void {
-    const { planPaths, number: issue, forge } = this.#context;
+  #remember(more: { phase?: string; comments?: Record<string, Comment["id"]> }): void {
+    const { planPaths, key: issue, forge } = this.#context;
     const known = { phase: "INITIALIZING", comments: {}, ...readIssueState(planPaths) };
     writeIssueState(planPaths, { ...known, issue, repo: forge.repo, branch: this.#origin.branch, ...more });
   }

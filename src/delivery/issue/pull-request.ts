@@ -25,15 +25,16 @@ export async function readWork(context: IssueContext, { baseTip = "", pushed }: 
 }
 
 export async function openPull(
-  { forge, mask, note }: IssueContext,
+  { forge, tracker, mask, note }: IssueContext,
   issue: Issue,
   { branch, base }: Origin,
   status: Status,
 ): Promise<Pull> {
   const report = inert(mask(markdownReport(status)));
-  const body = withinLimit(`Closes #${issue.number}\n\n${report}`, "The plan is in the issue.");
+  const body = withinLimit(`${tracker.closingLine(issue)}\n\n${report}`, "The plan is in the issue.");
   const pull = await forge.openPull({ branch, base, title: inert(issue.title).slice(0, MAX_TITLE), body });
   note(`Opened ${pull.url}`);
+  await tracker.linkPull(issue.key, pull);
   return pull;
 }
 

@@ -86,12 +86,12 @@ function aboutTask({ id, title, block }: TaskStatus, ids: string[]): Omit<Questi
 
 /** Turns maintainers' replies into decisions, which the next run takes up. True if there were any. */
 export async function takeReplies(context: IssueContext): Promise<boolean> {
-  const { forge, number, planPaths, mask, note } = context;
+  const { tracker, key, planPaths, mask, note } = context;
   const { entries } = readHistory(planPaths);
   if (entries.length === 0) return false;
   const { state } = currentState(planPaths);
   const questions = openQuestions(entries, state);
-  const comments = questions.length > 0 ? await forge.comments(number) : [];
+  const comments = questions.length > 0 ? await tracker.comments(key) : [];
   let isAnswered = false;
   for (const { name, answer } of questions) {
     const replies = repliesTo(comments, name).map(mask);

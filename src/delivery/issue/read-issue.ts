@@ -1,7 +1,8 @@
 import { PawlError } from "../../core/errors.ts";
 import type { Issue } from "../../core/forge.ts";
 import type { Round } from "../../core/issue/view.ts";
-import type { Forge } from "../../forge/forge.ts";
+import { type IssueKey, nameOf } from "../../core/issue-key.ts";
+import type { Tracker } from "../../forge/tracker.ts";
 import { commitAt } from "../../workspace/repository.ts";
 import { contains, headRef } from "./branch.ts";
 import { branchFor } from "./branch-name.ts";
@@ -10,20 +11,20 @@ import type { IssueOptions } from "./options.ts";
 import { fetchRecord, recordRef } from "./record.ts";
 import { readIssueState } from "./state-file.ts";
 
-export async function findIssue(forge: Forge, number: number): Promise<Issue> {
-  const issue = await forge.issue(number);
-  if (issue?.isPull) throw new PawlError("usage", `#${number} is a pull request.`, "Give the number of an issue.");
+export async function findIssue(tracker: Tracker, key: IssueKey): Promise<Issue> {
+  const issue = await tracker.issue(key);
+  if (issue?.isPull) throw new PawlError("usage", `${nameOf(key)} is a pull request.`, "Give the number of an issue.");
   if (issue) return issue;
-  const fix = "Check the number, `forge` in pawl.yaml, and that the token may read this repository.";
-  throw new PawlError("usage", `${forge.repo} has no issue #${number}.`, fix);
+  const fix = "Check the number or key, `forge` and `tracker` in pawl.yaml, and that the token may read the issue.";
+  throw new PawlError("usage", `${tracker.name} has no issue ${nameOf(key)}.`, fix);
 }
 
 /** How the issue stands at the forge. It changes no file. */
 export async function readIssue(context: IssueContext, wanted: Pick<IssueOptions, "base" | "branch">): Promise<Round> {
-  const { forge, remote, git, number, planPaths } = context;
-  const issue = await findIssue(forge, number);
-  const listed = await remote.list(recordRef(number), headRef("*"));
-  const record = await fetchRecord(context, listed, number);
+  const { forge, tracker, remote, git, key, planPaths } = context;
+  const issue = await findIssue(tracker, key);
+  const listed = await remote.list(recordRef(key), headRef("*"));
+  const record = await fetchRecord(context, listed, key);
   const branch = record?.facts.branch ?? readIssueState(planPaths)?.branch ?? wanted.branch ?? branchFor(issue);
   const pull = await forge.pullFrom(branch);
   const open = pull?.state === "open" ? pull : undefined;

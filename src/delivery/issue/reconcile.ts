@@ -1,6 +1,7 @@
 import { PawlError } from "../../core/errors.ts";
 import { goalOf, moveToGoal } from "../../core/issue/reconcile.ts";
 import type { Checkout, Origin } from "../../core/issue/view.ts";
+import { nameOf } from "../../core/issue-key.ts";
 import { describe } from "../../core/run/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { tally } from "../../report/attention.ts";
@@ -36,7 +37,7 @@ export async function reconcile(context: IssueContext, origin: Origin, isFirst: 
   const status = describe(state, false);
   if (isFirst && state.seq > 0) {
     const stage = `${status.stage.toLowerCase()}${status.tasks.length > 0 ? `, ${tally(status)}` : ""}`;
-    note(`Resuming #${context.number} from ${isOvertaken ? "the forge" : "this clone"}: ${stage}.`);
+    note(`Resuming ${nameOf(context.key)} from ${isOvertaken ? "the forge" : "this clone"}: ${stage}.`);
     note(`Branch ${branch}: ${whereBranchIs(local !== null, pushed !== undefined)}.`);
   }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { PawlError } from "../../core/errors.ts";
 import type { RecordFacts, WorkRecord } from "../../core/issue/view.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import type { Refs } from "../../forge/remote.ts";
 import { entriesInProgress } from "../../ledger/progress.ts";
@@ -26,12 +27,12 @@ const FACTS: z.ZodType<RecordFacts> = z.object({
   tokens: z.number().optional(),
 });
 
-export const recordRef = (issue: number): string => `refs/pawl/records/${issue}`;
+export const recordRef = (issue: IssueKey): string => `refs/pawl/records/${issue}`;
 
 export async function fetchRecord(
   { remote, git }: Pick<Connection, "remote" | "git">,
   listed: Refs,
-  issue: number,
+  issue: IssueKey,
 ): Promise<WorkRecord | undefined> {
   const commit = (await remote.download(listed, recordRef(issue)))[recordRef(issue)];
   if (!commit) return undefined;

@@ -23,7 +23,7 @@ export async function runIssuePlan(
   options: IssueOptions,
   { issue, publisher, isFirst, isVerified }: PlanRun,
 ): Promise<Status> {
-  const { forge, planPaths, env, signal } = context;
+  const { tracker, planPaths, env, signal } = context;
   await retryWhileForgeDown(context, () => takeReplies(context));
   if (isFirst && options.retry !== undefined) retryBlocked(planPaths, options.retry);
   const earlier = isVerified ? statusAt(planPaths) : undefined;
@@ -32,8 +32,8 @@ export async function runIssuePlan(
   return runPlan({
     ...options,
     ...{ cwd: planPaths.root, env, signal, skipBlockers: isFirst && options.skipBlockers },
-    ...{ slug: planPaths.slug, branch: false, commit: "task", resume: `pawl issue ${issue.number}` },
-    feature: await retryWhileForgeDown(context, () => featureOf(forge, issue)),
+    ...{ slug: planPaths.slug, branch: false, commit: "task", resume: `pawl issue ${issue.key}` },
+    feature: await retryWhileForgeDown(context, () => featureOf(tracker, issue)),
     seat: instanceId(planPaths.repository),
     async afterEvent(entry) {
       await options.afterEvent?.(entry);

@@ -13,8 +13,9 @@ import { removeIssueState } from "./state-file.ts";
 /** Takes an issue to a pull request that has passed: the core decides on what the forge shows, and this acts. */
 export async function runIssue(options: IssueOptions): Promise<IssueOutcome> {
   const context = await openContext(options);
-  const { planPaths, timing } = context;
-  const run: IssueRun = { context, options, view: { now: Date.now(), timing, story: options.story, moves: 0 } };
+  const { planPaths, timing, tracker } = context;
+  const view = { now: Date.now(), timing, story: options.story, mustCloseIssue: !tracker.closesOnMerge, moves: 0 };
+  const run: IssueRun = { context, options, view };
   // A run of the plan holds the working tree only while it lasts, and the branch must stay put between them too.
   const lock = await acquireLock(lockHolder(planPaths.lock) ? planPaths.lock : join(planPaths.lock, "issue"), {
     plan: planPaths.planPath,

@@ -5,12 +5,12 @@ import type { PlanPaths } from "../../runner/start/plan-paths.ts";
 import { makeFolder, readIfPresent, writeDurably } from "../../system/disk.ts";
 
 const ISSUE_STATE = z.object({
-  issue: z.number(),
+  issue: z.union([z.number(), z.string()]),
   repo: z.string(),
   branch: z.string(),
   phase: z.string(),
   /** The ids of pawl's comments, by what each is about. */
-  comments: z.record(z.string(), z.number()),
+  comments: z.record(z.string(), z.union([z.number(), z.string()])),
 });
 
 export type IssueState = z.infer<typeof ISSUE_STATE>;

@@ -30,7 +30,7 @@ export async function clearLeftovers(context: IssueContext, { files, intent, act
   const spared = [...dirty].filter((path) => !isRecord(path) && (isUsers(path) || isOwn(path) || !isWorked(path)));
   if (spared.length < dirty.size) {
     const paths = [".", ...spared.map((path) => `:(exclude,literal)${path}`)];
-    const message = `pawl: unfinished work on issue ${context.number}`;
+    const message = `pawl: unfinished work on issue ${context.key}`;
     await runAsUser(context, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
     note(`Unfinished work of the earlier run is in \`git stash\`, as "${message}".`);
   }

@@ -18,6 +18,7 @@ import { fullPace } from "../../core/epic/pace.ts";
 import { storyIn, viewFor } from "../../core/epic/states.ts";
 import type { EpicView, Start } from "../../core/epic/view.ts";
 import type { ErrorKind } from "../../core/errors.ts";
+import type { IssueKey } from "../../core/issue-key.ts";
 import { type EpicHost, stepEpic } from "../../delivery/epic/step.ts";
 import { type Activities, FORGE_DOWN, type Opened, type Progress } from "../protocol.ts";
 import { attach, cost, decide, progress, stop, storyEnded } from "./messages.ts";
@@ -42,7 +43,7 @@ const activities = ({ opened }: FleetState) =>
   proxyActivities<Activities>({ startToCloseTimeout: "2h", heartbeatTimeout: heartbeatFor(opened?.timing.lease) });
 
 /** The same step as `pawl epic` on one machine, with a child workflow for each run of a story. */
-export async function pawlEpic(epic: number, state: FleetState = freshState()): Promise<Progress> {
+export async function pawlEpic(epic: IssueKey, state: FleetState = freshState()): Promise<Progress> {
   listen(state);
   const hasChanges = () => state.isDue || state.stopAsked === true || state.ended.length + state.rulings.length > 0;
   while (!state.stopAsked && !state.error) {
@@ -90,7 +91,7 @@ function listen(state: FleetState): void {
   });
 }
 
-async function step(epic: number, state: FleetState): Promise<void> {
+async function step(epic: IssueKey, state: FleetState): Promise<void> {
   const changed = recordEnded(state, Date.now());
   const opened = state.opened && !state.isDue ? state.opened : await open(epic, state);
   // A decision leaves the list only once it is at the forge.
@@ -119,7 +120,7 @@ async function step(epic: number, state: FleetState): Promise<void> {
 }
 
 /** As when the command is run again on one machine, each story that had stopped runs again. */
-async function open(epic: number, state: FleetState): Promise<Opened> {
+async function open(epic: IssueKey, state: FleetState): Promise<Opened> {
   const { flags } = state;
   const opened = await activities(state).open(epic, flags.maxCost, flags.maxTokens);
   const pace = opened.pace ? { ...(state.pace ?? fullPace(opened.pace, Date.now())), perHour: opened.pace } : undefined;
@@ -127,7 +128,7 @@ async function open(epic: number, state: FleetState): Promise<Opened> {
   return opened;
 }
 
-const labelledBehind = (view: EpicView, story: number) =>
+const labelledBehind = (view: EpicView, story: IssueKey) =>
   storiesOf(view.graph).filter((other) => storyIn(view, other).labels.includes(blockedBy(story)));
 
 /** The child outlives this run of the workflow, and reports to whichever run is there when it ends. */
@@ -142,7 +143,7 @@ async function startStory(state: FleetState, { timing }: Opened, view: EpicView,
   });
 }
 
-async function stopStory(state: FleetState, story: number): Promise<void> {
+async function stopStory(state: FleetState, story: IssueKey): Promise<void> {
   const child = state.running[story];
   if (!child || child.isStopped) return;
   child.isStopped = true;

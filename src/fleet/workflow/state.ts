@@ -4,6 +4,7 @@ import { afterWrites, type Pace, roomIn, WRITES_PER_RUN } from "../../core/epic/
 import { withRunProgress } from "../../core/epic/states.ts";
 import { describeEpic } from "../../core/epic/status.ts";
 import type { EpicEnding, EpicRun, StoryResult } from "../../core/epic/view.ts";
+import { type IssueKey, keysIn } from "../../core/issue-key.ts";
 import type { Flags, Opened, Progress, StoryDecision, StoryReport } from "../protocol.ts";
 
 const MAX_NOTES = 50;
@@ -16,15 +17,15 @@ export interface FleetState {
   opened?: Opened;
   /** A person has run the command again, so the graph and the limit are read again. */
   isDue: boolean;
-  running: Record<number, { id: string; hasBegun: boolean; isStopped?: boolean }>;
+  running: Record<IssueKey, { id: string; hasBegun: boolean; isStopped?: boolean }>;
   /** The stories that have ended since the last look at the forge. */
-  ended: (StoryReport & { story: number })[];
+  ended: (StoryReport & { story: IssueKey })[];
   /** The decisions that are not at the forge yet. */
   rulings: StoryDecision[];
   /** How each story last ended. */
-  turns: Record<number, StoryResult>;
-  spent: Record<number, number>;
-  tokens?: Record<number, number>;
+  turns: Record<IssueKey, StoryResult>;
+  spent: Record<IssueKey, number>;
+  tokens?: Record<IssueKey, number>;
   pace?: Pace;
   notes: Progress["notes"];
   stopAsked?: boolean;
@@ -43,7 +44,7 @@ export const freshState = (): FleetState => ({
   notes: [],
 });
 
-export const runningIn = ({ running }: FleetState): number[] => Object.keys(running).map(Number);
+export const runningIn = ({ running }: FleetState): IssueKey[] => keysIn(running);
 
 const queuedIn = ({ running }: FleetState) => Object.values(running).filter(({ hasBegun }) => !hasBegun).length;
 
@@ -67,7 +68,7 @@ export function runOf(state: FleetState): EpicRun {
 }
 
 /** Gives the stories that have ended. */
-export function recordEnded(state: FleetState, now: number): number[] {
+export function recordEnded(state: FleetState, now: number): IssueKey[] {
   return state.ended.splice(0).map(({ story, turn, note, writes = WRITES_PER_RUN }) => {
     if (state.running[story]?.hasBegun) state.pace &&= afterWrites(state.pace, now, writes - WRITES_PER_RUN);
     delete state.running[story];
@@ -79,7 +80,7 @@ export function recordEnded(state: FleetState, now: number): number[] {
 }
 
 /** Takes a story's cost so far, which its worker also gives as it begins. Gives whether the epic's limit is reached. */
-export function recordCost(state: FleetState, story: number, { usd, tokens }: Spend, now: number): boolean {
+export function recordCost(state: FleetState, story: IssueKey, { usd, tokens }: Spend, now: number): boolean {
   const child = state.running[story];
   if (child && !child.hasBegun) {
     child.hasBegun = true;
@@ -91,7 +92,7 @@ export function recordCost(state: FleetState, story: number, { usd, tokens }: Sp
   return view !== undefined && isBudgetSpent(view, runOf(state));
 }
 
-export function addNote({ notes }: FleetState, message: string, issue?: number): void {
+export function addNote({ notes }: FleetState, message: string, issue?: IssueKey): void {
   const last = notes.at(-1);
   if (last?.message === message && last.issue === issue) return;
   notes.push({ number: (last?.number ?? 0) + 1, issue, message });

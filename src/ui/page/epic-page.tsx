@@ -1,5 +1,6 @@
 import type { StoryStatus } from "../../core/epic/status.ts";
 import type { StoryState } from "../../core/epic/view.ts";
+import { nameOf } from "../../core/issue-key.ts";
 import { dollars } from "../../report/figures.ts";
 import type { EpicSummary } from "../api.ts";
 import { Drawn } from "./graph.tsx";
@@ -19,19 +20,17 @@ const STORIES: Record<StoryState, { look: MarkKind; name: string }> = {
 
 const AWAITS_APPROVAL = { look: "held", name: "awaits approval" } as const;
 
-const idOf = (issue: number) => `#${issue}`;
-
 /** An epic as this clone last saw it. */
 export function EpicPage({ epic }: { epic: EpicSummary }) {
   const { title, verdict, stories, plans, usd } = epic;
   const [shown, pager, footPager] = usePagination(stories, 50, "stories");
   const those = (wanted: StoryState) => stories.filter(({ state }) => state === wanted);
-  const links = new Map(stories.map(({ issue, pull, url }) => [idOf(issue), linkOf(plans[issue], pull?.url ?? url)]));
+  const links = new Map(stories.map(({ issue, pull, url }) => [nameOf(issue), linkOf(plans[issue], pull?.url ?? url)]));
   const nodes = shown.map(({ issue, title, state, depends }) => ({
-    id: idOf(issue),
+    id: nameOf(issue),
     title,
     state: STORIES[state].look,
-    depends: depends.map(idOf),
+    depends: depends.map(nameOf),
   }));
   useTitle(VERDICTS[verdict].name, title);
   return (
@@ -39,7 +38,7 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
       <header class="summary">
         <Heading title={title} verdict={verdict} />
         <p class="faint links">
-          <a {...outwardLink(epic.url)}>Epic {idOf(epic.epic)}</a>, as this clone last saw it
+          <a {...outwardLink(epic.url)}>Epic {nameOf(epic.epic)}</a>, as this clone last saw it
         </p>
         <Bar looks={stories.map(({ state }) => STORIES[state].look)} />
         <dl class="figures">
@@ -67,7 +66,7 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
           <h2 class="phase">Dependencies</h2>
           <Drawn
             tasks={nodes}
-            heldUp={new Set(those("blocked").map(({ issue }) => idOf(issue)))}
+            heldUp={new Set(those("blocked").map(({ issue }) => nameOf(issue)))}
             linkOf={(id) => links.get(id) ?? {}}
           />
         </section>
@@ -84,11 +83,11 @@ const linkOf = (plan?: string, url?: string) => (plan ? { href: linkTo({ plan })
 function Row({ story, plan }: { story: StoryStatus; plan?: string }) {
   const { issue, title, url, state, awaitsApproval, reason, blockedBy, pull, usd } = story;
   const { look, name } = awaitsApproval ? AWAITS_APPROVAL : STORIES[state];
-  const why = blockedBy.length > 0 ? `Waits for ${blockedBy.map(idOf).join(", ")}` : reason;
+  const why = blockedBy.length > 0 ? `Waits for ${blockedBy.map(nameOf).join(", ")}` : reason;
   return (
     <div class="task">
       <Mark look={look} label={name} />
-      <span class="id clipped">{idOf(issue)}</span>
+      <span class="id clipped">{nameOf(issue)}</span>
       <span class="title">
         <a {...linkOf(plan, pull?.url ?? url)}>
           <Prose text={title} />
@@ -101,7 +100,7 @@ function Row({ story, plan }: { story: StoryStatus; plan?: string }) {
         <small class="links">
           {plan && <a href={linkTo({ plan })}>Plan</a>}
           {url && <a {...outwardLink(url)}>Issue</a>}
-          {pull && <a {...outwardLink(pull.url)}>Pull request {idOf(pull.number)}</a>}
+          {pull && <a {...outwardLink(pull.url)}>Pull request {nameOf(pull.number)}</a>}
         </small>
       </span>
       <span class="facts faint">{usd > 0 && dollars(usd)}</span>

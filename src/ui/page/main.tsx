@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { keyOf, nameOf } from "../../core/issue-key.ts";
 import type { Listing } from "../api.ts";
 import { useApi } from "./client.ts";
 import { Drafts } from "./drafts.tsx";
@@ -20,7 +21,7 @@ function App() {
   }, [redirect]);
   const epic = listing?.epics.find((each) => String(each.epic) === route.epic);
   const nothing = route.epic
-    ? `No epic #${route.epic} has run in this clone.`
+    ? `No epic ${nameOf(keyOf(route.epic))} has run in this clone.`
     : "This repository has no plan yet. `pawl work PLAN.md` runs one.";
   return (
     <CurrentRoute.Provider value={route}>

@@ -1,4 +1,5 @@
 import { useContext, useEffect, useState } from "preact/hooks";
+import { nameOf } from "../../core/issue-key.ts";
 import type { EpicSummary, Listing, PlanSummary } from "../api.ts";
 import { LOGO } from "../logo.ts";
 import { Mark, VERDICTS } from "./marks.tsx";
@@ -75,7 +76,7 @@ function EpicLink({ epic: { epic, title, verdict, stories }, isCurrent }: { epic
         {title}
       </span>
       <small class="faint clipped">
-        {name} · {stories.filter(({ state }) => state === "merged").length}/{stories.length} · #{epic}
+        {name} · {stories.filter(({ state }) => state === "merged").length}/{stories.length} · {nameOf(epic)}
       </small>
     </a>
   );
