@@ -88,6 +88,8 @@ export type Answer =
       end: "worked";
       signal?: Signal;
       summary: string;
+      /** The sentences of the whole reply that say what it left out. */
+      admissions?: string[];
       denials: Denial[];
       files: string[];
       suspicions: Suspicion[];

@@ -115,6 +115,7 @@ export function initialTask(outline: Pick<TaskOutline, "id" | "title"> & Partial
     crashes: 0,
     excused: [],
     denials: [],
+    admissions: new Map(),
     hints: [],
     missedContract: false,
     agentShift: 0,

@@ -94,6 +94,8 @@ export interface PlanState extends Omit<PlanOutline, "tasks"> {
 export interface Files {
   tree: Tree;
   position?: Position;
+  /** The files and the commit that the work started from. */
+  began?: { tree: Tree; head: string | null };
   /** Counts accepted edits. A pass holds only for the revision that it saw. */
   revision: number;
   /** A restore that is due. */
@@ -168,6 +170,8 @@ export interface Gate {
   /** The revision at which the final gate passed, or a person skipped a gate's repair. */
   finalAt?: number;
   waivedAt?: number;
+  /** A run has ended on blocked tasks, and no task was finished since. So the next has nothing to pay for. */
+  hasEndedBlocked?: boolean;
   blocked?: string;
   blockedAt?: number;
   /** A person's words to its reviews and repairs. */

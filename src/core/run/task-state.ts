@@ -36,6 +36,8 @@ export interface Task extends TaskOutline {
   excused: string[];
   /** What its agents were not allowed to do. */
   denials: Denial[];
+  /** What its agents said that they left out, each with the last attempt that said so. */
+  admissions: Map<string, number>;
   /** A person's words to the next attempt. */
   hints: string[];
   /** The last good tree before it, to which a failure returns. */

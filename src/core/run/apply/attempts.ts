@@ -167,6 +167,7 @@ function finish(state: State, task: Task, evidence: Evidence, outcome?: CheckOut
   gate.unreviewed.push(task);
   gate.uncommitted.push(task);
   gate.worked = true;
+  gate.hasEndedBlocked = false;
   if (!task.repair) gate.rewrites = 0;
   if (run.settings.commit === "task" || !hasPhases(state)) gate.commitDue = true;
 }

@@ -1,3 +1,4 @@
+import { admissionsIn } from "../../admissions.ts";
 import { type AgentFailure, type Denial, describeDenial, type Usage } from "../../agent.ts";
 import { diagnoseAgent, isCharged } from "../../agent-failures.ts";
 import { conversationHolder, conversationOn } from "../attempt.ts";
@@ -57,6 +58,8 @@ export function endCall(state: State, id: string | undefined, report: CallReport
   if (task && report.answer.end === "worked") {
     const denials = [...task.denials, ...report.answer.denials];
     task.denials = [...new Map(denials.map((denial) => [describeDenial(denial), denial])).values()];
+    const { summary, admissions = admissionsIn(summary) } = report.answer;
+    for (const words of admissions) task.admissions.set(words, task.attempts + 1);
   }
 
   recordAnswer(state, conversation, report.answer, facts);

@@ -12,6 +12,8 @@ export const fileEvents: Handlers = {
   "tree-read"(state, { tree, position, userPaths, ...changes }) {
     const { files } = state;
     if (files.tree === "") files.since = { start: tree, gate: tree, review: tree, commit: tree };
+    // `reviewed` is set by the first task. Until then a person may still move the base, as after a red baseline.
+    if (!files.began || !files.reviewed) files.began = { tree, head: position.head };
     Object.assign(files, { tree, position, userPaths });
     rebase(state, changes.rebased);
     files.leftOut = files.leftOut.filter(({ path }) => !changes.mended?.includes(path));

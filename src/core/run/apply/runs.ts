@@ -40,6 +40,7 @@ export const runEvents: Handlers = {
 
   concluded(state, { conclusion }) {
     state.run.conclusion = conclusion;
+    if (conclusion.verdict === "BLOCKED" && !state.gate.blocked) state.gate.hasEndedBlocked = true;
   },
 
   "run-ended"(state) {
