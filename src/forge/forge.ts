@@ -18,6 +18,9 @@ export interface Forge extends Threads<number> {
   pullFrom(branch: string): Promise<Pull | undefined>;
   /** Gives the open one from that branch, if there is one already. */
   openPull(draft: { branch: string; base: string; title: string; body: string }): Promise<Pull>;
+  description(number: number): Promise<string>;
+  /** Replaces its description. */
+  describePull(number: number, body: string): Promise<void>;
   retarget(number: number, base: string): Promise<void>;
   /** Merges only if the head is still `commit`. Without a `method`, it is the first that the repository allows. */
   merge(number: number, commit: string, method?: MergeMethod): Promise<MergeResult>;

@@ -3,9 +3,12 @@ import type { Api } from "./api.ts";
 import type { Dialect, RawPull, RawRepository, RawReview } from "./dialect.ts";
 import type { Forge } from "./forge.ts";
 import { Refusal } from "./http.ts";
-import { labelsOf, toComment } from "./issues.ts";
+import { labelsOf, toComment, withLineFeeds } from "./issues.ts";
 
-type Pulls = Pick<Forge, "pull" | "pullFrom" | "openPull" | "retarget" | "merge" | "ci" | "reviews">;
+type Pulls = Pick<
+  Forge,
+  "pull" | "pullFrom" | "openPull" | "description" | "describePull" | "retarget" | "merge" | "ci" | "reviews"
+>;
 
 const VERDICTS: Record<string, Review["verdict"]> = {
   APPROVED: "approved",
@@ -63,6 +66,10 @@ export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pu
         const found = await pullFrom(branch);
         return found?.state === "open" ? found : toPull(await api.sendOnce("POST ~/pulls", { head: branch, ...draft }));
       }),
+    description: async (number) => withLineFeeds((await api.send<RawPull>("GET ~/pulls/{number}", { number })).body),
+    async describePull(number, body) {
+      await api.send("PATCH ~/pulls/{number}", { number, body });
+    },
     async retarget(number, base) {
       await api.send("PATCH ~/pulls/{number}", { number, base });
     },

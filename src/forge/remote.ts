@@ -24,7 +24,7 @@ export interface Remote {
   /** The same for refs that `list` gave, so that one listing serves a whole step. */
   download(listed: Refs, ...refs: string[]): Promise<Refs>;
   /** All or nothing. Gives git's reason for each ref that was itself refused, so an empty result is success. */
-  push(updates: RefUpdate[]): Promise<Record<string, string>>;
+  push(updates: RefUpdate[], how?: { isDryRun?: boolean }): Promise<Record<string, string>>;
 }
 
 const DENIED =
@@ -66,12 +66,13 @@ export function openRemote(git: Git, mask: (text: string) => string, transport: 
     list,
     download,
     fetch: async (...refs) => download(await list(...refs), ...refs),
-    async push(updates) {
+    async push(updates, { isDryRun } = {}) {
       const leases = updates.flatMap(({ ref, from }) =>
         from === undefined ? [] : `--force-with-lease=${ref}:${from ?? ""}`,
       );
       const specs = updates.map(({ ref, to }) => `${to ?? ""}:${ref}`);
-      const { code, stdout, stderr } = await git.attempt([...PUSH, ...leases, "origin", ...specs], { env: transport });
+      const flags = [...leases, ...(isDryRun ? ["--dry-run"] : [])];
+      const { code, stdout, stderr } = await git.attempt([...PUSH, ...flags, "origin", ...specs], { env: transport });
       if (code === 0) return {};
       const refused = [...stdout.toString().matchAll(/^!\t[^:]*:(\S+)\t(.*)$/gm)].filter(
         ([, , why]) => !why?.includes("remote failure"),

@@ -18,10 +18,10 @@ const LIVE = [
 export const inert = (text: string): string => LIVE.reduce((safe, live) => safe.replace(live, `$&${BREAK}`), text);
 
 /** `body`, cut to the limit if need be. `where` then says where the rest is. */
-export function withinLimit(body: string, where: string): string {
-  if (body.length <= COMMENT_LIMIT) return body;
+export function withinLimit(body: string, where: string, limit = COMMENT_LIMIT): string {
+  if (body.length <= limit) return body;
   const pointer = `\n\n*Cut to fit. ${where}*`;
-  const room = COMMENT_LIMIT - pointer.length - 100;
+  const room = limit - pointer.length - 100;
   const lineEnd = body.lastIndexOf("\n", room);
   const kept = body.slice(0, lineEnd > room / 2 ? lineEnd : room).replace(/[\ud800-\udbff]$/, "");
   return `${kept}${closingFence(kept)}${pointer}`;

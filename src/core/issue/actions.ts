@@ -26,8 +26,10 @@ export type IssueAction =
   | { type: "record-verified"; head: string }
   | { type: "merge"; pull: number; head: string }
   | { type: "post-summary"; ending: IssueEnding }
-  /** Hands a story to a person. */
   | { type: "close-issue" }
+  /** The next round chooses another branch for the plan. */
+  | { type: "forget-branch" }
+  /** Hands a story to a person. */
   | { type: "eject" }
   | { type: "note"; text: string }
   | { type: "end"; ending: IssueEnding };

@@ -1,14 +1,24 @@
 import { type IssueAction, type IssueRule, READ_FORGE } from "./actions.ts";
 import { answerFeedback } from "./feedback.ts";
-import { awaitApproval, closeIfMerged, endIfClosed, handleUnfinishedPlan, publishPlan, runPlan } from "./plan.ts";
-import { finish, openPull } from "./pull-request.ts";
+import {
+  awaitApproval,
+  beginAgain,
+  closeIfMerged,
+  endIfClosed,
+  handleUnfinishedPlan,
+  publishPlan,
+  runPlan,
+} from "./plan.ts";
+import { endIfStopped, finish, openPull } from "./pull-request.ts";
 import { mergePull, preparePull, restack, stopIfMoving } from "./story.ts";
 import type { IssueView } from "./view.ts";
 
 /** The first rule that has something to say decides. */
 const RULES: IssueRule[] = [
   closeIfMerged,
+  beginAgain,
   endIfClosed,
+  endIfStopped,
   stopIfMoving,
   preparePull,
   restack,
@@ -25,7 +35,7 @@ const RULES: IssueRule[] = [
 ];
 
 /**
- * What to do next for an issue, alone or as a story. The caller does it, adds what it learns to the view, and asks
+ * What to do next for a plan or an issue, alone or as a story. The caller does it, adds what it learns to the view, and asks
  * again, until `end`. Starting and resuming, on any machine, are the same path, since each begins by reading the forge.
  */
 export function decideIssue(view: IssueView): IssueAction[] {

@@ -8,13 +8,24 @@ import { withdrawnTicks } from "./reconcile.ts";
 import type { IssueEnding } from "./view.ts";
 
 export const closeIfMerged: IssueRule = ({ issue, pull, merge }, { mustCloseIssue }) =>
-  mustCloseIssue && issue.isOpen && (pull?.state === "merged" || merge?.end === "merged")
+  mustCloseIssue && issue?.isOpen && (pull?.state === "merged" || merge?.end === "merged")
     ? [{ type: "close-issue" }]
     : undefined;
 
+/** A plan's file is often used again. Without the merge, HEAD may only have that file as it was before the work. */
+export const beginAgain: IssueRule = ({ origin: { base }, pull, laterWork }) => {
+  if (!pull || !laterWork) return undefined;
+  if (laterWork.hasMerge) {
+    const text = `${pull.url} is merged, so the rest of the plan gets a pull request of its own.`;
+    return [{ type: "note", text }, { type: "forget-branch" }, READ_FORGE];
+  }
+  const reason = `${pull.url} is merged. This checkout lacks that merge, and its plan has more work.`;
+  return end(endingOf("WAITING", reason, `Run \`git pull --no-rebase origin ${base}\`, then the same command.`));
+};
+
 export const endIfClosed: IssueRule = ({ issue, origin, pull, holdsClosedPull }) => {
   if (pull?.state === "merged") return end(endingOf("COMPLETED", `Its pull request is merged: ${pull.url}`));
-  if (!issue.isOpen) {
+  if (issue && !issue.isOpen) {
     return end(
       endingOf("INCOMPLETE", `${nameOf(issue.key)} is closed, and nothing of it was merged.`, "Reopen it to go on."),
     );
@@ -50,7 +61,7 @@ export const publishPlan: IssueRule = ({ status, isPublished, isBranchMoved }) =
 export const handleUnfinishedPlan: IssueRule = ({ issue, status, isAnswered }) => {
   if (!status || status.verdict === "COMPLETED") return undefined;
   const ending = endingOfPlan(status);
-  if (status.verdict !== "BLOCKED" && !status.gate) return endWithSummary(ending);
+  if (!issue || (status.verdict !== "BLOCKED" && !status.gate)) return endWithSummary(ending);
   if (isAnswered === undefined) return [{ type: "take-replies" }];
   if (isAnswered) return [READ_FORGE];
   ending.hints.push(`A maintainer can reply at ${issue.url}`);

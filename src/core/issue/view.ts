@@ -2,7 +2,7 @@ import type { Ci, Issue, MergeResult, Pull, Review } from "../forge.ts";
 import type { Ending } from "../run/events.ts";
 import type { Status } from "../run/status.ts";
 
-/** All that is known of the work on one issue. Each action fills in a fact, and a missing fact has not been read yet. */
+/** All that is known of the work on one issue or plan. Each action fills in a fact, and a missing fact has not been read yet. */
 export interface IssueView {
   /** In milliseconds, as are `poll` and `ci`. */
   now: number;
@@ -32,12 +32,15 @@ export interface StorySettings {
 
 /** One read of the forge, one run of the plan, and what came of them. When the forge changes, a new round begins. */
 export interface Round {
-  issue: Issue;
+  /** Missing for a plan that runs with `--pr`. */
+  issue?: Issue;
   origin: Origin;
   /** The open pull request, or else the newest closed one. */
   pull?: Pull;
   /** Whether the branch, at origin or else here, still holds the head of a pull request that a person closed. */
   holdsClosedPull?: boolean;
+  /** A plan has work that its merged pull request lacks. `hasMerge`: HEAD holds that merge. */
+  laterWork?: { hasMerge: boolean };
 
   restack?: { isMoved: boolean; conflicts: string[] };
   /** `waitsFor` says whose approval of the issue is missing. */
@@ -53,6 +56,8 @@ export interface Round {
 
   /** When pawl began to wait for CI or for the merge, and how often it has paused since. */
   waiting?: { since: number; pauses: number };
+  /** A person ended that wait with `pawl stop`. */
+  isStopAsked?: boolean;
   feedback?: Feedback;
   ciHistory?: CiHistory;
   /** When the head was recorded as verified. */
@@ -60,13 +65,18 @@ export interface Round {
   merge?: MergeResult & { conflicts: string[] };
 }
 
-/** What origin holds of an issue. */
+/** What origin holds of the work. */
 export interface Origin {
   branch: string;
   base: string;
   baseTip?: string;
   /** The tip of the branch there. */
   pushed?: string;
+  /** A plan's is kept in its clone. */
+  record?: Pick<WorkRecord, "facts">;
+}
+
+export interface IssueOrigin extends Origin {
   record?: WorkRecord;
 }
 

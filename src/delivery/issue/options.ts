@@ -1,9 +1,9 @@
-import type { IssueEnding, StorySettings } from "../../core/issue/view.ts";
+import type { StorySettings } from "../../core/issue/view.ts";
 import type { IssueKey } from "../../core/issue-key.ts";
-import type { Status } from "../../core/run/status.ts";
-import type { Claim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
 import type { WorkOptions } from "../../runner/start/options.ts";
+import type { DeliveryContext } from "./context.ts";
+import type { Outcome } from "./deliver.ts";
 
 type Fixed = "plan" | "feature" | "slug" | "commit" | "from" | "worktree" | "again" | "seat";
 
@@ -12,7 +12,7 @@ export interface IssueOptions extends Omit<WorkOptions, Fixed> {
   issue: IssueKey;
   connection: Connection;
   /** The caller takes it and releases it. */
-  claim: Pick<Claim, "signal" | "push" | "renew">;
+  claim: DeliveryContext["claim"];
   /** For a story of an epic. */
   story?: StorySettings;
   /** What a new branch starts from, and a new pull request aims at. Default: the repository's default branch. */
@@ -25,7 +25,4 @@ export interface IssueOptions extends Omit<WorkOptions, Fixed> {
   onNote?(text: string): void;
 }
 
-export interface IssueOutcome extends IssueEnding {
-  /** Missing when no plan had to run. */
-  status?: Status;
-}
+export type IssueOutcome = Outcome;

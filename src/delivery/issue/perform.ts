@@ -3,27 +3,20 @@ import type { IssueAction } from "../../core/issue/actions.ts";
 import type { IssueView, Round } from "../../core/issue/view.ts";
 import type { Status } from "../../core/run/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
-import { markdownReport } from "../../report/markdown.ts";
-import { awaitApproval } from "./approval.ts";
-import { type IssueContext, pause, retryWhileForgeDown } from "./context.ts";
-import { eject } from "./ejection.ts";
+import { type DeliveryContext, pause, retryWhileForgeDown } from "./context.ts";
 import { markTasks } from "./mark-tasks.ts";
-import type { IssueOptions } from "./options.ts";
-import { BranchMoved, Publisher } from "./publisher.ts";
-import { mergePull, openPull, readCiHistory, readFeedback, readWork } from "./pull-request.ts";
-import { takeReplies } from "./questions.ts";
-import { readIssue } from "./read-issue.ts";
-import { reconcile } from "./reconcile.ts";
+import { mergePull, readCiHistory, readFeedback, readWork } from "./pull-request.ts";
+import { BranchMoved } from "./push.ts";
 import { postRepair } from "./repairs.ts";
 import { restack } from "./restack.ts";
-import { runIssuePlan } from "./run-issue-plan.ts";
+import type { Subject } from "./subject.ts";
 
-export interface IssueRun {
-  context: IssueContext;
-  options: IssueOptions;
+export interface DeliveryRun {
+  context: DeliveryContext;
+  read(): Promise<Subject>;
   view: IssueView;
   /** That of the latest round. */
-  publisher?: Publisher;
+  subject?: Subject;
   /** How the plan's latest run ended, in whichever round. */
   status?: Status;
 }
@@ -32,19 +25,19 @@ type RoundAction = Exclude<IssueAction, { type: "end" | "read-forge" }>;
 
 /** Performs one action, and adds what it learns to the view. After a refused push, the core must decide again. */
 export async function perform(
-  run: IssueRun,
+  run: DeliveryRun,
   action: Exclude<IssueAction, { type: "end" }>,
 ): Promise<"done" | "refused"> {
-  const { context, options, view, publisher } = run;
-  const { round } = view;
-  if (action.type === "read-forge" || !round || !publisher) {
+  const { context, view, subject } = run;
+  if (action.type === "read-forge" || !subject) {
     if ("isMove" in action && action.isMove) view.moves++;
-    view.round = await retryWhileForgeDown(context, () => readIssue(context, options));
-    run.publisher = new Publisher(context, view.round.origin);
+    run.subject = await retryWhileForgeDown(context, run.read);
+    view.round = run.subject.round;
     return "done";
   }
+  const { round } = subject;
   try {
-    const act = () => factsFrom(run, round, publisher, action);
+    const act = () => factsFrom(run, subject, action);
     // A plan goes on while the forge is down, and must not be run twice.
     Object.assign(round, await (action.type === "run-plan" ? act() : retryWhileForgeDown(context, act)));
     return "done";
@@ -55,15 +48,10 @@ export async function perform(
   }
 }
 
-async function factsFrom(
-  run: IssueRun,
-  round: Round,
-  publisher: Publisher,
-  action: RoundAction,
-): Promise<Partial<Round> | undefined> {
-  const { context, options, view } = run;
-  const { forge, tracker, planPaths, note } = context;
-  const { issue, origin, status, waiting = { since: view.now, pauses: 0 } } = round;
+async function factsFrom(run: DeliveryRun, subject: Subject, action: RoundAction): Promise<Partial<Round> | undefined> {
+  const { context, view } = run;
+  const { forge, planPaths, note } = context;
+  const { issue, origin, status, waiting = { since: view.now, pauses: 0 } } = subject.round;
   const isFirst = run.status === undefined;
   switch (action.type) {
     case "prepare-pull":
@@ -77,24 +65,23 @@ async function factsFrom(
     case "restack":
       return { restack: view.story && (await restack(context, origin, view.story)) };
     case "check-approval":
-      return { approval: { waitsFor: await awaitApproval(tracker, issue) } };
+      return { approval: { waitsFor: await subject.awaitApproval?.() } };
     case "reconcile":
-      return { checkout: await reconcile(context, origin, isFirst) };
+      return { checkout: await subject.reconcile(isFirst) };
     case "untick":
       return void markTasks(planPaths, fold(readHistory(planPaths).entries), "untick", action.tasks);
     case "run-plan":
-      run.status = await runIssuePlan(context, options, { issue, publisher, isFirst, isVerified: action.isVerified });
+      run.status = await subject.runPlan({ isFirst, isVerified: action.isVerified });
       return { status: run.status };
     case "publish":
-      await publisher.publish();
-      context.signal.throwIfAborted();
+      if (status) await subject.publish(status);
       return { isPublished: true };
     case "take-replies":
-      return { isAnswered: await takeReplies(context) };
+      return { isAnswered: (await subject.takeReplies?.()) ?? false };
     case "read-work":
       return { work: status && (await readWork(context, origin, status)) };
     case "open-pull":
-      return { pull: status && (await openPull(context, issue, origin, status)) };
+      return { pull: status && (await subject.openPull(status)) };
     case "read-feedback":
       return { waiting, feedback: await readFeedback(context, action) };
     case "read-ci-history":
@@ -102,25 +89,23 @@ async function factsFrom(
     case "repair":
       return void postRepair(context, action);
     case "wait":
-      await pause(context, action.ms);
+      await pause(context, action.ms, subject.isStopAsked);
+      if (subject.isStopAsked?.()) return { isStopAsked: true };
       return { waiting: { ...waiting, pauses: waiting.pauses + 1 }, feedback: undefined, merge: undefined };
     case "record-verified":
-      if (status) await publisher.push({ spent: status.usage }, action.head);
+      if (status) await subject.recordVerified(action.head, status);
       return { verifiedAt: view.now, waiting: undefined, feedback: undefined };
     case "merge":
       return { merge: await mergePull(context, origin.base, action) };
     case "post-summary":
-      // A crash may have come between opening it and linking it.
-      if (round.pull) await tracker.linkPull(issue.key, round.pull);
-      if (status) await publisher.comment("summary", markdownReport({ ...status, ...action.ending }), "progress.md");
-      return;
+      return void (status && (await subject.summarize(status, action.ending)));
     case "close-issue":
-      await tracker.closeIssue(issue.key);
-      note(`Closed ${issue.url}`);
-      return { issue: { ...issue, isOpen: false } };
+      await subject.close?.();
+      return { issue: issue && { ...issue, isOpen: false } };
+    case "forget-branch":
+      return void subject.forgetBranch?.();
     case "eject":
-      await context.claim.renew();
-      return void (await eject(tracker, issue.key));
+      return void (await subject.eject?.());
     case "note":
       return void note(action.text);
   }

@@ -4,12 +4,12 @@ import type { RefUpdate } from "../../forge/remote.ts";
 import { findProgram, withoutForgeToken } from "../../system/environment.ts";
 import { openSupervisor } from "../../system/supervisor.ts";
 import { gitIn } from "../../workspace/git.ts";
-import { type IssueContext, withHooks } from "./context.ts";
+import { type DeliveryContext, withHooks } from "./context.ts";
 
 const TIME_LIMIT_MS = 30 * 60_000;
 
 /** Runs the user's pre-push hook as git would. Under git it would inherit the token, and it often runs the tests. */
-export async function runPrePush(context: IssueContext, { ref, to }: RefUpdate, before?: string): Promise<void> {
+export async function runPrePush(context: DeliveryContext, { ref, to }: RefUpdate, before?: string): Promise<void> {
   const { planPaths, mask, signal } = context;
   const env = withoutForgeToken(context.env);
   const git = gitIn(planPaths.root, env, {});

@@ -1,19 +1,16 @@
 import { spendOf } from "../../core/budget.ts";
 import { PawlError } from "../../core/errors.ts";
 import type { Comment } from "../../core/forge.ts";
-import type { Origin } from "../../core/issue/view.ts";
+import type { IssueOrigin } from "../../core/issue/view.ts";
 import type { State } from "../../core/run/state.ts";
-import type { RefUpdate } from "../../forge/remote.ts";
 import { withinLimit } from "../../forge/text.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { forReading } from "../../plan/markdown/stamps.ts";
 import { readIfPresent } from "../../system/disk.ts";
-import { commitAt } from "../../workspace/repository.ts";
-import { contains, headRef } from "./branch.ts";
 import { isTagged, tagged } from "./comments.ts";
-import type { IssueContext } from "./context.ts";
-import { runPrePush } from "./pre-push.ts";
+import type { IssueContext } from "./issue-context.ts";
+import { headToPush, pushBranch } from "./push.ts";
 import { openQuestions } from "./questions.ts";
 import { recordRef, writeRecord } from "./record.ts";
 import { readIssueState, writeIssueState } from "./state-file.ts";
@@ -21,24 +18,17 @@ import { readIssueState, writeIssueState } from "./state-file.ts";
 const PLAN_NOTICE = "*pawl rewrites this comment as it works. To change the plan, reply instead of editing it.*";
 const SETTLED = "*This question is settled.*";
 
-/** Someone else has pushed to the branch. */
-export class BranchMoved extends PawlError {
-  constructor(branch: string) {
-    super("waiting", `${branch} has new commits on origin. They are merged in when this run ends.`);
-  }
-}
-
 /** Makes the forge show what the ledger says. It keeps no queue: a write that failed is still a difference later. */
 export class Publisher {
   readonly #context: IssueContext;
-  readonly #origin: Origin;
+  readonly #origin: IssueOrigin;
   /** The newest record that may be on origin, where a push can land while its reply is lost. */
-  #sent: Origin["record"];
+  #sent: IssueOrigin["record"];
   #isDue = false;
   #quietUntil = 0;
   #lastError = "";
 
-  constructor(context: IssueContext, origin: Origin) {
+  constructor(context: IssueContext, origin: IssueOrigin) {
     this.#context = context;
     this.#origin = origin;
     this.#sent = origin.record;
@@ -88,12 +78,8 @@ export class Publisher {
 
   /** The branch and the record land together or not at all. */
   async push({ spent }: Pick<State, "spent">, verified = this.#sent?.facts.verified): Promise<void> {
-    const { git, claim, key } = this.#context;
-    const { branch, base, baseTip = "", pushed, record } = this.#origin;
-    const tip = await commitAt(git, headRef(branch));
-    if (!tip)
-      throw new PawlError("waiting", `The branch ${branch} is gone from this clone.`, "Run the same command again.");
-    const head = pushed || !(await contains(git, baseTip, tip)) ? tip : undefined;
+    const { branch, base, pushed, record } = this.#origin;
+    const head = await headToPush(this.#context, this.#origin);
     const next = await writeRecord(
       this.#context,
       { branch, base, head, verified, usd: spent.usd, tokens: spendOf(spent).tokens || undefined },
@@ -101,15 +87,9 @@ export class Publisher {
     );
     if (next === record && head === pushed) return;
 
-    const updates: RefUpdate[] = head === pushed ? [] : [{ ref: headRef(branch), to: tip }];
-    if (updates[0]) await runPrePush(this.#context, updates[0], pushed);
     this.#sent = next;
-    const refusals = await claim.push([...updates, { ref: recordRef(key), to: next.commit }]);
-    if (/\((fetch first|non-fast-forward)\)/.test(refusals[headRef(branch)] ?? "")) throw new BranchMoved(branch);
-    const [refused] = Object.entries(refusals);
-    if (refused)
-      throw new PawlError("waiting", `origin refuses ${refused.join(": ")}`, "Let pawl's account push to it.");
-    Object.assign(this.#origin, { pushed: head, record: next });
+    await pushBranch(this.#context, this.#origin, head, { ref: recordRef(this.#context.key), to: next.commit });
+    this.#origin.record = next;
   }
 
   /** Posts or edits. `file` is where in the record the whole text is, should it be too long. */

@@ -1,11 +1,11 @@
-import type { Issue, Pull } from "../../core/forge.ts";
+import type { Pull } from "../../core/forge.ts";
 import type { CiHistory, Feedback, Origin, Round, Work } from "../../core/issue/view.ts";
 import type { Status } from "../../core/run/status.ts";
-import { inert, withinLimit } from "../../forge/text.ts";
+import { inert } from "../../forge/text.ts";
 import { markdownReport } from "../../report/markdown.ts";
 import { currentState } from "../../runner/start/current-state.ts";
 import { contains, headRef } from "./branch.ts";
-import type { IssueContext } from "./context.ts";
+import type { DeliveryContext } from "./context.ts";
 import { conflictsWith } from "./restack.ts";
 import { uncommittedWork } from "./uncommitted.ts";
 
@@ -14,7 +14,11 @@ const FIND_TRIGGERS = ["grep", "-qwE", "push|pull_request", "HEAD", "--", ".gith
 
 type PullHead = { pull: number; head: string };
 
-export async function readWork(context: IssueContext, { baseTip = "", pushed }: Origin, status: Status): Promise<Work> {
+export async function readWork(
+  context: DeliveryContext,
+  { baseTip = "", pushed }: Origin,
+  status: Status,
+): Promise<Work> {
   const { git, planPaths } = context;
   return {
     root: planPaths.root,
@@ -24,22 +28,23 @@ export async function readWork(context: IssueContext, { baseTip = "", pushed }: 
   };
 }
 
+/** The report as it may stand at the forge, with no secret in it, and no word that closes an issue or mentions anyone. */
+export async function reportOf({ mask }: DeliveryContext, _: Origin, status: Status): Promise<string> {
+  return inert(mask(markdownReport(status)));
+}
+
 export async function openPull(
-  { forge, tracker, mask, note }: IssueContext,
-  issue: Issue,
+  { forge, mask, note }: DeliveryContext,
   { branch, base }: Origin,
-  status: Status,
+  { title, body }: { title: string; body: string },
 ): Promise<Pull> {
-  const report = inert(mask(markdownReport(status)));
-  const body = withinLimit(`${tracker.closingLine(issue)}\n\n${report}`, "The plan is in the issue.");
-  const pull = await forge.openPull({ branch, base, title: inert(issue.title).slice(0, MAX_TITLE), body });
+  const pull = await forge.openPull({ branch, base, title: inert(mask(title)).slice(0, MAX_TITLE), body });
   note(`Opened ${pull.url}`);
-  await tracker.linkPull(issue.key, pull);
   return pull;
 }
 
 export async function readFeedback(
-  { forge, remote }: IssueContext,
+  { forge, remote }: DeliveryContext,
   { pull: number, head }: PullHead,
 ): Promise<Feedback> {
   const pull = await forge.pull(number);
@@ -49,7 +54,7 @@ export async function readFeedback(
   return { pull, isMoved, reviews: await forge.reviews(number), ci: await forge.ci(head) };
 }
 
-export async function readCiHistory({ forge, git }: IssueContext, { baseTip, record }: Origin): Promise<CiHistory> {
+export async function readCiHistory({ forge, git }: DeliveryContext, { baseTip, record }: Origin): Promise<CiHistory> {
   const ranOn = async (commit?: string) => (commit ? (await forge.ci(commit)).state !== "none" : undefined);
   return {
     ranOnVerified: await ranOn(record?.facts.verified),
@@ -58,7 +63,7 @@ export async function readCiHistory({ forge, git }: IssueContext, { baseTip, rec
 }
 
 export async function mergePull(
-  context: IssueContext,
+  context: DeliveryContext,
   base: string,
   { pull, head }: PullHead,
 ): Promise<Round["merge"]> {

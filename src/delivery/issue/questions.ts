@@ -11,7 +11,7 @@ import { digest } from "../../runner/files/pins.ts";
 import { currentState } from "../../runner/start/current-state.ts";
 import type { PlanPaths } from "../../runner/start/plan-paths.ts";
 import { isApproval, repliesTo } from "./comments.ts";
-import type { IssueContext } from "./context.ts";
+import type { IssueContext } from "./issue-context.ts";
 import { markTasks } from "./mark-tasks.ts";
 
 export interface Question {

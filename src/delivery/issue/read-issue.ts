@@ -1,13 +1,13 @@
 import { PawlError } from "../../core/errors.ts";
 import type { Issue } from "../../core/forge.ts";
-import type { Round } from "../../core/issue/view.ts";
+import type { IssueOrigin, Round } from "../../core/issue/view.ts";
 import { type IssueKey, nameOf } from "../../core/issue-key.ts";
 import type { Tracker } from "../../forge/tracker.ts";
-import { commitAt } from "../../workspace/repository.ts";
-import { contains, headRef } from "./branch.ts";
+import { headRef } from "./branch.ts";
 import { branchFor } from "./branch-name.ts";
-import type { IssueContext } from "./context.ts";
+import type { IssueContext } from "./issue-context.ts";
 import type { IssueOptions } from "./options.ts";
+import { readOrigin } from "./read-origin.ts";
 import { fetchRecord, recordRef } from "./record.ts";
 import { readIssueState } from "./state-file.ts";
 
@@ -20,18 +20,15 @@ export async function findIssue(tracker: Tracker, key: IssueKey): Promise<Issue>
 }
 
 /** How the issue stands at the forge. It changes no file. */
-export async function readIssue(context: IssueContext, wanted: Pick<IssueOptions, "base" | "branch">): Promise<Round> {
-  const { forge, tracker, remote, git, key, planPaths } = context;
+export async function readIssue(
+  context: IssueContext,
+  wanted: Pick<IssueOptions, "base" | "branch">,
+): Promise<Round & { issue: Issue; origin: IssueOrigin }> {
+  const { tracker, remote, key, planPaths } = context;
   const issue = await findIssue(tracker, key);
   const listed = await remote.list(recordRef(key), headRef("*"));
   const record = await fetchRecord(context, listed, key);
   const branch = record?.facts.branch ?? readIssueState(planPaths)?.branch ?? wanted.branch ?? branchFor(issue);
-  const pull = await forge.pullFrom(branch);
-  const open = pull?.state === "open" ? pull : undefined;
-  const base = open?.base ?? wanted.base ?? record?.facts.base ?? (await forge.defaultBranch());
-  const tips = await remote.download(listed, headRef(branch), headRef(base));
-  const origin = { branch, base, record, baseTip: tips[headRef(base)], pushed: tips[headRef(branch)] };
-  const tip = origin.pushed ?? (await commitAt(git, headRef(branch)));
-  const holdsClosedPull = pull?.state === "closed" && tip !== null && (await contains(git, tip, pull.head));
-  return { issue, origin, pull, holdsClosedPull };
+  const found = await readOrigin(context, listed, branch, wanted.base ?? record?.facts.base);
+  return { ...found, issue, origin: { ...found.origin, record } };
 }

@@ -1,22 +1,20 @@
-import { PawlError } from "../../core/errors.ts";
-import { goalOf, moveToGoal } from "../../core/issue/reconcile.ts";
-import type { Checkout, Origin } from "../../core/issue/view.ts";
+import type { Checkout, IssueOrigin } from "../../core/issue/view.ts";
 import { nameOf } from "../../core/issue-key.ts";
 import { describe } from "../../core/run/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { tally } from "../../report/attention.ts";
 import { branchOf, commitAt } from "../../workspace/repository.ts";
-import { contains, enterBranch, headRef, mergeIn, resetTo } from "./branch.ts";
-import type { IssueContext } from "./context.ts";
+import { assertBase, contains, enterBranch, followOrigin, headRef } from "./branch.ts";
+import type { IssueContext } from "./issue-context.ts";
+import { clearLeftovers } from "./leftovers.ts";
 import { isRecordAhead, restoreRecord } from "./record.ts";
 import { ignoreFolder } from "./state-file.ts";
-import { clearLeftovers } from "./uncommitted.ts";
 
 /** Brings the working tree, the plan and the ledger into line with origin, which outranks them. */
-export async function reconcile(context: IssueContext, origin: Origin, isFirst: boolean): Promise<Checkout> {
+export async function reconcile(context: IssueContext, origin: IssueOrigin, isFirst: boolean): Promise<Checkout> {
   const { git, planPaths, note } = context;
-  const { branch, base, baseTip, pushed, record } = origin;
-  if (!baseTip) throw new PawlError("usage", `origin has no branch ${base}.`, "Push it, or name another with --base.");
+  const { branch, pushed, record } = origin;
+  const baseTip = assertBase(origin);
   ignoreFolder(planPaths);
   const local = await commitAt(git, headRef(branch));
   const before = fold(readHistory(planPaths).entries);
@@ -24,13 +22,7 @@ export async function reconcile(context: IssueContext, origin: Origin, isFirst: 
 
   if (isOvertaken && (await branchOf(git)) === branch) await clearLeftovers(context, before);
   await enterBranch(context, branch, pushed ?? baseTip);
-  const goal = goalOf(origin, isOvertaken);
-  if (local && goal && local !== goal) {
-    const [isBehind, isAhead] = await Promise.all([contains(git, goal, local), contains(git, local, goal)]);
-    const move = moveToGoal({ isOvertaken, isLastPushed: local === record?.facts.head, isBehind, isAhead });
-    if (move === "reset") await resetTo(context, local, goal);
-    if (move === "merge") await mergeIn(context, branch);
-  }
+  await followOrigin(context, origin, local, isOvertaken);
   if (isOvertaken) await restoreRecord(context, record);
 
   const state = isOvertaken ? fold(readHistory(planPaths).entries) : before;

@@ -13,7 +13,7 @@ import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import type { Git } from "../../workspace/git.ts";
 import { readMessage, readObjects, writeBlob, writeCommit, writeTree } from "../../workspace/objects.ts";
 import { commitAt } from "../../workspace/repository.ts";
-import type { IssueContext } from "./context.ts";
+import type { IssueContext } from "./issue-context.ts";
 
 /** With the branch, these files of the plan's folder are all that another clone needs. */
 const FILES = ["discovery.md", "plan.md", "scratchpad.md", "progress.md"];

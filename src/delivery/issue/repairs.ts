@@ -2,13 +2,13 @@ import type { Ci, Review } from "../../core/forge.ts";
 import type { IssueAction } from "../../core/issue/actions.ts";
 import { clipped, paragraphs } from "../../prompts/text.ts";
 import { postDecision } from "../../runner/decisions/inbox.ts";
-import type { IssueContext } from "./context.ts";
+import type { DeliveryContext } from "./context.ts";
 
 const MAX_COMPLAINT = 12_000;
 
 /** Has the plan's next run add a repair task for what CI or the reviewers said. */
 export function postRepair(
-  { planPaths, mask, note }: IssueContext,
+  { planPaths, mask, note }: DeliveryContext,
   repair: Extract<IssueAction, { type: "repair" }>,
 ): void {
   const { title, complaint } =

@@ -2,7 +2,7 @@ import { PawlError } from "../../core/errors.ts";
 import type { Origin, Round, StorySettings } from "../../core/issue/view.ts";
 import type { Git } from "../../workspace/git.ts";
 import { contains, headRef } from "./branch.ts";
-import type { IssueContext } from "./context.ts";
+import type { DeliveryContext } from "./context.ts";
 
 const TRAILER = "Pawl-Squashed";
 
@@ -12,7 +12,7 @@ const TRAILER = "Pawl-Squashed";
  * A rebase would do too, but only with a forced push.
  */
 export async function restack(
-  { git, remote, claim, note }: IssueContext,
+  { git, remote, claim, note }: DeliveryContext,
   { branch, pushed }: Origin,
   { base, merged }: StorySettings,
 ): Promise<Round["restack"]> {
@@ -47,7 +47,7 @@ const commit = (git: Git, tree: string, parents: string[], input: string) =>
   git.text(["commit-tree", ...parents.flatMap((parent) => ["-p", parent]), tree], { input });
 
 /** The paths at which a commit conflicts with the tip of a branch at origin. */
-export async function conflictsWith({ git, remote }: IssueContext, head: string, base: string): Promise<string[]> {
+export async function conflictsWith({ git, remote }: DeliveryContext, head: string, base: string): Promise<string[]> {
   const tip = (await remote.fetch(headRef(base)))[headRef(base)];
   const result = tip ? await mergeTrees(git, head, tip) : undefined;
   return result && "conflicts" in result ? result.conflicts : [];

@@ -1,58 +1,38 @@
-import type { State } from "../../core/run/state.ts";
+import { pathsLeftOut } from "../../core/issue/left-out.ts";
 import type { Status } from "../../core/run/status.ts";
 import { instanceId } from "../../forge/claim-holder.ts";
 import { readHistory } from "../../ledger/read.ts";
+import { rememberedPlans } from "../../runner/start/locate.ts";
 import type { Git } from "../../workspace/git.ts";
 import { splitFields, within } from "../../workspace/paths.ts";
-import { commitAt } from "../../workspace/repository.ts";
-import { runAsUser } from "./branch.ts";
-import type { IssueContext } from "./context.ts";
+import type { DeliveryContext } from "./context.ts";
 
-/** pawl commits no path of a person's. What was uncommitted here before the work began, and no task touched, is theirs alone. */
-export async function uncommittedWork(context: IssueContext, { withheld, leftOut }: Status): Promise<string[]> {
-  const [before = [], ...later] = userPathsHere(context);
-  const suspects = new Set([...withheld, ...later.flat().filter((path) => !before.includes(path))]);
-  const theirs = (await dirtyPaths(context.git)).filter((path) => suspects.has(path));
-  return [...theirs, ...leftOut.map(({ path, why }) => `${path} (${why})`)];
-}
-
-/** Takes what a run that was overtaken left half done out of the tree, and leaves the user's uncommitted work as it was. */
-export async function clearLeftovers(context: IssueContext, { files, intent, active }: State): Promise<void> {
-  const { git, planPaths, note } = context;
-  if (userPathsHere(context).length === 0) return;
-  const names = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", files.since.commit, files.tree];
-  const changed = new Set(splitFields(await git.bytes(names)));
-  // A step that was open at a crash may have changed any file since the last snapshot.
-  const isWorked = (path: string) => intent !== undefined || changed.has(path);
-  const [isRecord, isUsers, isOwn] = [within([planPaths.folderPath]), within(files.userPaths), within(files.own)];
-  const dirty = new Set(await dirtyPaths(git));
-
-  const spared = [...dirty].filter((path) => !isRecord(path) && (isUsers(path) || isOwn(path) || !isWorked(path)));
-  if (spared.length < dirty.size) {
-    const paths = [".", ...spared.map((path) => `:(exclude,literal)${path}`)];
-    const message = `pawl: unfinished work on issue ${context.key}`;
-    await runAsUser(context, ["stash", "push", "--include-untracked", "-m", message, "--", ...paths], "Clean the tree");
-    note(`Unfinished work of the earlier run is in \`git stash\`, as "${message}".`);
-  }
-
-  const discarded = files.userPaths.filter((path) => !dirty.has(path) && !isOwn(path) && isWorked(path));
-  if (!active?.base || discarded.length === 0 || (await commitAt(git, "HEAD")) !== files.position?.head) return;
-  await git.text(["restore", "--source", active.base, "--", ...discarded.map((path) => `:(literal)${path}`)]);
-  note(`Your uncommitted work in ${discarded.join(", ")}, which that run had discarded, is back.`);
+/** The paths that the checks saw and the branch lacks, where they may be part of the work. */
+export async function uncommittedWork(
+  context: Pick<DeliveryContext, "git" | "planPaths">,
+  status: Status,
+): Promise<string[]> {
+  const { git, planPaths } = context;
+  const plans = [planPaths, ...(await rememberedPlans(planPaths.repository))];
+  const isOfAPlan = within(plans.flatMap(({ planPath, folderPath }) => [planPath, folderPath]));
+  const dirty = (await dirtyPaths(git)).filter((path) => !isOfAPlan(path));
+  return pathsLeftOut(status, userPathsHere(context), dirty);
 }
 
 /** The user's uncommitted paths each time that this clone's tree was read, since the work last came from another. */
-function userPathsHere({ planPaths }: IssueContext): string[][] {
+export function userPathsHere({ planPaths }: Pick<DeliveryContext, "planPaths">): string[][] {
   const { entries } = readHistory(planPaths);
   const seat = instanceId(planPaths.repository);
-  const elsewhere = entries.findLastIndex((entry) => entry.type === "run-started" && entry.data.terms.seat !== seat);
+  const elsewhere = entries.findLastIndex(
+    (entry) => entry.type === "run-started" && (entry.data.terms.seat ?? seat) !== seat,
+  );
   const arrival = entries.findIndex((entry, at) => at > elsewhere && entry.type === "run-started");
   return entries
     .slice(arrival < 0 ? entries.length : arrival)
     .flatMap((entry) => (entry.type === "tree-read" ? [entry.data.userPaths] : []));
 }
 
-async function dirtyPaths(git: Git): Promise<string[]> {
+export async function dirtyPaths(git: Git): Promise<string[]> {
   const lines = await git.bytes(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
   return splitFields(lines).map((line) => line.slice(3));
 }

@@ -1,0 +1,29 @@
+import { count } from "../../core/count.ts";
+import { PawlError } from "../../core/errors.ts";
+import type { Checkout, Origin } from "../../core/issue/view.ts";
+import { updateRef } from "../../workspace/objects.ts";
+import { branchOf, commitAt } from "../../workspace/repository.ts";
+import { contains, enterBranch, followOrigin, headRef } from "../issue/branch.ts";
+import type { DeliveryContext } from "../issue/context.ts";
+
+/** Switches to the plan's branch, which is made at HEAD if it is new, and takes in what others pushed to it. */
+export async function enterPlanBranch(context: DeliveryContext, origin: Origin): Promise<Checkout> {
+  const { git, note } = context;
+  const { branch, base, baseTip, pushed } = origin;
+  const [head, here, local] = await Promise.all([commitAt(git, "HEAD"), branchOf(git), commitAt(git, headRef(branch))]);
+  if (!head) throw new PawlError("usage", "--pr needs a commit to start from.", "Commit something first.");
+  // As when the checks were red at the start, and a person went back to the base to mend them.
+  if (local && !pushed && here === base && (await contains(git, head, local))) {
+    await updateRef(git, headRef(branch), head, local);
+  }
+  await enterBranch(context, branch, pushed ?? head);
+  await followOrigin(context, origin, local, false);
+
+  if (!pushed) {
+    const ahead = Number(await git.text(["rev-list", "--count", `${baseTip}..HEAD`]));
+    const holds = ahead > 0 ? ` It starts with ${count(ahead, "commit")} that origin's ${base} lacks.` : "";
+    note(`The work goes on ${branch}, for a pull request into ${base}.${holds}`);
+  }
+  // The run itself unticks a task whose work is not in the files.
+  return { head: await commitAt(git, "HEAD"), tasks: [], hasLostCommits: false, holdsUncommittedWork: false };
+}
