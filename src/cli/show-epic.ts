@@ -1,5 +1,5 @@
 import { named } from "../core/epic/graph.ts";
-import type { EpicStatus, StoryStatus } from "../core/epic/status.ts";
+import { type EpicStatus, mergedAmong, type StoryStatus } from "../core/epic/status.ts";
 import type { StoryState } from "../core/epic/view.ts";
 import { nameOf } from "../core/issue-key.ts";
 import type { EpicEvent } from "../delivery/epic/options.ts";
@@ -16,6 +16,7 @@ const MARKS: Record<StoryState, [Style, string]> = {
   ejected: ["red", "■"],
   blocked: ["yellow", "!"],
 };
+const CLOSED: [Style, string] = ["dim", "–"];
 
 export function printEpicEvent(event: EpicEvent | { type: "epic-ended"; status: EpicStatus }): void {
   const safe = JSON.parse(JSON.stringify(event), (_, value) => (typeof value === "string" ? plain(value) : value));
@@ -37,12 +38,16 @@ export function showEpicEvent(event: EpicEvent): void {
 function showStories(printer: Printer, { stories }: EpicStatus): void {
   const width = Math.max(...stories.map(({ issue }) => nameOf(issue).length));
   for (const story of stories) {
-    const { issue, title, state } = story;
-    printer.line("  ", MARKS[state], ` ${nameOf(issue).padEnd(width)}  ${title}`, ["dim", `  (${factsOf(story)})`]);
+    const { issue, title, state, isClosed } = story;
+    printer.line("  ", isClosed ? CLOSED : MARKS[state], ` ${nameOf(issue).padEnd(width)}  ${title}`, [
+      "dim",
+      `  (${factsOf(story)})`,
+    ]);
   }
 }
 
-function factsOf({ state, depends, blockedBy, pull, worktree, awaitsApproval }: StoryStatus): string {
+function factsOf({ state, isClosed, depends, blockedBy, pull, worktree, awaitsApproval }: StoryStatus): string {
+  if (isClosed) return "closed";
   if (awaitsApproval) return "awaits approval";
   if (state === "blocked") return `blocked by ${named(blockedBy)}`;
   if (state === "pending" && depends.length > 0) return `after ${named(depends)}`;
@@ -52,18 +57,20 @@ function factsOf({ state, depends, blockedBy, pull, worktree, awaitsApproval }: 
 
 export function showEpicEnding(printer: Printer, status: EpicStatus, resume: string): void {
   const { verdict, reason = "", hints, stories, usd } = status;
-  const merged = stories.filter(({ state }) => state === "merged").length;
+  const merged = mergedAmong(stories);
+  const closed = stories.filter(({ isClosed }) => isClosed).length;
   const style = verdict === "COMPLETED" ? "green" : verdict === "BLOCKED" ? "red" : "yellow";
   printer.line();
   showStories(printer, status);
   const ready = stories.filter(({ state }) => state === "ready").length;
   const figures = [
     `${merged} of ${stories.length} merged`,
+    closed > 0 && `${closed} closed`,
     ready > 0 && `${ready} ready to merge`,
     usd > 0 && dollars(usd),
   ];
   printer.line("\n", [style, verdict], `: ${figures.filter(Boolean).join(", ")}.`);
   printer.line(indented(reason));
   for (const hint of hints) printer.line(["cyan", "hint: "], hint);
-  if (merged < stories.length) printer.line(["dim", "Next: "], resume);
+  if (merged + closed < stories.length) printer.line(["dim", "Next: "], resume);
 }

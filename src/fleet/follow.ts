@@ -109,9 +109,9 @@ export function signalEpic(
 }
 
 function assertFits({ kind, story }: Omit<StoryDecision, "id">, { epic, stories }: EpicStatus): void {
-  const { state, awaitsApproval } = stories.find(({ issue }) => issue === story) ?? {};
+  const { state, isClosed, awaitsApproval } = stories.find(({ issue }) => issue === story) ?? {};
   if (!state) throw new PawlError("usage", `${nameOf(story)} is not a story of epic ${nameOf(epic)}.`);
-  if (state === "merged") throw new PawlError("usage", `${nameOf(story)} is merged.`);
+  if (state === "merged") throw new PawlError("usage", `${nameOf(story)} is ${isClosed ? "closed" : "merged"}.`);
   // One that is in flight may have come to its gate under another instance.
   if (kind === "approve" && !awaitsApproval && state !== "in_flight") {
     throw new PawlError("usage", `${nameOf(story)} is ${state}, and waits at no gate.`);

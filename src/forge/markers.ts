@@ -10,7 +10,7 @@ const id = z.string().regex(new RegExp(`^${KEY_PATTERN}$`), "expected an issue's
 const epic = z.union([z.number(), z.string()]);
 const ids = z.array(id);
 
-/** The five markers of the maverick plugin. `nonce` and the last three fields of `state` are pawl's own. */
+/** The five markers of the maverick plugin. `nonce` and the fields of `state` after `updated_at` are pawl's own. */
 const PAYLOADS = {
   dag: z.object({
     epic,
@@ -25,6 +25,7 @@ const PAYLOADS = {
     max_cost: z.number().positive().optional(),
     tokens: z.record(id, z.number().nonnegative()).optional(),
     max_tokens: z.number().positive().optional(),
+    closed: ids.optional(),
   }),
   claim: z.object({
     instance_id: z.string(),

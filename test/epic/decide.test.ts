@@ -1,10 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { showEpicEnding } from "../../src/cli/show-epic.ts";
 import { isBudgetSpent, storyBudget } from "../../src/core/epic/budget.ts";
 import { decideEpic } from "../../src/core/epic/decide.ts";
 import { descendants, storiesOf } from "../../src/core/epic/graph.ts";
 import { recordOf, stateOf } from "../../src/core/epic/states.ts";
+import { describeEpic } from "../../src/core/epic/status.ts";
 import { isWorktreeObsolete } from "../../src/core/epic/worktrees.ts";
+import { statusChanges } from "../../src/delivery/epic/status-changes.ts";
 
 const pull = (story, state, base) => ({
   branch: `b${story}`,
@@ -61,6 +64,22 @@ describe("starting", () => {
   test("a story that a person closed is not started or is stopped, and frees its dependants", () => {
     const view = epic({ 2: [], 3: [2], 4: [] }, { 2: { isOpen: false }, 4: { isOpen: false } });
     expect(decide(view, { running: [4] })).toMatchObject([{ type: "stop", story: 4 }, { story: 3 }, { type: "wait" }]);
+  });
+
+  test("it is shown as closed, also if it has a pull request, and is worked on again once it is reopened", () => {
+    const graph = { 2: [], 3: [] };
+    const view = epic(graph, { 2: { ...ready(2), isOpen: false }, 3: { ...merged(3), isOpen: false } });
+    const statusOf = (seen, ending) => describeEpic(seen, { title: "", url: "", worktrees: {} }, ending);
+    const status = statusOf(view, decide(view).at(-1));
+    let text = "";
+    const line = (...parts) => (text += `${parts.map((part) => [part].flat().at(-1)).join("")}\n`);
+    showEpicEnding({ line }, status, "pawl epic 1");
+    expect(text).toMatch(/#2 +\(closed\)\n.*#3 +\(merged\)\n/);
+    expect(text).toMatch(/1 of 2 merged, 1 closed\.\n *Every story is merged or closed\.\n$/);
+    const before = statusOf(epic(graph, { 2: ready(2), 3: merged(3) }));
+    expect(statusChanges(status, before)).toMatchObject([{ issue: 2, message: "Closed, with nothing merged." }]);
+
+    expect(starts(epic(graph, {}, { record: view.record }))).toEqual(["2 on main"]);
   });
 
   test("the cost limit counts every story, and outlives the flag", () => {

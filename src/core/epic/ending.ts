@@ -4,7 +4,7 @@ import { baseBranchFor } from "./base-branch.ts";
 import { overEpicBudget } from "./budget.ts";
 import { named, storiesOf } from "./graph.ts";
 import { blockersIn, NEEDS_HUMAN } from "./labels.ts";
-import { stateOf, storiesThatAre, storyIn } from "./states.ts";
+import { isClosedUnmerged, stateOf, storiesThatAre, storyIn } from "./states.ts";
 import type { EpicAction, EpicEnding, EpicRun, EpicView, StoryResult } from "./view.ts";
 
 const RANKS: Ending[] = ["WAITING", "BLOCKED", "INCOMPLETE"];
@@ -39,7 +39,8 @@ export function endingOf(view: EpicView, run: EpicRun): EpicAction {
     return { type: "end", closes: false, verdict: worst.verdict, reason, hints };
   }
   const closes = storiesThatAre(view, "ready").length === 0;
-  const reason = closes ? "Every story is merged." : "Every story is merged, or has a pull request that passed.";
+  const done = storiesOf(view.graph).some((story) => isClosedUnmerged(view, story)) ? "merged or closed" : "merged";
+  const reason = closes ? `Every story is ${done}.` : `Every story is ${done}, or has a pull request that passed.`;
   const hints = closes ? [] : ["After you merge some, the same command retargets those stacked on them."];
   return { type: "end", closes, verdict: "COMPLETED", reason, hints };
 }

@@ -7,10 +7,18 @@ import type { EpicAction, EpicRecord, EpicRun, EpicView, Start, StoryState, Stor
 
 export const storyIn = (view: EpicView, story: IssueKey): StoryView => view.stories[story] as StoryView;
 
+/** Closed with nothing merged. It frees its dependents as a merged story does, so its state is `merged` too. */
+export const isClosedUnmerged = (view: EpicView, story: IssueKey): boolean =>
+  !storyIn(view, story).isOpen && !isMerged(view, story);
+
+const isMerged = (view: EpicView, story: IssueKey) =>
+  storyIn(view, story).pull?.state === "merged" ||
+  (view.record?.stories[story] === "merged" && !view.record.closed?.includes(story));
+
 /** Labels, pull requests and claims outrank the state marker, since people change those and not the marker. */
 export function stateOf(view: EpicView, story: IssueKey): StoryState {
   const { isOpen, labels, pull, claim, verified, branch } = storyIn(view, story);
-  if (!isOpen || pull?.state === "merged" || view.record?.stories[story] === "merged") return "merged";
+  if (!isOpen || isMerged(view, story)) return "merged";
   if (labels.includes(NEEDS_HUMAN)) return "ejected";
   if (blockersIn(labels).length > 0) return "blocked";
   if (claim?.state !== "live" && pull?.state === "open" && verified === pull.head) return "ready";
@@ -88,9 +96,11 @@ export function recordOf(view: EpicView, { maxCost, maxTokens }: Budget = {}, ju
       record.labelled[story] = labelledBefore(view, story);
     }
   }
+  const closed = storiesOf(view.graph).filter((story) => isClosedUnmerged(view, story));
   return {
     ...record,
     ...(maxCost !== undefined && { maxCost }),
     ...(maxTokens !== undefined && { maxTokens, tokens: used }),
+    ...(closed.length > 0 && { closed }),
   };
 }

@@ -3,7 +3,7 @@ import type { Ending } from "../run/events.ts";
 import { spentOn } from "./budget.ts";
 import { inOrder } from "./graph.ts";
 import { blockersIn } from "./labels.ts";
-import { stateOf, storyIn } from "./states.ts";
+import { isClosedUnmerged, stateOf, storyIn } from "./states.ts";
 import type { EpicEnding, EpicRun, EpicView, StoryState } from "./view.ts";
 
 export interface EpicStatus {
@@ -25,6 +25,8 @@ export interface StoryStatus {
   /** Missing in what an older pawl cached. */
   url?: string;
   state: StoryState;
+  /** Its state is `merged`, but a person closed it, and nothing of it was merged. */
+  isClosed?: boolean;
   /** Why its last run stopped short. */
   reason?: string;
   /** Its last run ended waiting for an approval. */
@@ -48,6 +50,7 @@ export function describeEpic(
     const { title, labels, branch, pull, usd, url: own } = storyIn(view, issue);
     return {
       ...{ issue, title, state: stateOf(view, issue), branch, usd },
+      isClosed: isClosedUnmerged(view, issue) || undefined,
       url: own ?? url.replace(/\d+$/, String(issue)),
       reason: results[issue]?.verdict === "COMPLETED" ? undefined : results[issue]?.reason,
       awaitsApproval: results[issue]?.awaitsApproval || undefined,
@@ -60,3 +63,6 @@ export function describeEpic(
   const { verdict = "RUNNING", reason, hints = [] } = ending ?? {};
   return { epic: view.epic, title, url, verdict, reason, hints, usd: spentOn(view).usd, stories };
 }
+
+export const mergedAmong = (stories: StoryStatus[]): number =>
+  stories.filter(({ state, isClosed }) => state === "merged" && !isClosed).length;

@@ -55,6 +55,8 @@ export interface EpicRecord extends Budget {
   spent: Record<IssueKey, number>;
   /** Kept only while there is a limit on them. */
   tokens?: Record<IssueKey, number>;
+  /** Those that are recorded as `merged` only because they were closed. One that is reopened is worked on again. */
+  closed?: IssueKey[];
 }
 
 /** What one run of the epic knows of itself. */

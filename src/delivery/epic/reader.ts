@@ -84,6 +84,7 @@ export class EpicReader {
       maxCost: marker.max_cost,
       maxTokens: marker.max_tokens,
       tokens: marker.tokens,
+      closed: marker.closed?.map(keyOf),
     };
     const refs = await this.connection.remote.list(`${HEADS}*`, "refs/pawl/*");
     const claims = await findClaims(this.connection, refs, storiesOf(graph));
@@ -105,10 +106,11 @@ export class EpicReader {
     return { ...this.epic, stories, record, walking: walking === undefined ? undefined : keyOf(walking) };
   }
 
-  write({ stories, labelled, spent, tokens, maxCost, maxTokens }: EpicRecord): Promise<void> {
+  write({ stories, labelled, closed, spent, tokens, maxCost, maxTokens }: EpicRecord): Promise<void> {
     const { epic } = this.epic;
     return putMarker(this.connection.tracker, epic, "state", {
       ...{ epic, stories, spent, tokens, max_cost: maxCost, max_tokens: maxTokens, updated_at: markerTime(Date.now()) },
+      closed: closed?.map(String),
       labelled: labelled && mapValues(labelled, (keys) => keys.map(String)),
     });
   }

@@ -10,12 +10,12 @@ export function statusChanges(status: EpicStatus, last: EpicStatus | undefined):
     .map((story) => ({ type: "story-changed", issue: story.issue, state: story.state, message: headline(story) }));
 }
 
-function headline({ state, title, pull, blockedBy, worktree }: StoryStatus): string {
+function headline({ state, isClosed, title, pull, blockedBy, worktree }: StoryStatus): string {
   return {
     pending: `Pending: ${title}`,
     in_flight: `In flight: ${title}`,
     ready: `Ready: ${pull?.url}`,
-    merged: pull ? `Merged: ${pull.url}` : "Closed.",
+    merged: isClosed ? "Closed, with nothing merged." : pull ? `Merged: ${pull.url}` : "Merged.",
     ejected: `Ejected to a person.${worktree ? ` Its worktree is kept: ${worktree}` : ""}`,
     blocked: `Blocked by ${named(blockedBy)}.`,
   }[state];

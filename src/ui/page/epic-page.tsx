@@ -1,4 +1,4 @@
-import type { StoryStatus } from "../../core/epic/status.ts";
+import { mergedAmong, type StoryStatus } from "../../core/epic/status.ts";
 import type { StoryState } from "../../core/epic/view.ts";
 import { nameOf } from "../../core/issue-key.ts";
 import { dollars } from "../../report/figures.ts";
@@ -19,6 +19,9 @@ const STORIES: Record<StoryState, { look: MarkKind; name: string }> = {
 };
 
 const AWAITS_APPROVAL = { look: "held", name: "awaits approval" } as const;
+const CLOSED = { look: "skipped", name: "closed" } as const;
+
+const shownAs = ({ state, isClosed }: StoryStatus) => (isClosed ? CLOSED : STORIES[state]);
 
 /** An epic as this clone last saw it. */
 export function EpicPage({ epic }: { epic: EpicSummary }) {
@@ -26,11 +29,11 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
   const [shown, pager, footPager] = usePagination(stories, 50, "stories");
   const those = (wanted: StoryState) => stories.filter(({ state }) => state === wanted);
   const links = new Map(stories.map(({ issue, pull, url }) => [nameOf(issue), linkOf(plans[issue], pull?.url ?? url)]));
-  const nodes = shown.map(({ issue, title, state, depends }) => ({
-    id: nameOf(issue),
-    title,
-    state: STORIES[state].look,
-    depends: depends.map(nameOf),
+  const nodes = shown.map((story) => ({
+    id: nameOf(story.issue),
+    title: story.title,
+    state: shownAs(story).look,
+    depends: story.depends.map(nameOf),
   }));
   useTitle(VERDICTS[verdict].name, title);
   return (
@@ -40,9 +43,9 @@ export function EpicPage({ epic }: { epic: EpicSummary }) {
         <p class="faint links">
           <a {...outwardLink(epic.url)}>Epic {nameOf(epic.epic)}</a>, as this clone last saw it
         </p>
-        <Bar looks={stories.map(({ state }) => STORIES[state].look)} />
+        <Bar looks={stories.map((story) => shownAs(story).look)} />
         <dl class="figures">
-          <Figure name="Merged" value={`${those("merged").length} of ${stories.length}`} note="" />
+          <Figure name="Merged" value={`${mergedAmong(stories)} of ${stories.length}`} note="" />
           <Figure name="Ready" value={String(those("ready").length)} note="to review and merge" />
           <Figure
             name="Needs you"
@@ -82,7 +85,7 @@ const linkOf = (plan?: string, url?: string) => (plan ? { href: linkTo({ plan })
 
 function Row({ story, plan }: { story: StoryStatus; plan?: string }) {
   const { issue, title, url, state, awaitsApproval, reason, blockedBy, pull, usd } = story;
-  const { look, name } = awaitsApproval ? AWAITS_APPROVAL : STORIES[state];
+  const { look, name } = awaitsApproval ? AWAITS_APPROVAL : shownAs(story);
   const why = blockedBy.length > 0 ? `Waits for ${blockedBy.map(nameOf).join(", ")}` : reason;
   return (
     <div class="task">
