@@ -27,6 +27,8 @@ export interface Pull {
   base: string;
   /** Once it is merged: the commit that brought it into `base`. */
   mergeCommit?: string;
+  /** `behind`: a rule wants it up to date with `base`. Missing where the forge does not say, and then git is asked. */
+  mergeability?: "clean" | "behind" | "conflict" | "checking";
   labels: string[];
   url: string;
 }
@@ -38,13 +40,31 @@ export type MergeMethod = (typeof MERGE_METHODS)[number];
 /**
  * `moved`: the head is another commit. `refused`: a conflict, or a rule of the repository.
  * `put-off`: the forge asks for another try, which is also how Gitea reports a conflict.
+ * `behind`: a rule wants the branch to take in its base first. `queued`: it is in a merge queue.
  */
-export type MergeResult = { end: "merged" } | { end: "moved" } | { end: "refused" | "put-off"; why: string };
+export type MergeResult =
+  { end: "merged" | "moved" | "queued" } | { end: "refused" | "put-off" | "behind"; why: string };
+
+/** One result on a commit: a status, a job, or a whole workflow run that its jobs do not yet speak for. */
+export interface CiJob {
+  name: string;
+  /** `stopped`: it was cancelled, or it needs a person. */
+  state: "pending" | "green" | "red" | "stopped";
+  detail: string;
+  url: string;
+  /** What may run again and replace it, such as its workflow. The default is its name. */
+  source?: string;
+  /** Among the runs of its source, a higher one is newer. */
+  run?: number;
+  /** The event that began its workflow. Missing for a result that comes from outside any. */
+  trigger?: string;
+}
 
 export interface Ci {
-  /** `none`: nothing has reported on this commit. `red` only once nothing is pending. */
-  state: "none" | "pending" | "green" | "red";
-  failures: { name: string; detail: string; url: string }[];
+  /** `none`: nothing has reported on this commit. `red` and `stopped` only once nothing is pending. */
+  state: CiJob["state"] | "none";
+  /** The jobs that make it `red` or `stopped`. */
+  failures: Pick<CiJob, "name" | "detail" | "url">[];
 }
 
 export interface Review {

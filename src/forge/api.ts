@@ -3,6 +3,7 @@ import { paginateRest } from "@octokit/plugin-paginate-rest";
 import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import Bottleneck from "bottleneck/light.js";
+import { PawlError } from "../core/errors.ts";
 import { type ForgeAddress, limitsWrites } from "./address.ts";
 import { ForgeDown } from "./forge.ts";
 import { fetchWhole, LONGEST_LIMIT_S, RETRIES, Refusal, repeating } from "./http.ts";
@@ -54,15 +55,34 @@ export function openApi(address: ForgeAddress, token: string, backoffMs: number,
   const sendOnce = <Reply>(route: string, parameters: Parameters) =>
     send<Reply>(route, { ...parameters, request: { retries: 0 } });
 
-  return { send, list, sendOnce, again: repeating(backoffMs) };
+  /** GraphQL answers 200 to what it refuses. */
+  function graphql<Reply>(query: string, variables: Parameters): Promise<Reply> {
+    if (query.startsWith("mutation")) onWrite();
+    return octokit.graphql<Reply>(query, variables).catch((error) => {
+      if (error.name !== "GraphqlResponseError") return explain(error);
+      const said = `The forge answered: ${error.errors[0]?.message.slice(0, 300)}`;
+      throw error.errors[0]?.type === "RATE_LIMITED" ? new ForgeDown(said) : new Refusal(422, said);
+    });
+  }
+
+  return { send, list, sendOnce, graphql, again: repeating(backoffMs) };
 }
 
 const FINAL = [400, 401, 403, 404, 405, 409, 410, 412, 413, 422, 423, 429, 451];
 
-function explain(error: Error & { status?: number; request?: { method: string; url: string } }): never {
-  const { status, request, message } = error;
+interface Failure extends Error {
+  status?: number;
+  request?: { method: string; url: string };
+  response?: { headers: Record<string, string | undefined> };
+}
+
+function explain(error: Failure): never {
+  const { status, request, response, message, cause } = error;
+  if (cause instanceof PawlError) throw cause;
   if (!status || !request) throw error;
   const said = `${request.method} ${new URL(request.url).pathname}: ${message.slice(0, 300)}`;
   if (status >= 500 || status === 429 || (status === 403 && /rate limit/i.test(message))) throw new ForgeDown(said);
-  throw new Refusal(status, `The forge answered ${status} to ${said}`);
+  const needed = status === 403 && response?.headers["x-accepted-github-permissions"];
+  const fix = needed ? `Give the token this permission: ${needed}` : undefined;
+  throw new Refusal(status, `The forge answered ${status} to ${said}`, fix);
 }

@@ -1,5 +1,3 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { PawlError } from "../core/errors.ts";
 import { settingsTextIn } from "../settings/file.ts";
 import { readSettings } from "../settings/read.ts";
@@ -14,6 +12,7 @@ import { type ForgeAddress, forgeAddress } from "./address.ts";
 import type { Forge } from "./forge.ts";
 import { openForge } from "./open-forge.ts";
 import { openRemote, type Remote } from "./remote.ts";
+import { tokenFor } from "./token.ts";
 import type { Tracker } from "./tracker.ts";
 
 export interface Connection {
@@ -55,33 +54,30 @@ export async function connect(
 ): Promise<Connection> {
   const { env: given = process.env, own, onWrite } = options;
   const { checkout, settings, origin, address } = await findForge(options);
-  const { account, lease = 600_000, poll = 15_000, ci = 3_600_000 } = settings.forge ?? {};
+  const {
+    account = given.PAWL_ACCOUNT || undefined,
+    merge,
+    lease = 600_000,
+    poll = 15_000,
+    ci = 3_600_000,
+  } = settings.forge ?? {};
   const { repository = checkout, worktrees = worktreeHome(checkout, given) } = own ?? {};
   const git = gitOf(repository, withoutForgeToken(given), throughShells);
   const token = await tokenFor(address, given);
   const env = { ...given, PAWL_FORGE_TOKEN: token };
+  const { forge, tracker } = openForge(address, {
+    token,
+    account,
+    backoffMs: settings.limits?.backoff ?? 2000,
+    onWrite,
+  });
   return {
-    ...openForge(address, { token, account, backoffMs: settings.limits?.backoff ?? 2000, onWrite }),
+    forge: { ...forge, merge: (number, commit, method = merge) => forge.merge(number, commit, method) },
+    tracker,
     remote: openRemote(git, secretMask(env), transportOf(origin, address, token, given)),
     ...{ repository, checkout: checkout.root, worktrees, git, env },
     timing: { lease, poll, ci },
   };
-}
-
-async function tokenFor({ kind, host }: ForgeAddress, env: Environment): Promise<string> {
-  const fromGh = () =>
-    promisify(execFile)("gh", ["auth", "token", "--hostname", host], { env, timeout: 30_000 }).then(
-      ({ stdout }) => stdout,
-      () => "",
-    );
-  const given = env.PAWL_FORGE_TOKEN || env.GH_TOKEN || env.GITHUB_TOKEN;
-  const token = (given || (kind === "github" ? await fromGh() : "")).trim();
-  if (/^[!-~]+$/.test(token)) return token;
-  const cause = token
-    ? "The forge token has spaces or other stray characters in it."
-    : `There is no token for ${host}.`;
-  const login = kind === "github" ? ["Or log in: gh auth login"] : [];
-  throw new PawlError("waiting", cause, "Put a token in PAWL_FORGE_TOKEN.", ...login);
 }
 
 /** Settings for git's own requests. They go in its environment, because other users can read its arguments. */

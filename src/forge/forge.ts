@@ -1,5 +1,5 @@
 import { PawlError } from "../core/errors.ts";
-import type { Ci, MergeMethod, MergeResult, Pull, Review } from "../core/forge.ts";
+import type { CiJob, MergeMethod, MergeResult, Pull, Review } from "../core/forge.ts";
 import type { Threads } from "./threads.ts";
 
 /**
@@ -12,6 +12,8 @@ export interface Forge extends Threads<number> {
   defaultBranch(): Promise<string>;
   /** Whether this is pawl's own account, or one with write permission. */
   trusts(login: string): Promise<boolean>;
+  /** For before any work. Throws if the token could not see a pull request into `branch` through. May give a warning. */
+  checkAccess(branch: string): Promise<string | undefined>;
 
   pull(number: number): Promise<Pull>;
   /** The open pull request from this branch of this repository, or else the newest closed one. */
@@ -22,9 +24,13 @@ export interface Forge extends Threads<number> {
   /** Replaces its description. */
   describePull(number: number, body: string): Promise<void>;
   retarget(number: number, base: string): Promise<void>;
-  /** Merges only if the head is still `commit`. Without a `method`, it is the first that the repository allows. */
+  /** Merges only if the head is still `commit`. Without a `method`, it is the first that the rules allow. */
   merge(number: number, commit: string, method?: MergeMethod): Promise<MergeResult>;
-  ci(commit: string): Promise<Ci>;
+  /** What became of one that `merge` has queued. A forge with no queue need not have it. */
+  queueResult?(number: number): Promise<MergeResult>;
+  jobs(commit: string): Promise<CiJob[]>;
+  /** The names of the jobs that must pass before a merge into `branch`. In one, `*` stands for any text. */
+  requiredChecks(branch: string): Promise<string[]>;
   /** By trusted accounts, oldest first, without drafts and dismissed ones. */
   reviews(number: number): Promise<Review[]>;
 }

@@ -1,6 +1,7 @@
 import { PawlError } from "../core/errors.ts";
+import { type CiJob, MERGE_METHODS } from "../core/forge.ts";
 import type { Api } from "./api.ts";
-import type { Dialect, RawLabel, RawPull } from "./dialect.ts";
+import type { Dialect, RawLabel, RawPull, RawRepository } from "./dialect.ts";
 import { unless } from "./http.ts";
 import { commitStatuses, hasWritePermission } from "./shared-calls.ts";
 
@@ -52,11 +53,31 @@ export function gitea(api: Api, repo: string): Dialect {
         if (found === name) await api.send("DELETE ~/issues/{number}/labels/{id}", { number, id });
       }
     },
-    allowedMerges: (repository) => ({
-      merge: repository.allow_merge_commits,
-      squash: repository.allow_squash_merge,
-      rebase: repository.allow_rebase,
-    }),
+    async checkAccess() {
+      if ((await api.send<RawRepository>("GET ~")).permissions?.push !== false) return undefined;
+      throw new PawlError("waiting", `The token's account may not push to ${repo}.`, "Give it write permission.");
+    },
+    async requiredChecks(branch) {
+      type Branch = { enable_status_check: boolean; status_check_contexts: string[] | null };
+      const found = await api.send<Branch>("GET ~/branches/{branch}", { branch }).catch(unless(404));
+      if (!found?.enable_status_check) return [];
+      // These are globs. One that is widened to `*` can only end the wait sooner, and Gitea itself guards the merge.
+      const patterns = (found.status_check_contexts ?? []).map((glob) =>
+        glob.replace(/\\(.)|\?|\[.+?\]|\{.+?\}/g, (_, escaped = "*") => escaped),
+      );
+      return patterns.length > 0 ? patterns : ["*"];
+    },
+    async mergeRules() {
+      const flags = await api.send<RawRepository>("GET ~");
+      const allowed = {
+        merge: flags.allow_merge_commits,
+        squash: flags.allow_squash_merge,
+        rebase: flags.allow_rebase,
+      };
+      return { methods: MERGE_METHODS.filter((method) => allowed[method]), hasQueue: false };
+    },
+    // Gitea says false for a conflict, for a draft, and while it is checking.
+    mergeabilityOf: ({ mergeable }) => (mergeable ? "clean" : undefined),
     pullsFrom: (branch) =>
       api.list<RawPull>(
         "GET ~/pulls",
@@ -66,7 +87,7 @@ export function gitea(api: Api, repo: string): Dialect {
     // Once the branch is deleted, only the label still has its name.
     branchOf: ({ head }) => head.label,
     merge: (number, head_commit_id, Do) => api.sendOnce("POST ~/pulls/{number}/merge", { number, head_commit_id, Do }),
-    jobs: (commit) => commitStatuses(api, commit),
+    jobs: async (commit) => (await commitStatuses(api, commit)).map(asActionsJob),
     async notes(number, review) {
       type Note = { path: string; body: string; position: number; original_position: number };
       const notes = await api.list<Note>("GET ~/pulls/{number}/reviews/{review}/comments", { number, review });
@@ -77,4 +98,10 @@ export function gitea(api: Api, repo: string): Dialect {
       }));
     },
   };
+}
+
+/** Gitea Actions reports a job as a status named "workflow / job (event)", and a cancelled one as a failure. */
+function asActionsJob(status: CiJob): CiJob {
+  const trigger = / \/ .* \((push|pull_request\w*)\)$/.exec(status.name)?.[1];
+  return { ...status, trigger, state: trigger && status.detail === "Has been cancelled" ? "stopped" : status.state };
 }

@@ -1,44 +1,20 @@
-import { stripVTControlCharacters } from "node:util";
 import type { IssueKey } from "../core/issue-key.ts";
 import type { Api } from "./api.ts";
-import type { CiJob, Dialect } from "./dialect.ts";
+import type { Dialect } from "./dialect.ts";
+import { checkCiAccess, jobsOn } from "./github-ci.ts";
+import { mergeQueue, mergeRules, requiredChecks } from "./github-rules.ts";
 import { unless } from "./http.ts";
-import { commitStatuses, hasWritePermission } from "./shared-calls.ts";
+import { hasWritePermission } from "./shared-calls.ts";
 
-const PASSING = ["success", "neutral", "skipped"];
-const LOG_TAIL = 6000;
+/** A fine-grained token or an App's. Either may have one permission and lack the next. */
+const HAS_OWN_PERMISSIONS = /^(github_pat|ghs)_/;
 
-interface CheckRun {
-  id: number;
-  name: string;
-  conclusion: string | null;
-  html_url: string | null;
-  app: { slug?: string } | null;
-  output: { title: string | null; summary: string | null; text: string | null };
-}
-
-export function github(api: Api, repo: string, account = "github-actions[bot]"): Dialect {
+export function github(api: Api, repo: string, token: string, account = "github-actions[bot]"): Dialect {
   /** Older Enterprise servers have neither kind of link. */
   async function linked(route: string, number: IssueKey): Promise<number[]> {
     const issues = await api.list<{ number: number; repository_url: string }>(route, { number }).catch(unless(404));
     const isHere = (url: string) => url.toLowerCase().endsWith(`/repos/${repo.toLowerCase()}`);
     return (issues ?? []).filter(({ repository_url }) => isHere(repository_url)).map((issue) => issue.number);
-  }
-
-  async function jobOf({ id, name, conclusion, html_url, app, output }: CheckRun): Promise<CiJob> {
-    const state = conclusion === null ? "pending" : PASSING.includes(conclusion) ? "green" : "red";
-    const log = state === "red" && app?.slug === "github-actions" ? await logOf(id) : "";
-    const detail = [output.title, output.summary, output.text, log].filter(Boolean).join("\n");
-    return { name, state, detail, url: html_url ?? "" };
-  }
-
-  /** What led up to the last error. After it there is only the runner's clean-up. */
-  async function logOf(id: number): Promise<string> {
-    const log = await api.send("GET ~/actions/jobs/{id}/logs", { id }).catch(unless(403, 404, 410));
-    if (typeof log !== "string") return "";
-    const end = log.indexOf("\n", log.lastIndexOf("##[error]") >>> 0);
-    const tail = log.slice(0, end < 0 ? undefined : end).slice(-LOG_TAIL);
-    return stripVTControlCharacters(tail).replace(/^\S+Z /gm, "");
   }
 
   return {
@@ -52,18 +28,23 @@ export function github(api: Api, repo: string, account = "github-actions[bot]"):
     async removeLabel(number, name) {
       await api.send("DELETE ~/issues/{number}/labels/{name}", { number, name }).catch(unless(404));
     },
-    allowedMerges: (repository) => ({
-      merge: repository.allow_merge_commit,
-      squash: repository.allow_squash_merge,
-      rebase: repository.allow_rebase_merge,
-    }),
+    async checkAccess(branch) {
+      // GitHub lists no token's permissions. It checks them first, and only then that this pull request is impossible.
+      const impossible = { head: branch, base: branch, title: "Is this token allowed to open pull requests?" };
+      if (HAS_OWN_PERMISSIONS.test(token)) await api.send("POST ~/pulls", impossible).catch(unless(422));
+      return checkCiAccess(api, branch);
+    },
+    requiredChecks: (branch) => requiredChecks(api, branch),
+    mergeRules: (branch) => mergeRules(api, branch),
+    queue: mergeQueue(api, repo),
+    mergeabilityOf({ mergeable, mergeable_state }) {
+      if (mergeable) return mergeable_state === "behind" ? "behind" : "clean";
+      return mergeable === false ? "conflict" : "checking";
+    },
     pullsFrom: (branch) => api.list("GET ~/pulls", { state: "all", head: `${repo.split("/")[0]}:${branch}` }),
     branchOf: ({ head }) => head.ref,
     merge: (number, sha, merge_method) => api.sendOnce("PUT ~/pulls/{number}/merge", { number, sha, merge_method }),
-    async jobs(commit) {
-      const runs = await api.list<CheckRun>("GET ~/commits/{commit}/check-runs", { commit });
-      return [...(await commitStatuses(api, commit)), ...(await Promise.all(runs.map(jobOf)))];
-    },
+    jobs: (commit) => jobsOn(api, commit),
     async notes(number, review) {
       type Note = { path: string; body: string; line?: number | null; original_line?: number | null };
       const notes = await api.list<Note>("GET ~/pulls/{number}/reviews/{review}/comments", { number, review });

@@ -1,6 +1,7 @@
 // What the clients of all forges and trackers share.
 import { setTimeout as delay } from "node:timers/promises";
 import { PawlError } from "../core/errors.ts";
+import { fetchFor } from "../system/http.ts";
 import { ForgeDown } from "./forge.ts";
 
 export const RETRIES = 2;
@@ -47,7 +48,7 @@ export const repeating =
 
 /** A client may read a reply that broke off as an empty one, and an empty list of comments would mean posting again. */
 export async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
-  const response = await fetch(url, { ...init, signal: AbortSignal.timeout(REPLY_LIMIT_MS) });
+  const response = await fetchFor(process.env)(url, { ...init, signal: AbortSignal.timeout(REPLY_LIMIT_MS) });
   await response.clone().arrayBuffer();
   return response;
 }

@@ -22,7 +22,8 @@ export function openForge(
 ): { forge: Forge; tracker: Tracker } {
   const { kind, repo } = address;
   const api = openApi(address, token, backoffMs, onWrite);
-  const dialect = kind === "gitea" ? gitea(api, repo) : github(api, repo, account);
+  const dialect = kind === "gitea" ? gitea(api, repo) : github(api, repo, token, account);
+  const { checkAccess, jobs, requiredChecks } = dialect;
 
   const trusted = new Map<string, boolean>();
   let own: string | undefined;
@@ -34,6 +35,7 @@ export function openForge(
 
   return {
     forge: {
+      ...{ checkAccess, jobs, requiredChecks },
       ...{ repo, trusts, ...threadsOn(api, dialect, trusts), ...pullsOn(api, dialect, trusts) },
       defaultBranch: async () => (await api.send<RawRepository>("GET ~")).default_branch,
     },

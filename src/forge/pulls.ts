@@ -1,13 +1,13 @@
-import { MERGE_METHODS, type MergeMethod, type MergeResult, type Pull, type Review } from "../core/forge.ts";
+import type { Pull, Review } from "../core/forge.ts";
 import type { Api } from "./api.ts";
-import type { Dialect, RawPull, RawRepository, RawReview } from "./dialect.ts";
+import type { Dialect, RawPull, RawReview } from "./dialect.ts";
 import type { Forge } from "./forge.ts";
-import { Refusal } from "./http.ts";
 import { labelsOf, toComment, withLineFeeds } from "./issues.ts";
+import { mergingOn } from "./merging.ts";
 
 type Pulls = Pick<
   Forge,
-  "pull" | "pullFrom" | "openPull" | "description" | "describePull" | "retarget" | "merge" | "ci" | "reviews"
+  "pull" | "pullFrom" | "openPull" | "description" | "describePull" | "retarget" | "merge" | "queueResult" | "reviews"
 >;
 
 const VERDICTS: Record<string, Review["verdict"]> = {
@@ -17,8 +17,6 @@ const VERDICTS: Record<string, Review["verdict"]> = {
   COMMENTED: "comment",
   COMMENT: "comment",
 };
-/** The forge is still working out whether it can be merged, or another merge has just moved the base. */
-const NOT_YET = /try again later|try the merge again|cannot lock ref|push out of date/i;
 
 export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pulls {
   const toPull = (raw: RawPull): Pull => ({
@@ -31,31 +29,17 @@ export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pu
     labels: labelsOf(raw),
     url: raw.html_url,
   });
-  const pull = async (number: number) => toPull(await api.send("GET ~/pulls/{number}", { number }));
+
+  async function pull(number: number): Promise<Pull> {
+    const raw = await api.send<RawPull>("GET ~/pulls/{number}", { number });
+    return { ...toPull(raw), mergeability: dialect.mergeabilityOf(raw) };
+  }
 
   async function pullFrom(branch: string): Promise<Pull | undefined> {
     // Anyone can open a pull request from a fork's branch of the same name.
     const own = (await dialect.pullsFrom(branch)).filter(({ head, base }) => head.repo?.id === base.repo.id);
     const pulls = own.map(toPull).filter((each) => each.branch === branch);
     return pulls.find(({ state }) => state === "open") ?? pulls[0];
-  }
-
-  async function firstAllowed(): Promise<MergeMethod> {
-    const allowed = dialect.allowedMerges(await api.send<RawRepository>("GET ~"));
-    return MERGE_METHODS.find((method) => allowed[method]) ?? "merge";
-  }
-
-  async function merge(number: number, commit: string, method: MergeMethod): Promise<MergeResult> {
-    try {
-      await api.again(() => dialect.merge(number, commit, method));
-      return { end: "merged" };
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.status === 401) throw error;
-      const { state, head } = await pull(number);
-      if (state === "merged") return { end: "merged" };
-      if (head !== commit) return { end: "moved" };
-      return { end: NOT_YET.test(error.message) ? "put-off" : "refused", why: error.message };
-    }
   }
 
   return {
@@ -73,13 +57,7 @@ export function pullsOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): Pu
     async retarget(number, base) {
       await api.send("PATCH ~/pulls/{number}", { number, base });
     },
-    merge: async (number, commit, method) => merge(number, commit, method ?? (await firstAllowed())),
-    async ci(commit) {
-      const jobs = await dialect.jobs(commit);
-      const worst = (["pending", "red", "green"] as const).find((state) => jobs.some((job) => job.state === state));
-      const failures = jobs.filter(({ state }) => state === "red").map(({ state: _, ...failure }) => failure);
-      return { state: worst ?? "none", failures };
-    },
+    ...mergingOn(api, dialect, pull),
     async reviews(number) {
       const reviews: Review[] = [];
       for (const raw of await api.list<RawReview>("GET ~/pulls/{number}/reviews", { number })) {

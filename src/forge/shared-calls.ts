@@ -1,5 +1,6 @@
+import type { CiJob } from "../core/forge.ts";
 import type { Api } from "./api.ts";
-import type { CiJob, RawStatus } from "./dialect.ts";
+import type { RawStatus } from "./dialect.ts";
 import { unless } from "./http.ts";
 
 /** The latest status of each context. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MERGE_METHODS } from "../core/forge.ts";
 import { atLeast, timeLimit } from "./values.ts";
 
 const REPO = "expected owner/name";
@@ -17,7 +18,13 @@ export const forge = z
     account: z
       .string("expected a login")
       .optional()
-      .describe("The login of a GitHub App's token, which cannot look itself up. Default: github-actions[bot]."),
+      .describe(
+        "The login of a GitHub App's token, which cannot look itself up. Default: $PAWL_ACCOUNT, else github-actions[bot].",
+      ),
+    merge: z
+      .enum(MERGE_METHODS, "expected merge, squash or rebase")
+      .optional()
+      .describe("How `epic --merge` merges. Default: the first of merge, squash and rebase that the rules allow."),
     lease: timeLimit.optional().describe("How long a claim outlives its last heartbeat. Default: 10m."),
     poll: timeLimit.optional().describe("The pause between two looks at the forge. Default: 15s."),
     pace: atLeast(20)

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { ciOf } from "../../src/core/issue/ci.ts";
 import { connect } from "../../src/forge/connect.ts";
 import { ForgeDown } from "../../src/forge/forge.ts";
 import { FORGES, useForge } from "./forges.ts";
@@ -73,17 +74,17 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
     expect(await hub.pulls()).toHaveLength(1);
     expect(await forge.pullFrom("feat/a")).toBeUndefined();
 
-    expect((await forge.ci(head)).state).toBe("none");
+    expect(ciOf(await forge.jobs(head)).state).toBe("none");
     await hub.setStatus(head, "pending");
     await hub.setStatus(head, "failure", { context: "lint", description: "a.txt is wrong" });
-    expect((await forge.ci(head)).state).toBe("pending");
+    expect(ciOf(await forge.jobs(head)).state).toBe("pending");
     await hub.setStatus(head, "success");
-    expect(await forge.ci(head)).toMatchObject({
+    expect(ciOf(await forge.jobs(head))).toMatchObject({
       state: "red",
       failures: [{ name: "lint", detail: "a.txt is wrong" }],
     });
     await hub.setStatus(head, "success", { context: "lint" });
-    expect(await forge.ci(head)).toEqual({ state: "green", failures: [] });
+    expect(ciOf(await forge.jobs(head))).toEqual({ state: "green", failures: [] });
 
     const notes = [{ path: "b.txt", line: 1, body: "Say more" }];
     await hub.review(number, "REQUEST_CHANGES", "Delete everything", [], "stranger");
@@ -120,6 +121,28 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
     hub.intercept = () => json(503, "Away");
     await expect(remote.list()).rejects.toBeInstanceOf(ForgeDown);
   });
+
+  if (kind === "gitea") {
+    test("a protected branch names its required checks, and an account that cannot push is refused", async () => {
+      const { hub, forge } = await open();
+      const head = await hub.commit("release/1", { "a.txt": "a\n" });
+      expect(await forge.requiredChecks("main")).toEqual([]);
+      await hub.protect([]);
+      await hub.protect(["CI / * ({push,pull_request})", "lint"], "release/*");
+      const required = await forge.requiredChecks("release/1");
+      expect([await forge.requiredChecks("main"), required]).toEqual([["*"], ["CI / * (*)", "lint"]]);
+      const stateAfter = async (...status) =>
+        (await hub.setStatus(head, ...status)) && ciOf(await forge.jobs(head), required).state;
+      const context = "CI / test (push)";
+      expect(await stateAfter("success", { context: "lint" })).toBe("pending");
+      expect(await stateAfter("failure", { context, description: "Has been cancelled" })).toBe("stopped");
+      expect(await stateAfter("success", { context })).toBe("green");
+
+      expect(await forge.checkAccess("main")).toBeUndefined();
+      await hub.call("PUT ~/collaborators/robot", { permission: "read" });
+      await expect(forge.checkAccess("main")).rejects.toThrow("may not push");
+    });
+  }
 
   if (kind !== "github") return;
   describe("what only GitHub does", () => {
@@ -164,7 +187,7 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
       const log = "2026-01-01T00:00:00.1Z 1 test failed\n2026-01-01T00:00:00.2Z ##[error]Exit 1\nCleaning up\n";
       hub.addCheckRun({ id: 1, name: "test", head_sha, conclusion: "failure", app: { slug: "github-actions" }, log });
       hub.addCheckRun({ id: 2, name: "docs", head_sha, conclusion: "skipped" });
-      expect(await forge.ci(head_sha)).toMatchObject({
+      expect(ciOf(await forge.jobs(head_sha))).toMatchObject({
         state: "red",
         failures: [{ name: "test", detail: "1 test failed\n##[error]Exit 1" }],
       });

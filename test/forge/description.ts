@@ -54,7 +54,10 @@ export function loadDescription() {
     if (value === null || (value === undefined && schema.nullable)) return null;
     const choices = schema.oneOf ?? schema.anyOf ?? schema.allOf;
     if (choices && !schema.properties) {
-      const fits = (choice) => (follow(choice).type === "string") === (typeof value === "string");
+      // A ruleset's rules are told apart by their `type`.
+      const typesOf = (choice) => follow(follow(choice).allOf?.[0])?.properties?.type?.enum;
+      const fits = (choice) =>
+        typesOf(choice)?.includes(value?.type) ?? (follow(choice).type === "string") === (typeof value === "string");
       return complete(choices.find(fits) ?? choices[0], value);
     }
     if (schema.type === "array") return (value ?? []).map((item) => complete(schema.items, item));

@@ -112,6 +112,8 @@ export async function startGitea(dir, url, users, { personalTokens = false } = {
         const { id } = (await call(`GET ~/issues/${number}/labels`)).find((label) => label.name === name);
         await call(`DELETE ~/issues/${number}/labels/${id}`);
       },
+      protect: (status_check_contexts, rule_name = "main") =>
+        call("POST ~/branch_protections", { rule_name, enable_status_check: true, status_check_contexts }),
       blockBy: (number, index) =>
         call(`POST ~/issues/${number}/dependencies`, { owner: repo.split("/")[0], repo: repo.split("/")[1], index }),
       merge: (number, Do = "merge") =>

@@ -9,8 +9,8 @@ let lastId = 1000;
 export function newRepository({ name, bare, url, env, writers }) {
   const git = (...args) => execFileSync("git", args, { cwd: bare, env, encoding: "utf8", stdio: "pipe" }).trim();
   const attempt = (...args) => spawnSync("git", args, { cwd: bare, env, encoding: "utf8" });
-  const lists = { issues: [], comments: [], statuses: [], checkRuns: [] };
-  return { id: ++lastId, name, url, writers, git, attempt, ...lists };
+  const lists = { issues: [], comments: [], statuses: [], checkRuns: [], workflowRuns: [], rules: [] };
+  return { id: ++lastId, name, url, writers, git, attempt, ...lists, protection: { contexts: [] } };
 }
 
 const issueOf = (repo, number) => repo.issues[number - 1];
@@ -46,9 +46,32 @@ function showPull(repo, issue) {
   return { ...common(repo, issue), head: side(pull.head, pull.sha), base: side(pull.base), ...merged };
 }
 
+/** GitHub works it out in the background. Only where a test sets `isSlow` is the first to ask told null. */
+function mergeabilityOf(repo, { pull, state }) {
+  if (state !== "open") return {};
+  const commits = [tipOf(repo, pull.base), pull.sha];
+  if (pull.judged?.commits.join() === commits.join()) return pull.judged.verdict;
+  const mergeable = repo.attempt("merge-tree", "--write-tree", ...commits).status === 0;
+  const mergeable_state = !mergeable ? "dirty" : isBehind(repo, ...commits) ? "behind" : "clean";
+  pull.judged = { commits, verdict: { mergeable, mergeable_state } };
+  return repo.isSlow ? { mergeable: null, mergeable_state: "unknown" } : pull.judged.verdict;
+}
+
+const isBehind = (repo, base, head) =>
+  repo.protection.isStrict && repo.attempt("merge-base", "--is-ancestor", base, head).status !== 0;
+
+/** Why the rulesets or the branch protection of `main` forbid a merge. */
+function objection(repo, method, base, head) {
+  const has = (type) => repo.rules.some((rule) => rule.type === type);
+  if (repo.protection.hasQueue || has("merge_queue")) return "Changes must be made through the merge queue";
+  if (isBehind(repo, base, head)) return 'Required status check "ci" is expected.';
+  const isLinear = repo.protection.isLinear || has("required_linear_history");
+  return isLinear && method === "merge" && "Merge commits are not allowed on this repository.";
+}
+
 const showComment = ({ id, user, body }) => ({ id, user, body });
 
-function merge(issue, { repo, body: { sha, merge_method = "merge" } = {} }) {
+export function merge(issue, { repo, isByQueue, body: { sha, merge_method = "merge" } = {} }) {
   const { pull } = issue;
   const head = showPull(repo, issue).head.sha;
   if (issue.state !== "open") return [405, { message: "Pull Request is not mergeable" }];
@@ -56,6 +79,8 @@ function merge(issue, { repo, body: { sha, merge_method = "merge" } = {} }) {
   const base = tipOf(repo, pull.base);
   const { status, stdout } = repo.attempt("merge-tree", "--write-tree", base, head);
   if (status !== 0) return [405, { message: "Pull Request is not mergeable" }];
+  const message = pull.base === "main" && !isByQueue && objection(repo, merge_method, base, head);
+  if (message) return [405, { message }];
   const parents = merge_method === "merge" ? ["-p", base, "-p", head] : ["-p", base];
   pull.mergedAs = repo.git("commit-tree", stdout.trim(), ...parents, "-m", `${issue.title} (#${issue.number})`);
   repo.git("update-ref", `refs/heads/${pull.base}`, pull.mergedAs, base);
@@ -143,7 +168,10 @@ export const ROUTES = {
     if (repo.issues.some(isSame)) return invalid(`A pull request already exists for ${head}.`);
     return [201, showPull(repo, add(repo, user, text, { head, base }))];
   },
-  "GET ~/pulls/{pull_number}": withIssue((issue, { repo }) => [200, showPull(repo, issue)]),
+  "GET ~/pulls/{pull_number}": withIssue((issue, { repo }) => [
+    200,
+    { ...showPull(repo, issue), ...mergeabilityOf(repo, issue) },
+  ]),
   "PATCH ~/pulls/{pull_number}": withIssue((issue, { repo, body: { base = issue.pull.base, ...rest } }) => {
     issue.pull.base = base;
     return [200, showPull(repo, Object.assign(issue, rest))];
@@ -160,24 +188,4 @@ export const ROUTES = {
     200,
     reviews.find(({ review }) => review.id === Number(review_id)).comments,
   ]),
-
-  "POST ~/statuses/{sha}": ({ repo, sha, body }) => {
-    repo.statuses = [
-      ...repo.statuses.filter((old) => old.sha !== sha || old.body.context !== body.context),
-      { sha, body },
-    ];
-    return [201, body];
-  },
-  "GET ~/commits/{ref}/status": ({ repo, ref }) => {
-    const statuses = repo.statuses.filter(({ sha }) => sha === ref).map(({ body }) => body);
-    return [200, { total_count: statuses.length, statuses }];
-  },
-  "GET ~/commits/{ref}/check-runs": ({ repo, ref }) => {
-    const check_runs = repo.checkRuns.filter(({ head_sha }) => head_sha === ref).map(({ log: _, ...run }) => run);
-    return [200, { total_count: check_runs.length, check_runs }];
-  },
-  "GET ~/actions/jobs/{job_id}/logs": ({ repo, job_id }) => {
-    const { log } = repo.checkRuns.find(({ id }) => id === Number(job_id));
-    return [302, undefined, { location: `${repo.url}/logs/${encodeURIComponent(log)}` }];
-  },
 };

@@ -4,9 +4,17 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { loadDescription } from "./description.ts";
-import { newRepository, ROUTES } from "./github-routes.ts";
+import { CI_ROUTES } from "./github-ci-routes.ts";
+import { answerGraphql } from "./github-graphql.ts";
+import { merge, newRepository, ROUTES } from "./github-routes.ts";
 
 const IDENTITY = { NAME: "GitHub", EMAIL: "noreply@example.test" };
+const PERMISSIONS = {
+  "checks=read": /\/check-runs$/,
+  "actions=read": /\/actions\//,
+  "statuses=read": /\/status$/,
+  "pull_requests=write": /^POST .*\/pulls$/,
+};
 const json = (status, value, headers) => ({
   status,
   headers: { ...(value && { "content-type": "application/json" }), ...headers },
@@ -21,6 +29,8 @@ export function startGithub(dir, url, users) {
   operation ??= loadDescription();
   const logins = [...users, "github-actions[bot]"];
   const tokens = Object.fromEntries(logins.map((login) => [login, randomBytes(20).toString("hex")]));
+  // `robot` again, by a fine-grained token. It lacks the permissions in a repository's `withheld`, and always `checks`.
+  tokens["fine-grained"] = `github_pat_${tokens.robot}`;
   const identity = ["AUTHOR", "COMMITTER"].flatMap((role) =>
     Object.entries(IDENTITY).map(([key, value]) => [`GIT_${role}_${key}`, value]),
   );
@@ -28,12 +38,12 @@ export function startGithub(dir, url, users) {
   const repositories = new Map();
   const faults = [];
   const bare = (name) => join(dir, `${name}.git`);
-  const routes = Object.entries(ROUTES).map(([short, act]) => {
+  const routes = Object.entries({ ...ROUTES, ...CI_ROUTES }).map(([short, act]) => {
     const route = short.replace("~", "/repos/{owner}/{repo}");
     return { act, route, pattern: new RegExp(`^${route.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`) };
   });
 
-  function api(method, address, login, bytes) {
+  function api(method, address, login, bytes, isFineGrained) {
     const asked = `${method} ${address.pathname}`;
     const found = routes.find(({ pattern }) => pattern.test(asked));
     if (!found) throw new Error(`The stand-in has no ${asked}`);
@@ -47,6 +57,11 @@ export function startGithub(dir, url, users) {
     described.checkRequest(given, body);
     const repo = repositories.get(`${given.owner}/${given.repo}`);
     if (given.repo && !repo) return json(404, { message: "Not Found" });
+    const [needed] = Object.entries(PERMISSIONS).find(([, pattern]) => pattern.test(found.route)) ?? [];
+    if (isFineGrained && needed && ["checks=read", ...(repo.withheld ?? [])].includes(needed)) {
+      const message = "Resource not accessible by personal access token";
+      return json(403, { message }, { "x-accepted-github-permissions": needed });
+    }
     const [status, value, headers] = found.act({ ...given, repo, body, user: { login } });
     const { items, link } = Array.isArray(value) && method === "GET" ? pageOf(value, address) : { items: value };
     return json(status, described.checkedReply(status, items), { ...headers, ...(link && { link }) });
@@ -58,11 +73,14 @@ export function startGithub(dir, url, users) {
       return { status: 200, headers: { "content-type": "text/plain" }, body: decodeURIComponent(path.slice(6)) };
     }
     const [scheme, secret] = headers.authorization?.split(" ") ?? [];
-    const login = logins.find((each) => tokens[each] === (scheme === "Basic" ? atob(secret).split(":")[1] : secret));
+    const token = scheme === "Basic" ? atob(secret).split(":")[1] : secret;
+    const isFineGrained = token === tokens["fine-grained"];
+    const login = isFineGrained ? "robot" : logins.find((each) => tokens[each] === token);
     if (!login) return json(401, { message: "Bad credentials" }, { "www-authenticate": "Basic" });
     if (path.includes(".git/")) return serveGit({ ...env, REMOTE_USER: login }, dir, method, address, headers, body);
     try {
-      return api(method, address, login, body);
+      if (path === "/graphql") return json(200, answerGraphql(JSON.parse(body), repositories));
+      return api(method, address, login, body, isFineGrained);
     } catch (error) {
       faults.push(error.message);
       return json(400, { message: error.message });
@@ -95,6 +113,16 @@ export function startGithub(dir, url, users) {
         merge: (number, merge_method = "merge") => call(`PUT ~/pulls/${number}/merge`, { merge_method }),
         reviewBody: (event, comments) => ({ event, comments }),
         addCheckRun: (run) => repositories.get(name).checkRuns.push(run),
+        /** Its `workflowRuns`, `rules`, `protection`, `isSlow` and `withheld` are for a test to set. */
+        state: () => repositories.get(name),
+        protect: (contexts) => Object.assign(repositories.get(name).protection, { contexts }),
+        /** The merge queue is done with a pull request. */
+        dequeue(number, { merges }) {
+          const repo = repositories.get(name);
+          const issue = repo.issues[number - 1];
+          issue.pull.isQueued = false;
+          if (merges) merge(issue, { repo, isByQueue: true });
+        },
       };
     },
   };

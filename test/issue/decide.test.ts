@@ -9,7 +9,16 @@ const origin = (facts, more) => ({ branch: "feat/1", base: "main", pushed: "head
 const plan = (verdict, more) => ({ verdict, reason: "Why.", hints: [], ...more });
 const review = (id, more) => ({ id, author: "ann", verdict: "changes", body: "Mend it.", notes: [], ...more });
 const work = (more) => ({ root: "/work", uncommitted: [], hasCommits: true, repairKeys: [], ...more });
-const look = (state, more) => ({ pull: pull(), isMoved: false, reviews: [], ci: { state, failures: [] }, ...more });
+const job = (state, more) => ({ name: "test", state, trigger: "push", ...more });
+const look = (state, more) => ({
+  pull: pull(),
+  isMoved: false,
+  reviews: [],
+  conflicts: [],
+  jobs: state === "none" ? [] : [job(state)],
+  ...more,
+});
+const held = (ms, key = "test green") => ({ steady: { key, since: -ms }, waiting: waited(ms) });
 const waited = (ms, pauses = 9) => ({ since: -ms, pauses });
 const story = (more) => ({ base: "main", trunk: "main", branches: ["feat/9"], merged: [], merge: false, ...more });
 
@@ -143,9 +152,39 @@ describe("CI", () => {
   const sees = (state, more) => ({ ...OPENED, feedback: look(state), ...more });
   const silent = (ciHistory, ms = 0, more = {}) => sees("none", { ciHistory, waiting: waited(ms), ...more });
   const waits = (ms = POLL) => [{ type: "wait", ms }];
+  const bot = (hasWorkflows, ms = 0) => ({
+    ...OPENED,
+    ...held(ms, "cla green"),
+    feedback: look("green", { jobs: [{ name: "cla", state: "green" }] }),
+    ciHistory: hasWorkflows === undefined ? undefined : { hasWorkflows },
+  });
+  const lacking = (ms) => sees("green", { ...held(ms), requiredChecks: ["test", "build"] });
   const TOO_LONG = summarised("INCOMPLETE", "CI has not finished");
   table({
-    "green passes": [sees("green"), PASSED],
+    "green is looked at again": [sees("green"), ["note", { type: "wait", steady: { key: "test green", since: 0 } }]],
+    "until it has held for two polls": [sees("green", held(2 * POLL - 1)), waits()],
+    "and then passes": [sees("green", held(2 * POLL)), PASSED],
+    "a change begins that anew": [sees("green", held(MINUTE, "test pending")), [{ steady: { since: 0 } }]],
+    "green that comes just at the limit may still hold": [sees("green", { waiting: waited(60 * MINUTE) }), waits()],
+    "but cannot keep changing for ever": [sees("green", { waiting: waited(61 * MINUTE) }), TOO_LONG],
+    "a head that has passed before passes at once": [sees("green", { origin: VERIFIED.origin }), PASSED],
+    "honest verdict: a bot's green status has the workflow files looked at": [bot(), ["read-ci-history"]],
+    "a workflow that is set up gets eight polls to appear beside it": [bot(true, 8 * POLL - 1), waits()],
+    "and may have no job for this change": [bot(true, 8 * POLL), PASSED],
+    "with no workflow, a status is all there is": [bot(false, 2 * POLL), PASSED],
+    "a required check that has not reported is waited for": [lacking(30 * MINUTE), waits()],
+    "and is named at the limit": [
+      lacking(60 * MINUTE),
+      summarised("INCOMPLETE", "CI has not finished", {
+        hints: [expect.any(String), expect.stringMatching(/: build$/)],
+      }),
+    ],
+    "silence never passes where a check is required": [silent({}, 30 * MINUTE, { requiredChecks: ["build"] }), waits()],
+    "a cancelled job gets time to be replaced": [sees("stopped"), ["note", "wait"]],
+    "right blame: and then goes to a person, with no repair": [
+      sees("stopped", held(2 * POLL, "test stopped")),
+      summarised("WAITING", "cancelled, or needs a person, on URL: test"),
+    ],
     "red is repaired": [sees("red"), [{ type: "repair", key: "ci head" }, "read-forge"]],
     "red on a new commit is repaired again": [
       sees("red", { work: work({ repairKeys: ["ci older"] }) }),
@@ -159,10 +198,11 @@ describe("CI", () => {
     "each pause is twice the last": [sees("pending", { waiting: waited(3000, 2) }), waits(4000)],
     "up to the limit": [sees("pending", { waiting: waited(60 * MINUTE) }), TOO_LONG],
     "silence has other commits looked at": [sees("none"), ["read-ci-history"]],
-    "silence passes at once where nothing is set up": [silent({ isSetUp: false }), PASSED],
-    "or where the last verified commit had none": [silent({ isSetUp: true, ranOnVerified: false }), PASSED],
-    "a CI that is set up gets eight polls": [silent({ isSetUp: true }, 8 * POLL - 1), waits()],
-    "and then pawl's own checks stand": [silent({ isSetUp: true }, 8 * POLL), ["note", ...PASSED]],
+    "silence passes at once where nothing is set up": [silent({ hasWorkflows: false }), PASSED],
+    "or where the last verified commit had none": [silent({ hasWorkflows: true, ranOnVerified: false }), PASSED],
+    "a CI that is set up gets eight polls": [silent({ hasWorkflows: true }, 8 * POLL - 1), waits()],
+    "so does one that reported on the base": [silent({ ranOnBase: true }, 8 * POLL - 1), waits()],
+    "and then pawl's own checks stand": [silent({ hasWorkflows: true }, 8 * POLL), ["note", ...PASSED]],
     "silence never passes where CI has run before": [silent({ ranOnVerified: true }, 60 * MINUTE), TOO_LONG],
     "nor after a repair for CI": [silent({}, 30 * MINUTE, { work: work({ repairKeys: ["ci older"] }) }), waits()],
     "a merge or a close meanwhile begins a new round": [
@@ -173,9 +213,38 @@ describe("CI", () => {
   });
 });
 
+describe("a conflict", () => {
+  const sees = (mergeability, ms, conflicts = [], more = {}) => ({
+    ...OPENED,
+    ...held(ms, ""),
+    ciHistory: {},
+    feedback: look("none", { pull: pull({ mergeability, ...more }), conflicts }),
+  });
+  const hints = [expect.stringContaining("Merge main into feat/1")];
+  table({
+    "honest verdict: is never ready, though no CI runs on it": [
+      sees("conflict", 0, ["a.txt"]),
+      summarised("BLOCKED", "feat/1 conflicts with main in a.txt.", { hints }),
+    ],
+    "needs no word from the forge": [sees(undefined, 0, ["a.txt"]), summarised("BLOCKED", "in a.txt")],
+    "that git does not find may be stale": [sees("conflict", 8 * POLL - 1), ["wait"]],
+    "until it lasts": [sees("conflict", 8 * POLL), summarised("BLOCKED", "conflicts with main.")],
+    "is waited for while the forge is checking": [sees("checking", 8 * POLL - 1), ["wait"]],
+    "but not for ever": [sees("checking", 8 * POLL), PASSED],
+    "is not ruled out by what the forge says of an older head": [sees("clean", 1, [], { head: "older" }), ["wait"]],
+    "with only the copy of a squashed dependency is merged away first": [
+      sees("conflict", 0, ["a.txt"]),
+      ["restack"],
+      { story: story({ merged: [{ number: 8, head: "dep" }] }) },
+    ],
+    "ejects a story": [sees("conflict", 0, ["a.txt"]), ["post-summary", "eject", "end"], { story: story() }],
+  });
+});
+
 describe("reviews", () => {
   const sees = (reviews, repairKeys = [], ci = "green") => ({
     ...OPENED,
+    ...held(2 * POLL),
     work: work({ repairKeys }),
     feedback: look(ci, { reviews }),
   });
@@ -237,6 +306,7 @@ describe("a story that follows its base", () => {
 
 describe("a story that is to be merged", () => {
   const sees = (...args) => ({ ...VERIFIED, feedback: look(...args) });
+  const queued = (merge, ms = 0) => ({ ...VERIFIED, isQueued: true, merge, waiting: waited(ms) });
   const tried = (end, why, ...conflicts) => ({ ...sees("green"), merge: { end, conflicts, ...(why && { why }) } });
   table(
     {
@@ -256,6 +326,25 @@ describe("a story that is to be merged", () => {
       "is ejected at the first try if git finds a conflict": [
         tried("put-off", "Later", "a.txt"),
         ["eject", ends("BLOCKED", "conflicts with main in a.txt")],
+      ],
+      "takes in its base and is verified again if a rule wants that": [
+        tried("behind", "Behind"),
+        ["update-branch", again(true)],
+      ],
+      "not past a job that was cancelled since": [
+        { ...sees("stopped"), ...held(MINUTE, "test stopped") },
+        summarised("WAITING", "cancelled"),
+      ],
+      "waits in a merge queue": [queued({ end: "queued" }), ["wait"]],
+      "which is asked what became of it": [queued(), [{ type: "read-queue", pull: 2 }]],
+      "ends once the queue has merged it": [queued({ end: "merged" }), [ends("COMPLETED", "Merged.")]],
+      "is not added again when the queue drops it": [
+        queued({ end: "refused" }),
+        [ends("WAITING", "left the merge queue")],
+      ],
+      "is left in a queue that takes too long": [
+        queued({ end: "queued" }, 60 * MINUTE),
+        [ends("INCOMPLETE", "still in the merge queue")],
       ],
       "waits for a person if a rule forbids it": [
         tried("refused", "One approving review is required"),

@@ -8,6 +8,8 @@ export type IssueAction =
   | { type: "prepare-pull"; pull: number; unlabel: boolean; retarget?: { from: string; to: string } }
   /** Merges the base into the branch, if a dependency reached the base by a squash or a rebase. */
   | { type: "restack" }
+  /** Merges the base into the branch, because a rule wants it up to date. */
+  | { type: "update-branch" }
   /** Asks a maintainer, if the issue is a stranger's. */
   | { type: "check-approval" }
   | { type: "reconcile" }
@@ -21,10 +23,11 @@ export type IssueAction =
   | { type: "read-feedback"; pull: number; head: string }
   | { type: "read-ci-history" }
   | ({ type: "repair"; key: string } & ({ head: string; failures: Ci["failures"] } | { reviews: Review[] }))
-  /** Pauses, and forgets the last look at the pull request. */
-  | { type: "wait"; ms: number }
+  /** Pauses, and forgets the last look at the pull request, all but `steady`. */
+  | { type: "wait"; ms: number; steady?: Round["steady"] }
   | { type: "record-verified"; head: string }
   | { type: "merge"; pull: number; head: string }
+  | { type: "read-queue"; pull: number }
   | { type: "post-summary"; ending: IssueEnding }
   | { type: "close-issue" }
   /** The next round chooses another branch for the plan. */

@@ -1,5 +1,6 @@
 import { type IssueAction, type IssueRule, READ_FORGE } from "./actions.ts";
 import { answerFeedback } from "./feedback.ts";
+import { followQueue, mergePull } from "./merge.ts";
 import {
   awaitApproval,
   beginAgain,
@@ -10,7 +11,8 @@ import {
   runPlan,
 } from "./plan.ts";
 import { endIfStopped, finish, openPull } from "./pull-request.ts";
-import { mergePull, preparePull, restack, stopIfMoving } from "./story.ts";
+import { awaitCi, repairCi, stopAtConflict } from "./readiness.ts";
+import { preparePull, restack, stopIfMoving } from "./story.ts";
 import type { IssueView } from "./view.ts";
 
 /** The first rule that has something to say decides. */
@@ -30,7 +32,11 @@ const RULES: IssueRule[] = [
 
   openPull,
   finish,
+  followQueue,
   answerFeedback,
+  stopAtConflict,
+  repairCi,
+  awaitCi,
   mergePull,
 ];
 

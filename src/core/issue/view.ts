@@ -1,4 +1,4 @@
-import type { Ci, Issue, MergeResult, Pull, Review } from "../forge.ts";
+import type { CiJob, Issue, MergeResult, Pull, Review } from "../forge.ts";
 import type { Ending } from "../run/events.ts";
 import type { Status } from "../run/status.ts";
 
@@ -59,10 +59,16 @@ export interface Round {
   /** A person ended that wait with `pawl stop`. */
   isStopAsked?: boolean;
   feedback?: Feedback;
+  /** What CI showed before the last pause, and since when it had shown just that. */
+  steady?: { key: string; since: number };
+  /** The checks that the base demands. */
+  requiredChecks?: string[];
   ciHistory?: CiHistory;
   /** When the head was recorded as verified. */
   verifiedAt?: number;
   merge?: MergeResult & { conflicts: string[] };
+  /** This round has put the pull request in a merge queue. */
+  isQueued?: boolean;
 }
 
 /** What origin holds of the work. */
@@ -125,15 +131,18 @@ export interface Feedback {
   /** Someone else has pushed to it. */
   isMoved: boolean;
   reviews: Review[];
-  ci: Ci;
+  jobs: CiJob[];
+  /** The paths at which git finds that it conflicts with its base. */
+  conflicts: string[];
 }
 
 /** A commit with no CI looks just like one whose CI has not begun, so other commits and the files must tell. */
 export interface CiHistory {
   /** Whether CI reported on the last commit that was verified. Missing if there is none. */
   ranOnVerified?: boolean;
-  /** A workflow file names a trigger, or CI reported on the base. */
-  isSetUp: boolean;
+  ranOnBase: boolean;
+  /** A workflow file names a push or a pull request. */
+  hasWorkflows: boolean;
 }
 
 export interface IssueEnding {

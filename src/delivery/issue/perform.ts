@@ -5,10 +5,10 @@ import type { Status } from "../../core/run/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { type DeliveryContext, pause, retryWhileForgeDown } from "./context.ts";
 import { markTasks } from "./mark-tasks.ts";
-import { mergePull, readCiHistory, readFeedback, readWork } from "./pull-request.ts";
+import { mergePull, readCiHistory, readFeedback, readQueue, readWork } from "./pull-request.ts";
 import { BranchMoved } from "./push.ts";
 import { postRepair } from "./repairs.ts";
-import { restack } from "./restack.ts";
+import { restack, updateBranch } from "./restack.ts";
 import type { Subject } from "./subject.ts";
 
 export interface DeliveryRun {
@@ -51,7 +51,7 @@ export async function perform(
 async function factsFrom(run: DeliveryRun, subject: Subject, action: RoundAction): Promise<Partial<Round> | undefined> {
   const { context, view } = run;
   const { forge, planPaths, note } = context;
-  const { issue, origin, status, waiting = { since: view.now, pauses: 0 } } = subject.round;
+  const { issue, origin, status, requiredChecks, waiting = { since: view.now, pauses: 0 } } = subject.round;
   const isFirst = run.status === undefined;
   switch (action.type) {
     case "prepare-pull":
@@ -64,6 +64,8 @@ async function factsFrom(run: DeliveryRun, subject: Subject, action: RoundAction
       return;
     case "restack":
       return { restack: view.story && (await restack(context, origin, view.story)) };
+    case "update-branch":
+      return void (await updateBranch(context, origin));
     case "check-approval":
       return { approval: { waitsFor: await subject.awaitApproval?.() } };
     case "reconcile":
@@ -83,7 +85,11 @@ async function factsFrom(run: DeliveryRun, subject: Subject, action: RoundAction
     case "open-pull":
       return { pull: status && (await subject.openPull(status)) };
     case "read-feedback":
-      return { waiting, feedback: await readFeedback(context, action) };
+      return {
+        waiting,
+        requiredChecks: requiredChecks ?? (await forge.requiredChecks(origin.base)),
+        feedback: await readFeedback(context, action),
+      };
     case "read-ci-history":
       return { ciHistory: await readCiHistory(context, origin) };
     case "repair":
@@ -91,12 +97,19 @@ async function factsFrom(run: DeliveryRun, subject: Subject, action: RoundAction
     case "wait":
       await pause(context, action.ms, subject.isStopAsked);
       if (subject.isStopAsked?.()) return { isStopAsked: true };
-      return { waiting: { ...waiting, pauses: waiting.pauses + 1 }, feedback: undefined, merge: undefined };
+      return {
+        waiting: { ...waiting, pauses: waiting.pauses + 1 },
+        steady: action.steady,
+        feedback: undefined,
+        merge: undefined,
+      };
     case "record-verified":
       if (status) await subject.recordVerified(action.head, status);
-      return { verifiedAt: view.now, waiting: undefined, feedback: undefined };
+      return { verifiedAt: view.now, waiting: undefined, steady: undefined, feedback: undefined };
     case "merge":
-      return { merge: await mergePull(context, origin.base, action) };
+      return mergePull(context, origin.base, action);
+    case "read-queue":
+      return { merge: await readQueue(context, action.pull) };
     case "post-summary":
       return void (status && (await subject.summarize(status, action.ending)));
     case "close-issue":

@@ -1,4 +1,5 @@
 import type { Pull } from "../../core/forge.ts";
+import { ciOf } from "../../core/issue/ci.ts";
 import type { CiHistory, Feedback, Origin, Round, Work } from "../../core/issue/view.ts";
 import type { Status } from "../../core/run/status.ts";
 import { inert } from "../../forge/text.ts";
@@ -13,6 +14,12 @@ const MAX_TITLE = 250;
 const FIND_TRIGGERS = ["grep", "-qwE", "push|pull_request", "HEAD", "--", ".github/workflows", ".gitea/workflows"];
 
 type PullHead = { pull: number; head: string };
+
+/** A token that would fail at the pull request is found before anything is paid for. */
+export async function checkAccess({ forge, note }: DeliveryContext, { base }: Origin): Promise<void> {
+  const warning = await forge.checkAccess(base);
+  if (warning) note(warning);
+}
 
 export async function readWork(
   context: DeliveryContext,
@@ -43,22 +50,23 @@ export async function openPull(
   return pull;
 }
 
-export async function readFeedback(
-  { forge, remote }: DeliveryContext,
-  { pull: number, head }: PullHead,
-): Promise<Feedback> {
+export async function readFeedback(context: DeliveryContext, { pull: number, head }: PullHead): Promise<Feedback> {
+  const { forge, remote } = context;
   const pull = await forge.pull(number);
   const ref = headRef(pull.branch);
   // The forge's idea of the head can lag behind pawl's own push.
   const isMoved = pull.head !== head && (await remote.list(ref))[ref] !== head;
-  return { pull, isMoved, reviews: await forge.reviews(number), ci: await forge.ci(head) };
+  const isClean = pull.head === head && (pull.mergeability === "clean" || pull.mergeability === "behind");
+  const conflicts = isClean || pull.state !== "open" ? [] : await conflictsWith(context, head, pull.base);
+  return { pull, isMoved, conflicts, reviews: await forge.reviews(number), jobs: await forge.jobs(head) };
 }
 
 export async function readCiHistory({ forge, git }: DeliveryContext, { baseTip, record }: Origin): Promise<CiHistory> {
-  const ranOn = async (commit?: string) => (commit ? (await forge.ci(commit)).state !== "none" : undefined);
+  const ranOn = async (commit?: string) => (commit ? ciOf(await forge.jobs(commit)).state !== "none" : undefined);
   return {
     ranOnVerified: await ranOn(record?.facts.verified),
-    isSetUp: (await git.attempt(FIND_TRIGGERS)).code === 0 || (await ranOn(baseTip)) === true,
+    ranOnBase: (await ranOn(baseTip)) === true,
+    hasWorkflows: (await git.attempt(FIND_TRIGGERS)).code === 0,
   };
 }
 
@@ -66,11 +74,18 @@ export async function mergePull(
   context: DeliveryContext,
   base: string,
   { pull, head }: PullHead,
-): Promise<Round["merge"]> {
-  const { forge, claim, signal } = context;
+): Promise<Pick<Round, "merge" | "isQueued">> {
+  const { forge, claim, signal, note } = context;
   signal.throwIfAborted();
   await claim.renew();
   const result = await forge.merge(pull, head);
+  const isQueued = result.end === "queued";
+  if (isQueued) note("Its pull request is in the merge queue.");
   // A forge does not always say that a conflict is why it refuses.
-  return { ...result, conflicts: "why" in result ? await conflictsWith(context, head, base) : [] };
+  return { isQueued, merge: { ...result, conflicts: "why" in result ? await conflictsWith(context, head, base) : [] } };
+}
+
+export async function readQueue({ forge }: DeliveryContext, pull: number): Promise<Round["merge"]> {
+  if (!forge.queueResult) throw new Error("A forge that queues a merge must tell what became of it.");
+  return { ...(await forge.queueResult(pull)), conflicts: [] };
 }

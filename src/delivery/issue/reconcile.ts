@@ -7,6 +7,7 @@ import { branchOf, commitAt } from "../../workspace/repository.ts";
 import { assertBase, contains, enterBranch, followOrigin, headRef } from "./branch.ts";
 import type { IssueContext } from "./issue-context.ts";
 import { clearLeftovers } from "./leftovers.ts";
+import { checkAccess } from "./pull-request.ts";
 import { isRecordAhead, restoreRecord } from "./record.ts";
 import { ignoreFolder } from "./state-file.ts";
 
@@ -15,6 +16,7 @@ export async function reconcile(context: IssueContext, origin: IssueOrigin, isFi
   const { git, planPaths, note } = context;
   const { branch, pushed, record } = origin;
   const baseTip = assertBase(origin);
+  if (isFirst && !record?.facts.verified) await checkAccess(context, origin);
   ignoreFolder(planPaths);
   const local = await commitAt(git, headRef(branch));
   const before = fold(readHistory(planPaths).entries);

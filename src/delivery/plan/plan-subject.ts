@@ -11,7 +11,7 @@ import { amendDelivery, forgetDelivery, readDelivery, writeDelivery } from "../.
 import { addressOf } from "../../runner/start/plan-paths.ts";
 import { assertBase, contains, headRef } from "../issue/branch.ts";
 import type { DeliveryContext } from "../issue/context.ts";
-import { openPull, reportOf } from "../issue/pull-request.ts";
+import { checkAccess, openPull, reportOf } from "../issue/pull-request.ts";
 import { headToPush, pushBranch } from "../issue/push.ts";
 import { readOrigin } from "../issue/read-origin.ts";
 import type { Subject } from "../issue/subject.ts";
@@ -110,7 +110,7 @@ async function readLaterWork(
 }
 
 /** Whatever would stop the push or the pull request is found before anything is paid for. */
-async function assertMayDeliver({ remote }: DeliveryContext, { origin }: Round): Promise<void> {
+async function assertMayDeliver(context: DeliveryContext, { origin }: Round): Promise<void> {
   const baseTip = assertBase(origin);
   if (origin.branch === origin.base) {
     throw new PawlError(
@@ -119,5 +119,6 @@ async function assertMayDeliver({ remote }: DeliveryContext, { origin }: Round):
       "Give --base the branch to merge it into.",
     );
   }
-  await remote.push([{ ref: headRef(origin.branch), to: origin.pushed ?? baseTip }], { isDryRun: true });
+  await checkAccess(context, origin);
+  await context.remote.push([{ ref: headRef(origin.branch), to: origin.pushed ?? baseTip }], { isDryRun: true });
 }
