@@ -4,6 +4,7 @@ import { AFTER_A_WAIT, leftGateRed, needsPerson, nextInQueue } from "../core/que
 import { hasUnfinishedWork } from "../core/run/decisions.ts";
 import { DEADLINE_REACHED } from "../core/run/rules/caller-limits.ts";
 import type { Status } from "../core/run/status.ts";
+import type { PlanDeliveryOptions } from "../delivery/plan/options.ts";
 import { recordDecision } from "../runner/decisions/record-decision.ts";
 import { dropStaleStops, previewPlan, runPlan } from "../runner/run-plan.ts";
 import { currentState, statusAt } from "../runner/start/current-state.ts";
@@ -16,13 +17,13 @@ import { reservePlan } from "../runner/start/reservation.ts";
 import { awaitDecision, takeStops } from "./await-decision.ts";
 import { queueBudget } from "./queue-budget.ts";
 
-export interface QueueOptions extends WorkOptions {
+export interface QueueOptions extends PlanDeliveryOptions {
   /** The plans to run, in order. Default: the one that `plan` or `feature` means. */
   plans?: string[];
   /** Where the runs would end for want of a person, wait for a decision and go on. */
   stay?: boolean;
   /** Runs one plan. */
-  run?(options: WorkOptions): Promise<Status>;
+  run?(options: PlanDeliveryOptions): Promise<Status>;
   /** Waits in place of `awaitDecision`, as to ask at a terminal too. */
   wait?(plans: PlanPaths[]): Promise<PlanPaths[] | undefined>;
 }
@@ -35,8 +36,9 @@ interface Queued {
 
 /** Runs plans one after another in one working tree, and gives the last status of each. */
 export async function runPlans({ plans = [], ...options }: QueueOptions): Promise<Status[]> {
-  const { stay, run = runPlan, signal = new AbortController().signal, until } = options;
+  const { stay, run = runOrDeliver, signal = new AbortController().signal, until } = options;
   const { wait = (waiting) => awaitDecision(waiting, { signal, until }) } = options;
+  assertBaseHasPull(options);
   if (plans.length < 2 && !stay) return [await run({ ...options, plan: plans[0] ?? options.plan })];
 
   const queue = await openQueue(plans.length > 0 ? plans : [options.plan], options);
@@ -45,7 +47,7 @@ export async function runPlans({ plans = [], ...options }: QueueOptions): Promis
   try {
     for (const { planPaths } of queue) releases.push(await reservePlan(planPaths, stay ? "stay" : "queue"));
     for (const { planPaths } of queue) dropStaleStops(planPaths);
-    let due = queue.length > 1 ? nextInQueue(queue, ({ planPaths }) => statusAt(planPaths).verdict) : queue;
+    let due = queue.length > 1 ? nextInQueue(queue, ({ planPaths }) => statusAt(planPaths).verdict, options.pr) : queue;
     while ((await runEach(queue, due, options)) && stay) {
       const waiting = queue.filter(({ status }) => status && needsPerson(status.verdict));
       const decided = waiting.length > 0 ? await wait(pathsOf(queue)) : undefined;
@@ -57,6 +59,15 @@ export async function runPlans({ plans = [], ...options }: QueueOptions): Promis
     for (const release of releases) release();
   }
   return queue.map(({ status, planPaths }) => (queue.length === 1 && status) || latestStatus(planPaths, status));
+}
+
+/** One run of one plan. The forge's code is loaded only for a pull request. */
+export async function runOrDeliver(options: PlanDeliveryOptions): Promise<Status> {
+  return options.pr ? (await import("../delivery/plan/deliver-plan.ts")).deliverPlan(options) : runPlan(options);
+}
+
+export function assertBaseHasPull({ base, pr }: PlanDeliveryOptions): void {
+  if (base !== undefined && !pr) throw new PawlError("usage", "--base is for a pull request.", "Add --pr.");
 }
 
 const pathsOf = (queue: Queued[]) => queue.map(({ planPaths }) => planPaths);
@@ -87,7 +98,7 @@ async function openQueue(names: (string | undefined)[], options: WorkOptions): P
 
 /** False if a person or a limit has ended the whole command. */
 async function runEach(queue: Queued[], due: Queued[], options: QueueOptions): Promise<boolean> {
-  const { run = runPlan, signal, until = Number.POSITIVE_INFINITY } = options;
+  const { run = runOrDeliver, signal, until = Number.POSITIVE_INFINITY } = options;
   const isAlone = queue.length === 1;
   for (const entry of due) {
     const others = queue.filter((other) => other !== entry);

@@ -9,13 +9,14 @@ export const needsPerson = (verdict: Verdict): boolean => verdict === "WAITING" 
 
 /**
  * The plans of a queue that are left to run, in order. One that was cut short goes first, because its work is in the
- * tree. A completed one is not run again: what has changed since is the work of the plans after it.
+ * tree. A completed one is not run again: what has changed since is the work of the plans after it. But with
+ * `hasOwnBranches` it has not changed, and its pull request may have a new review.
  */
-export function nextInQueue<Plan>(plans: Plan[], verdictOf: (plan: Plan) => Verdict): Plan[] {
+export function nextInQueue<Plan>(plans: Plan[], verdictOf: (plan: Plan) => Verdict, hasOwnBranches = false): Plan[] {
   const verdicts = plans.map(verdictOf);
   const first = Math.max(verdicts.indexOf("INTERRUPTED"), 0);
   const left = (from: number, to: number) =>
-    plans.slice(from, to).filter((_, at) => verdicts[from + at] !== "COMPLETED");
+    plans.slice(from, to).filter((_, at) => hasOwnBranches || verdicts[from + at] !== "COMPLETED");
   return [...left(first, plans.length), ...left(0, first)];
 }
 

@@ -1,10 +1,11 @@
 import { join, relative } from "node:path";
 import { awaitDecision } from "../../commands/await-decision.ts";
-import { runPlans } from "../../commands/run-plans.ts";
+import { assertBaseHasPull, runOrDeliver, runPlans } from "../../commands/run-plans.ts";
 import { PawlError } from "../../core/errors.ts";
 import { highestVerdict } from "../../core/queue.ts";
 import { isRequired } from "../../core/run/schedule.ts";
-import { describe } from "../../core/run/status.ts";
+import { describe, type Status } from "../../core/run/status.ts";
+import type { PlanDeliveryOptions } from "../../delivery/plan/options.ts";
 import { toLine } from "../../ledger/entry.ts";
 import { NoBoxesError } from "../../plan/add-boxes.ts";
 import { isPipeline } from "../../plan/document.ts";
@@ -24,7 +25,13 @@ import { showQueue, showTasks } from "../show-status.ts";
 import { canAsk, err, out } from "../terminal.ts";
 import { watchRun } from "../watch-run.ts";
 
-type Flags = WorkOptions & { plans?: string[]; stay?: boolean; detach?: boolean; dryRun?: boolean; json?: boolean };
+type Flags = PlanDeliveryOptions & {
+  plans?: string[];
+  stay?: boolean;
+  detach?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+};
 
 const questions = () => import("../questions.ts");
 
@@ -60,7 +67,8 @@ export async function work({ plans = [], ...flags }: Flags): Promise<void> {
     signal: interrupts.signal,
     onStart: (_, { places }) =>
       noteStart(places.store, namesNoPlan ? join(relative(process.cwd(), root), places.address) : undefined),
-    run: (each) => watchRun(each, flags),
+    onNote: (text) => printer.line(["cyan", text]),
+    run: (each) => (flags.pr ? watchDelivery(each, flags) : watchRun(each, flags)),
     wait(waiting) {
       if (asks) return askAndAwait(waiting, wait, flags.stay ?? false);
       showWaiting(printer);
@@ -71,16 +79,31 @@ export async function work({ plans = [], ...flags }: Flags): Promise<void> {
   process.exitCode = exitCodeFor(highestVerdict(statuses.map(({ verdict }) => verdict)), interrupts);
 }
 
-async function dryRun(options: WorkOptions & Flags): Promise<void> {
-  const { overview, state } = await previewPlan(options);
+/** The events end with the plan's verdict, so one more line tells a program what came of its pull request. */
+async function watchDelivery(options: PlanDeliveryOptions, flags: Flags): Promise<Status> {
+  const status = await watchRun(options, flags, runOrDeliver);
+  const { plan, verdict, reason, delivery } = status;
+  if (flags.json) process.stdout.write(`${toLine({ type: "delivery", plan, verdict, reason, ...delivery })}\n`);
+  return status;
+}
+
+async function dryRun(options: Flags): Promise<void> {
+  assertBaseHasPull(options);
+  const delivery = options.pr
+    ? await (await import("../../delivery/plan/deliver-plan.ts")).previewDelivery(options)
+    : undefined;
+  const { overview, state } = await previewPlan({ ...options, forPull: options.pr });
+  overview.branch = delivery?.branch ?? overview.branch;
   const status = describe(state, false);
   const tasks = status.tasks.filter(
     ({ id, state: now, required }) => now === "pending" && required && !state.run.leftBehind.has(id),
   );
   if (options.json)
     return void process.stdout.write(
-      `${toLine({ type: "dry-run", ...overview, wouldRun: tasks.map(({ id }) => id) })}\n`,
+      `${toLine({ type: "dry-run", ...overview, delivery, wouldRun: tasks.map(({ id }) => id) })}\n`,
     );
+  if (delivery)
+    out.line(["cyan", `The work would go on ${delivery.branch}, for a pull request into ${delivery.base}.`]);
   showOverview(out, overview);
   showTasks(out, { ...status, tasks });
   out.line(`${tasks.length > 0 ? "\n" : "No task would run. "}This was a dry run: nothing ran, and nothing changed.`);

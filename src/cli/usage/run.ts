@@ -2,6 +2,9 @@ import { type Define, number, PLAN, withRunFlags } from "./define.ts";
 
 const runs = () => import("../commands/work.ts");
 const WORKTREE = "run in a worktree on a branch of its own, away from this checkout";
+const PR = "on a branch of its own: push, open a pull request, repair red CI and answer reviews";
+const BASE =
+  "with --pr, the branch to merge into (default: the one you start on if origin has it, or origin's default)";
 
 export function runCommands(command: Define): void {
   withRunFlags(
@@ -10,6 +13,7 @@ export function runCommands(command: Define): void {
       "run or resume a plan",
       "work",
       "work PLAN.md --max-cost 20",
+      "work PLAN.md --pr",
       "work --from P2-T1 --agent codex",
       "work A.md B.md --stay --detach --until 07:00",
     ),
@@ -18,6 +22,8 @@ export function runCommands(command: Define): void {
     .option("--from <id>", "start at this task; a blocked one gets fresh attempts")
     .option("--worktree", WORKTREE)
     .option("--batch <n>", "give up to this many small tasks to one call (default: 1)", number)
+    .option("--pr", PR)
+    .option("--base <branch>", BASE)
     .option("--dry-run", "show what would run, and change nothing")
     .action(async (plans, flags) => (await runs()).work({ ...flags, plans }));
   withRunFlags(
@@ -25,13 +31,15 @@ export function runCommands(command: Define): void {
       "full",
       "take a feature from a sentence to a reviewed branch",
       'full "Add magic-link login"',
-      "full PLAN.md --yes",
+      "full PLAN.md --yes --pr",
     ),
   )
     .argument("<feature...>", "what to build, or an existing plan; the same words resume it")
     .option("--from <id>", "start at this task; a blocked one gets fresh attempts")
     .option("--worktree", WORKTREE)
     .option("--batch <n>", "give up to this many small tasks to one call (default: 1)", number)
+    .option("--pr", PR)
+    .option("--base <branch>", BASE)
     .action(async (words, flags) => (await runs()).work({ ...flags, feature: words.join(" ") }));
   withRunFlags(
     command("team", "run a pipeline of agents that must each write given files", "team review.yaml --jobs 3"),
