@@ -1,5 +1,5 @@
 import { execFile, spawn } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -53,6 +53,9 @@ branches=$(grep ' refs/heads/') || exit 0
 echo "$branches" | "$0.d/gitea"
 `;
 
+/** These hooks only refuse pushes, and each starts Gitea's whole program again. They are off until a test asks. */
+const GUARDS = ["update", "pre-receive"];
+
 const PASSWORD = "test-password-1";
 
 /**
@@ -87,6 +90,7 @@ export async function startGitea(dir, url, users, { personalTokens = false } = {
     tokens[user] = await oauthToken(`http://127.0.0.1:${port}`, { user, password: PASSWORD, token });
   }
 
+  const hooksOf = (repo) => join(dir, "repositories", `${repo}.git/hooks`);
   return {
     api: "/api/v1",
     tokens,
@@ -97,9 +101,8 @@ export async function startGitea(dir, url, users, { personalTokens = false } = {
     ways: (call, repo) => ({
       async create(writers) {
         await call("POST /user/repos", { name: repo.split("/")[1], default_branch: "main" });
-        // These hooks only refuse pushes, and each starts Gitea's whole program again.
-        const hooks = join(dir, "repositories", `${repo}.git/hooks`);
-        for (const hook of ["update", "pre-receive"]) rmSync(join(hooks, hook));
+        const hooks = hooksOf(repo);
+        for (const hook of GUARDS) renameSync(join(hooks, hook), join(hooks, `${hook}.off`));
         writeFiles(hooks, { "post-receive": POST_RECEIVE });
         for (const user of writers) await call(`PUT ~/collaborators/${user}`, { permission: "write" });
       },
@@ -114,6 +117,10 @@ export async function startGitea(dir, url, users, { personalTokens = false } = {
       },
       protect: (status_check_contexts, rule_name = "main") =>
         call("POST ~/branch_protections", { rule_name, enable_status_check: true, status_check_contexts }),
+      /** From now on Gitea judges each push, as it does outside the tests. */
+      guardPushes() {
+        for (const hook of GUARDS) renameSync(join(hooksOf(repo), `${hook}.off`), join(hooksOf(repo), hook));
+      },
       blockBy: (number, index) =>
         call(`POST ~/issues/${number}/dependencies`, { owner: repo.split("/")[0], repo: repo.split("/")[1], index }),
       merge: (number, Do = "merge") =>

@@ -1,8 +1,7 @@
 import type { Status } from "../../core/run/status.ts";
 import { COMMENT_LIMIT, withinLimit } from "../../forge/text.ts";
-import { tagOf } from "../issue/comments.ts";
 
-const [START, END] = [tagOf("report"), tagOf("report-end")];
+const [START, END] = ["<!-- pawl:report -->", "<!-- pawl:report-end -->"];
 const LEAST_ROOM = 1000;
 
 export const titleOf = ({ title, tasks, plan }: Status): string =>
