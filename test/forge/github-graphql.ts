@@ -14,10 +14,12 @@ export function answerGraphql({ query, variables }, repositories) {
   const pullOf = (name, number) => repositories.get(name).issues[number - 1].pull;
   const rootValue = {
     repository: ({ owner, name }) => ({
-      pullRequest: ({ number }) => ({
-        id: `${owner}/${name}#${number}`,
-        isInMergeQueue: pullOf(`${owner}/${name}`, number).isQueued === true,
-      }),
+      pullRequest({ number }) {
+        const [repo, id] = [`${owner}/${name}`, `${owner}/${name}#${number}`];
+        // A test's chance to move the queue on.
+        if (pullOf(repo, number).isQueued) repositories.get(repo).whileQueued?.();
+        return { id, isInMergeQueue: pullOf(repo, number).isQueued === true };
+      },
     }),
     enqueuePullRequest({ input: { pullRequestId, expectedHeadOid } }) {
       const pull = pullOf(...pullRequestId.split("#"));

@@ -11,7 +11,7 @@ import {
   runPlan,
 } from "./plan.ts";
 import { endIfStopped, finish, openPull } from "./pull-request.ts";
-import { awaitCi, repairCi, stopAtConflict } from "./readiness.ts";
+import { awaitCi, handOverStoppedCi, recordVerified, repairCi, stopAtConflict } from "./readiness.ts";
 import { preparePull, restack, stopIfMoving } from "./story.ts";
 import type { IssueView } from "./view.ts";
 
@@ -37,6 +37,8 @@ const RULES: IssueRule[] = [
   stopAtConflict,
   repairCi,
   awaitCi,
+  handOverStoppedCi,
+  recordVerified,
   mergePull,
 ];
 

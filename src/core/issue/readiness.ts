@@ -2,7 +2,7 @@
 import { endingOf, endWithSummary, type IssueAction, type IssueRule, READ_FORGE } from "./actions.ts";
 import { ciOf, jobsThatCount, missingChecks } from "./ci.ts";
 import { readyEnding } from "./pull-request.ts";
-import type { CiHistory, Feedback, IssueEnding, IssueView, Round } from "./view.ts";
+import type { Feedback, IssueEnding, IssueView, Round } from "./view.ts";
 import { nextWait, waitedIn } from "./waiting.ts";
 
 /** How many polls a result must last. One job may end before the next is listed. */
@@ -37,44 +37,63 @@ export const repairCi: IssueRule = ({ origin: { pushed: head }, work, feedback, 
   return endWithSummary(endingOf("BLOCKED", reason, "Push a fix, or run CI again."));
 };
 
-/** Has nothing to say once the head is recorded as verified, and the latest look agrees. */
+/** Has nothing to say once CI has a result that has lasted, or is known to be absent. */
 export const awaitCi: IssueRule = (round, view) => {
-  const { origin, feedback, requiredChecks = [], ciHistory } = round;
-  const head = origin.pushed;
-  if (!head || !feedback) return undefined;
-  const { state, failures } = ciOf(feedback.jobs, requiredChecks);
-  const isStatusesOnly = !jobsThatCount(feedback.jobs, requiredChecks).some(({ trigger }) => trigger);
-  const needsHistory = state === "none" || (state === "green" && isStatusesOnly && !hasPassedBefore(round));
-  if (needsHistory && !ciHistory && round.verifiedAt === undefined) return [{ type: "read-ci-history" }];
+  const { origin, feedback, requiredChecks = [] } = round;
+  if (!origin.pushed || !feedback) return undefined;
+  const { state } = ciOf(feedback.jobs, requiredChecks);
+  const isSilent = state === "none" && round.verifiedAt === undefined;
+  if ((isSilent || mayBeOnlyBots(round, feedback)) && !round.ciHistory) return [{ type: "read-ci-history" }];
 
   const waited = waitedIn(round, view);
-  const grace = state === "none" && round.verifiedAt === undefined ? silenceFor(round, view) : 0;
-  const isAwaited = state === "pending" || (grace > 0 && (waited < grace || grace >= view.timing.ci));
-  const hold = holdFor(round, feedback, view, needsHistory && state === "green" ? ciHistory : undefined);
-  if (isAwaited || heldFor(round, feedback, view) < hold) {
-    if (waited >= view.timing.ci + (isAwaited ? 0 : hold)) return endWithSummary(unfinished(feedback, requiredChecks));
-    const wait = { ...nextWait(round, view), steady: steadyOf(round, feedback, view) };
-    return round.waiting?.pauses ? [wait] : [{ type: "note", text: `Waiting for CI on ${head.slice(0, 7)}.` }, wait];
-  }
-  if (state === "stopped") {
-    const reason = `CI was cancelled, or needs a person, on ${feedback.pull.url}: ${listed(failures.map(({ name }) => name))}`;
-    return endWithSummary(endingOf("WAITING", reason, "Approve it or run it again. Then run the same command."));
-  }
-  if (round.verifiedAt !== undefined) return undefined;
-  const passed: IssueAction[] = [
-    { type: "record-verified", head },
-    { type: "post-summary", ending: readyEnding(feedback.pull) },
-  ];
-  return grace > 0 ? [{ type: "note", text: "No CI has reported, so pawl's own checks stand." }, ...passed] : passed;
+  const isRunning = state === "pending" || (isSilent && mayYetReport(round, view));
+  const hold = isRunning ? 0 : holdFor(round, feedback, view);
+  if (!isRunning && heldFor(round, feedback, view) >= hold) return undefined;
+  if (waited >= view.timing.ci + hold) return endWithSummary(unfinished(feedback, requiredChecks));
+  const wait = { ...nextWait(round, view), steady: steadyOf(round, feedback, view) };
+  const text = `Waiting for CI on ${origin.pushed.slice(0, 7)}.`;
+  return round.waiting?.pauses ? [wait] : [{ type: "note", text }, wait];
 };
 
-/** How long this look must stay the same. `history` is given if all that is green came from outside any workflow. */
-function holdFor(round: Round, { pull, jobs }: Feedback, view: IssueView, history?: CiHistory): number {
-  const isUnsure = pull.head !== round.origin.pushed || ["checking", "conflict"].includes(pull.mergeability ?? "");
-  if (isUnsure || history?.hasWorkflows) return graceIn(view);
-  const { state } = ciOf(jobs, round.requiredChecks);
+/** No change to the code can mend these, so no agent is asked to. */
+export const handOverStoppedCi: IssueRule = ({ feedback, requiredChecks }) => {
+  const { state, failures } = ciOf(feedback?.jobs ?? [], requiredChecks);
+  if (!feedback || state !== "stopped") return undefined;
+  const reason = `CI was cancelled, or needs a person, on ${feedback.pull.url}: ${listed(failures.map(({ name }) => name))}`;
+  return endWithSummary(endingOf("WAITING", reason, "Approve it or run it again. Then run the same command."));
+};
+
+export const recordVerified: IssueRule = (round, view) => {
+  const { origin, feedback, requiredChecks, verifiedAt } = round;
+  if (!origin.pushed || !feedback || verifiedAt !== undefined) return undefined;
+  const passed: IssueAction[] = [
+    { type: "record-verified", head: origin.pushed },
+    { type: "post-summary", ending: readyEnding(feedback.pull) },
+  ];
+  const wasExpected = ciOf(feedback.jobs, requiredChecks).state === "none" && silenceFor(round, view) > 0;
+  return wasExpected ? [{ type: "note", text: "No CI has reported, so pawl's own checks stand." }, ...passed] : passed;
+};
+
+/** All is green, and none of it came from a workflow. A bot that checks a licence agreement answers at once. */
+function mayBeOnlyBots(round: Round, { jobs }: Feedback): boolean {
+  const { requiredChecks = [] } = round;
+  const hasWorkflow = jobsThatCount(jobs, requiredChecks).some(({ trigger }) => trigger);
+  return !hasWorkflow && ciOf(jobs, requiredChecks).state === "green" && !hasPassedBefore(round);
+}
+
+/** How long this look must stay the same. */
+function holdFor(round: Round, feedback: Feedback, view: IssueView): number {
+  const { head, mergeability } = feedback.pull;
+  const isUnsure = head !== round.origin.pushed || mergeability === "checking" || mergeability === "conflict";
+  if (isUnsure || (round.ciHistory?.hasWorkflows && mayBeOnlyBots(round, feedback))) return graceIn(view);
+  const { state } = ciOf(feedback.jobs, round.requiredChecks);
   if (state === "none" || (state === "green" && hasPassedBefore(round))) return 0;
   return Math.min(HOLD_POLLS * view.timing.poll, LONGEST_HOLD_MS);
+}
+
+function mayYetReport(round: Round, view: IssueView): boolean {
+  const silence = silenceFor(round, view);
+  return silence >= view.timing.ci || waitedIn(round, view) < silence;
 }
 
 /** How long silence lasts before it means that there is no CI. Where CI has run on this branch, it never does. */
