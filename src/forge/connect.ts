@@ -65,7 +65,7 @@ export async function connect(
   const git = gitOf(repository, withoutForgeToken(given), throughShells);
   const token = await tokenFor(address, given);
   const env = { ...given, PAWL_FORGE_TOKEN: token };
-  const { forge, tracker } = openForge(address, {
+  const { forge, tracker } = await openForge(address, {
     token,
     account,
     backoffMs: settings.limits?.backoff ?? 2000,
@@ -81,7 +81,7 @@ export async function connect(
 }
 
 /** Settings for git's own requests. They go in its environment, because other users can read its arguments. */
-function transportOf(origin: string, { host }: ForgeAddress, token: string, env: Environment): Environment {
+function transportOf(origin: string, { kind, host }: ForgeAddress, token: string, env: Environment): Environment {
   const config = [
     ["http.lowSpeedLimit", "1"],
     ["http.lowSpeedTime", "60"],
@@ -89,7 +89,8 @@ function transportOf(origin: string, { host }: ForgeAddress, token: string, env:
   if (/^https?:/.test(origin) && URL.canParse(origin) && new URL(origin).host === host) {
     // The empty value drops any header that is set already, as by actions/checkout.
     const key = `http.${origin}.extraHeader`;
-    config.push([key, ""], [key, `Authorization: Basic ${btoa(`x-access-token:${token}`)}`]);
+    const user = kind === "gitlab" ? "oauth2" : "x-access-token";
+    config.push([key, ""], [key, `Authorization: Basic ${btoa(`${user}:${token}`)}`]);
   }
   const first = Number(env.GIT_CONFIG_COUNT ?? 0);
   return Object.fromEntries([

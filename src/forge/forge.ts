@@ -7,7 +7,7 @@ import type { Threads } from "./threads.ts";
  * Every write is safe to repeat, also after its reply was lost.
  */
 export interface Forge extends Threads<number> {
-  /** As `owner/name`. */
+  /** As `owner/name`. On GitLab, subgroups may stand between the two. */
   readonly repo: string;
   defaultBranch(): Promise<string>;
   /** Whether this is pawl's own account, or one with write permission. */
@@ -33,6 +33,14 @@ export interface Forge extends Threads<number> {
   requiredChecks(branch: string): Promise<string[]>;
   /** By trusted accounts, oldest first, without drafts and dismissed ones. */
   reviews(number: number): Promise<Review[]>;
+}
+
+export interface Access {
+  token: string;
+  account?: string;
+  backoffMs: number;
+  /** Called for each request that is no read. */
+  onWrite?(): void;
 }
 
 /** The forge cannot be reached, or is failing or limiting. The same call may work later. */

@@ -1,26 +1,17 @@
 import type { ForgeAddress } from "./address.ts";
 import { openApi } from "./api.ts";
 import type { RawRepository } from "./dialect.ts";
-import type { Forge } from "./forge.ts";
+import type { Access, Forge } from "./forge.ts";
 import { gitea } from "./gitea.ts";
 import { github } from "./github.ts";
 import { issuesOn, threadsOn } from "./issues.ts";
 import { pullsOn } from "./pulls.ts";
 import type { Tracker } from "./tracker.ts";
 
-export interface Access {
-  token: string;
-  account?: string;
-  backoffMs: number;
-  /** Called for each request that is no read. */
-  onWrite?(): void;
-}
-
-export function openForge(
-  address: ForgeAddress,
-  { token, account, backoffMs, onWrite }: Access,
-): { forge: Forge; tracker: Tracker } {
+export async function openForge(address: ForgeAddress, access: Access): Promise<{ forge: Forge; tracker: Tracker }> {
   const { kind, repo } = address;
+  if (kind === "gitlab") return (await import("./gitlab/open.ts")).openGitlab(address, access);
+  const { token, account, backoffMs, onWrite } = access;
   const api = openApi(address, token, backoffMs, onWrite);
   const dialect = kind === "gitea" ? gitea(api, repo) : github(api, repo, token, account);
   const { checkAccess, jobs, requiredChecks } = dialect;

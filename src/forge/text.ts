@@ -2,7 +2,11 @@
 export const COMMENT_LIMIT = 65_536;
 
 /** Invisible, and it ends a match. Unlike a backslash or an entity, it works the same inside and outside code. */
-const BREAK = "\u2060";
+export const BREAK = "\u2060";
+
+/** The words by which any of the forges closes an issue, split where the break goes. */
+const CLOSING = /\b(?:[Cc]los|[Ff]i|[Rr]esol|[Rr]eop|[Ii]mplem)/.source;
+const ENDING = /(?:[xv]?(?:e[sd]?|ing)|x|ent?(?:s|ed|ing)?)\b[\s:*_`[(<]{0,40}(?:issues? {1,40})?/.source;
 
 const LIVE = [
   /@(?=\w)/g,
@@ -11,7 +15,9 @@ const LIVE = [
   // An entity would turn back into the character that it spells.
   /&(?=#|commat;|num;)/gi,
   // A closing word needs a reference after it, with nothing but markup between.
-  /\b(?:clos|fi|resol|reop)(?=(?:e[sd]?|x(?:e[sd])?|ve[sd]?|en(?:s|ed)?)\b[\s:*_`[(<]{0,40}(?:[\w.-]{0,100}\/?[\w.-]{0,100}[#!]\d|gh-\d|https?:))/gi,
+  new RegExp(`${CLOSING}(?=${ENDING}(?:[\\w./-]{0,200}[#!]\\d|g[hl]-\\d|issue:|https?:))`, "gi"),
+  // GitLab also closes an issue in Jira. Only capitals tell its key from a word such as utf-8.
+  new RegExp(`${CLOSING}(?=${ENDING}[A-Z][A-Z\\d_]{1,30}-\\d)`, "g"),
 ];
 
 /** Text from an agent or an issue, made unable to forge a marker, mention people or close issues. */

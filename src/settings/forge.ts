@@ -6,14 +6,14 @@ const REPO = "expected owner/name";
 
 export const forge = z
   .strictObject({
-    kind: z.enum(["github", "gitea"], "expected github or gitea").optional(),
+    kind: z.enum(["github", "gitlab", "gitea"], "expected github, gitlab or gitea").optional(),
     url: z
       .url({ protocol: /^https?$/, error: "expected a URL that starts with https:// or http://" })
       .optional()
-      .describe("GitHub's API, or the root of a Gitea server."),
+      .describe("GitHub's API, or the root of a GitLab or Gitea server."),
     repo: z
       .string(REPO)
-      .regex(/^[\w.-]+\/[\w.-]+$/, REPO)
+      .regex(/^[\w.-]+(\/[\w.-]+)+$/, REPO)
       .optional(),
     account: z
       .string("expected a login")

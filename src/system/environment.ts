@@ -6,6 +6,7 @@ import type { Environment } from "./supervisor-types.ts";
 const FORGE_TOKENS = [
   ...["PAWL_FORGE_TOKEN", "PAWL_TRACKER_TOKEN"],
   ...["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"],
+  ...["GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN"],
 ];
 /** Where `spawn` looks when there is no PATH. */
 const DEFAULT_PATH = "/usr/bin:/bin";

@@ -64,6 +64,15 @@ test("an issue of another repository is refused, and never read as this one's", 
   expect(() => deps("Depends on https://github.com/acme/site/issues/4")).toThrow("#2 names an issue of another");
 });
 
+test("GitLab's links and subgroups are read", () => {
+  const inSubgroup = (text) => dependenciesIn(`Depends on ${text}`, "acme/web/shop", "#2");
+  const project = "https://git.example.test/gitlab/acme/web/shop";
+  expect(inSubgroup(`${project}/-/issues/3, ${project}/-/work_items/4, acme/web/shop#5`)).toEqual([3, 4, 5]);
+  expect(() => inSubgroup("acme/app/shop#5")).toThrow("another repository");
+  expect(() => inSubgroup("https://gitlab.com/acme/app/shop/-/issues/3")).toThrow("another repository");
+  expect(stories("- [ ] #2", "- [ ] Rewrite docs/api/cart.md#3")).toEqual({ 2: [] });
+});
+
 test("a cycle and an unknown story are named", () => {
   expect(() => assertValidGraph({ 2: [3], 3: [4], 4: [5], 5: [3], 6: [] }, "")).toThrow("cycle: #3 → #4 → #5 → #3.");
   expect(() => assertValidGraph({ 2: [2] }, "")).toThrow("cycle: #2 → #2.");

@@ -12,6 +12,7 @@ import { DESCRIPTION } from "./description.ts";
 import { serve, writeOf } from "./front.ts";
 import { GITEA, startGitea } from "./gitea.ts";
 import { startGithub } from "./github.ts";
+import { GITLAB_LAYOUT, startGitlab } from "./gitlab/server.ts";
 
 /** For `describe.each(FORGES)`. A forge that is not installed is left out, with a message. */
 export const FORGES = [lacks(DESCRIPTION) ? [] : "github", lacks(GITEA) ? [] : "gitea"].flat();
@@ -22,7 +23,7 @@ export const IS_FULL = Boolean(process.env.PAWL_TEST_FULL);
 /** For what git decides, or pawl itself from replies that the contract tests check on every forge. */
 export const ONE_FORGE = IS_FULL ? FORGES : FORGES.slice(0, 1);
 
-const START = { github: startGithub, gitea: startGitea };
+const START = { github: startGithub, gitea: startGitea, gitlab: startGitlab };
 /** The owner, pawl's account, which has write permission, and someone with none. */
 const USERS = ["owner", "robot", "stranger"];
 
@@ -35,12 +36,13 @@ const LIFECYCLE = {
 /** One server for the tests of a `describe`. Each test makes its own repository with the function that this gives. */
 export function useForge(kind, options) {
   const hubs = new Map();
+  const { path, group } = kind === "gitlab" ? GITLAB_LAYOUT : { path: "", group: "" };
   let dir, server, front, direct;
   beforeAll(async () => {
     dir = realpathSync(mkdtempSync(join(tmpdir(), "pawl-forge-")));
     // pawl comes in by the front, where a test can watch and meddle. People come in directly.
     front = await serve((request) => {
-      const hub = hubs.get(/\/(owner\/r\d+)/.exec(request.url)?.[1]);
+      const hub = hubs.get(group + /\/(owner\/r\d+)/.exec(request.url.replaceAll("%2F", "/"))?.[1]);
       const write = writeOf(request);
       if (write) hub?.writes.push(write);
       const pass = () => server.answer(request);
@@ -56,19 +58,23 @@ export function useForge(kind, options) {
   });
 
   return async function newHub({ files = {}, settings = {} } = {}) {
-    const repo = `owner/r${hubs.size + 1}`;
-    const hub = openHub(server, direct.url, repo);
+    const repo = `${group}owner/r${hubs.size + 1}`;
+    const hub = openHub(server, direct.url + path, repo);
     hubs.set(repo, hub);
     const yaml = stringify({
       agent: { command: ["sh", "-c", 'exec "$BOX/agent"'] },
       checks: { task: { test: CHECK } },
       ...settings,
       limits: { backoff: "10ms", ...settings.limits },
-      forge: { kind, url: front.url, repo, poll: "50ms", ...settings.forge },
+      forge: { kind, url: front.url + path, repo, poll: "50ms", ...settings.forge },
     });
     await hub.create(["robot"]);
     await hub.commit("main", { "pawl.yaml": yaml, ...files });
-    return Object.assign(hub, { kind, clone: (options) => cloneOf(hub, `${front.url}/${repo}.git`, options) });
+    return Object.assign(hub, {
+      kind,
+      url: front.url + path,
+      clone: (options) => cloneOf(hub, `${front.url}${path}/${repo}.git`, options),
+    });
   };
 }
 
@@ -92,7 +98,6 @@ function openHub({ api, tokens, bare, ways, faults }, url, repo) {
   const branches = () => git("branch", "--format=%(refname:short)").split("\n").filter(Boolean);
 
   return {
-    ...own,
     ...{ repo, tokens, call, git, push, branches, faults },
     bare: bare(repo),
     /** Each write that pawl has sent, as `writeOf` names it. */
@@ -126,6 +131,7 @@ function openHub({ api, tokens, bare, ways, faults }, url, repo) {
       await push(`HEAD:refs/heads/${branch}`);
       return desk.git("rev-parse", "HEAD");
     },
+    ...own,
   };
 }
 
@@ -133,7 +139,7 @@ function openHub({ api, tokens, bare, ways, faults }, url, repo) {
 function cloneOf(hub, origin, { agent = {}, env = {}, as = "robot" } = {}) {
   const clone = project({ agent: { ...LIFECYCLE, ...agent }, env: { PAWL_FORGE_TOKEN: hub.tokens[as], ...env } });
   const bin = scratch();
-  writeFiles(bin, { gh: '#!/bin/sh\ncat "$BOX/gh-token"\n' });
+  writeFiles(bin, { gh: '#!/bin/sh\ncat "$BOX/gh-token"\n', glab: "#!/bin/sh\nexit 1\n" });
   clone.env.PATH = [bin, clone.env.PATH].join(delimiter);
   rmSync(join(clone.root, ".git"), { recursive: true });
   for (const name of ["plan.md", "pawl.yaml"]) rmSync(join(clone.root, name));

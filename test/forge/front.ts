@@ -42,6 +42,6 @@ export function writeOf({ method, url, body }) {
     }
     return refs.length > 0 ? `push ${refs.sort().join(" ")}` : undefined;
   }
-  const path = /\/repos\/[^/]+\/[^/]+(.*)/.exec(url)?.[1];
+  const path = /\/(?:repos\/[^/]+|projects)\/[^/]+(.*)/.exec(url)?.[1];
   return method === "GET" || path === undefined ? undefined : `${method} ${path.replace(/\/\d+/g, "/N")}`;
 }

@@ -1,14 +1,10 @@
-import { execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { appendFileSync } from "node:fs";
-import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { loadDescription } from "./description.ts";
+import { gitServer } from "./git-server.ts";
 import { CI_ROUTES } from "./github-ci-routes.ts";
 import { answerGraphql } from "./github-graphql.ts";
 import { merge, newRepository, ROUTES } from "./github-routes.ts";
 
-const IDENTITY = { NAME: "GitHub", EMAIL: "noreply@example.test" };
 const PERMISSIONS = {
   "checks=read": /\/check-runs$/,
   "actions=read": /\/actions\//,
@@ -31,13 +27,10 @@ export function startGithub(dir, url, users) {
   const tokens = Object.fromEntries(logins.map((login) => [login, randomBytes(20).toString("hex")]));
   // `robot` again, by a fine-grained token. It lacks the permissions in a repository's `withheld`, and always `checks`.
   tokens["fine-grained"] = `github_pat_${tokens.robot}`;
-  const identity = ["AUTHOR", "COMMITTER"].flatMap((role) =>
-    Object.entries(IDENTITY).map(([key, value]) => [`GIT_${role}_${key}`, value]),
-  );
-  const env = { HOME: dir, PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", ...Object.fromEntries(identity) };
+  const git = gitServer(dir);
+  const { bare, env } = git;
   const repositories = new Map();
   const faults = [];
-  const bare = (name) => join(dir, `${name}.git`);
   const routes = Object.entries({ ...ROUTES, ...CI_ROUTES }).map(([short, act]) => {
     const route = short.replace("~", "/repos/{owner}/{repo}");
     return { act, route, pattern: new RegExp(`^${route.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`) };
@@ -77,7 +70,7 @@ export function startGithub(dir, url, users) {
     const isFineGrained = token === tokens["fine-grained"];
     const login = isFineGrained ? "robot" : logins.find((each) => tokens[each] === token);
     if (!login) return json(401, { message: "Bad credentials" }, { "www-authenticate": "Basic" });
-    if (path.includes(".git/")) return serveGit({ ...env, REMOTE_USER: login }, dir, method, address, headers, body);
+    if (path.includes(".git/")) return git.serve(login, method, address, headers, body);
     try {
       if (path === "/graphql") return json(200, answerGraphql(JSON.parse(body), repositories));
       return api(method, address, login, body, isFineGrained);
@@ -99,8 +92,7 @@ export function startGithub(dir, url, users) {
       const idOf = async (number) => (await call(`GET ~/issues/${number}`)).id;
       return {
         create(writers) {
-          execFileSync("git", ["init", "-q", "--bare", "-b", "main", "--template=", bare(name)], { env });
-          appendFileSync(join(bare(name), "config"), "[receive]\n\tautoGc = false\n");
+          git.create(name);
           const all = [name.split("/")[0], ...writers];
           repositories.set(name, newRepository({ name, bare: bare(name), url, env, writers: all }));
         },
@@ -137,24 +129,4 @@ function pageOf(all, address) {
     items: all.slice((page - 1) * size, page * size),
     link: all.length > page * size && `<${next}>; rel="next"`,
   };
-}
-
-async function serveGit(env, root, method, address, headers, body) {
-  const request = {
-    GIT_PROJECT_ROOT: root,
-    GIT_HTTP_EXPORT_ALL: "1",
-    GIT_PROTOCOL: headers["git-protocol"],
-    REQUEST_METHOD: method,
-    PATH_INFO: address.pathname,
-    QUERY_STRING: address.search.slice(1),
-    CONTENT_TYPE: headers["content-type"],
-    HTTP_CONTENT_ENCODING: headers["content-encoding"],
-  };
-  const child = spawn("git", ["http-backend"], { env: { ...env, ...request }, stdio: ["pipe", "pipe", "ignore"] });
-  child.stdin.on("error", () => {}).end(body);
-  const output = await buffer(child.stdout);
-  const end = output.indexOf("\r\n\r\n");
-  const lines = output.subarray(0, end).toString().split("\r\n");
-  const { Status = "200", ...rest } = Object.fromEntries(lines.map((line) => line.split(": ")));
-  return { status: Number.parseInt(Status, 10), headers: rest, body: output.subarray(end + 4) };
 }

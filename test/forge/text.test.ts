@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withinLimit } from "../../src/forge/text.ts";
+import { inert, withinLimit } from "../../src/forge/text.ts";
 
 const LIMIT = 65_536;
 const cut = (body) => withinLimit(body, "The rest is in the log.");
@@ -21,3 +21,16 @@ test.each([
   expect(comment.slice(0, 65_000)).toBe(body.slice(0, 65_000));
   expect(comment.slice(-(end + POINTER).length)).toBe(end + POINTER);
 });
+
+test.each([
+  ...["closes #7", "FIX: **#7**", "resolved acme/shop#7", "reopens GH-7", "Fixes https://host/acme/shop/issues/7"],
+  ...["Closing #7", "fixing issue #7", "Resolving acme/web/shop#7", "implements GL-7", "Implemented [issue:7]"],
+  "Fixes ENG-7",
+])("%s closes nothing, and reads the same", (text) => {
+  expect(inert(text)).toMatch(/^\w+\u2060\w/);
+  expect(inert(text).replaceAll("\u2060", "")).toBe(text);
+});
+
+test.each(["Fix utf-8 names", "a prefix #7", "Implement the export, as in #7"])("%s is left as it is", (text) =>
+  expect(inert(text)).toBe(text),
+);

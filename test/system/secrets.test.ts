@@ -92,5 +92,7 @@ test("a secret is masked however it is quoted, and masked JSON is still JSON", (
 
 test("agents keep API keys and lose the forge token", () => {
   const env = { ANTHROPIC_API_KEY: "a", PAWL_FORGE_TOKEN: "b", GH_TOKEN: "c", GITHUB_TOKEN: "d" };
-  expect(withoutForgeToken(env)).toEqual({ ANTHROPIC_API_KEY: "a" });
+  expect(withoutForgeToken({ ...env, GITLAB_TOKEN: "e", GITLAB_ACCESS_TOKEN: "f" })).toEqual({
+    ANTHROPIC_API_KEY: "a",
+  });
 });

@@ -1,8 +1,9 @@
 import { PawlError } from "../errors.ts";
 import type { Graph } from "./graph.ts";
 
+/** By its link, with the path that comes before `issues`; or as `#N`, with or without a repository before it. */
 const REFERENCE =
-  /(?<![\w&/.-])(?:https?:\/\/[^\s/]{1,200}\/(?:[^\s/()]{1,100}\/){0,3}?([\w.-]{1,100}\/[\w.-]{1,100})\/issues\/|([\w.-]{1,100}\/[\w.-]{1,100})?#)([1-9]\d{0,14})(?!\w)/g;
+  /(?<![\w&/.-])(?:https?:\/\/[^\s/]{1,200}((?:\/[^\s/()]{1,100}){2,24}?)\/(?:-\/)?(?:issues|work_items)\/|((?:[\w.-]{1,100}\/){1,21}[\w.-]{1,100})?#)([1-9]\d{0,14})(?!\w)/g;
 /** Once each reference is a bare `#N`: the phrase, and the list that follows it. */
 const DEPENDS =
   /(?<!(?:not|n't|no longer) )\b(?:depends on|depend on|blocked by)[*_:\s]{0,12}((?:#\d+(?: ?\([^()\n#]{0,80}\))?(?:[\s,&*_+-]|and\b){0,12})+)/gi;
@@ -43,11 +44,17 @@ function prose(text: string, repo: string): string {
     .replace(/\r\n?/g, "\n")
     .replaceAll("\u00a0", " ")
     .replace(HIDDEN, "")
-    .replace(REFERENCE, (_, linked, prefixed, number) =>
-      (linked ?? prefixed ?? repo).toLowerCase() === repo.toLowerCase() ? `#${number}` : `#${FOREIGN}`,
-    )
+    .replace(REFERENCE, (whole, linked, prefixed = repo, number) => {
+      // A server may be under a path of its own.
+      if (linked) return `#${linked.toLowerCase().endsWith(`/${repo.toLowerCase()}`) ? number : FOREIGN}`;
+      if (prefixed.toLowerCase() === repo.toLowerCase()) return `#${number}`;
+      // Where there are no subgroups, a longer path is a file's.
+      return depthOf(prefixed) > 2 && depthOf(repo) <= 2 ? whole : `#${FOREIGN}`;
+    })
     .replace(/\[[^[\]\n]*\]\((#\d+)\)/g, "$1");
 }
+
+const depthOf = (path: string) => path.split("/").length;
 
 const numbersIn = (text: string) =>
   [...text.matchAll(/(?<![\w&])#(\d{1,15})(?!\w)/g)].map(([, digits]) => Number(digits));

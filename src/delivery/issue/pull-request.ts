@@ -12,6 +12,7 @@ import { uncommittedWork } from "./uncommitted.ts";
 
 const MAX_TITLE = 250;
 const FIND_TRIGGERS = ["grep", "-qwE", "push|pull_request", "HEAD", "--", ".github/workflows", ".gitea/workflows"];
+const FIND_PIPELINE = ["grep", "-q", ":", "HEAD", "--", ".gitlab-ci.yml"];
 
 type PullHead = { pull: number; head: string };
 
@@ -66,7 +67,7 @@ export async function readCiHistory({ forge, git }: DeliveryContext, { baseTip, 
   return {
     ranOnVerified: await ranOn(record?.facts.verified),
     ranOnBase: (await ranOn(baseTip)) === true,
-    hasWorkflows: (await git.attempt(FIND_TRIGGERS)).code === 0,
+    hasWorkflows: (await git.attempt(FIND_TRIGGERS)).code === 0 || (await git.attempt(FIND_PIPELINE)).code === 0,
   };
 }
 

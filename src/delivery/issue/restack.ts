@@ -17,7 +17,8 @@ export async function restack(
   { base, merged }: StorySettings,
 ): Promise<Round["restack"]> {
   const { git, remote } = context;
-  const pullRefs = merged.map(({ number }) => `refs/pull/${number}/head`);
+  // A forge keeps the head of a deleted branch under one of these names.
+  const pullRefs = merged.flatMap(({ number }) => [`refs/pull/${number}/head`, `refs/merge-requests/${number}/head`]);
   const tips = await remote.fetch(headRef(branch), headRef(base), ...pullRefs);
   const [ours, theirs] = [tips[headRef(branch)], tips[headRef(base)]];
   // A merge that was pushed may have had its reply lost.
