@@ -1,3 +1,4 @@
+import { ciOf } from "../core/issue/ci.ts";
 import type { IssueKey } from "../core/issue-key.ts";
 import { AFTER_A_WAIT, needsPerson } from "../core/queue.ts";
 import type { Verdict } from "../core/run/status.ts";
@@ -17,6 +18,8 @@ import { awaitDecision, type Wait } from "./await-decision.ts";
 interface Watched {
   issue: IssueKey;
   pull?: { number: number };
+  /** A push to this pull request, or a change in its CI, ends the wait too. */
+  awaitsPull?: number;
 }
 
 /** What staying adds to the options of one run. */
@@ -103,9 +106,11 @@ const repliesOn: Reader = async ({ forge, tracker }, { issue, pull }) => [
   ...(pull ? await forge.reviews(pull.number) : []).map(({ id }) => `review ${id}`),
 ];
 
-const stateOf: Reader = async ({ tracker }, { issue }) => {
+const stateOf: Reader = async ({ forge, tracker }, { issue, awaitsPull }) => {
   const { isOpen, labels } = (await tracker.issue(issue)) ?? {};
-  return [JSON.stringify([issue, isOpen, labels])];
+  const pull = awaitsPull === undefined ? undefined : await forge.pull(awaitsPull);
+  const ci = pull && ciOf(await forge.jobs(pull.head));
+  return [JSON.stringify([issue, isOpen, labels, pull?.state, pull?.head, ci?.state])];
 };
 
 /** While the forge is down, nothing is new. */

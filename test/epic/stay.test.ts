@@ -31,3 +31,20 @@ test("an old reply causes one more run at most, a review causes the next, and ne
   const { verdict } = await stayForIssues(connection, epic, { signal: new AbortController().signal });
   expect([verdict, runs]).toEqual(["COMPLETED", [true, false, false]]);
 });
+
+test("a wait on a pull request ends when its CI is run again, and when someone pushes to it", async () => {
+  const { root, env } = gitRepo();
+  const shown = { head: "first", state: "stopped" };
+  const changes = [{ state: "pending" }, { head: "second" }];
+  const tracker = { issue: async () => ({}), comments: async () => [] };
+  const forge = { pull: async () => ({ head: shown.head }), jobs: async () => [{ name: "test", state: shown.state }] };
+  const issue = {
+    run: async () => ({ verdict: changes.length > 0 ? "WAITING" : "COMPLETED" }),
+    issuesOf: () => [{ issue: 1, awaitsPull: 2 }],
+    onWait: () => Object.assign(shown, changes.shift()),
+  };
+  const connection = { forge, tracker, repository: await findRepository(root, env), timing: { poll: 1 } };
+  expect(await stayForIssues(connection, issue, { signal: new AbortController().signal })).toEqual({
+    verdict: "COMPLETED",
+  });
+});

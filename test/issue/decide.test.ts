@@ -183,7 +183,7 @@ describe("CI", () => {
     "a cancelled job gets time to be replaced": [sees("stopped"), ["note", "wait"]],
     "right blame: and then goes to a person, with no repair": [
       sees("stopped", held(2 * POLL, "test stopped")),
-      summarised("WAITING", "cancelled, or needs a person, on URL: test"),
+      summarised("WAITING", "cancelled, or needs a person, on URL: test", { awaitsPull: 2 }),
     ],
     "red is repaired": [sees("red"), [{ type: "repair", key: "ci head" }, "read-forge"]],
     "red on a new commit is repaired again": [

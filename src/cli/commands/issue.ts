@@ -26,17 +26,19 @@ export async function issue({ json, stay, detach: isDetached, ...flags }: Flags)
     onNote: (text: string) => printer.line(["cyan", text]),
   };
 
+  let awaitsPull: number | undefined;
   const run = (forStay?: StayOptions) =>
     watchRun(
       { ...options, ...forStay, onStart: (_, running) => running && noteStart(running.places.store) },
       { json },
       async (display) => {
         const outcome = await claimAndRun({ ...options, ...forStay, ...display, branch: undefined });
+        awaitsPull = outcome.awaitsPull;
         const { status = describe(initialState(), false), verdict, reason, hints } = outcome;
         return { ...status, verdict, reason, hints, resume: `pawl issue ${flags.issue}` };
       },
     );
-  const staying = { run, issuesOf: () => [{ issue: flags.issue }], onWait: () => showWaiting(printer) };
+  const staying = { run, issuesOf: () => [{ issue: flags.issue, awaitsPull }], onWait: () => showWaiting(printer) };
   const { verdict } = await (stay ? stayForIssues(connection, staying, options) : run());
   process.exitCode = exitCodeFor(verdict as Ending, interrupts);
 }

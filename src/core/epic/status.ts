@@ -31,6 +31,8 @@ export interface StoryStatus {
   reason?: string;
   /** Its last run ended waiting for an approval. */
   awaitsApproval?: boolean;
+  /** Its last run ended waiting for a push to this pull request, or for its CI to be run again. */
+  awaitsPull?: number;
   depends: IssueKey[];
   blockedBy: IssueKey[];
   branch?: string;
@@ -54,6 +56,7 @@ export function describeEpic(
       url: own ?? url.replace(/\d+$/, String(issue)),
       reason: results[issue]?.verdict === "COMPLETED" ? undefined : results[issue]?.reason,
       awaitsApproval: results[issue]?.awaitsApproval || undefined,
+      awaitsPull: results[issue]?.awaitsPull,
       depends: view.graph[issue] ?? [],
       blockedBy: blockersIn(labels),
       pull: pull && { number: pull.number, url: pull.url, base: pull.base },

@@ -87,6 +87,7 @@ export interface StoryResult {
   reason: string;
   hints: string[];
   awaitsApproval?: boolean;
+  awaitsPull?: number;
 }
 
 export interface EpicEnding {

@@ -18,7 +18,7 @@ export const stopAtConflict: IssueRule = (round, view) => {
   const { pull, conflicts } = feedback;
   const isLasting = pull.mergeability === "conflict" && heldFor(round, feedback, view) >= graceIn(view);
   if (conflicts.length === 0 && !isLasting) return undefined;
-  return endWithSummary(conflictEnding(origin.branch, pull.base, conflicts));
+  return endWithSummary({ ...conflictEnding(origin.branch, pull.base, conflicts), awaitsPull: pull.number });
 };
 
 export function conflictEnding(branch: string, base: string, paths: string[]): IssueEnding {
@@ -34,7 +34,8 @@ export const repairCi: IssueRule = ({ origin: { pushed: head }, work, feedback, 
   const key = `ci ${head}`;
   if (!work.repairKeys.includes(key)) return [{ type: "repair", key, head, failures }, READ_FORGE];
   const reason = `CI is red on ${feedback.pull.url}, and its repair changed nothing.`;
-  return endWithSummary(endingOf("BLOCKED", reason, "Push a fix, or run CI again."));
+  const ending = endingOf("BLOCKED", reason, "Push a fix, or run CI again.");
+  return endWithSummary({ ...ending, awaitsPull: feedback.pull.number });
 };
 
 /** Has nothing to say once CI has a result that has lasted, or is known to be absent. */
@@ -60,7 +61,8 @@ export const handOverStoppedCi: IssueRule = ({ feedback, requiredChecks }) => {
   const { state, failures } = ciOf(feedback?.jobs ?? [], requiredChecks);
   if (!feedback || state !== "stopped") return undefined;
   const reason = `CI was cancelled, or needs a person, on ${feedback.pull.url}: ${listed(failures.map(({ name }) => name))}`;
-  return endWithSummary(endingOf("WAITING", reason, "Approve it or run it again. Then run the same command."));
+  const ending = endingOf("WAITING", reason, "Approve it or run it again. Then run the same command.");
+  return endWithSummary({ ...ending, awaitsPull: feedback.pull.number });
 };
 
 export const recordVerified: IssueRule = (round, view) => {

@@ -152,5 +152,7 @@ export interface IssueEnding {
   hints: string[];
   /** It waits for a maintainer to approve the issue, its design or its plan. */
   awaitsApproval?: boolean;
+  /** It waits for a person to push to this pull request, or to run its CI again. */
+  awaitsPull?: number;
   isMerged?: boolean;
 }

@@ -38,10 +38,10 @@ export async function advanceStory(
     const outcome = await runInWorktree(connection, view, start, { ...options, claim });
     claim.signal.throwIfAborted();
     if (!outcome) return undefined;
-    const { verdict, hints, awaitsApproval, isMerged } = outcome;
+    const { verdict, hints, awaitsApproval, awaitsPull, isMerged } = outcome;
     if (verdict === "COMPLETED") reason = isMerged ? "merged" : "complete";
     if (verdict === "BLOCKED") reason = "ejected";
-    return { footing, verdict, reason: reasonOf(outcome), hints, awaitsApproval };
+    return { footing, verdict, reason: reasonOf(outcome), hints, awaitsApproval, awaitsPull };
   } catch (error) {
     if (!(error instanceof PawlError) || error.kind === "usage" || error.kind === "fault") throw error;
     if (error.kind === "locked" && (!claim || claim.signal.aborted)) return void options.onNote(error.message);
