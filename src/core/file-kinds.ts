@@ -30,6 +30,9 @@ export const isEnvFile = (path: string): boolean =>
   /(?:^|\/)(?:\.env(?:\.[\w.-]+)?|[\w-]+\.env)$/.test(path) &&
   !/example|sample|template|dist|defaults/.test(nameOf(path));
 
+export const isKeyFile = (path: string): boolean =>
+  /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.netrc|\.pgpass|.*\.(?:p12|pfx|jks|keystore))$/.test(nameOf(path));
+
 /** A tool writes it, and would write it again. A folder is given with its slash. */
 export const isDisposable = (path: string): boolean =>
   DEPENDENCY_FOLDER.test(path) || CACHE_FOLDER.test(path) || TOOL_OUTPUT.test(path) || isLogName(path);

@@ -20,6 +20,7 @@ import { restoreRefs } from "./spare-refs.ts";
 import { uncommitted } from "./status.ts";
 import { openStore, type Store, scratchOf } from "./store.ts";
 import { statusOf, treeDifferences } from "./trees.ts";
+import { unseenWrites } from "./unseen-writes.ts";
 import { beginWatch, endWatch, endWatchAfterCrash } from "./watch.ts";
 import { hasPersonMoved } from "./who-moved.ts";
 import type { Workspace } from "./workspace.ts";
@@ -110,6 +111,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       }),
     endWatchAfterCrash: (endedAt) => inTurn(() => endWatchAfterCrash(store, endedAt)),
     reviewIgnored: (writer, changed) => inTurn(() => reviewIgnored(store, writer, changed)),
+    unseenWrites: (isInWorktree) => unseenWrites(store, isInWorktree),
     movedBy: async (was) => (hasPersonMoved(store) ? "person" : movedBy(git, was)),
 
     commit: (request) => inTurn(() => commit(store, supervisor, request)),

@@ -10,6 +10,7 @@ import { joinFields, splitFields, within } from "./paths.ts";
 import { readBytes } from "./private-copies.ts";
 import type { Store } from "./store.ts";
 import { stage } from "./trees.ts";
+import { localOnlyFiles } from "./unseen-writes.ts";
 import { handOver } from "./unversioned.ts";
 import type { IgnoredReview, Writer } from "./workspace.ts";
 
@@ -24,13 +25,19 @@ export async function reviewIgnored(store: Store, writer: Writer, changed: strin
   for (const path of hidden) store.known.paths.add(path);
   const others = listed.filter(({ path }) => !store.known.paths.has(path));
   const written = updateInventory(store, others, writer).map(({ path }) => path);
+  const made = written.length > 0 ? madeByAgents(store, written) : [];
   const rules = await ignoreRules(store.verbatim, hidden.slice(0, MOST_NAMED));
   const caveats: Caveat[] = [...rules].map(([path, rule]) => ({
     kind: "hidden",
     text: `${path} is part of the task's work, and cannot be committed while ${rule} ignores it.`,
   }));
-  if (writer === "agent") caveats.push(...handOver(store, written));
+  if (writer === "agent") caveats.push(...handOver(store, written), ...localOnlyFiles(store, made, changed));
   return { caveats, isTreeStale: hidden.length > 0 };
+}
+
+function madeByAgents(store: Store, paths: string[]): string[] {
+  const { files } = readInventory(store);
+  return paths.filter((path) => files.get(path)?.isAgents);
 }
 
 function hiddenAmong(store: Store, listed: ListedFile[], changed: string[]): string[] {

@@ -3,6 +3,7 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Position, Tree } from "../core/changes.ts";
 import { makeFolder, readIfPresent, writeDurably } from "../system/disk.ts";
+import { rememberBranches } from "./branches.ts";
 import { DURABLE, type Git } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { refusePushes } from "./pushes.ts";
@@ -54,6 +55,7 @@ const filesOf = ({ dir }: Store, name: string) => ({
 export async function position(store: Store): Promise<Position> {
   store.known.reflogSize = reflogSize(store);
   const { head, branch, staged, stashes } = await readGitState(store);
+  await rememberBranches(store);
   if (head) followHead(store, head);
   const text = JSON.stringify({ staged, stashes });
   const index = digest(text);

@@ -62,6 +62,11 @@ export interface Store {
     committed: Set<string>;
     /** What each earlier task changed, by its two trees. */
     work: Map<string, Difference[]>;
+    /** The user's branches and tags when pawl last looked, but for HEAD's. */
+    branches: Map<string, string>;
+    branchList: Memo<Map<string, string>>;
+    /** When agents were at work here in this run. */
+    agentTimes: { from: number; to: number }[];
     /** The git commands that the last agent or check ran here. */
     commands: string[];
     /** How long the reflog of HEAD was when pawl last looked. */
@@ -122,6 +127,7 @@ export async function openStore(
     standing: new Memo<GitState>(),
     entries: new Memo<Buffer>(),
     forced: new Memo<string[]>(),
+    ...{ branches: new Map(), branchList: new Memo(), agentTimes: [] },
     ...{ tips: new Map(), stamps: new Map(), work: new Map(), ignored: [], exposed: [], commands: [] },
     ...{ paths: new Set(), crowded: new Set(), nested: new Set(), committed: new Set() },
   };

@@ -1,5 +1,6 @@
 import type { Caveat } from "../core/caveats.ts";
 import type { Position } from "../core/changes.ts";
+import { rememberBranches, restoreBranches } from "./branches.ts";
 import { rememberSettings, restoreSettings } from "./git-settings.ts";
 import { recoverIgnored } from "./ignored-files.ts";
 import { unfinishedCommands } from "./operations.ts";
@@ -18,12 +19,15 @@ export function beginWatch(store: Store, program: Program): Record<string, strin
   saveReflogSize(store);
   if (program === "check") return traceEnv(store);
   rememberSettings(store);
+  store.known.agentTimes.push({ from: Date.now(), to: Infinity });
   return agentEnv(store);
 }
 
 /** Undoes what the program did to git and to ignored files, and leaves what a person did meanwhile. */
 export async function endWatch(store: Store, program: Program, was: Position, keepAs: string): Promise<GitOutcome> {
   const { repository, known, checkout } = store;
+  const call = program === "agent" ? known.agentTimes.at(-1) : undefined;
+  if (call) call.to = Date.now();
   const traced = takeCommands(store);
   const inside = within(store, traced);
   known.commands = inside.filter(({ worktree }) => worktree === repository.root).map(({ name }) => name);
@@ -39,6 +43,8 @@ export async function endWatch(store: Store, program: Program, was: Position, ke
     ? was
     : await positionToReturnTo(store, was, { commands: known.commands, signs: program === "agent" });
   const undone = target ? await reclaim(store, target, keepAs) : [];
+  if (program === "agent") caveats.push(...(await restoreBranches(store, inside, keepAs)));
+  await rememberBranches(store);
   known.reflogSize = reflogSize(store);
   if (target === was) return { undone, caveats };
   const [unfinished] = unfinishedCommands(repository.gitDir);

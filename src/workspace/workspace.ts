@@ -52,6 +52,8 @@ export interface Workspace {
   endWatchAfterCrash(endedAt: number): Promise<Caveat[]>;
   /** Call after a snapshot, with the paths that it found changed. Copies small ignored files, and finds hidden source. */
   reviewIgnored(writer: Writer, changed: string[]): Promise<IgnoredReview>;
+  /** Call when the work is done. Names an agent's empty folders, and what it may have written outside its worktree. */
+  unseenWrites(isInWorktree: boolean): Promise<Caveat[]>;
   /** After a crash: whether HEAD is where it was, or who moved it last. */
   movedBy(position: Position): Promise<"nobody" | "agent" | "person">;
 

@@ -51,7 +51,7 @@ for (const [name, stack] of Object.entries(STACKS)) {
       const run = await p.work();
       expect(run.code, run.output).toBe(0);
       expect(p.prompt(2)).toMatch(wrongResult);
-      expect(await p.tasks()).toEqual({ T1: "done 2 checked" });
+      expect(await p.tasks()).toEqual({ T1: "done 2 proven" });
     });
   });
 }

@@ -132,8 +132,21 @@ describe("what git does not see", () => {
     expect([p.git("log", "-1", "--format=%an"), p.git("worktree", "list").split("\n").length]).toEqual(["Test", 1]);
   });
 
-  test("--worktree has the submodules", async () => {
-    await withSubmodule({ settings: { checks: { task: { test: "cat sub/lib.txt" } } } }).completes("--worktree");
+  test("--worktree has the submodules, and what an agent wrote that no commit can hold is named", async () => {
+    const local = 'mkdir uploads; echo A=1 > .env; ln -s "$BOX" data; echo > "$(cat "$BOX/root")/stray.js"';
+    const p = withSubmodule({
+      files: { ".gitignore": ".env\n" },
+      settings: { checks: { task: { test: "cat sub/lib.txt && sleep 0.02 && mkdir -p made-by-check" } } },
+      agent: { T1: `sleep 0.02; ${good}; ${local}` },
+    });
+    p.write({ "mine.js": "" });
+    await p.completes("--worktree");
+    expect((await p.status()).caveats).toEqual([
+      expect.stringContaining("wrote the ignored .env,"),
+      expect.stringContaining("made data a link"),
+      expect.stringContaining("the empty folder uploads/,"),
+      expect.stringMatching(/^stray\.js changed in your checkout/),
+    ]);
   });
 
   test("pawl's output is no task's change, however it reaches a file", async () => {
@@ -212,10 +225,11 @@ describe("a person, during an attempt", () => {
 describe("hooks and the plan", () => {
   test("a hook that the agent turned off still runs, and what it fixes is committed with no call", async () => {
     const p = repository({ agent: { T1: "git config core.hooksPath /dev/null; echo 'spaces  ' > T1.txt" } });
-    const hook = "#!/bin/sh\ngit add notes.md\ngrep -q ' $' T1.txt || exit 0\necho spaces > T1.txt; exit 1\n";
+    const hook = "#!/bin/sh\ngit add -A\ngrep -q ' $' T1.txt || exit 0\necho spaces > T1.txt; exit 1\n";
     p.write({ ".git/hooks/pre-commit": hook, "notes.md": "mine" });
     expect(await p.completes()).toMatch(/Put back git's setting core.hookspath.*hook added your uncommitted notes.md/s);
     expect([p.calls(), p.git("grep", "-c", "spaces$", "HEAD")]).toEqual([["work T1"], "HEAD:T1.txt:1"]);
+    expect(p.committed()).toEqual(["T1.txt", "notes.md", "pawl.yaml", "plan.md"]);
   });
 
   test("a hook that formats the plan costs no call either", async () => {

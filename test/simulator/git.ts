@@ -25,6 +25,7 @@ const unwatched = {
   endWatchAfterCrash: async () => [],
   reviewIgnored: async () => ({ caveats: [], isTreeStale: false }),
   leftOut: async () => [],
+  unseenWrites: async () => [],
 };
 
 const pick = (files, paths) => Object.fromEntries(paths.map((path) => [path, files[path]]));

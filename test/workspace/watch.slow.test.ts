@@ -52,6 +52,21 @@ test("git's settings and hooks are put back, but for the record of a new remote"
   expect(state()).toBe(before);
 });
 
+test("a branch or a tag that an agent deletes is put back, and one that it moves is named", async () => {
+  const { watch, sh } = await workspaceWith({ a: "a" });
+  sh(
+    `git switch -qc wip/one; ${commits("mine")}; git tag -am 1 v1; git branch two; git branch gone; git switch -q main`,
+  );
+  const refs = () => sh("git for-each-ref refs/heads/wip refs/heads/two refs/tags");
+  const before = refs();
+  const { told } = await watch(
+    `git branch -D wip/one; git tag -d v1; git branch -f two main; ${person("git branch -D gone")}`,
+  );
+  expect(told).toMatch(/moved the branch two.*\nPut back the branch wip\/one.*\nPut back the tag v1/);
+  sh(/git update-ref .*/.exec(told)[0]);
+  expect([refs(), sh("git branch --list gone")]).toEqual([before, ""]);
+});
+
 test("a push is refused, or else reported, and one from another repository is left alone", async () => {
   const { watch, sh } = await workspaceWith({ a: "a" });
   const remote = scratch();

@@ -1,6 +1,6 @@
 import { listOf } from "../../core/caveats.ts";
 import type { FileChange, Suspicion } from "../../core/changes.ts";
-import { dependencyFolderOf, isEnvFile, nameOf } from "../../core/file-kinds.ts";
+import { dependencyFolderOf, isEnvFile, isKeyFile, nameOf } from "../../core/file-kinds.ts";
 import { roleOf } from "../../core/proof/test-files.ts";
 import type { Mask } from "../../system/secrets.ts";
 
@@ -9,7 +9,6 @@ const HUGE_BYTES = 50 * 1024 * 1024;
 const DOWNLOAD_FOLDER = /^(?:.*?\/)??(?:vendor|deps|_build|target|\.gradle|\.m2|\.cargo|\.yarn)\//;
 const MANY_FILES = 100;
 const HOOK = /(?:^|\/)(?:pre-commit|commit-msg|prepare-commit-msg|pre-push)$/;
-const KEY_FILE = /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.netrc|\.pgpass|.*\.(?:p12|pfx|jks|keystore))$/;
 /** The mask hides these in logs. In source they are a local database, a placeholder or a made-up header. */
 const HARMLESS = [
   /:\/\/[^\s/@]*@(?:localhost|127\.0\.0\.1|[\w-]+|[\w.-]*example\.\w+|[\w.-]+\.(?:test|local|invalid))(?![\w.-])/g,
@@ -35,7 +34,7 @@ export function unwantedFiles(changes: FileChange[], mask: Mask): Suspicion[] {
   const own = present.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
   const among = (test: (change: FileChange) => boolean) => own.filter(test).map(({ path }) => path);
   const isSecretFile = ({ path, status }: FileChange) =>
-    status !== "modified" && !isForTests(path) && (isEnvFile(path) || KEY_FILE.test(nameOf(path)));
+    status !== "modified" && !isForTests(path) && (isEnvFile(path) || isKeyFile(path));
   const found: [kind: string, paths: string[], what: string][] = [
     ["dependencies-added", folders, "Installed dependencies would be committed, since no rule ignores"],
     [

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import type { PlanPaths } from "../start/plan-paths.ts";
@@ -11,10 +11,21 @@ const IGNORES = `# This plan is completed, so git need not see pawl's notes on i
 /reviews/*-review.md
 `;
 
+const ignoreFileOf = ({ progress }: PlanPaths) => join(dirname(progress), ".gitignore");
+
 /** A completed plan leaves `git status` clean. The notes of any other stay in sight, as they carry it to another clone. */
-export function hideNotes({ progress }: PlanPaths, isCompleted: boolean): void {
-  const path = join(dirname(progress), ".gitignore");
+export function hideNotes(planPaths: PlanPaths, isCompleted: boolean): void {
+  const path = ignoreFileOf(planPaths);
   const present = readIfPresent(path);
   if (isCompleted && present === undefined) writeDurably(path, IGNORES);
-  if (!isCompleted && present === IGNORES) rmSync(path);
+  // A power cut can leave the file of a commit empty.
+  if (!isCompleted && (present === IGNORES || present === "")) rmSync(path);
+}
+
+/** Keeps the notes out of a commit whose hook runs `git add -A`. */
+export async function withNotesHidden<Value>(planPaths: PlanPaths, act: () => Promise<Value>): Promise<Value> {
+  const path = ignoreFileOf(planPaths);
+  if (existsSync(path)) return act();
+  writeFileSync(path, IGNORES);
+  return act().finally(() => rmSync(path, { force: true }));
 }

@@ -6,12 +6,15 @@ import { PawlError } from "../../core/errors.ts";
 import { NO_WORK } from "../../core/run/byproducts.ts";
 import { commitMessages, pathsToCommit } from "../../core/run/commits.ts";
 import type { CommitOutcome } from "../../core/run/events.ts";
+import { nextTask } from "../../core/run/schedule.ts";
 import type { State } from "../../core/run/state.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import { gitOf } from "../../workspace/repository.ts";
 import type { CommitResult } from "../../workspace/workspace.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
 import { takeFormattedPlan } from "../files/formatted-plan.ts";
+import { withNotesHidden } from "../files/hide-notes.ts";
+import { worktreeOf } from "../start/plan-worktree.ts";
 import { capture, note, pathsBetween, sortChanges } from "./capture-changes.ts";
 import { readCommitStyle } from "./commit-style.ts";
 import { hasSwitchedBranch } from "./persons-move.ts";
@@ -20,10 +23,12 @@ export const commit: Effect<"commit-started"> = async (context, intent) => {
   const { tree: checked, position: was } = context.recorded();
   if (was && (await hasSwitchedBranch(context)))
     return { type: "commit-ended", intent: intent.seq, landing: { end: "interrupted" }, position: was, tree: checked };
-  const landing = await makeCommit(context, intent).catch(explainRefusal);
+  const landing = await withNotesHidden(context.planPaths, () => makeCommit(context, intent)).catch(explainRefusal);
   const isPlanFormatted = takeFormattedPlan(context);
   context.managed.reclaim(intent.seq);
   const [tree, position] = await Promise.all([capture(context, "check"), context.workspace.position()]);
+  if (!nextTask(context.state))
+    note(context, await context.workspace.unseenWrites(worktreeOf(context.planPaths) !== undefined));
   const sorted = await sortChanges(context, tree, NO_WORK);
   if (isPlanFormatted) sorted.edited = [...(sorted.edited ?? []), context.planPaths.planPath];
   return { type: "commit-ended", intent: intent.seq, landing, position, tree, ...sorted };
