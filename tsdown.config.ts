@@ -1,27 +1,38 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { defineConfig, type Rolldown } from "tsdown";
+import { defineConfig, Rolldown, type UserConfig } from "tsdown";
 
-const WORKFLOW = "src/entries/fleet-workflow.ts";
 const STYLES = "src/ui/page/styles";
 const read = (path: string) => readFileSync(path, "utf8");
 
+const FOR_NODE: UserConfig = {
+  platform: "node",
+  target: "node20",
+  fixedExtension: false,
+  dts: false,
+  logLevel: "warn",
+  checks: { pluginTimings: false },
+};
+
+/** Each is built by itself: an ES module is slow to load, and Temporal refuses a chunk that imports anything of Node's. */
+const PROGRAMS = ["pawl", "hook", "fleet-workflow", "pi-extension", "visit-page"];
+
 // The output is flat: `distFile` finds one entry from another by name.
-export default defineConfig([
+export default defineConfig(({ dts }) => [
+  // Nearly all of pawl. It is CommonJS because only that can be loaded from bytecode: see `loadBundle`.
   {
-    entry: ["src/entries/*.ts", `!${WORKFLOW}`],
-    platform: "node",
-    target: "node20",
-    fixedExtension: false,
-    dts: { entry: "src/entries/index.ts" },
+    ...FOR_NODE,
+    entry: { cli: "src/cli/main.ts", hooks: "src/hooks/serve.ts", library: "src/entries/index.ts" },
+    format: "cjs",
     // The CommonJS build of jsonc-parser cannot be bundled.
     inputOptions: { resolve: { mainFields: ["module", "main"] } },
-    logLevel: "warn",
-    checks: { pluginTimings: false },
-    plugins: [licences()],
+    outputOptions: { dynamicImportInCjs: false, comments: false },
+    plugins: [licences(), libraryModule(), codeCaches()],
   },
-  // By itself, because Temporal's sandbox refuses a shared chunk that imports anything of Node's.
-  { entry: WORKFLOW, platform: "node", target: "node20", fixedExtension: false, dts: false, logLevel: "warn" },
+  ...PROGRAMS.map((name) => ({ ...FOR_NODE, entry: `src/entries/${name}.ts` })),
+  { ...FOR_NODE, entry: "src/entries/watchdog.ts", format: "cjs" },
+  ...(dts === false ? [] : [{ ...FOR_NODE, entry: "src/entries/index.ts", dts: { emitDtsOnly: true } }]),
   // What test runners load. Mocha and `node --require` need CommonJS.
   {
     entry: ["src/reporters/*-{reporter,preload}.ts"],
@@ -45,6 +56,34 @@ export default defineConfig([
   },
 ]);
 
+/** The library is imported as an ES module. */
+function libraryModule(): Rolldown.Plugin {
+  return {
+    name: "library-module",
+    generateBundle(_, bundle) {
+      const { exports } = bundle["library.cjs"] as Rolldown.OutputChunk;
+      const source = `export { ${exports.join(", ")} } from "./library.cjs";\n`;
+      this.emitFile({ type: "asset", fileName: "index.js", source });
+    },
+  };
+}
+
+/** In a Node of its own, since a cache holds only under the V8 flags that it was made with. */
+function codeCaches(): Rolldown.Plugin {
+  return {
+    name: "code-caches",
+    async writeBundle({ dir = "" }, bundle) {
+      // A library that is loaded only on demand is not worth the room.
+      const paths = Object.values(bundle)
+        .filter((file) => file.type === "chunk" && !file.facadeModuleId?.includes("/node_modules/"))
+        .map(({ fileName }) => join(dir, fileName));
+      const { output } = await Rolldown.build({ input: "src/system/load-bundle.ts", platform: "node", write: false });
+      const input = `${output[0].code}\nwriteCodeCaches(${JSON.stringify(paths)});`;
+      execFileSync(process.execPath, ["--input-type=module"], { input, env: {} });
+    },
+  };
+}
+
 function stylesheet(): Rolldown.Plugin {
   return {
     name: "stylesheet",
@@ -66,7 +105,9 @@ function licences(): Rolldown.Plugin {
       const notices = new Map<string, string>();
       for (const folder of folders) {
         const { name, version, dependencies = {} } = JSON.parse(read(join(folder, "package.json")));
-        for (const dependency of Object.keys(dependencies)) folders.add(folderOf(dependency, folder));
+        // Only the routes of jira.js are bundled, and they need none of its dependencies.
+        for (const dependency of name === "jira.js" ? [] : Object.keys(dependencies))
+          folders.add(folderOf(dependency, folder));
         const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
         if (files.length === 0) this.error(`${name} is bundled, but has no licence file to ship with it.`);
         const text = [`${name} ${version}`, ...files.map((file) => read(join(folder, file)))].join("\n\n");

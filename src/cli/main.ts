@@ -7,10 +7,14 @@ export async function main(argv: string[]): Promise<void> {
   // A reader that has gone away, as `head` does, is no reason to stop a run.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   try {
-    await program().parseAsync(argv);
+    await program().hook("preAction", prepareWindow).parseAsync(argv);
   } catch (error) {
     process.exitCode = await explain(error);
   }
+}
+
+async function prepareWindow(): Promise<void> {
+  if (process.stdout.isTTY || process.stderr.isTTY) await (await import("./terminal.ts")).loadWrapping();
 }
 
 async function explain(error: unknown): Promise<number> {

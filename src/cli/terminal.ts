@@ -6,8 +6,12 @@ export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 const NARROWEST_COLUMN = 20;
 
+let wrapping: typeof import("fast-wrap-ansi") | undefined;
+
 /** Unicode's widths take as long to load as Node does, and only a window needs them. */
-const wrapping = process.stdout.isTTY || process.stderr.isTTY ? await import("fast-wrap-ansi") : undefined;
+export async function loadWrapping(): Promise<void> {
+  wrapping = await import("fast-wrap-ansi");
+}
 
 const mask = secretMask(process.env);
 

@@ -4,7 +4,7 @@ import type { Status } from "../core/run/status.ts";
 import { type Entry, toLine } from "../ledger/entry.ts";
 import { runPlan } from "../runner/run-plan.ts";
 import type { WorkOptions } from "../runner/start/options.ts";
-import { type LiveView, openLiveView } from "./live/view.ts";
+import type { LiveView } from "./live/view.ts";
 import { outputFiles, recognizeOutput } from "./output-files.ts";
 import { showEvent } from "./show-events.ts";
 import { showOverview } from "./show-overview.ts";
@@ -27,6 +27,7 @@ export async function watchRun(options: WorkOptions, flags: WatchFlags, run: Run
   const { json, label, verdict = true } = flags;
   const printer = json ? err : out;
   const notifier = new Notifier(options.env ?? process.env, (text) => err.line(["yellow", "warning: "], text));
+  const live = out.stream.isTTY ? await import("./live/view.ts") : undefined;
   let view: LiveView | undefined;
   let isIntroduced = false;
   // What the start of a run records is shown after the overview.
@@ -55,7 +56,7 @@ export async function watchRun(options: WorkOptions, flags: WatchFlags, run: Run
         );
       early = undefined;
       if (running && !json && out.width)
-        view = openLiveView(running.status, { label, maxCost: overview.terms.maxCost });
+        view = live?.openLiveView(running.status, { label, maxCost: overview.terms.maxCost });
     },
     onEvent(entry) {
       options.onEvent?.(entry);

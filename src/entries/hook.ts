@@ -1,3 +1,3 @@
-import { serveHook } from "../hooks/serve.ts";
+import { loadBundle } from "../system/load-bundle.ts";
 
-await serveHook(process.argv[2] ?? "");
+await loadBundle<typeof import("../hooks/serve.ts")>("hooks.cjs").serveHook(process.argv[2] ?? "");

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
-export {};
+import { loadBundle } from "../system/load-bundle.ts";
 
 const [command, event] = process.argv.slice(2);
 
 // Agents wait on hooks at every tool call, so these load nothing else.
-if (command === "hook" && event && !event.startsWith("-")) await (await import("../hooks/serve.ts")).serveHook(event);
-else await (await import("../cli/main.ts")).main(process.argv);
+if (command === "hook" && event && !event.startsWith("-"))
+  await loadBundle<typeof import("../hooks/serve.ts")>("hooks.cjs").serveHook(event);
+else await loadBundle<typeof import("../cli/main.ts")>("cli.cjs").main(process.argv);

@@ -1,14 +1,18 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { distFile } from "./dist-file.ts";
 import { identify, isAlive } from "./process-table.ts";
 import { endTree, markOf } from "./process-tree.ts";
 import type { Identity } from "./process-types.ts";
 
-/** The pipe carries lines of JSON: the config once, then the roots of each program as they change. */
+/**
+ * A shell does the waiting, at a hundredth of Node's cost. Each whole line from pawl lists all the roots, and the
+ * kernel closes the pipe when pawl dies, however it dies. The script is open already, so it outlasts an upgrade of pawl.
+ */
+const WAIT = `trap '' TERM INT HUP; while read -r line; do roots=$line; done; exec "$0" - "$1" $roots <&3`;
+
 interface WatchdogConfig {
   token: string;
   since: number;
@@ -16,7 +20,6 @@ interface WatchdogConfig {
   /** The sandbox's temporary folder. */
   temp: string | undefined;
 }
-type Roots = Map<string, readonly Identity[]>;
 
 export interface Watchdog {
   /** Starts the watchdog's process, unless it is running. */
@@ -29,7 +32,8 @@ export interface Watchdog {
 
 /** Pawl's side of the pipe. */
 export function openWatchdog(token: string, endedFile: string | undefined, temp?: string): Watchdog {
-  const roots: Roots = new Map();
+  const roots = new Map<string, readonly Identity[]>();
+  const allRoots = () => [...roots.values()].flat();
   const config: WatchdogConfig = {
     token,
     since: identify(process.pid).started,
@@ -37,17 +41,19 @@ export function openWatchdog(token: string, endedFile: string | undefined, temp?
     temp,
   };
   let child: ChildProcess | undefined;
-  const send = (message: unknown) => child?.stdin?.write(`${JSON.stringify(message)}\n`);
+  const send = () => child?.stdin?.write(`${allRoots().map(toWord).join(" ")}\n`);
 
   function start() {
     if (child) return;
+    const script = openSync(distFile("watchdog.cjs"), "r");
     // Its own session, out of reach of a signal to pawl's group; no environment, so no NODE_OPTIONS.
-    child = spawn(process.execPath, [distFile("watchdog.js")], {
+    child = spawn("/bin/sh", ["-c", WAIT, process.execPath, JSON.stringify(config)], {
       cwd: "/",
       env: {},
       detached: true,
-      stdio: ["pipe", "ignore", "ignore"],
+      stdio: ["pipe", "ignore", "ignore", script],
     });
+    closeSync(script);
     child.on("error", () => {
       child = undefined;
     });
@@ -58,17 +64,18 @@ export function openWatchdog(token: string, endedFile: string | undefined, temp?
     });
     child.unref();
     (child.stdin as Socket | null)?.on("error", () => {}).unref();
-    for (const message of [config, ...roots]) send(message);
+    send();
   }
 
   return {
     start,
     guard(mark, identities) {
-      record(roots, mark, identities);
-      send([mark, identities]);
+      if (identities.length > 0) roots.set(mark, identities);
+      else roots.delete(mark);
+      send();
     },
     async close() {
-      if (child || roots.size > 0) await endRun(config, roots);
+      if (child || roots.size > 0) await endRun(config, allRoots());
       roots.clear();
       const last = child;
       if (!last) return;
@@ -78,29 +85,22 @@ export function openWatchdog(token: string, endedFile: string | undefined, temp?
   };
 }
 
-/** The watchdog's side. The kernel closes the pipe when pawl dies, however it dies. */
-export async function runWatchdog(pipe: NodeJS.ReadableStream): Promise<void> {
-  const roots: Roots = new Map();
-  let config: WatchdogConfig | undefined;
-  try {
-    for await (const line of createInterface({ input: pipe })) {
-      if (config) record(roots, ...(JSON.parse(line) as [string, Identity[]]));
-      else config = JSON.parse(line) as WatchdogConfig;
-    }
-  } catch {
-    // A torn line or a broken pipe also means that pawl is dead.
-  }
-  if (!config) return;
-  if ((await endRun(config, roots)) !== "survivors" && config.endedFile) writeFileSync(config.endedFile, "");
+/** What the shell becomes once pawl is dead. */
+export async function cleanUpAfterDeath([json = "", ...roots]: string[]): Promise<void> {
+  const config: WatchdogConfig = JSON.parse(json);
+  const outcome = await endRun(config, roots.map(fromWord));
+  if (outcome !== "survivors" && config.endedFile) writeFileSync(config.endedFile, "");
   if (config.temp) rmSync(config.temp, { recursive: true, force: true });
 }
 
-function record(roots: Roots, mark: string, identities: readonly Identity[]): void {
-  if (identities.length > 0) roots.set(mark, identities);
-  else roots.delete(mark);
+const toWord = ({ pid, started }: Identity) => `${pid}:${started}`;
+
+function fromWord(word: string): Identity {
+  const [pid, started] = word.split(":");
+  return { pid: Number(pid), started: Number(started) };
 }
 
-function endRun({ token, since }: WatchdogConfig, roots: Roots) {
+function endRun({ token, since }: WatchdogConfig, roots: Identity[]) {
   // The pid of a root that died long ago may by now name a stranger's session.
-  return endTree({ mark: markOf(token), since, roots: [...roots.values()].flat().filter(isAlive) });
+  return endTree({ mark: markOf(token), since, roots: roots.filter(isAlive) });
 }

@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { build } from "tsdown";
 import { beforeAll, onTestFinished } from "vitest";
 import { identify, processTable } from "../../src/system/process-table.ts";
+import { distFile } from "../support/built.ts";
 import { cleanEnv } from "../support/scratch.ts";
 
 /** Builds owner.ts for this file's tests. The result starts one, which waits for `go` before it takes the lock. */
@@ -14,8 +15,8 @@ export function owners() {
   let outDir = "";
   beforeAll(async () => {
     outDir = mkdtempSync(join(tmpdir(), "pawl-owner-"));
-    const entry = { owner: "test/system/owner.ts", watchdog: "src/entries/watchdog.ts" };
-    const copy = ["package.json"];
+    const entry = { owner: "test/system/owner.ts" };
+    const copy = ["package.json", distFile("watchdog.cjs")];
     await build({ config: false, entry, outDir, copy, dts: false, fixedExtension: false, logLevel: "silent" });
     return () => rmSync(outDir, { recursive: true });
   });
