@@ -11,7 +11,7 @@ const json = (status, message, headers) => ({
   body: JSON.stringify({ message }),
 });
 
-describe.each(FORGES)("the forge, on %s", (kind) => {
+describe.each([...FORGES, "gitlab"])("the forge, on %s", (kind) => {
   const newHub = useForge(kind, { personalTokens: true });
   async function open(options) {
     const hub = await newHub();
@@ -40,7 +40,7 @@ describe.each(FORGES)("the forge, on %s", (kind) => {
     expect(await tracker.issue(99)).toBeUndefined();
     expect(await forge.defaultBranch()).toBe("main");
     expect(await tracker.blockedBy(one)).toEqual([two]);
-    expect(await tracker.subIssues(one)).toEqual(kind === "github" ? [two] : []);
+    expect(await tracker.subIssues(one)).toEqual(kind === "gitea" ? [] : [two]);
 
     const isNote = ({ body }) => body.startsWith("note:");
     const { id } = await tracker.putComment(one, isNote, "note: first");

@@ -44,12 +44,12 @@ function prose(text: string, repo: string): string {
     .replace(/\r\n?/g, "\n")
     .replaceAll("\u00a0", " ")
     .replace(HIDDEN, "")
-    .replace(REFERENCE, (whole, linked, prefixed = repo, number) => {
+    .replace(REFERENCE, (_, linked, prefixed = repo, number) => {
       // A server may be under a path of its own.
       if (linked) return `#${linked.toLowerCase().endsWith(`/${repo.toLowerCase()}`) ? number : FOREIGN}`;
       if (prefixed.toLowerCase() === repo.toLowerCase()) return `#${number}`;
       // Where there are no subgroups, a longer path is a file's.
-      return depthOf(prefixed) > 2 && depthOf(repo) <= 2 ? whole : `#${FOREIGN}`;
+      return depthOf(prefixed) > 2 && depthOf(repo) <= 2 ? prefixed : `#${FOREIGN}`;
     })
     .replace(/\[[^[\]\n]*\]\((#\d+)\)/g, "$1");
 }

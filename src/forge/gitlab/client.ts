@@ -43,8 +43,9 @@ export function openClient({ api, repo }: ForgeAddress, { token, backoffMs, onWr
     throw new Refusal(status, `The forge answered ${status} to ${said}`, status < 400 ? URL_FIX : undefined);
   }
 
-  async function request(endpoint: string, { method = "GET", searchParams = "", body }: RequestOptions = {}) {
-    const url = Object.assign(new URL(`${api}/${endpoint}`), { search: searchParams });
+  async function request(endpoint: string, options: RequestOptions = {}) {
+    const { method = "GET", prefixUrl = "", searchParams = "", body } = options;
+    const url = Object.assign(new URL(`${prefixUrl.replace(/\/$/, "")}/${endpoint}`), { search: searchParams });
     if (method !== "GET") onWrite?.();
     const once = () => send(url, method, body);
     const response = await (method === "POST" ? once() : again(once));

@@ -52,7 +52,8 @@ const toPull = (raw: MergeRequestSchema): Pull => ({
   // One that is `locked` is being merged.
   state: raw.state === "merged" || raw.state === "closed" ? raw.state : "open",
   branch: raw.source_branch,
-  head: raw.sha,
+  // It has none while GitLab prepares a new one.
+  head: raw.sha ?? "",
   base: raw.target_branch,
   // A fast-forward makes no commit of its own.
   mergeCommit: raw.state === "merged" ? (raw.merge_commit_sha ?? raw.squash_commit_sha ?? raw.sha) : undefined,

@@ -20,8 +20,9 @@ export function threadsOn<Key extends number | string>(
       async list(key) {
         const comments: Comment[] = [];
         for (const note of await notes.all(repo, Number(key), { ...LONG_PAGES, sort: "asc", orderBy: "created_at" })) {
-          // An agent could repeat an internal note where everyone can read it.
-          if (!note.system && !note.internal && (await trusts(note.author.username))) comments.push(toComment(note));
+          // An agent could repeat an internal note where everyone can read it. A note on the diff is a review.
+          const isComment = !note.system && !note.internal && !note.position;
+          if (isComment && (await trusts(note.author.username))) comments.push(toComment(note));
         }
         return comments;
       },

@@ -9,7 +9,7 @@ const DOCUMENTED = {
   CommitStatusSchema: ["pipeline_id"],
   DiscussionNoteSchema: ["position", "resolved", "internal"],
   IssueNoteSchema: ["internal"],
-  MergeRequestNoteSchema: ["internal"],
+  MergeRequestNoteSchema: ["internal", "position", "resolved", "type"],
   ExpandedMergeRequestSchema: ["detailed_merge_status"],
   ProjectSchema: ["merge_trains_enabled", "merge_pipelines_enabled"],
 };
@@ -37,6 +37,7 @@ export function loadDeclarations() {
     const wrong = (fits) => (fits ? undefined : `${at} cannot be ${JSON.stringify(value)}`);
     const alias = named(type.typeName?.text)[0];
     if (alias?.kind === Kind.TypeAliasDeclaration && !alias.typeParameters) return misfit(alias.type, value, at);
+    if (type.kind === Kind.ParenthesizedType) return misfit(type.type, value, at);
     if (type.kind === Kind.ConditionalType) return misfit(type.trueType, value, at);
     if (type.kind === Kind.UnionType) {
       const reasons = type.types.map((choice) => misfit(choice, value, at));

@@ -28,7 +28,6 @@ function edit(item, { add_labels, remove_labels, state_event, description, targe
   return item;
 }
 
-const showNote = ({ type: _, position: __, resolved: ___, ...note }) => note;
 const showJob = (project, { id, name, status, allow_failure, failure_reason }) => ({
   ...{ id, name, status, allow_failure, failure_reason },
   web_url: `${project.web}/-/jobs/${id}`,
@@ -38,7 +37,7 @@ const pipelineOf = ({ project, pipeline }) => project.pipelines.find(({ id }) =>
 const notes = (path, resource) => ({
   [`GET ~/${path}/{iid}/notes ${resource}.all`]: ({ item, sort }) => [
     200,
-    (sort === "asc" ? item.notes : item.notes.toReversed()).map(showNote),
+    sort === "asc" ? item.notes : item.notes.toReversed(),
   ],
   [`POST ~/${path}/{iid}/notes ${resource}.create`]: ({ item, user, body }) => [
     201,
@@ -47,7 +46,7 @@ const notes = (path, resource) => ({
   [`PUT ~/${path}/{iid}/notes/{note} ${resource}.edit`]: ({ item, note, body }) =>
     found(
       item.notes.find(({ id }) => id === Number(note)),
-      (old) => showNote(Object.assign(old, { body: asText(body) })),
+      (old) => Object.assign(old, { body: asText(body) }),
     ),
   [`DELETE ~/${path}/{iid}/notes/{note} ${resource}.remove`]: ({ item, note }) => {
     const at = item.notes.findIndex(({ id }) => id === Number(note));
