@@ -72,7 +72,10 @@ export function loadDescription() {
     }
     const given = Object.keys(value ?? {}).filter((key) => value[key] !== undefined);
     const keys = [...new Set([...(schema.required ?? []), ...given])];
-    const fieldOf = (key) => schema.properties?.[key] ?? fail(`GitHub's ${schema.title} has no field ${key}`);
+    // The description requires a few fields that it does not describe, such as a label's `archived_at`.
+    const undescribed = (key) => (schema.required?.includes(key) ? { nullable: true } : undefined);
+    const fieldOf = (key) =>
+      schema.properties?.[key] ?? undescribed(key) ?? fail(`GitHub's ${schema.title} has no field ${key}`);
     return Object.fromEntries(keys.map((key) => [key, complete(fieldOf(key), value?.[key])]));
   }
 

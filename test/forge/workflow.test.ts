@@ -51,7 +51,9 @@ test.each([
 test("a review finds its issue, and only an event that gets that far joins the issue's queue", () => {
   const found = (env) => {
     const GITHUB_OUTPUT = join(scratch(), "output");
-    execFileSync("/bin/bash", ["-ec", find.steps[0].run], { env: { ISSUE: "", BRANCH: "", ...env, GITHUB_OUTPUT } });
+    execFileSync("/bin/bash", ["--norc", "-ec", find.steps[0].run], {
+      env: { ISSUE: "", BRANCH: "", ...env, GITHUB_OUTPUT },
+    });
     return readFileSync(GITHUB_OUTPUT, "utf8").trim();
   };
   const BRANCH = branchFor({ key: 42, title: "7 faults", labels: ["bug"] });
