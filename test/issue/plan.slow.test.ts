@@ -56,12 +56,13 @@ describe.each(ONE_FORGE)("a plan with --pr, on %s", (kind) => {
   test("no pull request is opened while it is blocked or its commits lack work, and more work gets another", async () => {
     const hub = await newHub({ settings, files: { "mine.md": "Old.\n" } });
     const agent = { T2: [say("PAWL: BLOCKED Which port?"), `echo Theirs. >> mine.md; ${good}`] };
-    const clone = hub.clone({ agent, as: "stranger" });
+    const clone = hub.clone({ agent });
     clone.write({ "plan.md": planOf("Demo", "One", "Two"), "mine.md": "Mine.\n", "notes.md": "Private.\n" });
-    expect(await clone.work("--pr")).toMatchObject(exited(5, "push"));
+    hub.intercept = ({ url }, pass) => (url.includes("git-receive-pack") ? { status: 403, body: "" } : pass());
+    expect(await clone.work("--pr")).toMatchObject(exited(5, "origin refuses this account"));
     expect([clone.calls(), clone.git("branch")]).toEqual([[], "* main"]);
 
-    clone.env.PAWL_FORGE_TOKEN = hub.tokens.robot;
+    hub.intercept = undefined;
     expect(await clone.work("--pr")).toMatchObject(exited(3, "Which port?"));
     expect([commitsOn(hub, "pawl/demo"), await hub.pulls()]).toEqual([["One"], []]);
     expect(await clone.work("--pr", "--from", "T2")).toMatchObject(exited(5, "uncommitted changes to mine.md, which"));
@@ -72,9 +73,9 @@ describe.each(ONE_FORGE)("a plan with --pr, on %s", (kind) => {
     const lines = (await clone.work("--pr", "--json")).stdout.trim().split("\n");
     const delivery = { branch: "pawl/demo", base: "main", url: (await hub.pulls())[0].html_url };
     expect(lines.map((line) => JSON.parse(line)).at(-1)).toMatchObject({ verdict: "COMPLETED", ...delivery });
-    expect(hub.git("diff", "--name-only", "main...pawl/demo")).toBe("T1.txt\nT2.txt\nmine.md\nplan.md");
+    expect(hub.git("diff", "--name-only", "main...pawl/demo")).toBe("T1.txt\nT2.txt\nmine.md");
     clone.git("switch", "main");
-    expect([clone.plan(), await clone.status()]).toMatchObject([undefined, { verdict: "COMPLETED", delivery }]);
+    expect(await clone.status()).toMatchObject({ verdict: "COMPLETED", delivery });
 
     await hub.merge(1, "squash");
     clone.git("pull", hub.bare, "main");
