@@ -89,7 +89,7 @@ export async function branchOf(git: Git): Promise<string | null> {
 }
 
 /** The branch in the file `HEAD`, unless that is the reftable format's placeholder, or an alias of another branch. */
-function plainHead({ repository }: Git): string | undefined {
+export function plainHead({ repository }: Pick<Git, "repository">): string | undefined {
   const target = (folder: string, name: string) =>
     /^ref: (refs\/heads\/[^.\s]\S*)$/m.exec(readIfPresent(join(folder, name)) ?? "")?.[1];
   const ref = repository && target(repository.gitDir, "HEAD");

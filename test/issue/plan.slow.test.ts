@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { FORGES, ONE_FORGE, useForge } from "../forge/forges.ts";
+import { FORGES, IS_FULL, ONE_FORGE, useForge } from "../forge/forges.ts";
 import { runThroughWriteKills } from "../forge/kills.ts";
 import { checklist, good, say, until } from "../support/project.ts";
 import { commitsOn, exited } from "./support.ts";
@@ -37,6 +37,7 @@ describe.each(FORGES.filter((kind) => kind === "gitea"))("a plan on %s, with its
     await hub.call("PATCH ~/pulls/1", { body: `For the release.\r\n\r\n${(await hub.pulls())[0].body}` });
     await hub.review(1, "REQUEST_CHANGES", "Nearly.", [{ path: "T1.txt", line: 1, body: "Say it louder" }]);
     clone.git("switch", "main");
+    expect((await clone.status()).hints).toEqual([expect.stringContaining("its ticks are on pawl/demo")]);
     await throughKills("push", "PATCH");
 
     expect(clone.calls()).toEqual(["work T1", "work T2", "work T3"]);
@@ -83,6 +84,10 @@ describe.each(ONE_FORGE)("a plan with --pr, on %s", (kind) => {
     expect(await clone.work("--pr")).toMatchObject(exited(0, "a pull request of its own"));
     expect([commitsOn(hub, "pawl/demo-2"), clone.calls().length]).toEqual([["Three"], 4]);
   });
+});
+
+describe.each(IS_FULL ? FORGES : [])("--pr with other flags, on %s", (kind) => {
+  const newHub = useForge(kind);
 
   test("several plans stack, a feature can use a worktree, and `pawl stop` ends the wait for CI", async () => {
     const files = { "plan.md": planOf("First", "One"), "next.md": "# Next\n\n- [ ] [N1] Two\n" };

@@ -19,7 +19,7 @@ export const beginAgain: IssueRule = ({ origin: { base }, pull, laterWork }) => 
     const text = `${pull.url} is merged, so the rest of the plan gets a pull request of its own.`;
     return [{ type: "note", text }, { type: "forget-branch" }, READ_FORGE];
   }
-  const reason = `${pull.url} is merged. This checkout lacks that merge, and its plan has more work.`;
+  const reason = `${pull.url} is merged, but this checkout lacks the merge, and here the plan has work left.`;
   return end(endingOf("WAITING", reason, `Run \`git pull --no-rebase origin ${base}\`, then the same command.`));
 };
 

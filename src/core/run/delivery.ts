@@ -22,10 +22,13 @@ export interface Delivery {
   ending?: DeliveryEnding;
 }
 
-/** The plan's own verdict stands until it is complete. From then on, that of its pull request does. */
-export function withDelivery(status: Status, { branch, base, url, ending }: Delivery): Status {
+/** The plan's own verdict stands until it is complete. From then on, that of its pull request does. `head` is a ref. */
+export function withDelivery(status: Status, { branch, base, url, ending }: Delivery, head?: string): Status {
   const shown = { ...status, delivery: { branch, base, url } };
-  if (status.verdict !== "COMPLETED") return shown;
+  if (status.verdict !== "COMPLETED") {
+    const hint = `This is the plan as the present branch has it. Its work and its ticks are on ${branch}.`;
+    return head && head !== `refs/heads/${branch}` ? { ...shown, hints: [...status.hints, hint] } : shown;
+  }
   if (ending) return withEnding(shown, ending);
   const reason = "The plan is done, and its pull request has not passed yet.";
   return { ...shown, verdict: status.reserved ? "RUNNING" : "INTERRUPTED", reason };

@@ -8,6 +8,7 @@ import { describe, resumeCommand, type Status } from "../../core/run/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { readIfPresent } from "../../system/disk.ts";
 import { lockHolder } from "../../system/lock.ts";
+import { plainHead } from "../../workspace/repository.ts";
 import { pendingDecisions } from "../decisions/inbox.ts";
 import { digest } from "../files/pins.ts";
 import { readDelivery } from "./delivery-file.ts";
@@ -32,7 +33,7 @@ export function statusAt(planPaths: PlanPaths, { state, isLive, warnings } = cur
     warnings,
   };
   const delivery = state.run.settings.forPull && readDelivery(planPaths);
-  return delivery ? withDelivery(own, delivery) : own;
+  return delivery ? withDelivery(own, delivery, plainHead(planPaths)) : own;
 }
 
 /** The state as the next run would find it, with the plan's edits and waiting decisions taken in. It writes nothing. */
