@@ -4,6 +4,7 @@ import { indented, type Piece, type Printer, type Style } from "./terminal.ts";
 
 const MARKS: { [Type in Entry["type"]]?: [mark: string, Style] } = {
   "attempt-started": ["▸", "bold"],
+  "tries-started": ["▸", "bold"],
   "task-done": ["✓", "green"],
   "gate-passed": ["✓", "green"],
   "attempt-failed": ["✗", "red"],

@@ -17,6 +17,17 @@ export interface FileChange {
   addedLines: number[];
 }
 
+/** How many lines are added and removed. A file with no text counts by its size, and no change counts for less than one. */
+export function linesChanged(changes: readonly FileChange[]): number {
+  const lengthOf = (text = "") => text.match(/[^\n]*\n|[^\n]+/g)?.length ?? 0;
+  return changes.reduce((sum, { before, after, addedLines: { length: added }, bytes = 0 }) => {
+    const removed = lengthOf(before) - (lengthOf(after) - added);
+    return sum + Math.max(added + removed, Math.ceil(bytes / BYTES_IN_A_LINE), 1);
+  }, 0);
+}
+
+const BYTES_IN_A_LINE = 80;
+
 /** Part of a diff that may be right or may be cheating. */
 export interface Suspicion {
   /** Such as `test-removed`. */

@@ -6,7 +6,7 @@ export interface AttemptSummary {
   /** Its own task, and then the others of its batch. */
   tasks: string[];
   number: number;
-  end: "open" | "interrupted" | "accepted" | "failed" | "blocked" | "withdrawn";
+  end: "open" | "interrupted" | "accepted" | "failed" | "blocked" | "withdrawn" | "not-chosen";
 }
 
 /** Its times are milliseconds of running: the clock stands still between runs. */

@@ -1,9 +1,11 @@
 import type { Tree } from "../core/changes.ts";
 import type { AttemptSummary } from "../core/history.ts";
 import { apply } from "../core/run/apply.ts";
+import { tryOf } from "../core/run/attempt.ts";
 import { isMove, movedTasks } from "../core/run/decisions.ts";
+import type { JobId } from "../core/run/events.ts";
 import { initialState } from "../core/run/initial.ts";
-import type { State, Work } from "../core/run/state.ts";
+import type { Attempt, State, Work } from "../core/run/state.ts";
 import { type Entry, toEvent } from "./entry.ts";
 
 export interface RecordedAttempt extends AttemptSummary {
@@ -20,6 +22,7 @@ export interface AttributedEntry {
 }
 
 interface OpenAttempt {
+  id: JobId;
   attempt: RecordedAttempt;
   /** The checkout's files when it began there, or when its job came to land. */
   base: Tree;
@@ -30,6 +33,7 @@ const ENDS: { [Type in Entry["type"]]?: AttemptSummary["end"] } = {
   "task-held": "accepted",
   "attempt-failed": "failed",
   "task-blocked": "blocked",
+  "try-chosen": "not-chosen",
 };
 
 /** Replays a ledger, to learn whose each entry is and what each attempt changed. */
@@ -38,30 +42,41 @@ export function readAttempts(entries: readonly Entry[], isLive: boolean) {
   const attempts: RecordedAttempt[] = [];
   const open = new Map<string, OpenAttempt>();
 
-  function begin(id: string, seq: number, mates: string[] = []): void {
-    const number = (state.tasks.get(id)?.attempts ?? 0) + 1;
-    const known = open.get(id);
-    if (known && !state.tasks.get(id)?.attempt?.job && known.attempt.work?.to === state.files.tree) return;
-    const attempt = known?.attempt ?? { tasks: [id, ...mates], number, seq, end: isLive ? "open" : "interrupted" };
+  function begin({ task, try: tried }: JobId, seq: number, mates: string[] = []): void {
+    const id = { task, try: tried };
+    const known = open.get(keyOf(id));
+    if (known && !attemptFor(state, id)?.job && known.attempt.work?.to === state.files.tree) return;
+    const number = tried ?? (state.tasks.get(task)?.attempts ?? 0) + 1;
+    const attempt = known?.attempt ?? { tasks: [task, ...mates], number, seq, end: isLive ? "open" : "interrupted" };
     if (!known) attempts.push(attempt);
-    open.set(id, { attempt, base: state.files.tree });
+    open.set(keyOf(id), { id, attempt, base: state.files.tree });
   }
 
   const attributed = entries.map((entry): AttributedEntry => {
     const named = tasksNamedBy(entry, state);
     apply(state, toEvent(entry), Date.parse(entry.at));
-    if (entry.type === "jobs-started") for (const id of named) begin(id, entry.seq);
+    if (entry.type === "jobs-started") for (const job of entry.data.jobs) begin(job, entry.seq);
     if (entry.type === "attempt-started" && entry.data.by !== "nobody") {
-      begin(entry.data.task, entry.seq, entry.data.mates);
+      const { task, mates } = entry.data;
+      begin({ task, try: state.tasks.get(task)?.attempt?.try }, entry.seq, mates);
     }
-    const tasks = entry.type === "decided" ? named : named.flatMap((id) => open.get(id)?.attempt.tasks ?? id);
-    for (const [id, each] of open) {
+    const sharing = (task: string) => open.get(keyOf({ task }))?.attempt.tasks ?? task;
+    const tasks = entry.type === "decided" ? named : named.flatMap(sharing);
+    for (const [key, each] of open) {
       if (entry.type === "tree-read") each.base = entry.data.rebased[each.base] ?? each.base;
-      if (!follow(state, id, each, ENDS[entry.type])) open.delete(id);
+      if (!follow(state, each, entry)) open.delete(key);
     }
     return { entry, tasks: [...new Set(tasks)] };
   });
   return { attributed, attempts };
+}
+
+const keyOf = (id: JobId) => `${id.try ?? ""} ${id.task}`;
+
+/** A try is the task's own attempt while it is judged, and once it is chosen. */
+function attemptFor(state: State, id: JobId): Attempt | undefined {
+  const own = state.tasks.get(id.task)?.attempt;
+  return own && own.try === id.try ? own : tryOf(state, id)?.attempt;
 }
 
 /** `state` is from before the entry. */
@@ -70,7 +85,7 @@ function tasksNamedBy(entry: Entry, state: State): string[] {
     case "jobs-started":
       return entry.data.jobs.map(({ task }) => task);
     case "jobs-ended":
-      return state.intent?.type === "jobs-started" ? state.intent.jobs.map(({ task }) => task) : [];
+      return state.openJobs.get(entry.data.intent)?.map(({ task }) => task) ?? [];
     case "task-done":
       return [entry.data.task, ...state.held.map(({ id }) => id)];
     case "tree-read":
@@ -91,15 +106,18 @@ function tasksNamedBy(entry: Entry, state: State): string[] {
 }
 
 /** Brings an open attempt up to date with the state, and says whether it is still open. */
-function follow(state: State, id: string, { attempt, base }: OpenAttempt, end?: AttemptSummary["end"]): boolean {
-  const task = state.tasks.get(id);
+function follow(state: State, { id, attempt, base }: OpenAttempt, entry: Entry): boolean {
+  const task = state.tasks.get(id.task);
+  const present = attemptFor(state, id);
+  const end = ENDS[entry.type];
   // A hint ends the conversation, and the same attempt goes on from its partial work.
-  if (!task?.attempt && (end || !task || state.active !== task)) {
-    attempt.end = end ?? "withdrawn";
+  if (!present && (end || !task || state.active !== task || id.try !== undefined)) {
+    const compared = task?.comparisons?.at(-1)?.find((each) => each.attempt === id.try);
+    attempt.end = entry.type === "try-chosen" && compared?.end === "failed" ? "failed" : (end ?? "withdrawn");
     return false;
   }
   const { tree, wanted } = state.files;
-  const job = task?.attempt?.job;
+  const job = present?.job;
   attempt.work = job ? job.work && { ...job.work } : { from: base, to: wanted?.isLanding ? wanted.to : tree };
   return true;
 }

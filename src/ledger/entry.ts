@@ -4,7 +4,11 @@ import type { Event } from "../core/run/events.ts";
 import type { Stage, State } from "../core/run/state.ts";
 import { narrate } from "./narrate.ts";
 
-export const FORMAT_VERSION = 1;
+/** The newest format that this pawl can read. */
+export const FORMAT_VERSION = 2;
+
+/** Format 2 lets jobs overlap other effects, and has tries. Only the entries that begin those shut out an older pawl. */
+const formatOf = ({ type }: Event) => (type === "jobs-started" || type === "tries-started" ? 2 : 1);
 
 /** An event as it is stored, printed by `--json`, and yielded by the library. */
 export type Entry = Envelope & Body<Event>;
@@ -40,7 +44,7 @@ export function toEntry(
   const { type, ...data } = event;
   const task = "task" in event && event.task !== undefined ? event.task : attempt.task;
   const unsealed = {
-    v: FORMAT_VERSION,
+    v: formatOf(event),
     seq: state.seq,
     at: new Date(state.now).toISOString(),
     type,
@@ -48,7 +52,7 @@ export function toEntry(
     phase_visit: state.stage.visit,
     cycle: state.stage.cycle,
     task,
-    task_attempt: task === attempt.task ? attempt.task_attempt : null,
+    task_attempt: ("try" in event && event.try) || (task === attempt.task ? attempt.task_attempt : null),
     blockers: state.blocks,
     outcome: outcomeOf(event),
     evidence: evidenceOf(event),
@@ -95,6 +99,8 @@ function outcomeOf(event: Event): string | null {
       return "PASS";
     case "attempt-failed":
       return "FAIL";
+    case "try-judged":
+      return event.result.end === "passed" ? "PASS" : "FAIL";
     case "review-taken":
       return blockersOf(event.findings).length > 0 ? "FAIL" : "PASS";
     case "compound-skipped":

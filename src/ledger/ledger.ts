@@ -35,7 +35,8 @@ export class Ledger {
     const before = this.#openAttempt();
     const { intent } = this.state;
     apply(this.state, structuredClone(stored), at);
-    const entry = toEntry({ ...this.state, intent }, stored, before ?? this.#openAttempt() ?? NO_ATTEMPT, this.#sum);
+    const attempt = isOfJobs(stored) ? undefined : (before ?? this.#openAttempt());
+    const entry = toEntry({ ...this.state, intent }, stored, attempt ?? NO_ATTEMPT, this.#sum);
     try {
       appendFileSync(this.#file, `${toLine(entry)}\n`);
       if (!isFollowedAtOnce(stored)) fsyncSync(this.#file);
@@ -52,8 +53,8 @@ export class Ledger {
   }
 
   #openAttempt() {
-    const task = currentAttempt(this.state)?.task;
-    return task && { task: task.id, task_attempt: task.attempts + 1 };
+    const attempt = currentAttempt(this.state);
+    return attempt && { task: attempt.task.id, task_attempt: attempt.try ?? attempt.task.attempts + 1 };
   }
 }
 
@@ -62,5 +63,9 @@ const isFollowedAtOnce = (event: Event) =>
   ("intent" in event && event.type !== "session-opened") ||
   event.type === "attempt-started" ||
   event.type === "task-done";
+
+/** These are no part of the attempt that is in the checkout meanwhile. */
+const isOfJobs = (event: Event) =>
+  event.type.startsWith("job") || event.type === "worktree-failed" || (event.type === "session-opened" && !!event.job);
 
 const NO_ATTEMPT = { task: null, task_attempt: null };

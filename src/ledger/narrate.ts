@@ -4,7 +4,7 @@ import { listOf } from "../core/caveats.ts";
 import { count } from "../core/count.ts";
 import { describeFindings } from "../core/replies.ts";
 import { conversationHolder, conversationOn } from "../core/run/attempt.ts";
-import type { Answer, Event, EventOf } from "../core/run/events.ts";
+import type { Answer, Event, EventOf, TryResult } from "../core/run/events.ts";
 import { gateLines } from "../core/run/lifecycle.ts";
 import { proofSummary } from "../core/run/proof.ts";
 import { historyOf, shellWord, suggestions } from "../core/run/retry-strategy.ts";
@@ -38,9 +38,9 @@ const NARRATORS: Narrators = {
   "decision-refused": ({ decision, why }) => [`Could not ${decision.kind}: ${why}`],
 
   "attempt-started": ({ task: id, by, mates }, state) => {
-    const { title, attempts } = taskOf(state, id);
+    const { title, attempts, attempt } = taskOf(state, id);
     const how = {
-      agent: mates ? `in one call with ${mates.join(", ")}` : attempts > 0 && `attempt ${attempts + 1}`,
+      agent: mates ? `in one call with ${mates.join(", ")}` : attempts > 0 && `attempt ${attempt?.try ?? attempts + 1}`,
       command: "a command",
       nobody: "checking whether it is already done",
     }[by];
@@ -73,8 +73,21 @@ const NARRATORS: Narrators = {
       : [`Waiting until ${time}, when the usage limit of ${agent} resets`];
   },
 
-  "jobs-started": ({ jobs }) => [`Side by side, each in a worktree: ${jobs.map(({ task }) => task).join(", ")}`],
-  "job-ended": ({ task, answer }, state) => describeAnswer(answer, conversationOn(state, "work", task)),
+  "jobs-started": ({ jobs }) => [
+    `${jobs.length > 1 ? "Side by side, each in" : "In"} a worktree: ${jobs.map((job) => `${job.task}${job.try ? ` (attempt ${job.try})` : ""}`).join(", ")}`,
+  ],
+  "job-ended": (job, state) => describeAnswer(job.answer, conversationOn(state, "work", job.task, job.try)),
+  "tries-started": ({ task, tries }) => [`${task} gets ${tries.length} attempts at once`],
+  "try-judged": ({ task, try: number, result }) => [
+    `${task}, attempt ${number}: ${describeTry(result)}`,
+    result.end === "failed" && excerpt(result.failure?.diagnosis.error.replace(result.why, "") ?? ""),
+  ],
+  "try-chosen": ({ task, try: number }, state) => [
+    `${task} goes on with attempt ${number}`,
+    ...(taskOf(state, task).comparisons?.at(-1) ?? []).map(
+      ({ attempt, isChosen, ref }) => !isChosen && ref && `Attempt ${attempt} is kept on ${ref}`,
+    ),
+  ],
   "merge-ended": (merged, { active }) => [
     "conflicts" in merged &&
       `The work on ${active?.id} ${merged.conflicts.length > 0 ? `conflicts in ${merged.conflicts.slice(0, 5).join(", ")}` : "cannot be merged whole"}, so it runs again alone. Not charged.`,
@@ -165,6 +178,11 @@ const NARRATORS: Narrators = {
   ],
   concluded: ({ conclusion: { verdict, reason, error } }) => [`${verdict}: ${reason}`, error],
 };
+
+const describeTry = (result: TryResult): string =>
+  result.end === "passed"
+    ? `passes (${result.evidence}${result.neededOpinion ? ", on a second opinion" : ""}), and changes ${count(result.lines, "line")}`
+    : result.why;
 
 function describeAnswer(answer: Answer, conversation: Conversation | undefined): Lines {
   if (answer.end === "worked")

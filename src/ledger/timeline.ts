@@ -40,8 +40,8 @@ export function timelineOf(
   return { spans, runs, last };
 }
 
-function isResultOf(entry: Entry, { seq, task }: Span): boolean {
-  if (entry.type === "job-ended") return entry.data.task === task;
+function isResultOf(entry: Entry, { seq, task, attempt }: Span): boolean {
+  if (entry.type === "job-ended") return entry.data.task === task && (entry.data.try ?? attempt) === attempt;
   return entry.type !== "session-opened" && "intent" in entry.data && entry.data.intent === seq;
 }
 
@@ -57,7 +57,7 @@ const CHECKS: Record<CheckRequest["purpose"], string> = {
   recheck: "Checking a blocked task again",
 };
 
-type Effect = Pick<Span, "kind" | "label" | "task" | "sharedWith" | "agent" | "until">;
+type Effect = Pick<Span, "kind" | "label" | "task" | "sharedWith" | "agent" | "until" | "attempt">;
 
 function effectsOf(entry: Entry, [task, ...mates]: string[]): Effect[] {
   const whose = { task, sharedWith: mates.length > 0 ? mates : undefined };
@@ -65,7 +65,11 @@ function effectsOf(entry: Entry, [task, ...mates]: string[]): Effect[] {
     case "call-started":
       return [{ ...whose, ...callOn(entry.data.topic, entry.data.agent) }];
     case "jobs-started":
-      return entry.data.jobs.map((job) => ({ task: job.task, ...callOn("work", job.agent) }));
+      return entry.data.jobs.map((job) => ({
+        task: job.task,
+        ...(job.try && { attempt: job.try }),
+        ...callOn("work", job.agent),
+      }));
     case "check-started": {
       const { purpose, tier } = entry.data;
       return [{ ...whose, kind: "check", label: purpose === "gate" ? `The ${tier} gate` : CHECKS[purpose] }];

@@ -150,5 +150,14 @@ function describe({ check, diagnosis, tried, log, tests = [], files = [] }: Fail
   );
 }
 
+/** The same words would get much the same work from each try, so all but the first are steered away from it. */
+export const triesNote = (index: number, total: number): string =>
+  section(
+    `You are number ${index + 1} of ${total} agents that make this attempt at once`,
+    "Each has a copy of the files. Of the changes that pass, pawl keeps the one that its tests prove best, and then the smallest.",
+    index > 0 &&
+      `The first agent takes the most obvious approach. List the others that could work, likeliest first, and take number ${index} of them, or the last if there are fewer. You may undo any partial work on this task.`,
+  );
+
 export const SANDBOX_NOTE =
   "You are in a sandbox. You can write only to this folder and to $TMPDIR, which takes the place of /tmp. Git's own folder is read-only. If the task needs more, say which path.";

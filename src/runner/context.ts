@@ -5,7 +5,7 @@ import type { Position, Tree } from "../core/changes.ts";
 import type { Check, CheckResult } from "../core/checks.ts";
 import type { PlanTask } from "../core/plan.ts";
 import type { Event, Intent, Result } from "../core/run/events.ts";
-import type { State } from "../core/run/state.ts";
+import type { State, TaskJob } from "../core/run/state.ts";
 import type { Route } from "../profiles/routes/route-types.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Mask } from "../system/secrets.ts";
@@ -20,6 +20,8 @@ export interface WorkingTree {
   readonly repository: Repository;
   readonly workspace: Workspace;
   readonly managed: ManagedFiles;
+  /** Set in a worktree. */
+  readonly job?: TaskJob;
   /** The ref that keeps its snapshots. */
   readonly snapshotRef: string;
   /** Its files and git's position there, as the ledger last had them. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { apply } from "../core/run/apply.ts";
+import { apply, hasOpenIntent } from "../core/run/apply.ts";
 import { isVerified } from "../core/run/rules/verdict.ts";
 import { isRequired } from "../core/run/schedule.ts";
 import type { State } from "../core/run/state.ts";
@@ -89,7 +89,7 @@ async function getReady(locked: LockedRun, options: WorkOptions): Promise<Locked
     open.some(({ command }) => !command) || (options.feature !== undefined && !state.lifecycle?.lesson);
   if (needsAgent) assertInstalled(resolvedAgents, inputs, options);
   // A merge that the last run's agent left open is pawl's to undo.
-  if (!state.intent)
+  if (!hasOpenIntent(state))
     await assertReady(planPaths.repository, env, {
       commits: settings.commit !== "never",
       afterCrash: locked.afterCrash,
@@ -139,7 +139,7 @@ async function branchToEnter(inputs: Inputs, options: WorkOptions): Promise<stri
   if (options.forPull) return undefined;
   const brief = briefOf(inputs, options) ?? state.lifecycle;
   // After a crash, HEAD may be where an agent left it, which is for the settling of that call to judge.
-  if (brief && state.intent) return undefined;
+  if (brief && hasOpenIntent(state)) return undefined;
   if (brief) {
     const last = state.files.commits.at(-1)?.commit ?? "HEAD";
     const isOver = state.lifecycle && isVerified(state) && (await isMerged(gitOf(planPaths.repository, env), last));

@@ -14,7 +14,7 @@ interface Baseline {
 }
 
 /** All the worktrees of a repository share these files, so the agents that work at once share a baseline. */
-const open = new Map<string, { baseline: Baseline; holders: Set<string> }>();
+const open = new Map<string, { baseline: Baseline; holders: Set<string>; unreported: Caveat[] }>();
 
 /** What git's own commands write when a branch, a remote or a submodule is added. None changes how a commit is made. */
 const BOOKKEEPING = /^(?:branch|submodule|lfs)\./;
@@ -45,7 +45,7 @@ function localFiles({ repository: { root, commonDir }, hooksPath, known }: Store
 
 export function rememberSettings(store: Store): void {
   const { commonDir } = store.repository;
-  const shared = open.get(commonDir) ?? { baseline: takeBaseline(store), holders: new Set<string>() };
+  const shared = open.get(commonDir) ?? { baseline: takeBaseline(store), holders: new Set<string>(), unreported: [] };
   open.set(commonDir, shared);
   shared.holders.add(store.dir);
   writeFileSync(recordOf(store), JSON.stringify(shared.baseline));
@@ -66,17 +66,18 @@ export async function restoreSettings(store: Store, scope: Scope): Promise<Cavea
   const record = readIfPresent(recordOf(store));
   const shared = open.get(commonDir);
   try {
-    return record?.endsWith("}") ? await returnTo(store, JSON.parse(record), scope) : [];
+    const caveats = record?.endsWith("}") ? await returnTo(store, JSON.parse(record), scope) : [];
+    return [...(shared?.unreported.splice(0) ?? []), ...caveats];
   } finally {
     if (shared?.holders.delete(store.dir) && shared.holders.size === 0) open.delete(commonDir);
     rmSync(recordOf(store), { force: true });
   }
 }
 
-/** Before a commit, for what an agent that is still at work in another worktree has changed. */
-export async function restoreSharedSettings(store: Store): Promise<Caveat[]> {
+/** Before a commit, for what an agent that is still at work in another worktree has changed. The next to end reports it. */
+export async function restoreSharedSettings(store: Store): Promise<void> {
   const shared = open.get(store.repository.commonDir);
-  return shared ? returnTo(store, shared.baseline, {}) : [];
+  shared?.unreported.push(...(await returnTo(store, shared.baseline, {})));
 }
 
 interface Scope {

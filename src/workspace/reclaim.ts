@@ -39,16 +39,16 @@ export async function reclaim(store: Store, was: Position, keepAs: string): Prom
   return [...undone, ...(await putStashesBack(git, added, lost, ref))];
 }
 
-/** A job's stash descends from the commit that pawl made for its worktree, on top of the checkout's HEAD. */
+/** A job's stash descends from the commit that pawl made for its worktree, on top of what was then the checkout's HEAD. */
 export async function reclaimJobStashes(store: Store, was: Position, keepAs: string): Promise<string[]> {
   const { git } = store;
   const now = await readGitState(store);
   const before = recall(store, was)?.stashes ?? now.stashes;
   const added: Stash[] = [];
   for (const stash of without(now.stashes, before)) {
-    const range = was.head ? `${was.head}..${stash.commit}` : stash.commit;
-    const line = await git.text(["log", "--first-parent", "--format=%ae %P", range, "--"]);
-    if (line.split("\n").at(-1)?.trim() === `${AUTHOR.GIT_AUTHOR_EMAIL} ${was.head ?? ""}`.trim()) added.push(stash);
+    const range = [stash.commit, ...[was.head, now.head].flatMap((head) => (head ? `^${head}` : []))];
+    const lines = await git.text(["log", "--first-parent", "--format=%ae", ...range, "--"]);
+    if (lines.split("\n").at(-1) === AUTHOR.GIT_AUTHOR_EMAIL) added.push(stash);
   }
   const { lost } = await stashChanges(git, now, before);
   const commits = added.map(({ commit }) => commit);

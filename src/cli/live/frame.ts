@@ -67,12 +67,14 @@ function bar(tasks: TaskStatus[], cells: number): Piece[] {
   return [...pieces, ["dim", "─".repeat(cells - filled)]];
 }
 
-function laneRows({ task: id, words = "", since, until, activity }: Lane, moment: FrameInput): Piece[][] {
+function laneRows({ task: id, words = "", since, until, activity, tries }: Lane, moment: FrameInput): Piece[][] {
   const { liveState, status, now, width } = moment;
   const task = status.tasks.find((each) => each.id === id);
   const mark: Piece = liveState.wait || until ? ["dim", "○"] : spinner(now);
   const name: Piece[] = task ? [mark, " ", ["bold", task.id], ` ${task.title}`] : [mark, ` ${words}`];
-  const facts: Piece = ["dim", `${task ? `attempt ${task.attempts + 1}${DOT}` : ""}${clock((until ?? now) - since)}`];
+  const numbers = tries ?? [(task?.attempts ?? 0) + 1];
+  const attempts = `attempt${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}`;
+  const facts: Piece = ["dim", `${task ? `${attempts}${DOT}` : ""}${clock((until ?? now) - since)}`];
   const said = until ? "waits its turn to be checked" : activity;
   const doing: Piece[][] = said && !liveState.wait ? [[["dim", `  ${said}`]]] : [];
   return [...(width >= WIDE_ENOUGH_COLUMNS ? [spread(name, [facts], width)] : [name, ["  ", facts]]), ...doing];

@@ -1,4 +1,5 @@
 import type { CheckResult } from "../../core/checks.ts";
+import type { JobId } from "../../core/run/events.ts";
 import type { Entry } from "../../ledger/entry.ts";
 
 /** One thing that is going on: an attempt at a task, or a step of the run itself, such as a gate. */
@@ -7,7 +8,11 @@ export interface Lane {
   /** What a step is. */
   words?: string;
   since: number;
-  /** Set when one of several jobs has ended, and waits for its turn to be checked. */
+  /** How many jobs it has at work. */
+  jobs?: number;
+  /** The numbers of its tries, or of the one in the checkout. */
+  tries?: number[];
+  /** Set when its jobs have ended, and it waits for its turn to be checked. */
   until?: number;
   activity?: string;
 }
@@ -44,16 +49,25 @@ export class LiveState {
     };
     switch (entry.type) {
       case "attempt-started":
-        this.#begin([entry.data.task], since);
+        this.#end(entry.task);
+        // The checkout's lane is the last, just above its checks.
+        this.#add({ task: entry.data.task, since, tries: entry.task_attempt ? [entry.task_attempt] : undefined });
         break;
       case "jobs-started":
-        this.#begin(
-          entry.data.jobs.map(({ task }) => task),
-          since,
-        );
+        for (const job of entry.data.jobs) this.#beginJob(job, since);
         break;
       case "job-ended":
+        for (const lane of this.lanes)
+          if (lane.task === entry.task && lane.jobs && --lane.jobs === 0) lane.until = since;
+        break;
+      case "try-judged":
         for (const lane of this.lanes) if (lane.task === entry.task) lane.until = since;
+        break;
+      case "try-chosen":
+        for (const lane of this.lanes) if (lane.task === entry.task) lane.until = undefined;
+        break;
+      case "decided":
+        if (entry.data.decision.kind === "skip") this.#end(entry.data.decision.task);
         break;
       case "call-started":
         step(STEPS[entry.data.topic]);
@@ -92,19 +106,20 @@ export class LiveState {
         break;
       case "gate-passed":
       case "run-ended":
-        this.#begin([], since);
+        this.lanes = [];
+        this.checks = [];
     }
   }
 
   takeActivity(text: string, task?: string): void {
-    const lane = this.lanes.find((each) => each.task === task) ?? this.lanes[0];
+    const lane = this.lanes.find((each) => (task === undefined ? each.jobs === undefined : each.task === task));
     if (lane) lane.activity = text;
-    this.checks = [];
+    if (!lane?.jobs) this.checks = [];
   }
 
   /** Without a result, the check has begun. */
   takeCheck(name: string, result?: CheckResult): void {
-    for (const lane of this.lanes) lane.activity = undefined;
+    for (const lane of this.lanes) if (!lane.jobs) lane.activity = undefined;
     this.checks = this.checks.filter((check) => check.name !== name);
     if (result?.status !== "skipped") this.checks.push({ name, result });
   }
@@ -123,9 +138,18 @@ export class LiveState {
     return (this.wait?.since ?? now) - this.startedAt - this.#waitedMs;
   }
 
-  #begin(tasks: string[], since: number): void {
-    this.lanes = tasks.map((task) => ({ task, since }));
-    this.checks = [];
+  /** A task's lane takes the place of a step's. */
+  #add(lane: Lane): void {
+    const others = this.lanes.filter(({ task }) => task !== undefined && task !== lane.task);
+    this.lanes = [...others, lane].sort(
+      (one, other) => Number(one.jobs === undefined) - Number(other.jobs === undefined),
+    );
+  }
+
+  #beginJob({ task, try: number }: JobId, since: number): void {
+    const { jobs = 0, tries = [] } = this.lanes.find((lane) => lane.task === task && lane.jobs) ?? {};
+    if (!this.lanes.some((lane) => lane.task && lane.jobs === undefined)) this.checks = [];
+    this.#add({ task, since, jobs: jobs + 1, tries: number ? [...new Set([...tries, number])] : undefined });
   }
 
   #end(task: string | null): void {

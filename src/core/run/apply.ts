@@ -6,11 +6,12 @@ import { fileEvents } from "./apply/files.ts";
 import { gateEvents } from "./apply/gates.ts";
 import { gitEvents } from "./apply/git.ts";
 import type { Handlers } from "./apply/handlers.ts";
-import { jobEvents } from "./apply/jobs.ts";
+import { closeJobs, jobEvents } from "./apply/jobs.ts";
 import { lifecycleEvents } from "./apply/lifecycle.ts";
 import { planEvents } from "./apply/plan.ts";
 import { proofEvents } from "./apply/proof.ts";
 import { runEvents } from "./apply/runs.ts";
+import { tryEvents } from "./apply/tries.ts";
 import type { Event, Intent, Topic } from "./events.ts";
 import type { Stage, State } from "./state.ts";
 
@@ -26,6 +27,7 @@ const HANDLERS: Handlers = {
   ...proofEvents,
   ...gateEvents,
   ...jobEvents,
+  ...tryEvents,
   ...lifecycleEvents,
 };
 
@@ -47,6 +49,8 @@ const INTENTS: Record<Intent["type"], true> = {
 
 export const isIntent = (event: Event): event is Intent => event.type in INTENTS;
 
+export const hasOpenIntent = ({ intent, openJobs }: State): boolean => intent !== undefined || openJobs.size > 0;
+
 /** Folds one event into the state. It works in place, so that folding a ledger costs no more than its length. */
 export function apply(state: State, event: Event, at: number): void {
   state.seq++;
@@ -54,8 +58,12 @@ export function apply(state: State, event: Event, at: number): void {
   const handler = HANDLERS[event.type] as ((state: State, event: Event) => void) | undefined;
   handler?.(state, event);
 
-  if (isIntent(event)) state.intent = { ...event, seq: state.seq };
-  else if ("intent" in event && event.type !== "session-opened") state.intent = undefined;
+  if (event.type === "jobs-started") state.openJobs.set(state.seq, event.jobs);
+  else if (isIntent(event)) state.intent = { ...event, seq: state.seq };
+  else if ("intent" in event && event.type !== "session-opened") {
+    if (state.openJobs.has(event.intent)) closeJobs(state, event.intent);
+    else state.intent = undefined;
+  }
 
   const stage = stageAfter(event);
   if (!stage || stage === state.stage.name) return;

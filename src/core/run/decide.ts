@@ -1,4 +1,7 @@
+import { hasOpenIntent } from "./apply.ts";
+import { isReadyToLand } from "./attempt.ts";
 import type { Event } from "./events.ts";
+import { roomForCalls } from "./in-flight.ts";
 import { recheckBlocked } from "./rechecks.ts";
 import { continueAttempt } from "./rules/attempt.ts";
 import { auditStalePlan } from "./rules/audit.ts";
@@ -13,15 +16,18 @@ import {
   repairHeldTasks,
   repairRejectedCommit,
 } from "./rules/gates.ts";
-import { startJobs } from "./rules/jobs.ts";
+import { startJobs, startJobsMeanwhile } from "./rules/jobs.ts";
 import { compound, prepare, saveDocument } from "./rules/lifecycle.ts";
 import { checkRestoredWork, startTask } from "./rules/start.ts";
 import { endRun, noteDeadEnd, restoreTree, stopEarly, writePlan } from "./rules/upkeep.ts";
 import { giveVerdict } from "./rules/verdict.ts";
+import { nextTask } from "./schedule.ts";
 import type { State } from "./state.ts";
 
+type Rule = (state: State) => Event | undefined;
+
 /** The first rule that has something to say decides. */
-const RULES: ((state: State) => Event | undefined)[] = [
+const RULES: Rule[] = [
   // Whatever else happens, the files are first brought into line with the ledger.
   restoreTree,
   writePlan,
@@ -42,7 +48,7 @@ const RULES: ((state: State) => Event | undefined)[] = [
   // The gates come before the commit, so that it holds the statuses that they write.
   repairComplaint,
   repairHeldTasks,
-  passPhaseGate,
+  (state) => (state.openJobs.size > 0 ? undefined : passPhaseGate(state)),
   passFinalGate,
   compound,
   commitWork,
@@ -53,14 +59,30 @@ const RULES: ((state: State) => Event | undefined)[] = [
   startTask,
 ];
 
-/** The next event: a ruling, or the intent of an effect for the shell to perform. No intent may be open. */
-export function decide(state: State, limits: CallerLimits = {}): Event {
-  for (const rule of RULES) {
+/**
+ * The next event: a ruling, or the intent of an effect for the shell to perform. While an effect is open in the
+ * checkout, only jobs can start. Nothing means that an open effect must end first.
+ */
+export function decide(state: State, limits: CallerLimits = {}, isDecisionWaiting = () => false): Event | undefined {
+  for (const rule of state.intent ? [startJobsMeanwhile] : RULES) {
     const event = rule(state);
-    if (event) return stopAtCallerLimit(state, event, limits) ?? event;
+    if (!event) continue;
+    const stop = stopAtCallerLimit(state, event, limits);
+    // Where no more jobs may start, those under way still land.
+    if (event.type === "jobs-started" && hasWorkInHand(state) && (stop || isDecisionWaiting())) continue;
+    return mustWait(state, stop ?? event) ? undefined : (stop ?? event);
   }
-  return giveVerdict(state);
+  return hasOpenIntent(state) ? undefined : giveVerdict(state);
 }
+
+const hasWorkInHand = (state: State): boolean => {
+  const next = nextTask(state);
+  return hasOpenIntent(state) || (next !== undefined && isReadyToLand(next));
+};
+
+/** A run does not end over a job's head, and a call in the checkout needs a free place as a job does. */
+const mustWait = (state: State, { type }: Event): boolean =>
+  state.openJobs.size > 0 && (type === "concluded" || (type === "call-started" && roomForCalls(state, 1) === 0));
 
 /** The next step that needs no agent and no check, for a command that only applies a decision. */
 export function decideUpkeep(state: State): Event | undefined {

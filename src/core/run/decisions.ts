@@ -1,4 +1,5 @@
 import type { Decision } from "./events.ts";
+import { hasJobAtWork, jobsAtWork } from "./in-flight.ts";
 import { waitingDraft } from "./lifecycle.ts";
 import { isQuestion } from "./questions.ts";
 import { hasPhases, taskOf } from "./schedule.ts";
@@ -37,6 +38,12 @@ export function objection(state: State, decision: Decision): string | undefined 
   if (kind === "split" && task.artifacts) return `${id} is a step of a pipeline. Divide it in the pipeline's file.`;
   if (kind === "split" && task.parts) return `${id} is already split into ${task.parts.join(", ")}.`;
   return undefined;
+}
+
+/** A decision about a task waits for that task's job. One that changes the plan or the files waits for all jobs. */
+export function waitsForJobs(state: State, decision: Decision): boolean {
+  if (isMove(decision) || decision.kind === "edit") return jobsAtWork(state).length > 0;
+  return "task" in decision && hasJobAtWork(state, state.tasks.get(decision.task));
 }
 
 /** The task whose work a person has brought back, while nothing has judged it or added to it. */

@@ -4,6 +4,7 @@ import type { Suspicion, Tree } from "../changes.ts";
 import type { CheckResult, Tier } from "../checks.ts";
 import type { Diagnosis } from "../failure.ts";
 import type { NewTask, PlanPhase, PlanTask } from "../plan.ts";
+import type { Proof } from "../proof/proof.ts";
 import type { Finding, Signal } from "../replies.ts";
 import type { AgentDocument, Drafted } from "./drafts.ts";
 import type { FilePart } from "./follow-up.ts";
@@ -76,6 +77,23 @@ export type Decision = { answers?: string } & (
 
 export type Topic = "work" | "opinion" | "audit" | "review" | "split" | Drafted | "compound";
 
+/** A task has one job, or one for each of its tries. */
+export interface JobId {
+  task: string;
+  /** The number of the attempt, for a try. */
+  try?: number;
+}
+
+export type JobRequest = JobId & { slot: number; agent: string; session?: string };
+
+/** What a try would have come to, had it been the only attempt. `lines` is the size of its change. */
+export type TryResult = { lines: number } & (
+  | { end: "passed"; evidence: Evidence; proof: Proof | null; neededOpinion: boolean }
+  /** It asks a question, waits for another task, or is red on purpose. */
+  | { end: "stopped"; why: string }
+  | { end: "failed"; why: string; failure?: Failure }
+);
+
 export interface CallReport {
   answer: Answer;
   usage?: Usage;
@@ -97,6 +115,8 @@ export type Answer =
       unmet?: string[];
       /** The files that a command of its own was still writing when its turn ended. */
       stillWriting?: string[];
+      /** For a try: how many lines the work adds and removes. */
+      lines?: number;
     }
   | { end: "drafted"; paper: AgentDocument }
   | { end: "declined"; reason: string }

@@ -18,12 +18,15 @@ import type {
   Ending,
   Evidence,
   Failure,
+  JobId,
+  JobRequest,
   PersonsChanges,
   PlanOutline,
   ProofRequest,
   Repair,
   RetryStrategy,
   Topic,
+  TryResult,
   Worker,
 } from "./event-parts.ts";
 import type { RunSettings } from "./settings.ts";
@@ -52,7 +55,7 @@ export type Observation =
   /** `isLayout`: a commit hook formatted the file, so it holds no edit of a person's. */
   | { type: "plan-read"; pin: string; plan: PlanOutline; isLayout?: boolean }
   | ({ type: "tree-read"; tree: Tree; position: Position; userPaths: string[] } & PersonsChanges)
-  | { type: "noted"; caveats: Caveat[] }
+  | { type: "noted"; caveats: Caveat[]; task?: string }
   /** A person committed, pulled or staged while a program ran. */
   | ({ type: "head-moved"; position: Position; userPaths: string[] } & Pick<PersonsChanges, "rebased" | "reverted">)
   /** `shelved` is the work in hand, which has left the working files. */
@@ -61,10 +64,11 @@ export type Observation =
   | { type: "git-in-use"; command: string }
   | { type: "checks-joined"; checks: Check[]; onlyInCi?: string[] }
   /** `job` is the task, when the call is one of several. */
-  | { type: "session-opened"; intent: number; session: string; job?: string }
+  | { type: "session-opened"; intent: number; session: string; job?: string; try?: number }
   /** Its worktree is ready, and holds `tree`. */
-  | { type: "job-began"; task: string; tree: Tree; position?: Position }
-  | ({ type: "job-ended"; task: string; tree?: Tree; undone?: string[] } & CallReport)
+  | ({ type: "job-began"; tree: Tree; position?: Position } & JobId)
+  /** `ref` keeps the work of a try. */
+  | ({ type: "job-ended"; tree?: Tree; undone?: string[]; ref?: string } & JobId & CallReport)
   | { type: "worktree-failed"; diagnosis: Diagnosis }
   /** `tree` is where a `restore` or `rewind` leads. */
   | { type: "decided"; id: string; decision: Decision; tree?: Tree }
@@ -75,7 +79,8 @@ export type Intent =
   | { type: "call-started"; topic: Topic; task?: string; agent: string; session?: string }
   | ({ type: "check-started" } & CheckRequest)
   | ({ type: "proof-started" } & ProofRequest)
-  | { type: "jobs-started"; jobs: { task: string; slot: number; agent: string; session?: string }[] }
+  /** Any number of these may be open, beside one intent of any other kind. */
+  | { type: "jobs-started"; jobs: JobRequest[] }
   /** Works out the tree with a job's work in it. A restore then makes the files so. */
   | { type: "merge-started"; task: string }
   | { type: "sweep-started"; slots: number[] }
@@ -110,7 +115,12 @@ export type Result = { intent: number } & (
 /** What the core concluded. A ruling changes the state and nothing else. */
 export type Ruling =
   /** `mates` share the attempt, in a batch. One that `resumes` first brings the task's saved work back. */
-  | { type: "attempt-started"; task: string; by: Worker; mates?: string[]; resumes?: boolean }
+  | { type: "attempt-started"; task: string; by: Worker; mates?: string[]; resumes?: boolean; try?: number }
+  /** Each try is an attempt with its own number. They start as jobs, from the task's partial work. */
+  | { type: "tries-started"; task: string; tries: number[] }
+  | { type: "try-judged"; task: string; try: number; result: TryResult }
+  /** The others are charged, and this one goes on as the task's attempt. */
+  | { type: "try-chosen"; task: string; try: number }
   | { type: "batch-dissolved"; task: string; mates: string[]; why: string }
   /** Of `tasks`, those that are `done` need only their checks. */
   | { type: "audit-taken"; tasks: string[]; done: string[] }

@@ -87,7 +87,7 @@ export function initialState(): State {
       crashes: 0,
     },
     agents: new Map(),
-    failingInJobs: new Set(),
+    openJobs: new Map(),
     worktrees: new Set(),
     spent: NO_USAGE,
     decisions: new Set(),

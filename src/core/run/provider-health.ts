@@ -28,6 +28,8 @@ export interface Health {
   /** The provider gave no time. */
   isGuess?: boolean;
   last: Diagnosis;
+  /** The sequence number at which this became known. A call from before it has nothing to add. */
+  seq?: number;
 }
 
 type Terms = Pick<RunSettings, "backoffMs" | "outageMs">;

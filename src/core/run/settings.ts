@@ -29,6 +29,8 @@ export interface RunSettings extends Budget {
   yes?: boolean;
   /** How many agents may work at once. Default: 1. */
   jobs?: number;
+  /** How many attempts a retry makes at once. Default: 1. */
+  tries?: number;
   /** How many small tasks may share a call. Default: 1. */
   batch?: number;
   /** A pipeline that is finished starts over. */

@@ -7,7 +7,7 @@ import type { PlanEdit, PlanStatus } from "../plan.ts";
 import type { TestRun } from "../proof/results.ts";
 import type { Finding } from "../replies.ts";
 import type { Lifecycle } from "./drafts.ts";
-import type { Conclusion, Intent, PlanOutline } from "./events.ts";
+import type { Conclusion, Intent, JobRequest, PlanOutline } from "./events.ts";
 import type { Health } from "./provider-health.ts";
 import type { RunSettings } from "./settings.ts";
 import type { CheckOutcome, Conversation, Failed, Task } from "./task-state.ts";
@@ -21,8 +21,12 @@ export interface State {
   now: number;
   /** `cycle` counts the passes into VERIFYING. */
   stage: { name: Stage; visit: number; cycle: number };
-  /** The effect that has been announced, and has no result yet. */
-  intent?: Intent & { seq: number };
+  /** The effect in the checkout that has been announced, and has no result yet. */
+  intent?: Exclude<Intent, { type: "jobs-started" }> & { seq: number };
+  /** The `jobs-started` intents that have no result yet, by sequence number. */
+  openJobs: Map<number, JobRequest[]>;
+  /** Where git stood when jobs last started with none open. */
+  positionBeforeJobs?: Position;
   run: Run;
   plan: PlanState;
   lifecycle?: Lifecycle;
@@ -44,8 +48,6 @@ export interface State {
   checks: Checks;
   gate: Gate;
   agents: Map<string, Health>;
-  /** The agents that failed one of the present jobs through no fault of its task. */
-  failingInJobs: Set<string>;
   /** The slots that may have a worktree on disk. */
   worktrees: Set<number>;
   spent: Usage;

@@ -14,7 +14,7 @@ import { whyUnproven } from "./proof.ts";
 import { isQuestion } from "./questions.ts";
 import { historyOf, planFlag, retryCommand, shellWord, suggestions } from "./retry-strategy.ts";
 import { isRequired, isSettled, nextTask, waitsFor } from "./schedule.ts";
-import type { Stage, State, Task } from "./state.ts";
+import type { ComparedTry, Stage, State, Task } from "./state.ts";
 import { whyNotSeen } from "./verify.ts";
 
 export type Verdict = Ending | "PENDING" | "RUNNING";
@@ -100,6 +100,8 @@ export interface TaskStatus {
   proseVerify?: string[];
   /** Why no browser opened the page that it changed. */
   notSeen?: string;
+  /** Each set of attempts that were made at once, with the one that was chosen. */
+  tries?: ComparedTry[][];
   usage: Usage;
   agentMs: number;
 }
@@ -212,6 +214,7 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
     proseVerify: task.proseVerify,
     notSeen: whyNotSeen(state, task),
     denials: task.denials,
+    tries: task.comparisons,
     usage: task.spent,
     agentMs: task.ms,
   };

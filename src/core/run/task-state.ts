@@ -1,9 +1,21 @@
 import type { Denial, Usage } from "../agent.ts";
+import type { Budget } from "../budget.ts";
 import type { Position, Suspicion, Tree } from "../changes.ts";
 import type { CheckResult } from "../checks.ts";
 import type { ProofReport } from "../proof/proof.ts";
 import type { CheckWithTests } from "../proof/record.ts";
-import type { Answer, Block, Evidence, Failure, Intent, Repair, TaskOutline, Topic, Worker } from "./events.ts";
+import type {
+  Answer,
+  Block,
+  Evidence,
+  Failure,
+  Intent,
+  Repair,
+  TaskOutline,
+  Topic,
+  TryResult,
+  Worker,
+} from "./events.ts";
 
 export interface Task extends TaskOutline {
   state: "pending" | "held" | "done" | "blocked" | "skipped";
@@ -46,6 +58,10 @@ export interface Task extends TaskOutline {
   startedAt: number;
   /** Its open attempt, in the checkout or in a worktree. */
   attempt?: Attempt;
+  /** The attempts that are being made at once, until one is chosen. `attempt` is then the one being judged. */
+  tries?: Try[];
+  /** Each set of tries from which one was chosen. */
+  comparisons?: ComparedTry[][];
   /** Its job's work could not be merged, so it runs alone. */
   conflicted?: boolean;
   /** Its latest change, whether that was accepted or shelved. */
@@ -84,18 +100,35 @@ export interface Work {
   to: Tree;
 }
 
+export interface Try {
+  number: number;
+  attempt: Attempt;
+  /** The partial work that it starts from. */
+  start?: Work;
+  result?: TryResult;
+  ref?: string;
+  usage: Usage;
+}
+
+export type ComparedTry = TryResult & Pick<Try, "ref" | "usage"> & { attempt: number; isChosen: boolean };
+
 export interface TaskJob {
+  /** Which worktree it has, counted from 1. Once it has an answer, another job may take that. */
   slot: number;
+  /** Of the intent that last started it. */
+  seq: number;
   stage: "preparing" | "working" | "ended";
   work?: Work;
   /** Where git stood in its worktree when the call began. */
   position?: Position;
 }
 
-/** One try at a task, from its first call to its tick or its failure. */
+/** One go at a task, from its first call to its tick or its failure. */
 export interface Attempt {
   task: Task;
   by: Worker;
+  /** Its number, if it is one of several tries. */
+  try?: number;
   /** With the agent that does the work, and then with the one that gives a second opinion. */
   conversation?: Conversation;
   /** Set while its work is in a worktree, and has yet to land in the checkout. */
@@ -134,6 +167,9 @@ export interface Conversation {
   session?: string;
   used: Usage;
   calls: number;
+  /** The sequence number at which its latest call started, and the most that the call may spend. */
+  seq: number;
+  allowance: Budget;
   /** What the last reply lacked. */
   reminder?: string;
   answer?: Answer;

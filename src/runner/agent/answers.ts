@@ -4,7 +4,7 @@ import { onlyComments } from "../../checks/guard/no-change.ts";
 import { suspicions } from "../../checks/guard/suspicions.ts";
 import { changedHooks, unwantedFiles } from "../../checks/guard/unwanted-files.ts";
 import type { AgentFailure } from "../../core/agent.ts";
-import type { Suspicion, Tree } from "../../core/changes.ts";
+import { linesChanged, type Suspicion, type Tree } from "../../core/changes.ts";
 import { readSignal } from "../../core/replies.ts";
 import type { Answer, Topic } from "../../core/run/events.ts";
 import { taskOf } from "../../core/run/schedule.ts";
@@ -54,6 +54,7 @@ export async function workAnswer(context: RunContext, call: Call, result: AgentR
       fix: context.mask(fix),
     })),
     files: files.slice(0, MAX_FILES_LISTED),
+    lines: task.tries && linesChanged(changes),
     suspicions: found.map((suspicion) => ({ ...suspicion, detail: context.mask(suspicion.detail) })),
     unmet: task.artifacts && unmetArtifacts(context.repository.root, task.artifacts, task.startedAt),
   };

@@ -31,6 +31,7 @@ import {
   hintSection,
   personSections,
   SANDBOX_NOTE,
+  triesNote,
   type WorkBrief,
   workPrompt,
   workReminder,
@@ -56,7 +57,9 @@ export async function promptFor(context: RunContext, call: Call, resumed: boolea
   if (resumed) return reminder || (task ? continuePrompt(task) : READ_ONLY_CONTINUE);
   const hints = id === "" && hintSection(context.state.gate.hints);
   const sandbox = task && context.supervisor.sandbox && SANDBOX_NOTE;
-  return `${paragraphs(await wholePrompt(context, call), hints, sandbox, reminder)}\n`;
+  const tries = task?.tries?.map(({ number }) => number) ?? [];
+  const rivals = call.job?.try !== undefined && triesNote(tries.indexOf(call.job.try), tries.length);
+  return `${paragraphs(await wholePrompt(context, call), hints, rivals, sandbox, reminder)}\n`;
 }
 
 async function wholePrompt(

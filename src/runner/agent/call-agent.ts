@@ -2,7 +2,6 @@ import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { AgentResult } from "../../agents/agent.ts";
 import { hookMemoryFolder } from "../../checks/guard/hook-context.ts";
-import { remaining, spendOf } from "../../core/budget.ts";
 import { batchMates } from "../../core/run/attempt.ts";
 import type { CallReport } from "../../core/run/events.ts";
 import { roleFor } from "../../core/run/rules/conversation.ts";
@@ -19,7 +18,7 @@ export async function callAgent(
   call: Call,
 ): Promise<{ result: AgentResult } & Omit<CallReport, "answer">> {
   const { state, mask, repository, planPaths } = context;
-  const { seq, conversation, jobs } = call;
+  const { seq, conversation, job } = call;
   const agent = context.agents.get(conversation.agent);
   if (!agent) throw new Error(`The core called an agent that the run does not have: ${conversation.agent}`);
   const resume =
@@ -31,8 +30,7 @@ export async function callAgent(
 
   const role = roleFor(conversation.topic);
   const task = state.tasks.get(conversation.task ?? "");
-  const job = jobs ? conversation.task : undefined;
-  const { maxCost: maxUsd, maxTokens } = remaining(state.run.settings, spendOf(state.spent), jobs);
+  const { maxCost: maxUsd, maxTokens } = conversation.allowance;
   const limits = limitsOf(context.settings);
   const log = planPaths.log(seq, `${conversation.topic}.log`);
   const started = performance.now();
@@ -48,7 +46,7 @@ export async function callAgent(
         .flat()
         .map(({ id }) => id)
         .join(" "),
-      PAWL_ATTEMPT: String((task?.attempts ?? 0) + 1),
+      PAWL_ATTEMPT: String(job?.try ?? task?.attempt?.try ?? (task?.attempts ?? 0) + 1),
     },
     resume,
     ...{ maxUsd, maxTokens },
@@ -61,9 +59,10 @@ export async function callAgent(
     hook: role === "work" && task ? prepareHooks(context, task) : undefined,
     onLeftovers: call.onLeftovers,
     onSession(id) {
-      if (id !== conversation.session) context.record({ type: "session-opened", intent: seq, session: id, job });
+      if (id !== conversation.session)
+        context.record({ type: "session-opened", intent: seq, session: id, job: job?.task, try: job?.try });
     },
-    onActivity: (text) => context.showActivity(mask(text), job),
+    onActivity: (text) => context.showActivity(mask(job?.try ? `attempt ${job.try}: ${text}` : text), job?.task),
   });
   return { result, usage: result.usage, ms: Math.round(performance.now() - started), log };
 }

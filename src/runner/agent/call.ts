@@ -1,3 +1,4 @@
+import type { JobId } from "../../core/run/events.ts";
 import type { Conversation, Work } from "../../core/run/state.ts";
 import type { ProcessSpec } from "../../system/supervisor-types.ts";
 
@@ -7,7 +8,6 @@ export interface Call {
   conversation: Conversation;
   /** The task's work so far. */
   work: Work;
-  /** For a job: how many calls share what is left of the budget. */
-  jobs?: number;
+  job?: JobId;
   onLeftovers?: ProcessSpec["onLeftovers"];
 }

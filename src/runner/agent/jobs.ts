@@ -1,30 +1,26 @@
 import { basename } from "node:path";
+import { acceptedTree, attemptOf } from "../../core/run/attempt.ts";
 import { ALL_WORK } from "../../core/run/byproducts.ts";
+import type { JobRequest } from "../../core/run/events.ts";
 import { taskOf } from "../../core/run/schedule.ts";
+import { refOfTry } from "../../core/run/tries.ts";
 import { markRuntimeLog } from "../checks/built-in-checks.ts";
-import type { Effect, Open, RunContext } from "../context.ts";
+import type { Effect, RunContext } from "../context.ts";
 import { isWhole, pathsBetween, sortChanges } from "../git/capture-changes.ts";
 import { contextOfJob, prepareJobWorktree, removeJobWorktree, setUpJobWorktree } from "../git/job-worktrees.ts";
 import { runAgent } from "./run-agent.ts";
 
-export const runJobs: Effect<"jobs-started"> = async (context, intent) => {
-  // One job's fault ends the others, so that none is at work behind a run that has failed.
-  const fault = new AbortController();
-  const joined = { ...context, signal: AbortSignal.any([context.signal, fault.signal]) };
-  await Promise.all(intent.jobs.map(({ task }) => runJob(joined, intent, task).catch((error) => fault.abort(error))));
-  fault.signal.throwIfAborted();
-  const undone = [...(await reclaimStashes(context, intent.seq)), ...context.managed.reclaim(intent.seq)];
-  return { type: "jobs-ended", intent: intent.seq, undone: undone.length > 0 ? undone : undefined };
-};
-
-async function runJob(run: RunContext, { seq, jobs }: Open<"jobs-started">, task: string): Promise<void> {
+/** One call in a worktree, which starts from the work that has been accepted by now. */
+export async function runJob(run: RunContext, seq: number, request: JobRequest): Promise<void> {
   const { state } = run;
-  const { job, conversation } = taskOf(state, task).attempt ?? {};
+  const id = { task: request.task, try: request.try };
+  const { job, conversation } = attemptOf(state, id) ?? {};
   if (!job || !conversation) return;
+  const accepted = acceptedTree(state);
   const partial = job.work && job.work.from !== job.work.to && (await isWhole(run, job.work)) ? job.work : undefined;
-  const start = partial ?? { from: state.files.tree, to: state.files.tree };
+  const start = partial ?? { from: accepted, to: accepted };
   const worktree = await prepareJobWorktree(run, job.slot, start);
-  const context = contextOfJob(run, worktree, task);
+  const context = contextOfJob(run, worktree, id);
 
   const setUp = await setUpJobWorktree(context, worktree, seq);
   if (setUp.diagnosis) return run.record({ type: "worktree-failed", diagnosis: setUp.diagnosis });
@@ -34,23 +30,18 @@ async function runJob(run: RunContext, { seq, jobs }: Open<"jobs-started">, task
   // The ignored files that were copied or set up there are not the agent's.
   if (run.settings.worktree?.copy?.length) await context.workspace.snapshot();
   await context.workspace.reviewIgnored("person", []);
-  run.record({ type: "job-began", task, tree, position: await context.workspace.position() });
+  run.record({ type: "job-began", ...id, tree, position: await context.workspace.position() });
 
   // Byproducts are brought up to date when the work lands.
-  const { byproducts, ...report } = await runAgent(context, {
-    seq,
-    conversation,
-    work: job.work ?? start,
-    jobs: jobs.length,
-  });
+  const { byproducts, ...report } = await runAgent(context, { seq, conversation, work: job.work ?? start, job: id });
+  const ref = id.try === undefined ? undefined : await context.workspace.keep(refOfTry(id.task, id.try), report.tree);
   run.managed.takeNotesFrom(context.managed);
-  run.record({ type: "job-ended", task, ...report });
+  run.record({ type: "job-ended", ...id, ...report, ref });
 }
 
 /** Every worktree shares one list of stashes, so it is put right only when no job is at work. */
-export async function reclaimStashes({ workspace, recorded }: RunContext, seq: number): Promise<string[]> {
-  const { position } = recorded();
-  return position ? workspace.reclaimStashes(position, `moved/${seq}`) : [];
+export async function reclaimStashes({ workspace, state }: RunContext, seq: number): Promise<string[]> {
+  return state.positionBeforeJobs ? workspace.reclaimStashes(state.positionBeforeJobs, `moved/${seq}`) : [];
 }
 
 export const mergeJob: Effect<"merge-started"> = async (context, { seq, task }) => {

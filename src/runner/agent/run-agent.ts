@@ -37,7 +37,7 @@ export async function runAgent(context: RunContext, call: Call): Promise<CallRep
   // A person's commit may have moved the base meanwhile, or their switch of branch ended the attempt.
   const { tree } = context.recorded();
   if (topic === "work") {
-    const from = call.jobs ? work.from : (context.state.active?.base ?? tree);
+    const from = call.job ? work.from : (context.state.active?.base ?? tree);
     const answer = await workAnswer(context, { ...call, work: { from, to: tree } }, result, captured.tree);
     return { ...report, ...captured, answer: answer.end === "worked" ? { ...answer, stillWriting } : answer };
   }

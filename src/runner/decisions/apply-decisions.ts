@@ -1,6 +1,14 @@
 import type { Tree } from "../../core/changes.ts";
 import { PawlError } from "../../core/errors.ts";
-import { changesFor, isMove, type Move, objection, restoredTask, rewoundBefore } from "../../core/run/decisions.ts";
+import {
+  changesFor,
+  isMove,
+  type Move,
+  objection,
+  restoredTask,
+  rewoundBefore,
+  waitsForJobs,
+} from "../../core/run/decisions.ts";
 import type { Event } from "../../core/run/events.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
 import { taskOf } from "../../core/run/schedule.ts";
@@ -11,9 +19,15 @@ import { isWhole } from "../git/capture-changes.ts";
 import { outlineOf } from "../start/plan-changes.ts";
 import { discardDecision, type PendingDecision, pendingDecisions, takeDecision } from "./inbox.ts";
 
+/** The oldest decision, unless a job must end first. */
+export function dueDecision({ planPaths, state }: RunContext): PendingDecision | undefined {
+  const [pending] = pendingDecisions(planPaths);
+  return pending && !waitsForJobs(state, pending.decision) ? pending : undefined;
+}
+
 /** Moves the oldest waiting decision from the inbox to the ledger. False when there is none. */
 export async function applyNextDecision(context: RunContext): Promise<boolean> {
-  const [pending] = pendingDecisions(context.planPaths);
+  const pending = dueDecision(context);
   if (!pending) return false;
   const isDue = takeDecision(context.planPaths, pending.id) && !context.state.decisions.has(pending.id);
   if (isDue) context.record(await answer(context, pending));

@@ -1,16 +1,20 @@
 import type { Tree } from "../../core/changes.ts";
+import { jobsAtWork } from "../../core/run/in-flight.ts";
 import { taskOf } from "../../core/run/schedule.ts";
 import { deadEndOf } from "../../knowledge/scratchpad.ts";
 import { sleepUntil } from "../../system/sleep.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
-import { pendingDecisions } from "../decisions/inbox.ts";
+import { dueDecision } from "../decisions/apply-decisions.ts";
 import { capture } from "../git/capture-changes.ts";
 import { followPlan } from "./moved-plan.ts";
 
 export const restore: Effect<"restore-started"> = async (context, intent) => {
   const tree = await targetOf(context, intent);
   await context.workspace.keep("snapshots", tree);
-  await context.workspace.restore(await capture(context), tree, intent.keepAs);
+  const { files } = context.state;
+  // Work that lands changes its own files, and leaves what has been written beside them since pawl last looked.
+  const from = files.wanted?.isLanding ? files.tree : await capture(context);
+  await context.workspace.restore(from, tree, intent.keepAs);
   followPlan(context);
   return { type: "restore-ended", intent: intent.seq, tree };
 };
@@ -39,7 +43,10 @@ export const noteDeadEnd: Effect<"dead-end-started"> = async ({ managed, state, 
   return { type: "dead-end-ended", intent: seq };
 };
 
-export const wait: Effect<"wait-started"> = async ({ planPaths, signal }, { seq, until }) => {
-  await sleepUntil(until, signal, () => pendingDecisions(planPaths).length > 0);
+export const wait: Effect<"wait-started"> = async (context, { seq, until }) => {
+  const { state, signal } = context;
+  const jobs = jobsAtWork(state);
+  const hasNews = () => !!state.run.setback || jobs.some(({ conversation }) => conversation?.answer);
+  await sleepUntil(until, signal, () => hasNews() || dueDecision(context) !== undefined);
   return { type: "wait-ended", intent: seq };
 };

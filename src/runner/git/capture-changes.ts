@@ -57,9 +57,9 @@ const snapshotsLost = () =>
 
 /** A snapshot that holds any source which an agent wrote under an ignore rule. */
 export async function snapshotAfter(context: RunContext, writer: Writer): Promise<Tree> {
-  const { workspace, state } = context;
+  const { workspace, state, job } = context;
   const tree = await workspace.snapshot();
-  const from = state.active?.base ?? context.recorded().tree;
+  const from = (job ? undefined : state.active?.base) ?? context.recorded().tree;
   const changed = writer === "agent" && (await workspace.has(from)) ? await pathsBetween(context, from, tree) : [];
   const { caveats, isTreeStale } = await workspace.reviewIgnored(writer, changed);
   note(context, caveats);

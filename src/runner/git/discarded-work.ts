@@ -10,15 +10,18 @@ const LINES_SHOWN = 5;
 
 /** The work of the user and of earlier tasks that `from` holds and `to` has lost, as one suspicion if there is any. */
 export async function discardedWork(
-  { state, workspace }: RunContext,
+  { state, workspace, job }: RunContext,
   from: Tree,
   to: Tree,
   user = state.files.userPaths,
 ): Promise<Suspicion[]> {
   const { files, gate } = state;
   const uncommitted = new Set([...gate.uncommitted, ...state.held]);
+  // A job cannot lose what landed after it started.
   const tasks = acceptedTasks(state).flatMap((task) =>
-    task.work ? { id: task.id, ...task.work, isCommitted: !uncommitted.has(task) } : [],
+    task.work && task.acceptedAt < (job?.seq ?? Infinity)
+      ? { id: task.id, ...task.work, isCommitted: !uncommitted.has(task) }
+      : [],
   );
   const leftOut = [...files.leftOut.map(({ path }) => path), ...files.withheld];
   const found =

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../../core/changes.ts";
 import type { Diagnosis } from "../../core/failure.ts";
+import { attemptOf } from "../../core/run/attempt.ts";
+import type { JobId } from "../../core/run/events.ts";
 import type { Work } from "../../core/run/state.ts";
 import { openWorkspace } from "../../workspace/git-workspace.ts";
 import type { Repository } from "../../workspace/repository.ts";
@@ -41,15 +43,17 @@ export async function prepareJobWorktree(context: RunContext, slot: number, { fr
 }
 
 /** The run's context, moved to a worktree. Its logs carry the name of the task, or else of the slot. */
-export function contextOfJob(run: RunContext, { slot, repository, workspace }: JobWorktree, task?: string): RunContext {
+export function contextOfJob(run: RunContext, { slot, repository, workspace }: JobWorktree, id?: JobId): RunContext {
+  const task = id?.task;
   const log = (seq: number, name: string) => run.planPaths.log(seq, `${task ?? `job-${slot}`}-${name}`);
-  const { job } = run.state.tasks.get(task ?? "")?.attempt ?? {};
+  const job = id && attemptOf(run.state, id)?.job;
   return {
     ...run,
-    ...{ repository, workspace, snapshotRef: refOf(slot), passes: new Map() },
+    ...{ job, repository, workspace, snapshotRef: refOf(slot), passes: new Map() },
     planPaths: { ...run.planPaths, log },
     managed: new ManagedFiles({ ...planPathsOf(repository, run.planPaths.address), log }, run.managed.document),
     recorded: () => ({ tree: job?.work?.to ?? "", position: job?.position }),
+    record: (event) => run.record(event.type === "noted" ? { ...event, task } : event),
   };
 }
 

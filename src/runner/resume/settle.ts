@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Tree } from "../../core/changes.ts";
+import { attemptOf } from "../../core/run/attempt.ts";
 import { ALL_WORK, type IsWork, NO_WORK } from "../../core/run/byproducts.ts";
-import type { CapturedChanges, Result } from "../../core/run/events.ts";
-import { taskOf } from "../../core/run/schedule.ts";
+import type { CapturedChanges, JobRequest, Result } from "../../core/run/events.ts";
 import type { State } from "../../core/run/state.ts";
 import { reclaimStashes } from "../agent/jobs.ts";
-import type { Open, RunContext } from "../context.ts";
+import type { RunContext } from "../context.ts";
 import { save } from "../files/save.ts";
 import { targetOf } from "../files/upkeep.ts";
 import { capture, note, sortChanges } from "../git/capture-changes.ts";
@@ -15,10 +15,18 @@ import { contextOfJob, findJobWorktree } from "../git/job-worktrees.ts";
 import { pathsMoved } from "../git/persons-move.ts";
 import { crashTimeAfter } from "./crash-times.ts";
 
-/** Gives its result to the effect that a crash left open. What a person has changed since is left out of that result. */
+/** Gives their results to the effects that a crash left open. What a person has changed since is left out of those. */
 export async function settleOpenIntent(context: RunContext): Promise<void> {
-  lastEvents.set(context.state, context.state.now);
-  if (context.state.intent) context.record(await settle(context, context.state.intent));
+  const { state } = context;
+  lastEvents.set(state, state.now);
+  // Asked first, because settling the checkout may use git too.
+  const mayReclaimStashes = state.openJobs.size > 0 && !hasPersonUsedGit(context);
+  if (state.intent) context.record(await settle(context, state.intent));
+  for (const [seq, jobs] of [...state.openJobs]) {
+    for (const job of jobs) await settleJob(context, seq, job);
+    const undone = mayReclaimStashes && state.openJobs.size === 1 ? await reclaimStashes(context, seq) : [];
+    context.record({ type: "jobs-ended", intent: seq, undone: undone.length > 0 ? undone : undefined });
+  }
 }
 
 async function settle(context: RunContext, intent: NonNullable<State["intent"]>): Promise<Result> {
@@ -45,8 +53,6 @@ async function settle(context: RunContext, intent: NonNullable<State["intent"]>)
       const files = await keepWrites(context, NO_WORK);
       return { type: "commit-ended", intent: seq, landing, position: await workspace.position(), ...files };
     }
-    case "jobs-started":
-      return settleJobs(context, intent);
     case "save-started":
       return save(context, intent);
     case "restore-started":
@@ -57,18 +63,16 @@ async function settle(context: RunContext, intent: NonNullable<State["intent"]>)
   return { type: "abandoned", intent: seq };
 }
 
-/** Each job that was at work keeps what it had done. */
-async function settleJobs(run: RunContext, { seq, jobs }: Open<"jobs-started">): Promise<Result> {
-  for (const { task, slot } of jobs) {
-    if (taskOf(run.state, task).attempt?.job?.stage !== "working") continue;
-    const worktree = await findJobWorktree(run, slot);
-    const context = worktree && contextOfJob(run, worktree, task);
-    const files = context && { undone: await reclaimGit(context, seq), tree: await capture(context, "agent") };
-    const log = run.planPaths.log(seq, `${task}-work.log`);
-    run.record({ type: "job-ended", task, answer: { end: "interrupted" }, ms: 0, log, ...files });
-  }
-  const undone = hasPersonUsedGit(run) ? [] : await reclaimStashes(run, seq);
-  return { type: "jobs-ended", intent: seq, undone: undone.length > 0 ? undone : undefined };
+/** A job that was at work keeps what it had done. */
+async function settleJob(run: RunContext, seq: number, request: JobRequest): Promise<void> {
+  const id = { task: request.task, try: request.try };
+  const job = attemptOf(run.state, id)?.job;
+  if (job?.seq !== seq || job.stage !== "working") return;
+  const worktree = await findJobWorktree(run, job.slot);
+  const context = worktree && contextOfJob(run, worktree, id);
+  const files = context && { undone: await reclaimGit(context, seq), tree: await capture(context, "agent") };
+  const log = run.planPaths.log(seq, `${id.task}-work.log`);
+  run.record({ type: "job-ended", ...id, answer: { end: "interrupted" }, ms: 0, log, ...files });
 }
 
 const hasPersonUsedGit = (context: RunContext) => isPersons(context)(join(context.repository.gitDir, "index"));

@@ -24,6 +24,8 @@ export interface WorkOptions extends PlanAddress, CallerLimits {
   commit?: RunSettings["commit"];
   /** How many tasks may run side by side. */
   jobs?: number;
+  /** How many attempts a retry makes at once. */
+  tries?: number;
   /** How many small tasks may share one call. */
   batch?: number;
   /** Runs the whole plan in a worktree of its own. */

@@ -23,8 +23,8 @@ export interface FoundPlan {
 }
 
 /** Whether the last run died while an agent had the run of the tree, so that no edit to pawl's files can be trusted. */
-export const wasExposed = ({ run, active, intent }: State): boolean =>
-  !run.ended && (active?.attempt !== undefined || intent?.type === "call-started" || intent?.type === "jobs-started");
+export const wasExposed = ({ run, active, intent, openJobs }: State): boolean =>
+  !run.ended && (active?.attempt !== undefined || intent?.type === "call-started" || openJobs.size > 0);
 
 /** Holds the plan file against the ledger. It writes nothing. */
 export function findPlanChanges(

@@ -45,6 +45,7 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
       skipBlockers: options.skipBlockers ?? false,
       yes: options.yes,
       jobs: options.jobs,
+      tries: options.tries,
       batch: options.batch,
       again: options.again,
       slug: options.slug ?? state.run.settings.slug ?? (options.isInQueue ? planPaths.address : undefined),
@@ -80,6 +81,7 @@ export function assertLimits({
   maxCost,
   maxTokens,
   jobs,
+  tries,
   batch,
 }: WorkOptions): void {
   const counts = [
@@ -88,6 +90,7 @@ export function assertLimits({
     ["--max-cycles", maxCycles, 0],
     ["--max-tokens", maxTokens, 1, 5_000_000],
     ["--jobs", jobs, 1],
+    ["--tries", tries, 1],
     ["--batch", batch, 1],
   ] as const;
   for (const [flag, value, least, example = 3] of counts) {

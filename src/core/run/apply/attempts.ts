@@ -1,5 +1,5 @@
 import { unmeasured } from "../../proof/proof.ts";
-import { conversationHolder, currentAttempt } from "../attempt.ts";
+import { attemptOf, conversationHolder, currentAttempt } from "../attempt.ts";
 import type { Evidence } from "../events.ts";
 import { evidenceOfChecks } from "../evidence.ts";
 import { updateKnown } from "../known-failures.ts";
@@ -12,14 +12,15 @@ import type { Handlers } from "./handlers.ts";
 import { addTasks, invalidateGates, markStarted, saveWork, shelve, untick } from "./transitions.ts";
 
 export const attemptEvents: Handlers = {
-  "attempt-started"(state, { task: id, by, mates, resumes }) {
+  "attempt-started"(state, { task: id, by, mates, resumes, try: number }) {
     const task = taskOf(state, id);
     if (task.state === "held") unhold(state, task);
     if (state.active !== task) {
       task.base = state.files.tree;
       state.checks.baseline = undefined;
     }
-    const landing = task.attempt?.job && task.attempt;
+    const earlier = attemptOf(state, { task: id, try: number });
+    const landing = earlier?.job && earlier;
     if (state.active !== task && !landing) task.startedAt = state.now;
     state.active = task;
     if (by !== "nobody") task.recheck = task.isRewound = undefined;

@@ -1,8 +1,10 @@
 import { admissionsIn } from "../../admissions.ts";
 import { type AgentFailure, type Denial, describeDenial, type Usage } from "../../agent.ts";
 import { diagnoseAgent, isCharged } from "../../agent-failures.ts";
+import type { Budget } from "../../budget.ts";
 import { conversationHolder, conversationOn } from "../attempt.ts";
-import type { Answer, CallReport } from "../events.ts";
+import type { Answer, CallReport, JobId } from "../events.ts";
+import { allowanceFor } from "../in-flight.ts";
 import { NO_USAGE } from "../initial.ts";
 import { healthAfter } from "../provider-health.ts";
 import type { Conversation, State } from "../state.ts";
@@ -11,46 +13,46 @@ import type { Handlers } from "./handlers.ts";
 import { intentOf } from "./transitions.ts";
 
 export const callEvents: Handlers = {
-  "call-started": beginCall,
+  "call-started": (state, call) => beginCall(state, call, allowanceFor(state, 1)),
 
-  "session-opened"(state, { session, job }) {
-    const { conversation } = conversationHolder(state, job ?? intentOf(state, "call-started").task);
+  "session-opened"(state, { session, job, try: number }) {
+    const { conversation } = conversationHolder(state, job ?? intentOf(state, "call-started").task, number);
     if (conversation) conversation.session = session;
   },
 
   "call-ended"(state, event) {
     applyCapturedChanges(state, event);
     const isIdle = state.files.tree === state.active?.base;
-    endCall(state, intentOf(state, "call-started").task, event, { isIdle, isKnown: false });
+    endCall(state, intentOf(state, "call-started"), event, isIdle);
   },
 };
 
-type Call = Pick<Conversation, "topic" | "task" | "agent" | "session">;
-
-/** `isIdle`: no file changed. `isKnown`: another call has just shown how the agent's provider is doing. */
-type CallFacts = { isIdle: boolean; isKnown: boolean };
+type Call = Pick<Conversation, "topic" | "task" | "agent" | "session"> & Pick<JobId, "try">;
 
 /** The call goes on with the conversation on the same matter, if there is one. */
-export function beginCall(state: State, { topic, task, agent, session }: Call): void {
-  const earlier = conversationOn(state, topic, task);
+export function beginCall(state: State, { topic, task, agent, session, try: number }: Call, allowance: Budget): void {
+  const earlier = conversationOn(state, topic, task, number);
   const used = (session && earlier?.used) || NO_USAGE;
   const calls = (earlier?.calls ?? 0) + 1;
-  conversationHolder(state, task).conversation = {
+  conversationHolder(state, task, number).conversation = {
     topic,
     task,
     agent,
     session,
     used,
     calls,
+    seq: state.seq,
+    allowance,
     reminder: earlier?.reminder,
   };
 }
 
-/** Counts what a call cost and takes its answer, wherever it ran. */
-export function endCall(state: State, id: string | undefined, report: CallReport, facts: CallFacts): void {
+/** Counts what a call cost and takes its answer, wherever it ran. `isIdle`: no file changed. */
+export function endCall(state: State, call: Partial<JobId>, report: CallReport, isIdle: boolean): void {
   const { usage = NO_USAGE, ms, log } = report;
-  const task = state.tasks.get(id ?? "");
-  const { conversation } = conversationHolder(state, id);
+  const task = state.tasks.get(call.task ?? "");
+  const holder = conversationHolder(state, call.task, call.try);
+  const { conversation } = holder;
   state.spent = addUsage(state.spent, usage);
   if (!conversation) return;
   Object.assign(conversation, { used: addUsage(conversation.used, usage), log });
@@ -62,20 +64,22 @@ export function endCall(state: State, id: string | undefined, report: CallReport
     for (const words of admissions) task.admissions.set(words, task.attempts + 1);
   }
 
-  recordAnswer(state, conversation, report.answer, facts);
+  recordAnswer(state, conversation, report.answer, isIdle);
   const { answer } = conversation;
-  if (answer?.end === "worked" && task?.attempt)
-    Object.assign(task.attempt, { reply: answer, suspicions: answer.suspicions });
+  if (answer?.end === "worked" && "task" in holder)
+    Object.assign(holder, { reply: answer, suspicions: answer.suspicions });
 }
 
-function recordAnswer(state: State, conversation: Conversation, answer: Answer, facts: CallFacts): void {
+function recordAnswer(state: State, conversation: Conversation, answer: Answer, isIdle: boolean): void {
   if (answer.end === "interrupted") return;
+  // Calls that meet one outage together count as one, and a call that got through before it does not end it.
+  const isKnown = (state.agents.get(conversation.agent)?.seq ?? 0) > conversation.seq;
   if (answer.end === "failed" && !isCharged(diagnoseAgent(answer.failure))) {
-    recordProviderFailure(state, conversation, answer.failure, facts.isKnown);
+    recordProviderFailure(state, conversation, answer.failure, isKnown);
     return;
   }
-  if (!facts.isKnown) state.agents.delete(conversation.agent);
-  const denial = facts.isIdle ? denialIn(answer) : undefined;
+  if (!isKnown) state.agents.delete(conversation.agent);
+  const denial = isIdle ? denialIn(answer) : undefined;
   if (!denial) conversation.answer = answer;
   else {
     const reason = `${conversation.agent} was denied ${describeDenial(denial)}, and changed nothing.`;
@@ -106,7 +110,8 @@ function recordProviderFailure(
   if (failure.kind === "session-lost" && conversation.session) conversation.session = undefined;
   else if (!isKnown) {
     const { agent } = conversation;
-    state.agents.set(agent, healthAfter(state.agents.get(agent), failure, state.run.settings, state.now));
+    const health = healthAfter(state.agents.get(agent), failure, state.run.settings, state.now);
+    state.agents.set(agent, { ...health, seq: state.seq });
   }
 }
 
@@ -115,7 +120,7 @@ function denialIn(answer: Answer): Denial | undefined {
   return answer.signal?.kind === "UNCHANGED" || answer.signal?.kind === "NEEDS" ? undefined : answer.denials[0];
 }
 
-function addUsage(one: Usage, other: Usage): Usage {
+export function addUsage(one: Usage, other: Usage): Usage {
   return {
     input: one.input + other.input,
     cached: one.cached + other.cached,

@@ -39,7 +39,7 @@ export const gitEvents: Handlers = {
     );
     active.work = { from: shelved.from, to: shelved.to };
     files.tree = active.base ?? files.tree;
-    state.active = active.attempt = undefined;
+    state.active = active.attempt = active.tries = undefined;
   },
 
   "git-in-use"({ run }, { command }) {

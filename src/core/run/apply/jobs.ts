@@ -1,43 +1,52 @@
+import { attemptOf, tryOf } from "../attempt.ts";
+import { allowanceFor } from "../in-flight.ts";
 import { taskOf } from "../schedule.ts";
-import { beginCall, endCall } from "./calls.ts";
+import type { State } from "../state.ts";
+import { waitingTries } from "../tries.ts";
+import { addUsage, beginCall, endCall } from "./calls.ts";
 import type { Handlers } from "./handlers.ts";
 import { intentOf, markStarted } from "./transitions.ts";
 
 export const jobEvents: Handlers = {
   "jobs-started"(state, { jobs }) {
     state.checks.baseline = undefined;
-    state.failingInJobs.clear();
+    if (state.openJobs.size === 0) state.positionBeforeJobs = state.files.position;
+    // Tries start one after another, and share what is left as if they had started together.
+    const sharing = jobs.reduce((sum, { task }) => sum + (waitingTries(taskOf(state, task)).length || 1), 0);
+    const allowance = allowanceFor(state, sharing);
     for (const { slot, ...call } of jobs) {
       const task = taskOf(state, call.task);
-      task.attempt ??= { task, by: "agent", suspicions: [] };
-      task.attempt.job = { ...task.attempt.job, slot, stage: "preparing" };
-      beginCall(state, { topic: "work", ...call });
+      if (call.try === undefined) task.attempt ??= { task, by: "agent", suspicions: [] };
+      const attempt = attemptOf(state, call);
+      if (!attempt) continue;
+      const start = tryOf(state, call)?.start;
+      attempt.job = { work: start && { ...start }, ...attempt.job, slot, seq: state.seq, stage: "preparing" };
+      beginCall(state, { topic: "work", ...call }, allowance);
       state.worktrees.add(slot);
       markStarted(state, task);
     }
   },
 
-  "job-began"(state, { task: id, tree, position }) {
-    const task = taskOf(state, id);
-    const job = task.attempt?.job;
-    if (!job) return;
+  "job-began"(state, { tree, position, ...id }) {
+    const { job, task } = attemptOf(state, id) ?? {};
+    if (!job || !task) return;
     Object.assign(job, { stage: "working", position });
     if (job.work?.to === tree) return;
     job.work = { from: tree, to: tree };
     task.startedAt = state.now;
   },
 
-  "job-ended"(state, { task: id, tree, ...report }) {
-    const task = taskOf(state, id);
-    const { job, conversation } = task.attempt ?? {};
-    if (!job || !conversation) return;
+  "job-ended"(state, event) {
+    const { tree, ref, usage } = event;
+    const { job, conversation, task } = attemptOf(state, event) ?? {};
+    if (!job || !conversation || !task) return;
     job.stage = "ended";
     if (job.work && tree) job.work.to = tree;
-    // Jobs that meet one outage together count as one call, and one that got through before it does not end it.
-    const { agent } = conversation;
-    endCall(state, id, report, { isIdle: job.work?.from === tree, isKnown: state.failingInJobs.has(agent) });
-    if (state.agents.has(agent)) state.failingInJobs.add(agent);
+    endCall(state, event, event, job.work?.from === tree);
     if (conversation.answer) task.crashes = 0;
+    const tried = tryOf(state, event);
+    if (tried)
+      Object.assign(tried, { ref: ref ?? tried.ref, usage: usage ? addUsage(tried.usage, usage) : tried.usage });
   },
 
   "worktree-failed"({ run }, { diagnosis: { error, next } }) {
@@ -53,7 +62,7 @@ export const jobEvents: Handlers = {
     if ("conflicts" in event) {
       // With none of its saved work in the tree, there is nothing to check, and the task starts anew.
       if (attempt.incoming) state.active = task.recheck = undefined;
-      task.attempt = attempt.incoming ? undefined : { task, by: attempt.by, suspicions: [] };
+      task.attempt = attempt.incoming ? undefined : { task, by: attempt.by, try: attempt.try, suspicions: [] };
       return;
     }
     attempt.job = attempt.incoming = undefined;
@@ -67,3 +76,12 @@ export const jobEvents: Handlers = {
     worktrees.clear();
   },
 };
+
+/** A job that never came to its call ends with its intent. */
+export function closeJobs(state: State, seq: number): void {
+  for (const id of state.openJobs.get(seq) ?? []) {
+    const job = attemptOf(state, id)?.job;
+    if (job?.seq === seq) job.stage = "ended";
+  }
+  state.openJobs.delete(seq);
+}

@@ -51,6 +51,8 @@ export const runEvents: Handlers = {
 /** Crashes are counted against whatever was spending money, because each one can lose a call. */
 function countCrash(state: State): void {
   const owner = state.active ?? state.tasks.get(state.conversation?.task ?? "") ?? (state.conversation && state.gate);
-  const jobs = [...state.tasks.values()].filter((task) => task !== owner && task.attempt && !isReadyToLand(task));
+  const jobs = [...state.tasks.values()].filter(
+    (task) => task !== owner && (task.attempt || task.tries) && !isReadyToLand(task),
+  );
   for (const each of owner ? [owner, ...jobs] : jobs) each.crashes = state.run.ended ? 0 : each.crashes + 1;
 }

@@ -45,8 +45,9 @@ export function shelveIfWaiting(state: State): void {
   if (state.active && waitsFor(state, state.active).length > 0) shelve(state, state.active);
 }
 
-/** Ends an attempt whose work has not left its worktree. */
+/** Ends the attempts whose work has not left their worktrees. */
 export function dropJob(task: Task): void {
+  task.tries = undefined;
   const job = task.attempt?.job;
   if (job?.work && job.work.from !== job.work.to) task.work = job.work;
   if (job) task.attempt = undefined;
@@ -61,7 +62,7 @@ export function reopen(state: State, task: Task): void {
   }
   task.state = "pending";
   task.granted = task.attempts;
-  task.rechecks = undefined;
+  task.rechecks = task.tries = undefined;
   task.earlierFailures.push(...task.failures.splice(0));
   task.block = task.evidence = task.proof = task.needs = undefined;
   task.missedContract = task.missedProof = task.conflicted = false;

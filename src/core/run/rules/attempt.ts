@@ -16,14 +16,20 @@ import { placeBlame } from "./environment.ts";
 import { blameWork, blockCrashing, fail } from "./failing.ts";
 import { doubtsAbout, secondOpinion } from "./opinion.ts";
 import { proveWork } from "./proof.ts";
+import { judgeTry, pickTry } from "./tries.ts";
 
 /** An attempt is work, then the agent's word, then the checks and proof, then a second opinion if need be. */
 export function continueAttempt(state: State): Event | undefined {
   const attempt = currentAttempt(state);
   if (!attempt) return undefined;
-  const { task, outcome } = attempt;
-  const crashing = blockCrashing(task);
-  if (crashing) return crashing;
+  const ruling = blockCrashing(attempt.task) ?? pickTry(attempt.task);
+  if (ruling) return ruling;
+  const step = nextStep(state, attempt);
+  return judgeTry(attempt, step) ?? step;
+}
+
+function nextStep(state: State, attempt: Attempt): Event | undefined {
+  const { outcome } = attempt;
   if (!outcome) return getWorkDone(state, attempt) ?? followSignal(state, attempt) ?? runChecks(state, attempt);
   if (outcome.failed && !mayHold(state, attempt)) return judgeFailure(state, attempt, outcome);
   return proveWork(state, attempt, outcome) ?? secondOpinion(state, attempt) ?? accept(state, attempt, outcome);

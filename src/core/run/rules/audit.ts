@@ -9,7 +9,7 @@ const MOST_AUDITED = 100;
 
 /** When tasks turn out to be done already, the plan may be stale. One reading costs less than two calls for each. */
 export function auditStalePlan(state: State): Event | undefined {
-  if (state.foundInARow < STREAK || state.active || state.held.length > 0 || !nextTask(state)) return undefined;
+  if (!isAuditDue(state) || state.active || state.held.length > 0 || !nextTask(state)) return undefined;
   const tasks = toAudit(state).map(({ id }) => id);
   if (tasks.length < 2) return undefined;
   const next = consult(
@@ -19,6 +19,8 @@ export function auditStalePlan(state: State): Event | undefined {
   );
   return typeof next === "string" ? { type: "audit-taken", tasks, done: [] } : next;
 }
+
+export const isAuditDue = ({ foundInARow }: State): boolean => foundInARow >= STREAK;
 
 export const toAudit = ({ tasks, run }: State): Task[] =>
   [...tasks.values()]

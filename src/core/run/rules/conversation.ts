@@ -12,11 +12,11 @@ export const answerTo = (state: State, topic: Topic, task?: Task): Answer | unde
   conversationOn(state, topic, task?.id)?.answer;
 
 /** The next step toward an answer: a call, a wait for an agent, or the end of the run. */
-export function ask(state: State, topic: Topic, task?: Task): Event {
+export function ask(state: State, topic: Topic, task?: Task, tryNumber?: number): Event {
   const over = overBudget(state.run.settings, spendOf(state.spent), "The plan");
   if (over) return conclude("INCOMPLETE", over.reason, over.hint);
 
-  const conversation = conversationOn(state, topic, task?.id);
+  const conversation = conversationOn(state, topic, task?.id, tryNumber);
   const agents = candidates(state, topic, task);
   // A session is worth more than the order of preference.
   if (conversation?.session && agents.includes(conversation.agent)) agents.unshift(conversation.agent);

@@ -1,10 +1,12 @@
 import type { Event, Worker } from "../events.ts";
+import { mayOverlapJobs } from "../parallel.ts";
 import { attemptsLeft, nextTask } from "../schedule.ts";
 import type { State, Task } from "../state.ts";
 import { blockEndlessVerify } from "../verify.ts";
 import { batchAfter } from "./batch.ts";
 import { answerTo, ask, remindOnce } from "./conversation.ts";
 import { blockCrashing } from "./failing.ts";
+import { startTries } from "./tries.ts";
 
 /** Restored work waits to be checked with what is restored on top of it. Once that is gone, it is checked alone. */
 export function checkRestoredWork({ active, held }: State): Event | undefined {
@@ -14,7 +16,9 @@ export function checkRestoredWork({ active, held }: State): Event | undefined {
 
 export function startTask(state: State): Event | undefined {
   const task = nextTask(state);
-  return task && (blockExhausted(state, task) ?? splitTask(state, task) ?? beginAttempt(state, task));
+  if (!task || (state.openJobs.size > 0 && !mayOverlapJobs(state, task))) return undefined;
+  const first = blockExhausted(state, task) ?? splitTask(state, task);
+  return first ?? (workerFor(task) === "agent" ? startTries(state, task) : undefined) ?? beginAttempt(state, task);
 }
 
 function blockExhausted(state: State, task: Task): Event | undefined {
@@ -49,6 +53,7 @@ function beginAttempt(state: State, task: Task): Event {
     type: "attempt-started",
     task: task.id,
     by,
+    try: task.tries?.find(({ result }) => !result)?.number,
     resumes:
       (task.savedWork && state.active !== task && (by !== "nobody" || task.recheck === "set-aside")) || undefined,
     mates: mates.length > 0 ? mates.map(({ id }) => id) : undefined,
