@@ -4,7 +4,17 @@ import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Flags } from "../fleet/protocol.ts";
 
 /** The other flags are decisions, which are taken once. */
-const REPEATED_FLAGS = ["agent", "jobs", "yes", "merge", "sandbox", "maxRetries", "maxBlockers", "maxCycles"] as const;
+const REPEATED_FLAGS = [
+  "agent",
+  "jobs",
+  "tries",
+  "yes",
+  "merge",
+  "sandbox",
+  "maxRetries",
+  "maxBlockers",
+  "maxCycles",
+] as const;
 
 /** The command that goes on with the epic on the same terms. */
 export function epicCommand(epic: IssueKey, temporal: string | undefined, flags: Flags = {}): string {

@@ -10,6 +10,7 @@ import type { EpicSnapshot } from "../delivery/epic/reader.ts";
 export const FLAGS = [
   "agent",
   "jobs",
+  "tries",
   "merge",
   "yes",
   "maxCost",

@@ -4,12 +4,17 @@ import {
   bad,
   checklist,
   crash,
+  decide,
   fail,
   good,
   interrupt,
+  meanwhile,
+  removeTest,
   retry,
+  say,
   skip,
   table,
+  takes,
   times,
   write,
 } from "./scripted/table.ts";
@@ -23,7 +28,7 @@ describe("--jobs", () => {
   const outage = all(half, fail("outage"));
 
   table({
-    "tasks run in waves, and land one at a time": {
+    "tasks run side by side, and land one at a time": {
       plan: side("A", "B", "C", "D"),
       settings: { jobs: 2 },
       outcome: { verdict: "COMPLETED", waves: ["T1 T2", "T3 T4"], commits: ["T1", "T2", "T3", "T4"] },
@@ -116,5 +121,116 @@ describe("--jobs", () => {
       },
       outcome: { verdict: "WAITING", calls: [], hints: ["Add it.", /worktree: \{ copy/] },
     },
+  });
+});
+
+describe("a job starts as soon as a place is free", () => {
+  const lasting = (ms, ...more) => all(good, takes(ms), ...more);
+  const costs = (usd) => ({ usage: { input: 0, cached: 0, output: 0, usd } });
+  const rolling = (row) => ({
+    plan: side("A", "B", "C", "D"),
+    ...row,
+    settings: { jobs: 2, ...row.settings },
+    agent: { work: lasting(10), T1: lasting(100), ...row.agent },
+  });
+
+  table({
+    "a slow task holds up no other": rolling({
+      outcome: {
+        verdict: "COMPLETED",
+        times: { T1: [0, 100], T2: [0, 10], T3: [10, 20], T4: [20, 30] },
+        commits: ["T2", "T3", "T4", "T1"],
+        also: (world) => expect(world.jobs.most).toBe(2),
+      },
+    }),
+    "and its dependencies have landed, on whose work it starts": rolling({
+      plan: checklist("A\n  Depends: none", "B\n  Depends: none", "C\n  Depends: T2", "D\n  Depends: T1"),
+      agent: { T3: ({ files }) => all(takes(10), write({ "T3.txt": `saw ${Object.keys(files)}` })) },
+      outcome: {
+        times: { T1: [0, 100], T2: [0, 10], T3: [10, 20] },
+        committed: expect.objectContaining({ "T3.txt": "saw T2.txt", "T4.txt": "works" }),
+      },
+    }),
+    "but not beside one that names the same files, or across a gate": rolling({
+      plan: `## Phase 1: A\n\n${side("A\n  Files: `a`", "B", "C\n  Files: `a`")}\n## Phase 2: B\n\n- [ ] [T4] [P] D\n- [ ] [T5] [P] E\n`,
+      outcome: { waves: ["T1 T2", "T4 T5"], times: expect.objectContaining({ T4: [110, 120] }) },
+    }),
+    "a migration waits until no job is at work": rolling({
+      plan: side("A", "Add a migration", "C"),
+      agent: { T1: lasting(10), T3: lasting(100) },
+      outcome: { calls: ["work T1", "work T3", "work T2"], commits: ["T1", "T3", "T2"] },
+    }),
+    "a retry in the checkout takes a place, and the jobs beside it start without its work": rolling({
+      plan: side("A", "B", "C", "D", "E"),
+      agent: {
+        T1: lasting(30),
+        T2: [all(bad(), takes(10)), lasting(100)],
+        T4: ({ files }) => all(takes(10), write({ "T4.txt": `saw ${Object.keys(files)}` })),
+      },
+      outcome: {
+        // T3 has the place until 20. With four tasks under way, T5 waits for them to land.
+        times: { T1: [0, 120], T2: [0, 120], T3: [10, 120], T4: [30, 120], T5: [120, 130] },
+        tasks: { ...done(5), T2: "done 2 checked" },
+        committed: expect.objectContaining({ "T4.txt": "saw " }),
+      },
+    }),
+    "no brute force: a job's doubtful work gets its second opinion while others are at work": rolling({
+      files: { "a.test.js": "" },
+      agent: { T2: lasting(10, removeTest()) },
+      outcome: { verdict: "COMPLETED", calls: ["work T1", "work T2", "work T3", "review T2", "work T4"] },
+    }),
+    "right blame: a job waits out an outage while another works, and lands before it": rolling({
+      plan: side("A", "B"),
+      agent: { T1: lasting(5000), T2: [fail("outage"), lasting(10)] },
+      outcome: { waits: [1000], times: { T1: [0, 5000], T2: [0, 1010] }, tasks: done(2) },
+    }),
+    "and the wait does not hold up one that can land": rolling({
+      plan: side("A", "B"),
+      agent: { T2: [fail("outage"), lasting(10)] },
+      outcome: { waits: [100, 900], times: { T1: [0, 100], T2: [0, 1010] } },
+    }),
+    "bounded spend: the calls in flight are never allowed more than is left, and what is paid for lands": rolling({
+      settings: { maxCost: 4 },
+      agent: { T1: lasting(100, costs(2)), work: lasting(10, costs(1)) },
+      outcome: {
+        verdict: "INCOMPLETE",
+        allowances: ["T1 2", "T2 2", "T3 1"],
+        tasks: { ...done(3), T4: "pending 0" },
+        usage: expect.objectContaining({ usd: 4 }),
+      },
+    }),
+    "a call waits for a job to end, rather than start with too little to finish": rolling({
+      plan: side("A", "B", "C"),
+      settings: { maxCost: 4 },
+      agent: { T1: lasting(100, costs(0.25)), T2: lasting(10, costs(1.75)) },
+      outcome: { verdict: "COMPLETED", waves: ["T1 T2", "T3"], allowances: ["T1 2", "T2 2", "T3 2"] },
+    }),
+    "bounded spend: no job starts while one that has ended may reach the limit of blockers": rolling({
+      settings: { blockers: 1 },
+      agent: { T2: all(takes(10), say("PAWL: BLOCKED no")) },
+      outcome: { verdict: "BLOCKED", calls: ["work T1", "work T2"] },
+      later: [{ flags: { blockers: 2 }, outcome: { calls: ["work T1", "work T2", "work T3", "work T4"] } }],
+    }),
+    "--until starts no more, and lands those at work": rolling({
+      settings: { until: 15 },
+      outcome: { verdict: "INCOMPLETE", reason: /--until/, tasks: { ...done(3), T4: "pending 0" } },
+    }),
+    "a stop starts no more, and the next run lands what was at work": rolling({
+      agent: { T3: lasting(10, meanwhile(decide({ kind: "stop" }))) },
+      outcome: { verdict: "INCOMPLETE", calls: ["work T1", "work T2", "work T3"] },
+      later: [{ outcome: { tasks: done(4), calls: ["work T1", "work T2", "work T3", "work T4"] } }],
+    }),
+    "a decision about a task at work waits for its job, and comes before its landing": rolling({
+      agent: { T3: lasting(10, meanwhile(skip("T1"))) },
+      outcome: { tasks: { ...done(4), T1: "skipped 0" }, refusals: [], commits: ["T2", "T3", "T4"] },
+    }),
+    "kill anywhere: jobs that started at different times, and an attempt in the checkout, all go on": rolling({
+      settings: { jobs: 3 },
+      agent: { T2: [all(bad(), takes(10)), crash, good], T4: lasting(200) },
+      later: [
+        { outcome: { verdict: "COMPLETED", tasks: { ...done(4), T2: "done 2 checked" } } },
+        { outcome: { also: ({ calls }) => expect(calls.filter((call) => call === "work T3")).toHaveLength(1) } },
+      ],
+    }),
   });
 });

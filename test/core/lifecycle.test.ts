@@ -14,6 +14,7 @@ const worlds = fc.record({
     blockers: fc.integer({ min: 1, max: 3 }),
     cycles: fc.integer({ min: 0, max: 3 }),
     jobs: fc.integer({ min: 1, max: 3 }),
+    tries: fc.integer({ min: 1, max: 3 }),
     maxCost: fc.constantFrom(undefined, undefined, 2, 5),
   }),
   random: fc
@@ -71,11 +72,11 @@ test("earned ticks: a task is done only when its checks have passed on the tree 
 });
 
 test("bounded spend: no limit is passed, whatever fails and however often the command is repeated", () => {
-  forAllRuns((events, state, { retries, cycles, blockers, jobs, maxCost = Number.POSITIVE_INFINITY }) => {
+  forAllRuns((events, state, { retries, cycles, blockers, jobs, tries, maxCost = Number.POSITIVE_INFINITY }) => {
     for (const { attempts } of state.tasks.values()) expect(attempts).toBeLessThanOrEqual(retries + 1);
     for (const used of state.gate.cycles.values()) expect(used).toBeLessThanOrEqual(cycles);
     // The calls that are under way when the limit is reached go on to their end.
-    expect(state.spent.usd ?? 0).toBeLessThan(maxCost + jobs * CALL_USD);
+    expect(state.spent.usd ?? 0).toBeLessThan(maxCost + Math.max(jobs, tries) * CALL_USD);
     const blocks = events.filter(({ type, task }) => type === "task-blocked" && !state.tasks.get(task).repair);
     expect(blocks.length).toBeLessThanOrEqual(blockers);
   });

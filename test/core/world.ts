@@ -70,10 +70,6 @@ export function live({ tasks, terms, random }) {
       const result = isRed ? { status: "failed", diagnosis } : { status: "passed", covers: true };
       return { results: [{ name: "test", ms: 1, ...result }], covered, tree };
     },
-    jobs({ jobs }) {
-      for (const { task } of jobs) record({ type: "job-began", task, tree });
-      for (const { task } of jobs) record({ type: "job-ended", task, tree: newTree(), ...reportOn("work") });
-    },
     merge: () => (chance(0.2) ? { conflicts: ["a"] } : { tree: newTree() }),
     restore({ to, paths }) {
       tree = paths ? newTree() : to;
@@ -93,8 +89,30 @@ export function live({ tasks, terms, random }) {
     },
   };
 
+  const running = [];
+  function startJobs({ jobs }) {
+    const { seq } = state;
+    for (const job of jobs) {
+      running.push({ seq, task: job.task, try: job.try });
+      record({ type: "job-began", task: job.task, try: job.try, tree });
+    }
+  }
+
+  /** Any one of them. Its place is filled at once, even while an effect is open in the checkout. */
+  function endJob() {
+    const [{ seq, ...id }] = running.splice(Math.floor(random() * running.length), 1);
+    record({ type: "job-ended", ...id, tree: newTree(), ...reportOn("work") });
+    if (!running.some((job) => job.seq === seq)) record({ type: "jobs-ended", intent: seq });
+    const next = decide(state);
+    if (next?.type !== "jobs-started") return;
+    record(next);
+    startJobs(next);
+  }
+
   function run() {
-    if (state.intent) record({ type: "abandoned", intent: state.intent.seq });
+    running.length = 0;
+    for (const intent of [state.intent?.seq ?? [], ...state.openJobs.keys()].flat())
+      record({ type: "abandoned", intent });
     const agents = Object.fromEntries(ROLES.map((role) => [role, ["one", "two"]]));
     record({
       ...{ type: "run-started", path: "plan.md", settings: null, own: [], brief: { feature: "It" } },
@@ -105,10 +123,13 @@ export function live({ tasks, terms, random }) {
     record({ type: "tree-read", tree, position: POSITION, userPaths: [], ...unchanged });
     while (!state.run.ended) {
       const event = decide(state);
-      record(event);
+      if (event) record(event);
+      else endJob();
       if (chance(0.01)) return;
-      if (!isIntent(event)) continue;
+      if (event?.type === "jobs-started") startJobs(event);
+      if (!event || !isIntent(event) || event.type === "jobs-started") continue;
       const { seq } = state;
+      while (running.length > 0 && chance(0.3)) endJob();
       const effect = event.type.replace("-started", "");
       record({ ...EFFECTS[effect]?.(event), type: `${effect}-ended`, intent: seq });
     }

@@ -83,7 +83,7 @@ test.each([
 });
 
 test("a ledger of a later format asks for an upgrade", () => {
-  const body = LINES[0].replace('{"v":1', '{"v":2').replace(/,"sum":.*/, "");
+  const body = LINES[0].replace('{"v":1', '{"v":3').replace(/,"sum":.*/, "");
   const sum = createHash("sha256").update(body).digest("hex").slice(0, 16);
   expect(() => readHistory(onDisk({ ledger: `${body},"sum":"${sum}"}\n` }))).toThrow("written by a newer pawl");
 });

@@ -24,6 +24,7 @@ export const withRunFlags = (command: Command): Command =>
   command
     .option("--agent <name>", "claude, codex, gemini, copilot or another; with commas, in fallback order")
     .option("--jobs <n>", "how many tasks or stories may run side by side (default: 1)", number)
+    .option("--tries <n>", "make a retry this many attempts at once, and keep the best (default: 1)", number)
     .option(
       "--max-retries <n>",
       "how many more attempts a task gets after its first (default: 2, or 3 in the full lifecycle)",

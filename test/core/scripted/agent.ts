@@ -36,9 +36,9 @@ const READERS = {
 };
 
 /** Plays the next step on `tree`. `base` is where the task's work began. */
-export function play(world, { topic, task, tasks = [task], agent, session }, tree, base = tree) {
+export function play(world, { topic, task, tasks = [task], agent, session, try: number }, tree, base = tree) {
   const role = topic === "opinion" || topic === "audit" ? "review" : topic;
-  const call = { task, tasks, agent, session, files: filesOf(tree), world };
+  const call = { task, tasks, agent, session, try: number, files: filesOf(tree), world };
   world.calls.push([agent !== "agent" && agent, role, task].filter(Boolean).join(" "));
   const step = stepFor(world.nextStep(role === "work" && task in world.steps ? task : role), call);
   step.meanwhile?.(world);
@@ -47,7 +47,12 @@ export function play(world, { topic, task, tasks = [task], agent, session }, tre
   const after = withFiles(tree, step.write);
   const report = (answer) => ({
     ...{ tree: topic === "work" ? after : tree, ms: 1, log: "", usage: step.usage },
-    ...{ answer: { ...answer, ...step.answer }, isCrash: step.end === "crash", session: step.session },
+    ...{
+      answer: { ...answer, ...step.answer },
+      isCrash: step.end === "crash",
+      session: step.session,
+      takes: step.takes,
+    },
   });
   if (topic === "work") for (const id of tasks) world.written[id] = changedPaths(base, after);
   if (step.end) return report({ end: "interrupted" });
@@ -60,6 +65,7 @@ export function play(world, { topic, task, tasks = [task], agent, session }, tre
   return report({
     ...{ end: "worked", signal: readSignal(reply), summary: reply, denials: [], suspicions: [] },
     files: changedPaths(base, after),
+    lines: number && changedPaths(base, after).length,
     unmet: artifacts?.filter((path) => !filesOf(after)[path]).map((path) => `${path} does not exist.`),
   });
 }

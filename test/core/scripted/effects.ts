@@ -17,9 +17,15 @@ export class Crash extends Error {
 export const EFFECTS = {
   call(world, intent) {
     const tasks = [intent.task, ...(world.last("attempt-started")?.mates ?? [])];
-    const { isCrash, session, ...report } = play(world, { ...intent, tasks }, world.tree, world.bases[intent.task]);
+    const { isCrash, session, takes, ...report } = play(
+      world,
+      { ...intent, tasks },
+      world.tree,
+      world.bases[intent.task],
+    );
     if (session) world.record({ type: "session-opened", intent: intent.seq, session });
     world.tree = report.tree;
+    if (takes) world.jobs.passTime(takes);
     if (isCrash) throw new Crash(() => ({ type: "call-ended", ...report }));
     return report;
   },
@@ -28,33 +34,7 @@ export const EFFECTS = {
 
   proof: (world) => ({ tree: world.tree, report: { tests: [], unnoticed: [], unproven: "no-new-test" } }),
 
-  jobs(world, { jobs, seq }) {
-    for (const { task } of jobs) {
-      world.jobs[task] ??= { from: world.tree, to: world.tree };
-      world.record({ type: "job-began", task, tree: world.jobs[task].to });
-    }
-    const cut = [];
-    for (const call of jobs) {
-      const { task } = call;
-      const work = world.jobs[task];
-      const { isCrash, session, ...report } = play(world, { topic: "work", ...call }, work.to, work.from);
-      if (session) world.record({ type: "session-opened", intent: seq, session, job: task });
-      work.to = report.tree;
-      if (isCrash) cut.push({ type: "job-ended", task, ...report });
-      else world.record({ type: "job-ended", task, ...report });
-    }
-    if (cut.length === 0) return {};
-    throw new Crash(() => {
-      for (const event of cut) world.record(event);
-      return { type: "jobs-ended" };
-    });
-  },
-
-  merge(world, { task }) {
-    const work = world.jobs[task] ?? world.savedWork(task);
-    delete world.jobs[task];
-    return merge(world.tree, work);
-  },
+  merge: (world, { task }) => merge(world.tree, world.savedWork(task)),
 
   restore(world, { to, paths, keepAs }) {
     world.refs[keepAs] = filesOf(world.tree);
@@ -85,7 +65,8 @@ export const EFFECTS = {
   },
 
   wait(world, { until }) {
-    world.waits.push(until - world.now);
-    world.now = until;
+    const from = world.now;
+    world.jobs.passTime(until - from, { untilAnswer: true });
+    world.waits.push(world.now - from);
   },
 };

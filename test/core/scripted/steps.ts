@@ -5,9 +5,10 @@
 //   answer   more fields for the Answer, such as `suspicions` or `denials`
 //   session  the session that the agent opens
 //   usage    what the call cost
+//   takes    how many milliseconds it lasts, in which jobs may end and start
 //   meanwhile  `(world) => …`, for what happens meanwhile: `world.now += 60_000`, or a person's decision
 //   end      "crash" or "interrupt": pawl ends during the call, after the files are written
-// The call has `task`, `tasks` (those of a batch), `agent`, `session` and `files`.
+// The call has `task`, `tasks` (those of a batch), `agent`, `session`, `try` and `files`.
 
 /** Several steps in one call. */
 export const all =
@@ -31,6 +32,7 @@ export const bad =
 export const fail = (kind, more = {}) => ({ fail: { kind, error: kind, ...more } });
 export const crash = { end: "crash" };
 export const interrupt = { end: "interrupt" };
+export const takes = (ms) => ({ takes: ms });
 export const meanwhile = (act) => ({ meanwhile: act });
 
 export const approve = say('{"findings":[]}');

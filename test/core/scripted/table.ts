@@ -52,7 +52,12 @@ const VIEWS = {
   checked: (world) => world.checked,
   /** The length of each wait, in milliseconds. */
   waits: (world) => world.waits,
+  /** The jobs that started together. */
   waves: (world) => eventsOf(world, "jobs-started").map(({ jobs }) => jobs.map(({ task }) => task).join(" ")),
+  /** When each task's first job started, and when it was done. */
+  times: (world) => world.times,
+  /** What each job was allowed to spend. */
+  allowances: (world) => world.allowances,
   repairs: (world) => eventsOf(world, "repair-started").map(({ title, repair }) => `${title}: ${repair.complaint}`),
   blocks: (world) =>
     Object.fromEntries(world.status().tasks.flatMap(({ id, block }) => (block ? [[id, block.reason]] : []))),

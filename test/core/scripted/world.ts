@@ -1,9 +1,9 @@
 // The core in a scripted world. The world knows only the events, `describe` and its own files: nothing inside State.
 
 import { apply, isIntent } from "../../../src/core/run/apply.ts";
-import { workOf } from "../../../src/core/run/attempt.ts";
+import { acceptedTree, attemptOf, currentAttempt, workOf } from "../../../src/core/run/attempt.ts";
 import { decide, decideUpkeep } from "../../../src/core/run/decide.ts";
-import { changesFor, isMove, objection } from "../../../src/core/run/decisions.ts";
+import { changesFor, isMove, objection, waitsForJobs } from "../../../src/core/run/decisions.ts";
 import { initialState } from "../../../src/core/run/initial.ts";
 import { describe } from "../../../src/core/run/status.ts";
 import { loadReadersFor, readPlan } from "../../../src/plan/document.ts";
@@ -12,6 +12,7 @@ import { outlineOf } from "../../../src/runner/start/plan-changes.ts";
 import { USUAL_STEPS } from "./agent.ts";
 import { CHECK, listChecks } from "./checks.ts";
 import { Crash, EFFECTS, POSITION } from "./effects.ts";
+import { Jobs } from "./jobs.ts";
 import { changedPaths, filesOf, graft, treeOf, withFiles } from "./trees.ts";
 
 await loadReadersFor("team.yaml");
@@ -29,6 +30,7 @@ export class World {
   #inbox = [];
   #open;
   #known;
+  #isLive = false;
   #isPlanEdited = true;
   events = [];
   now = 0;
@@ -37,12 +39,14 @@ export class World {
   checked = [];
   waits = [];
   refusals = [];
-  /** The files that each ref keeps, the work in each job's worktree, and each task's first tree and changed paths. */
+  /** The files that each ref keeps, and each task's first tree and changed paths. */
   refs = {};
-  jobs = {};
   bases = {};
   written = {};
   steps = {};
+  times = {};
+  allowances = [];
+  jobs = new Jobs(this, () => this.#fillPlaces());
 
   constructor(row = {}) {
     const { plan = "- [ ] [T1] Write it\n", path = "plan.md", files = {}, agent = {}, feature, brief } = row;
@@ -58,6 +62,11 @@ export class World {
   status = () => describe(this.#state, false);
   /** The work that an attempt which resumes brings back. */
   savedWork = (id) => workOf({}, this.#state.tasks.get(id));
+  /** The partial work that a job goes on from, or else the accepted files. */
+  startOfJob(id) {
+    const [{ work }, tree] = [attemptOf(this.#state, id).job, acceptedTree(this.#state)];
+    return work && work.from !== work.to ? work : { from: tree, to: tree };
+  }
   planned = (id) => this.document.plan.tasks.find((task) => task.id === id);
   last = (type) => this.events.findLast((event) => event.type === type);
 
@@ -74,6 +83,11 @@ export class World {
     apply(this.#state, JSON.parse(stored), this.now);
     if (event.type === "attempt-started") this.bases[event.task] ??= this.tree;
     if (/^(task-|batch-dissolved|attempt-withdrawn)/.test(event.type)) delete this.bases[event.task];
+    if (event.type === "job-began") {
+      this.times[event.task] ??= [this.now];
+      this.allowances.push(`${event.task} ${attemptOf(this.#state, event).conversation.allowance.maxCost}`);
+    }
+    if (event.type === "task-done") this.times[event.task]?.push(this.now);
     if (event.type === "checks-excused") this.hasExcuses = true;
   }
 
@@ -89,11 +103,13 @@ export class World {
     this.record({ type: "run-started", path, terms: this.settings, checks, settings: null, own: [], brief });
     this.#catchUp();
     try {
+      this.#isLive = true;
       this.#loop();
     } catch (error) {
       if (!(error instanceof Crash)) throw error;
-      this.#open.settle = error.settle;
+      if (this.#open) this.#open.settle = error.settle;
     }
+    this.#isLive = false;
     this.#known = this.tree;
     return this;
   }
@@ -101,7 +117,7 @@ export class World {
   /** A person's decision. A live run takes it up between attempts. */
   ask(decision) {
     this.#inbox.push(decision);
-    if (this.#open && !this.#open.settle) return;
+    if (this.#isLive) return;
     this.#settle();
     this.#catchUp();
     this.#known = this.tree;
@@ -123,23 +139,32 @@ export class World {
   }
 
   #loop() {
-    for (let event, isConcluded = false; event?.type !== "run-ended"; isConcluded ||= event.type === "concluded") {
-      const isBetween = () => !describe(this.#state, true).tasks.some(({ state }) => state === "running");
-      if (this.#inbox.length > 0 && !isConcluded && (event?.type === "wait-started" || isBetween()))
-        this.#takeDecisions();
+    for (let event, isConcluded = false; event?.type !== "run-ended"; isConcluded ||= event?.type === "concluded") {
+      const isBetween = event?.type === "wait-started" || !currentAttempt(this.#state);
+      if (this.#inbox.length > 0 && !isConcluded && !this.isInterrupted && isBetween) this.#takeDecisions();
       const interruption = { verdict: "INTERRUPTED", reason: "Interrupted.", hints: [] };
-      event =
-        this.isInterrupted && !isConcluded
-          ? { type: "concluded", conclusion: interruption }
-          : decide(this.#state, this.settings);
-      this.#perform(event);
+      if (!this.isInterrupted || isConcluded) event = this.#decide();
+      else event = this.jobs.areOpen ? undefined : { type: "concluded", conclusion: interruption };
+      if (event) this.#perform(event);
+      else if (this.jobs.areOpen) this.jobs.endNext();
+      else throw new Error("The core waits for a job, and none is running.");
+      this.jobs.collect();
     }
+  }
+
+  #decide = () => decide(this.#state, this.settings, () => this.#inbox.length > 0);
+
+  #fillPlaces() {
+    for (let next = this.#decide(); next?.type === "jobs-started" && !this.isInterrupted; next = this.#decide())
+      this.#perform(next);
   }
 
   #perform(event) {
     this.record(event);
     if (!isIntent(event)) return;
     const intent = { ...event, seq: this.events.length };
+    if (event.type === "jobs-started") return this.jobs.start(intent);
+    if (this.#isLive) this.#fillPlaces();
     const name = event.type.replace("-started", "");
     const usual = () => EFFECTS[name]?.(this, intent);
     this.#open = { seq: intent.seq };
@@ -151,6 +176,7 @@ export class World {
   #settle() {
     if (this.#open) this.record({ ...this.#open.settle(), intent: this.#open.seq });
     this.#open = undefined;
+    this.jobs.settle();
   }
 
   /** Takes in what a person has done since the last event. */
@@ -177,7 +203,7 @@ export class World {
     for (;;) {
       const upkeep = decideUpkeep(this.#state);
       if (upkeep) this.#perform(upkeep);
-      else if (this.#inbox.length === 0) return;
+      else if (this.#inbox.length === 0 || waitsForJobs(this.#state, this.#inbox[0])) return;
       else this.#takeDecision(this.#inbox.shift());
     }
   }
