@@ -114,7 +114,7 @@ describe("what git does not see", () => {
       plan: SIDE_BY_SIDE,
       files: { ".gitignore": "lib/\n.env\n" },
       agent: {
-        T1: `${HIDDEN}; echo A=1 > .env; ${site}`,
+        T1: `until [ -e "$(cat "$BOX/root")/stray.js" ]; do sleep 0.05; done; ${HIDDEN}; echo A=1 > .env; ${site}`,
         T2: `${good}; ${stray}; echo 2 >> sub/lib.txt; git config user.name Agent`,
       },
     });

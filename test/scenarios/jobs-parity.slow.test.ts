@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { planSlug } from "../../src/plan/locate.ts";
-import { bad, CHECK, checklist, good, project, say } from "../support/project.ts";
+import { after, bad, CHECK, checklist, good, project, say } from "../support/project.ts";
 
 const side = (...titles) => checklist(...titles.map((title) => `[P] ${title}`));
 const FOLDER = `.claude/plans/${planSlug("plan.md")}`;
@@ -49,8 +49,14 @@ const SCENARIOS = {
   },
 };
 
-async function outcomeAt(jobs, { before = ":", expected, ...scenario }) {
-  const p = project(scenario);
+/** Work lands in the order that it ends, so each agent ends after the one before it. */
+const inOrder = ({ T1 = good, ...later }) => ({
+  T1,
+  ...Object.fromEntries(Object.entries(later).map(([id, step]) => [id, `${step}\n${after(`T${id.slice(1) - 1}`)}`])),
+});
+
+async function outcomeAt(jobs, { before = ":", expected, agent, ...scenario }) {
+  const p = project({ ...scenario, agent: inOrder(agent) });
   await p.sh(before);
   const { code, stdout } = await p.work("--jobs", String(jobs), "--json");
   const events = stdout

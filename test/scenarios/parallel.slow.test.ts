@@ -1,7 +1,7 @@
 // Which tasks run together, and who is charged, is policy: see test/core/jobs.test.ts. Here are the real worktrees.
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { bad, checklist, fail, good, hang, project, until } from "../support/project.ts";
+import { after, bad, checklist, fail, good, hang, pause, project, until } from "../support/project.ts";
 
 const side = (...titles) => checklist(...titles.map((title) => `[P] ${title}`));
 /** Ends only if that many agents are at work at once. */
@@ -14,17 +14,16 @@ const wavesOf = async (p) =>
 
 describe("--jobs", () => {
   test("tasks run side by side in worktrees that are set up once, reused and removed", async () => {
+    const work = `${meet(2)}; ${good}; ls -A . >> "$PAWL_TASK.txt"; git status --porcelain -- '*.txt' > "$BOX/saw-$PAWL_TASK"`;
     const p = project({
-      plan: side("A", "B", "C", "D"),
+      plan: side("A", "B", "C\n  Depends: T1, T2", "D\n  Depends: T1, T2"),
       files: { ".gitignore": ".env\nbuilt\nsecret\n" },
       settings: {
         setup: 'pwd >> "$BOX/setups"; touch built',
         teardown: 'pwd >> "$BOX/teardowns"',
         worktree: { copy: ".env" },
       },
-      agent: {
-        work: `${meet(2)}; ${good}; ls -A . >> "$PAWL_TASK.txt"; git status --porcelain -- '*.txt' > "$BOX/saw-$PAWL_TASK"`,
-      },
+      agent: { T1: work, T2: `${work}; ${after("T1")}`, T3: work, T4: `${work}; ${after("T3")}` },
     });
     p.write({ ".env": "KEY=1", secret: "", "mine.md": "Uncommitted." });
     expect([(await p.work("--jobs", "2")).code, await wavesOf(p)]).toEqual([0, ["T1,T2", "T3,T4"]]);
@@ -39,12 +38,28 @@ describe("--jobs", () => {
     expect(p.git("status", "--porcelain")).toBe("?? mine.md");
   });
 
+  test("a slow job holds up no other, and what it writes in the checkout meanwhile is named and not committed", async () => {
+    const stray = 'echo > "$(git rev-parse --git-common-dir)/../stray.js"';
+    const p = project({
+      plan: side("Slow", "Quick", "Next\n  Depends: T2"),
+      agent: { T1: `${pause}; ${stray}; echo > draft; git stash -qu -- draft; ${good}`, T3: "cp T2.txt T3.txt" },
+    });
+    const run = await p.startUntilHanging("--jobs", "2");
+    await until(async () => (await p.events()).filter(({ type }) => type === "commit-ended").length === 2, run);
+    p.release();
+    const { code, output } = await run.ended;
+    expect([code, p.commits(), p.read("T3.txt")]).toEqual([0, ["Quick", "Next", "Slow"], "T2 works\n"]);
+    expect([p.git("status", "--porcelain"), p.git("stash", "list")]).toEqual(["?? stray.js", ""]);
+    expect(output).toMatch(/A new stash was taken[\s\S]*stray.js changed in the checkout while jobs ran/);
+  });
+
   test("right blame: a conflict or a newly ignored file runs again alone at no charge, an outage goes on from the partial work, and a red landing is retried", async () => {
     const p = project({
       plan: side("A", "B", "C", "D", "E"),
       files: { shared: "start\n" },
       agent: {
-        work: 'echo "$PAWL_TASK" >> shared',
+        T1: "echo T1 >> shared",
+        T2: `${after("T1")}; echo T2 >> shared`,
         T3: [bad(), good],
         T4: "echo key > made; echo made > .gitignore",
         T5: [`echo half > T5.part\n${fail("API Error: 529")}`, `test -e T5.part && ${good}`],
@@ -52,7 +67,7 @@ describe("--jobs", () => {
     });
     expect((await p.work("--jobs", "5")).code).toBe(0);
     expect([p.read("shared"), p.read("made")]).toEqual(["start\nT1\nT2\n", "key\n"]);
-    expect(p.calls().slice(5).sort()).toEqual(["work T2", "work T3", "work T4", "work T5"]);
+    expect(p.calls().sort()).toEqual([1, 2, 2, 3, 3, 4, 4, 5, 5].map((number) => `work T${number}`));
     expect(Object.values(await p.tasks())).toEqual(Array(5).fill("done 1 checked").with(2, "done 2 checked"));
     expect(await p.sh("git show $(git for-each-ref --format='%(refname)' 'refs/pawl/*/jobs/2'):shared")).toContain(
       "T2",
@@ -65,8 +80,8 @@ describe("--jobs", () => {
       agent: { T2: [`echo half > T2.part; ${hang}`, `test -e T2.part && ${good}`] },
     });
     const run = await p.startUntilHanging("--jobs", "2");
-    await until(async () => (await p.events()).some(({ type }) => type === "job-ended"), run);
-    expect(Object.values(await p.tasks())).toEqual(["running 0", "running 0"]);
+    await until(async () => (await p.events()).some(({ type }) => type === "commit-ended"), run);
+    expect(Object.values(await p.tasks())).toEqual(["done 1 checked", "running 0"]);
     p.write({ "mine.md": "Mine." });
     await run.kill();
 

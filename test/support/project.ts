@@ -26,6 +26,9 @@ export const object = (problem, severity = "BLOCKER") =>
 export const hang = 'echo $$ > "$BOX/hanging"; sleep 600';
 /** Says that it has come this far, and goes on at `release()`. */
 export const pause = 'echo $$ > "$BOX/hanging"; until [ -e "$BOX/released" ]; do sleep 0.05; done';
+/** Goes on once the ledger has this event for that task. Jobs land as they end, so this puts them in order. */
+export const after = (task, type = "(job|call)-ended") =>
+  `until grep -Eq '"type":"${type}"[^{]*"task":"${task}"' "$(git rev-parse --git-common-dir)"/pawl/plans/*/ledger.jsonl; do sleep 0.05; done`;
 
 const AGENT = `#!/bin/sh
 key=$PAWL_ROLE; [ "$key" = work ] && key=$PAWL_TASK
