@@ -1,3 +1,4 @@
+import { hasOpenIntent } from "../../core/run/apply.ts";
 import type { State } from "../../core/run/state.ts";
 import { splitFields, within } from "../../workspace/paths.ts";
 import { commitAt } from "../../workspace/repository.ts";
@@ -6,13 +7,14 @@ import type { IssueContext } from "./issue-context.ts";
 import { dirtyPaths, userPathsHere } from "./uncommitted.ts";
 
 /** Takes what a run that was overtaken left half done out of the tree, and leaves the user's uncommitted work as it was. */
-export async function clearLeftovers(context: IssueContext, { files, intent, active }: State): Promise<void> {
+export async function clearLeftovers(context: IssueContext, state: State): Promise<void> {
+  const { files, active } = state;
   const { git, planPaths, note } = context;
   if (userPathsHere(context).length === 0) return;
   const names = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", files.since.commit, files.tree];
   const changed = new Set(splitFields(await git.bytes(names)));
   // A step that was open at a crash may have changed any file since the last snapshot.
-  const isWorked = (path: string) => intent !== undefined || changed.has(path);
+  const isWorked = (path: string) => hasOpenIntent(state) || changed.has(path);
   const [isRecord, isUsers, isOwn] = [within([planPaths.folderPath]), within(files.userPaths), within(files.own)];
   const dirty = new Set(await dirtyPaths(git));
 
