@@ -112,8 +112,7 @@ function follow(state: State, { id, attempt, base }: OpenAttempt, entry: Entry):
   const end = ENDS[entry.type];
   // A hint ends the conversation, and the same attempt goes on from its partial work.
   if (!present && (end || !task || state.active !== task || id.try !== undefined)) {
-    const compared = task?.comparisons?.at(-1)?.find((each) => each.attempt === id.try);
-    attempt.end = entry.type === "try-chosen" && compared?.end === "failed" ? "failed" : (end ?? "withdrawn");
+    attempt.end = end ?? "withdrawn";
     return false;
   }
   const { tree, wanted } = state.files;

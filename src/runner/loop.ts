@@ -95,6 +95,6 @@ async function perform(context: RunContext, event: Event, meanwhile?: () => void
     meanwhile?.();
     context.record(await (EFFECTS[intent.type] as Effect<Intent["type"]>)(context, intent));
   }
-  if (intent?.type === "wait-started") await readTreeAfter(context, "wait");
+  if (intent?.type === "wait-started") await readTreeAfter(context, context.state.openJobs.size > 0 ? "jobs" : "wait");
   await context.announce();
 }

@@ -17,6 +17,9 @@ export interface Lane {
   activity?: string;
 }
 
+/** Its work is not in the checkout. */
+const isAway = ({ jobs, until }: Lane) => jobs !== undefined || until !== undefined;
+
 const STEPS: Partial<Record<string, string>> = {
   setup: "Setting up",
   teardown: "Tearing down",
@@ -112,7 +115,7 @@ export class LiveState {
   }
 
   takeActivity(text: string, task?: string): void {
-    const lane = this.lanes.find((each) => (task === undefined ? each.jobs === undefined : each.task === task));
+    const lane = this.lanes.find((each) => (task === undefined ? !isAway(each) : each.task === task));
     if (lane) lane.activity = text;
     if (!lane?.jobs) this.checks = [];
   }
@@ -138,17 +141,17 @@ export class LiveState {
     return (this.wait?.since ?? now) - this.startedAt - this.#waitedMs;
   }
 
-  /** A task's lane takes the place of a step's. */
+  /** A task's lane takes the place of a step's, and only one is in the checkout. */
   #add(lane: Lane): void {
-    const others = this.lanes.filter(({ task }) => task !== undefined && task !== lane.task);
-    this.lanes = [...others, lane].sort(
-      (one, other) => Number(one.jobs === undefined) - Number(other.jobs === undefined),
+    const others = this.lanes.filter(
+      (other) => other.task && other.task !== lane.task && (isAway(lane) || isAway(other)),
     );
+    this.lanes = [...others, lane].sort((one, other) => Number(isAway(other)) - Number(isAway(one)));
   }
 
   #beginJob({ task, try: number }: JobId, since: number): void {
     const { jobs = 0, tries = [] } = this.lanes.find((lane) => lane.task === task && lane.jobs) ?? {};
-    if (!this.lanes.some((lane) => lane.task && lane.jobs === undefined)) this.checks = [];
+    if (!this.lanes.some((lane) => lane.task && !isAway(lane))) this.checks = [];
     this.#add({ task, since, jobs: jobs + 1, tries: number ? [...new Set([...tries, number])] : undefined });
   }
 

@@ -20,7 +20,7 @@ export const attemptEvents: Handlers = {
       state.checks.baseline = undefined;
     }
     const earlier = attemptOf(state, { task: id, try: number });
-    const landing = earlier?.job && earlier;
+    const landing = earlier?.job || number !== undefined ? earlier : undefined;
     if (state.active !== task && !landing) task.startedAt = state.now;
     state.active = task;
     if (by !== "nobody") task.recheck = task.isRewound = undefined;
