@@ -36,7 +36,7 @@ describe("--jobs", () => {
     "tasks that name the same files do not run together": {
       plan: side("A\n  Files: `lib/**`", "B\n  Files: `./lib/b.js`", "C\n  Files: `docs/c.md`"),
       settings,
-      outcome: { verdict: "COMPLETED", waves: ["T1 T3"] },
+      outcome: { verdict: "COMPLETED", waves: ["T1 T3", "T2"] },
     },
     "where the plan says nothing, its order holds": { plan: checklist("A", "B"), settings, outcome: { waves: [] } },
     "right blame: a conflict runs again alone at no charge, and a red landing is retried in the checkout": {
@@ -152,7 +152,7 @@ describe("a job starts as soon as a place is free", () => {
       },
     }),
     "but not beside one that names the same files, or across a gate": rolling({
-      plan: `## Phase 1: A\n\n${side("A\n  Files: `a`", "B", "C\n  Files: `a`")}\n## Phase 2: B\n\n- [ ] [T4] [P] D\n- [ ] [T5] [P] E\n`,
+      plan: `## Phase 1: A\n\n${side("A\n  Files: `lib/a.js`", "B", "C\n  Files: `lib/a.js`")}\n## Phase 2: B\n\n- [ ] [T4] [P] D\n- [ ] [T5] [P] E\n`,
       outcome: { waves: ["T1 T2", "T4 T5"], times: expect.objectContaining({ T4: [110, 120] }) },
     }),
     "a migration waits until no job is at work": rolling({

@@ -34,7 +34,11 @@ export const EFFECTS = {
 
   proof: (world) => ({ tree: world.tree, report: { tests: [], unnoticed: [], unproven: "no-new-test" } }),
 
-  merge: (world, { task }) => merge(world.tree, world.savedWork(task)),
+  merge(world, { task }) {
+    const work = world.savedWork(task);
+    world.written[task] = changedPaths(work.from, work.to);
+    return merge(world.tree, work);
+  },
 
   restore(world, { to, paths, keepAs }) {
     world.refs[keepAs] = filesOf(world.tree);
