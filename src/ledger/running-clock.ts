@@ -15,8 +15,11 @@ export function runningClock(entries: readonly Entry[], isLive: boolean, lastAli
 
   const readings = entries.map((entry) => {
     const at = Date.parse(entry.at);
-    if (isRunning && late.has(entry)) {
-      advance(lastAlive(since, at));
+    const nextRun = isRunning ? late.get(entry) : undefined;
+    const death = nextRun === undefined ? Infinity : lastAlive(since, nextRun);
+    // A run that waited for a job may have written a result itself, as its last entry.
+    if (death < at || (nextRun !== undefined && entry.type === "run-started")) {
+      advance(death);
       isRunning = false;
     }
     advance(at);
@@ -30,14 +33,15 @@ export function runningClock(entries: readonly Entry[], isLive: boolean, lastAli
 
 const SETTLING = ["abandoned", "noted", "jobs-ended", "commit-ended", "save-ended", "restore-ended"];
 
-/** A run closes what a crash left open, and only then says that it has started. */
-function writtenByNextRun(entries: readonly Entry[]): Set<Entry> {
-  const late = new Set<Entry>();
-  let isLate = false;
+/** A run closes what a crash left open, and only then says that it has started. Gives that time for each such entry. */
+function writtenByNextRun(entries: readonly Entry[]): Map<Entry, number> {
+  const late = new Map<Entry, number>();
+  let started: number | undefined;
   for (const entry of entries.toReversed()) {
     const settles = SETTLING.includes(entry.type) || entry.outcome === "interrupted";
-    isLate = entry.type === "run-started" || (isLate && settles);
-    if (isLate) late.add(entry);
+    if (entry.type === "run-started") started = Date.parse(entry.at);
+    else if (!settles) started = undefined;
+    if (started !== undefined) late.set(entry, started);
   }
   return late;
 }

@@ -2,8 +2,8 @@ import { isReadyToLand } from "./attempt.ts";
 import type { State, Task } from "./state.ts";
 
 /**
- * The task to work on now: the one in hand, else the earliest that was set aside, else a repair, else one whose job can
- * land, else the first that is ready.
+ * The task to work on now: the one in hand, else the earliest that was set aside, else a repair, else the oldest job that
+ * can land, else the first that is ready.
  */
 export function nextTask(state: State): Task | undefined {
   if (state.active && isReady(state, state.active)) return state.active;
@@ -19,10 +19,13 @@ export function nextTask(state: State): Task | undefined {
     }
     if (isBlocker(task)) blockers++;
     if (!first && isReady(state, task)) first = task;
-    if (!landing && isReadyToLand(task) && isReady(state, task)) landing = task;
+    if (isReadyToLand(task) && startOf(task) < startOf(landing) && isReady(state, task)) landing = task;
   }
   return setAside ?? repair ?? (blockers < state.run.settings.blockers ? (landing ?? first) : undefined);
 }
+
+/** Tries have no one job, and are judged before any other work lands. */
+const startOf = (task?: Task): number => (task ? (task.attempt?.job?.seq ?? 0) : Infinity);
 
 /** By priority where the plan gives one, and otherwise as in the file. */
 export function workOrder(state: State): Task[] {
