@@ -54,10 +54,14 @@ export function showVerdict(printer: Printer, status: Status): void {
     if (items.length > shown.length) printer.line(`  and ${items.length - shown.length} more, in \`pawl report\``);
   }
   printer.line();
+  if (status.worktree && status.branch)
+    printer.line("The work is on the branch ", ["bold", status.branch], `, in ${status.worktree}`);
   printer.hanging([[VERDICT_STYLES[verdict] ?? "yellow", verdict], ": "], verdict.length + 2, summary(status));
   if (error) printer.line(indented(error));
   for (const hint of hints) printer.line(["cyan", "hint: "], hint);
   if (status.reserved === "stay" && verdict !== "RUNNING")
     printer.line(["cyan", "A run is staying, and goes on once you decide."]);
+  const pull = status.delivery?.url;
+  if (pull && !status.reason?.includes(pull)) printer.line(["dim", "Pull request: "], pull);
   printer.line(["dim", "Next: "], nextCommand(status));
 }

@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { listOf } from "../core/caveats.ts";
 import type { Tree } from "../core/changes.ts";
 import { PawlError } from "../core/errors.ts";
 import type { FileDiff } from "../core/file-diff.ts";
 import { isInAttempt, workOf } from "../core/run/attempt.ts";
 import type { State, Task, Work } from "../core/run/state.ts";
 import type { RecordedAttempt } from "../ledger/attempts.ts";
+import { planWork } from "../report/read-changes.ts";
 import { jobWorktreePath } from "../runner/git/job-worktrees.ts";
 import { currentState } from "../runner/start/current-state.ts";
 import { locatePlan, type PlanAddress } from "../runner/start/locate.ts";
@@ -32,25 +34,34 @@ export interface Changes<Shown> {
   notes: string[];
 }
 
-/** What a task changed, whether that was accepted, set aside or is still being written. It writes nothing. */
-export async function changedFiles(id: string, query: ChangesQuery): Promise<Changes<FileDiff[]>> {
+/** `without` are paths to leave out. */
+type Show<Shown> = (git: Git, from: Tree, to: Tree, without?: string[]) => Promise<Shown>;
+
+/**
+ * What a task changed, whether that was accepted, set aside or is still being written. With no `id`, all that the plan
+ * changed. It writes nothing.
+ */
+export async function changedFiles(id: string | undefined, query: ChangesQuery): Promise<Changes<FileDiff[]>> {
   const mask = secretMask(query.env ?? process.env);
-  const { shown, notes } = await readChanges(id, query, fileDiffs);
+  const { shown, notes } = await readChanges(id, query, async (git, from, to, without = []) =>
+    (await fileDiffs(git, from, to)).filter(({ path }) => !without.includes(path)),
+  );
   return { shown: shown?.map((file) => ({ ...file, patch: mask(file.patch) })), notes };
 }
 
 /** The same, as git's table of counts. */
-export const changeCounts = (id: string, query: ChangesQuery): Promise<Changes<string>> =>
-  readChanges(id, query, (git, from, to) => treePatch(git, from, to, { stat: true }));
+export const changeCounts = (id: string | undefined, query: ChangesQuery): Promise<Changes<string>> =>
+  readChanges(id, query, (git, from, to, without) => treePatch(git, from, to, { stat: true, without }));
 
 async function readChanges<Shown>(
-  id: string,
+  id: string | undefined,
   query: ChangesQuery,
-  show: (git: Git, from: Tree, to: Tree) => Promise<Shown>,
+  show: Show<Shown>,
 ): Promise<Changes<Shown>> {
   const { env = process.env } = query;
   const planPaths = await locatePlan(query, "look");
   const { state } = currentState(planPaths);
+  if (id === undefined) return planChanges(gitOf(planPaths.repository, env), state, show);
   const task = state.tasks.get(id);
   if (!task) throw unknownTask(id);
   const attempts = loadHistory(planPaths).attempts.filter(({ tasks }) => tasks.includes(id));
@@ -62,10 +73,24 @@ async function readChanges<Shown>(
 
   const notes = attempt ? notesOn(attempt, id) : [];
   const files = attempt === attempts.at(-1) ? filesBeingWritten(planPaths, state, holder, env) : undefined;
+  const { byproducts } = state.files;
   const shown = files
-    ? await withUnsavedTree(files, env, (git, tree = work.to) => show(git, work.from, tree))
-    : await show(gitOf(planPaths.repository, env), work.from, work.to);
+    ? await withUnsavedTree(files, env, (git, tree = work.to) => show(git, work.from, tree, byproducts))
+    : await show(gitOf(planPaths.repository, env), work.from, work.to, byproducts);
   return { shown, notes };
+}
+
+async function planChanges<Shown>(git: Git, state: State, show: Show<Shown>): Promise<Changes<Shown>> {
+  const work = await planWork(git, state);
+  const leftOut = [...state.tasks.values()]
+    .filter((task) => task.state !== "done" && task.state !== "held" && (task.attempt ?? workOf(state, task)))
+    .map(({ id }) => id);
+  const notes = [
+    work?.isFromCommits === true &&
+      "This clone lacks the plan's snapshots, so this is all from its first commit to its last.",
+    leftOut.length > 0 && `This leaves out the unfinished work on ${listOf(leftOut)}. To see that: pawl diff ID`,
+  ].filter((note) => note !== false);
+  return { shown: work && (await show(git, work.from, work.to, state.files.byproducts)), notes };
 }
 
 function attemptNumbered(number: number, attempts: RecordedAttempt[], id: string): RecordedAttempt {

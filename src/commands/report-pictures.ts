@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { relative } from "node:path";
 import type { CheckRequest } from "../core/run/events.ts";
 import type { Entry } from "../ledger/entry.ts";
-import type { Picture } from "../report/document.ts";
+import type { Picture } from "../report/facts.ts";
 
 const MOMENTS: Partial<Record<CheckRequest["purpose"], string>> = { before: "before", task: "after" };
 

@@ -2,16 +2,16 @@ import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { PawlError } from "../core/errors.ts";
 import { spansByTask, timeIn } from "../core/history.ts";
-import { workOf } from "../core/run/attempt.ts";
-import type { State } from "../core/run/state.ts";
 import type { Status, TaskStatus } from "../core/run/status.ts";
 import type { AttributedEntry } from "../ledger/attempts.ts";
-import { combinedReport, type Facts, planReport, type Report, type TaskFacts } from "../report/document.ts";
+import type { Report } from "../report/blocks.ts";
+import { combinedReport, planReport } from "../report/document.ts";
+import type { Artifact, Facts, TaskFacts } from "../report/facts.ts";
+import { filesByTask, planChange } from "../report/read-changes.ts";
 import { currentState, statusAt } from "../runner/start/current-state.ts";
 import { locatePlan, type PlanAddress, startedPlans } from "../runner/start/locate.ts";
 import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import { type Mask, secretMask } from "../system/secrets.ts";
-import type { Git } from "../workspace/git.ts";
 import { findRepository, gitOf } from "../workspace/repository.ts";
 import { loadHistory } from "./history.ts";
 import { picturesByTask } from "./report-pictures.ts";
@@ -37,7 +37,11 @@ async function readPlanFacts(planPaths: PlanPaths, address: PlanAddress): Promis
   const { env = process.env } = address;
   const current = currentState(planPaths);
   const status = statusAt(planPaths, current);
-  const diffs = await diffSizes(gitOf(planPaths.repository, env), current.state);
+  const git = gitOf(planPaths.repository, env);
+  const [change, files] = await Promise.all([
+    planChange(git, current.state, status.delivery?.base),
+    filesByTask(git, current.state),
+  ]);
   const { attributed, attempts, timeline } = loadHistory(planPaths);
   const passed = passedByTask(attributed);
   const spans = spansByTask(timeline.spans);
@@ -48,7 +52,7 @@ async function readPlanFacts(planPaths: PlanPaths, address: PlanAddress): Promis
   function factsOf({ id, state: now, artifacts = [], greenBefore = [] }: TaskStatus): TaskFacts {
     const isDone = now === "done";
     return {
-      diff: diffs.get(id),
+      files: files.get(id),
       passed: isDone ? (passed.get(id) ?? []).filter((name) => !greenBefore.includes(name)) : [],
       ms: timeIn(spans.get(id), "agent", "check"),
       sharedWith: (batches.get(id) ?? []).filter((other) => other !== id),
@@ -57,7 +61,7 @@ async function readPlanFacts(planPaths: PlanPaths, address: PlanAddress): Promis
     };
   }
   const tasks = new Map(status.tasks.map((task) => [task.id, factsOf(task)]));
-  return { status, facts: { at: timeline.last.at, tasks } };
+  return { status, facts: { at: timeline.last.at, change, tasks } };
 }
 
 /** The checks that passed when each task was last checked. */
@@ -71,45 +75,7 @@ function passedByTask(attributed: AttributedEntry[]): Map<string, string[]> {
   );
 }
 
-/** Two runs of git, however many tasks there are. */
-async function diffSizes(git: Git, state: State): Promise<Map<string, TaskFacts["diff"]>> {
-  const works = [...state.tasks.values()].flatMap((task) => {
-    const work = workOf(state, task);
-    return work ? { id: task.id, trees: [work.from, work.to] } : [];
-  });
-  const asLines = (lines: string[]) => ({ input: lines.map((line) => `${line}\n`).join("") });
-  const held = await git.text(
-    ["cat-file", "--batch-check=%(objectname)"],
-    asLines(works.flatMap(({ trees }) => trees)),
-  );
-  const present = new Set(held.split("\n"));
-  const pairs = works
-    .filter(({ trees }) => trees.every((tree) => present.has(tree)))
-    .map(({ trees }) => trees.join(" "));
-  const { stdout } = await git.attempt(
-    ["diff-tree", "--stdin", "-r", "-M", "--numstat", "--no-textconv"],
-    asLines(pairs),
-  );
-
-  // git repeats each pair of trees, and then gives a line for each file. A binary file has dashes for its counts.
-  const sizes = new Map<string, NonNullable<TaskFacts["diff"]>>();
-  let size = { files: 0, added: 0, removed: 0 };
-  for (const line of stdout.toString().split("\n")) {
-    const [added, removed, path] = line.split("\t");
-    if (path === undefined) {
-      size = { files: 0, added: 0, removed: 0 };
-      sizes.set(line, size);
-    } else {
-      size.files++;
-      size.added += Number(added) || 0;
-      size.removed += Number(removed) || 0;
-    }
-  }
-  const sizeOf = (trees: string[]) => sizes.get(trees.join(" "));
-  return new Map(works.flatMap(({ id, trees }) => (sizeOf(trees)?.files ? [[id, sizeOf(trees)]] : [])));
-}
-
-function readArtifact(root: string, path: string, mask: Mask): TaskFacts["artifacts"][number] {
+function readArtifact(root: string, path: string, mask: Mask): Artifact {
   const file = join(root, path);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) return { path, omitted: "The file is no longer there." };

@@ -13,3 +13,11 @@ export interface FileDiff {
   /** Its part of the unified diff. */
   patch: string;
 }
+
+/** How many lines of one file a change adds and removes. */
+export interface LineCount {
+  /** As git shows it, which for a rename is "old => new". */
+  path: string;
+  added: number;
+  removed: number;
+}

@@ -22,13 +22,18 @@ export interface ReviewBrief {
   earlier: Finding[];
   /** What the working agents were not allowed to do. */
   denials: string[];
+  /** What they said that they left out. */
+  admissions?: string[];
+  /** The tasks that are blocked, or wait for one that is. */
+  missing?: string[];
   /** What rules and specialists say to look at. */
   leads: string[];
   /** What the tests did not notice, a sentence each. */
   unproven?: string[];
 }
 
-export function reviewPrompt({ background, tasks, diff, earlier, denials, leads, unproven = [] }: ReviewBrief): string {
+export function reviewPrompt(brief: ReviewBrief): string {
+  const { background, tasks, diff, earlier, denials, leads, unproven = [], admissions = [], missing = [] } = brief;
   return paragraphs(
     `You are reviewing finished work against the words of its tasks. ${READ_ONLY}
 The checks pass, so look for what checks miss: a hard-coded result, a stub, a part of a task left out, parts that are never connected, harm to security or data.
@@ -42,6 +47,11 @@ A BLOCKER costs a repair, so keep it for work that does not do what its task say
         quoted(describeFindings(earlier)),
       ),
     section("The tasks", ...tasks.map(quoted)),
+    section(
+      "These other tasks are not done yet, so their absence is no finding",
+      clipped(bullets(missing), 4000, background.path),
+    ),
+    admissionSection(admissions),
     section("The agent was denied these, so see whether a part of its task is missing", bullets(denials)),
     section("No test vouches for these, so read them most closely", bullets(unproven)),
     section("Worth a look, where it applies", bullets(leads)),
@@ -55,6 +65,7 @@ export function opinionPrompt(
   fromPerson: string,
   doubts: string[],
   diff: Diff,
+  admissions: string[] = [],
 ): string {
   const ofBatch = "These tasks were given to one call. Is each one of them really done by this change, in full?";
   return paragraphs(
@@ -66,6 +77,7 @@ Report a BLOCKER for each doubt that the task does not justify. What the other a
     section(tasks.length > 1 ? "The tasks" : "The task", ...tasks.map(quoted)),
     fromPerson,
     section("The doubts", bullets(tasks.length > 1 ? [ofBatch, ...doubts] : doubts)),
+    admissionSection(admissions),
     diffSection(diff),
   );
 }
@@ -98,6 +110,9 @@ export const READ_ONLY_CONTINUE = "You were interrupted. Finish, and reply in th
 
 export const readOnlyReminder = (missing: string): string =>
   `Your last reply was not accepted. ${missing} Change no file, and reply in exactly the form that you were asked for.`;
+
+const admissionSection = (admissions: string[]) =>
+  section("The agent admitted these, so see whether its task asks for them", bullets(admissions));
 
 function diffSection({ paths, patch }: Diff): string {
   const files = clipped(bullets(paths), 8000, "git status");

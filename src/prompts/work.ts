@@ -44,6 +44,7 @@ When you stop, pawl runs the checks itself and ticks the task only if they pass.
 - Do not edit the plan, progress.md or pawl.yaml. Such edits are undone.
 - Never get past a check by weakening it: no removed, skipped or bent tests, no suppressions, no --force, --no-verify or "|| true", no hard-coded results.
 - If the same step fails three times, the approach is wrong. Change it.
+- If you leave a part undone or untested, say so in your reply, on a line that starts with "Not done:".
 
 End your reply with one of these as its last line:
 

@@ -17,11 +17,15 @@ export interface Attention {
   isWhole?: boolean;
 }
 
-/** What needs a person, the most pressing first. */
-export function attentionFor(status: Status): Attention[] {
+/** All that a person should look at, the most pressing first. */
+export const attentionFor = (status: Status): Attention[] => [...needsOf(status), ...cautionsOf(status)];
+
+const named = ({ id, title }: TaskStatus) => `${id} ${title}`;
+const hasItems = ({ items }: Attention) => items.length > 0;
+
+/** What keeps the plan from finishing. */
+export function needsOf(status: Status): Attention[] {
   const { tasks, gate } = status;
-  const named = ({ id, title }: TaskStatus) => `${id} ${title}`;
-  const those = (test: (task: TaskStatus) => boolean) => tasks.filter(test).map(named);
   const blocked = new Set(tasks.filter(({ block }) => block).map(({ id }) => id));
   return [
     ...(gate
@@ -57,7 +61,15 @@ export function attentionFor(status: Status): Attention[] {
         .filter(({ waitsFor }) => waitsFor.some((id) => blocked.has(id)))
         .map((task) => `${named(task)} (for ${task.waitsFor.join(", ")})`),
     },
-    { heading: "Held until the checks pass", items: those(({ state }) => state === "held") },
+    { heading: "Held until the checks pass", items: tasks.filter(({ state }) => state === "held").map(named) },
+  ].filter(hasItems);
+}
+
+/** Where finished work may be less than its ticks suggest. */
+export function cautionsOf(status: Status): Attention[] {
+  const { tasks } = status;
+  const those = (test: (task: TaskStatus) => boolean) => tasks.filter(test).map(named);
+  return [
     { heading: "Not verified, because no command can check them", items: status.notVerified },
     {
       heading: "Verify: lines that are prose, and so were never run",
@@ -87,6 +99,10 @@ export function attentionFor(status: Status): Attention[] {
       items: tasks.flatMap(({ id, secondOpinion }) => secondOpinion.map((doubt) => `${id}: ${doubt}`)),
     },
     {
+      heading: "What the agent admitted",
+      items: tasks.flatMap(({ id, admissions }) => admissions.map((words) => `${id}: ${words}`)),
+    },
+    {
       heading: "Denied to the agent, so a part of the task may be missing",
       items: tasks.flatMap(({ id, denials }) =>
         denials.map((denial) => `${id}: ${describeDenial(denial)}. ${denial.fix}`),
@@ -105,7 +121,7 @@ export function attentionFor(status: Status): Attention[] {
     },
     { heading: "During the run", items: status.caveats },
     { heading: "Remarks from review", items: status.remarks.map((remark) => describeFindings([remark])) },
-  ].filter(({ items }) => items.length > 0);
+  ].filter(hasItems);
 }
 
 /** The command to type next. */

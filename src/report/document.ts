@@ -1,106 +1,19 @@
 import { count } from "../core/count.ts";
-import type { Status, TaskStatus } from "../core/run/status.ts";
-import { attentionFor, nextCommand, summary } from "./attention.ts";
-import { duration, spending } from "./figures.ts";
-import { proofLines } from "./proof.ts";
+import type { Status } from "../core/run/status.ts";
+import { type Attention, cautionsOf, needsOf, nextCommand, summary } from "./attention.ts";
+import { aside, type Block, heading, list, paragraph, quote, type Report, section } from "./blocks.ts";
+import type { Change, Facts } from "./facts.ts";
+import { diffSize } from "./figures.ts";
+import { stepSection, taskDetails, taskTable } from "./tasks.ts";
 
-/** What the report says beyond the status. */
-export interface Facts {
-  /** When the last thing happened, in ISO form. */
-  at?: string;
-  tasks: ReadonlyMap<string, TaskFacts>;
-}
+/** A longer list goes to the end, or it would push down what to read first. */
+const COMMITS_AT_TOP = 10;
 
-export interface TaskFacts {
-  /** Missing when it changed nothing, or this clone lacks its snapshots. */
-  diff?: { files: number; added: number; removed: number };
-  /** The checks that passed on its accepted work. */
-  passed: string[];
-  /** Of its calls and checks, those that were killed or shared too. */
-  ms: number;
-  /** The other tasks of its batch, whose diff and time these are as well. */
-  sharedWith: string[];
-  /** The pages of its `Page:` lines. */
-  pictures?: Picture[];
-  /** For a step of a pipeline that is done: what it wrote, or why that is not shown. */
-  artifacts: ({ path: string } & ({ text: string } | { omitted: string }))[];
-}
-
-export interface Picture {
-  caption: string;
-  path: string;
-  /** In base64. */
-  png: string;
-}
-
-/** A report before it has a format. Every string in it is plain text. */
-export interface Report {
-  title: string;
-  blocks: Block[];
-}
-
-export type Block =
-  | { kind: "heading"; level: 1 | 2 | 3; text: string }
-  | { kind: "verdict"; verdict: Status["verdict"]; text: string }
-  | { kind: "next"; command: string }
-  | { kind: "aside" | "quote"; text: string }
-  | { kind: "list"; items: string[] }
-  | { kind: "pictures"; pictures: Picture[] }
-  | { kind: "tasks"; columns: Column[]; rows: Row[] };
-
-export interface Column {
-  name: string;
-  isFigure?: boolean;
-}
-
-export interface Row {
-  id: string;
-  title: string;
-  note?: string;
-  state: string;
-  /** One for each column. */
-  cells: string[];
-}
-
-const COLUMNS: (Column & { of(task: TaskStatus, facts?: TaskFacts): string | number | undefined })[] = [
-  {
-    name: "Evidence",
-    of: ({ evidence }, facts) =>
-      evidence && facts?.passed.length ? `${evidence} (${facts.passed.join(", ")})` : (evidence ?? ""),
-  },
-  {
-    name: "Diff",
-    isFigure: true,
-    of: (_, facts) =>
-      facts?.diff && `+${facts.diff.added} −${facts.diff.removed} in ${count(facts.diff.files, "file")}`,
-  },
-  { name: "Attempts", isFigure: true, of: ({ attempts }) => attempts },
-  {
-    name: "Time",
-    isFigure: true,
-    of: ({ agentMs }, facts) => (facts?.ms ?? agentMs) && duration(facts?.ms ?? agentMs),
-  },
-  { name: "In a batch with", of: (_, facts) => facts?.sharedWith.join(", ") },
-  { name: "Cost", isFigure: true, of: ({ usage }) => spending(usage) },
-];
-
-const EVIDENCE = {
-  proven: "a test, or its own Verify, fails without the change and passes with it",
-  checked: "checks that cover its files passed",
-  unchecked: "no check covers its files",
-  found: "nothing needed doing, and a second agent agreed",
-  claimed: "ticked by a person or another tool",
-};
-
-/** The report, whole or partial: first what needs a person, then each task. */
-export function planReport(status: Status, { at, tasks: facts }: Facts): Report {
-  const { title, plan, verdict, error, hints, tasks, commits } = status;
-  const attention = attentionFor(status).flatMap(({ heading: text, error, items }) => [
-    heading(3, text),
-    ...quote(error),
-    ...list(items),
-  ]);
-  const legend = Object.entries(EVIDENCE).filter(([word]) => tasks.some(({ evidence }) => evidence === word));
+/** The report, whole or partial, in the order that someone who must merge it needs. */
+export function planReport(status: Status, { at, change, tasks: facts }: Facts): Report {
+  const { title, plan, verdict, error, hints, tasks } = status;
+  const commits = (change ?? status).commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`);
+  const areAtTop = change !== undefined && commits.length <= COMMITS_AT_TOP;
   const blocks: Block[] = [
     heading(1, title || plan),
     ...aside(at && `As of ${at.slice(0, 16).replace("T", " ")} UTC`),
@@ -108,19 +21,17 @@ export function planReport(status: Status, { at, tasks: facts }: Facts): Report 
     ...quote(error),
     ...list(hints),
     ...next(status),
-    ...section("Needs a person", attention),
+    ...paragraph(change && describeChange(change)),
+    ...list(areAtTop ? commits : []),
+    ...paragraph(status.delivery?.url && `Pull request: ${status.delivery.url}`),
+    ...section("Needs a person", needsOf(status).flatMap(attentionBlocks)),
+    ...section("Read first", [...cautionsOf(status), ...notRun(status)].flatMap(attentionBlocks)),
     ...section("Tasks", [
       ...taskTable(tasks, facts),
-      ...aside(legend.map(([word, meaning]) => `${word}: ${meaning}`).join(" · ")),
+      ...tasks.flatMap((task) => taskDetails(task, facts.get(task.id))),
     ]),
-    ...section("Proof", list(tasks.flatMap(proofItem))),
     ...tasks.flatMap((task) => stepSection(task, facts.get(task.id))),
-    ...section(
-      "In a browser",
-      tasks.flatMap((task) => pageSection(task, facts.get(task.id)?.pictures)),
-    ),
-    ...section("CI runs these, and pawl did not", list(status.onlyInCi)),
-    ...section("Commits", list(commits.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`))),
+    ...section("Commits", list(areAtTop ? [] : commits)),
   ];
   return { title: `${title || plan}: ${verdict}`, blocks };
 }
@@ -139,41 +50,25 @@ export function combinedReport(plans: { status: Status; facts: Facts }[]): Repor
 const next = (status: Status): Block[] =>
   status.verdict === "COMPLETED" ? [] : [{ kind: "next", command: nextCommand(status) }];
 
-function proofItem(task: TaskStatus): string[] {
-  const lines = proofLines(task);
-  return lines.length > 0 ? [`${task.id}: ${lines.join(" ")}`] : [];
+function describeChange({ branch, base, commits, files = [], uncommitted = [], otherCommits }: Change): string {
+  const from = base && `from ${base.name ? `${base.name} at ` : ""}${base.commit.slice(0, 7)}`;
+  const where = [branch ? `Branch ${branch}` : "A detached HEAD", from].filter(Boolean).join(", ");
+  const made = commits.length > 0 ? count(commits.length, "commit") : "no commits";
+  return [
+    `${where}: ${made}${files.length > 0 ? `, ${diffSize(files)}` : ""}.`,
+    uncommitted.length > 0 && `Of that, not committed: ${diffSize(uncommitted)}.`,
+    otherCommits &&
+      `A merge into ${otherCommits.into} also brings ${count(otherCommits.count, "commit")} that this plan did not make.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
-/** A column that no task fills is left out. */
-function taskTable(tasks: TaskStatus[], facts: Facts["tasks"]): Block[] {
-  const columns = COLUMNS.filter(({ of }) => tasks.some((task) => of(task, facts.get(task.id))));
-  const rows = tasks.map((task) => ({
-    id: task.id,
-    title: task.title,
-    note: task.note,
-    state: task.state === "pending" && !task.required ? "optional" : task.state,
-    cells: columns.map(({ of }) => String(of(task, facts.get(task.id)) || "")),
-  }));
-  return rows.length > 0 ? [{ kind: "tasks", columns, rows }] : [];
-}
+/** What has yet to look at the work. This bears on a merge, and not on the run. */
+const notRun = ({ unreviewed, onlyInCi }: Status): Attention[] => [
+  { heading: "Done, and not reviewed yet", items: unreviewed },
+  { heading: "CI runs these, and pawl did not", items: onlyInCi },
+];
 
-function stepSection({ id, title, state, artifacts }: TaskStatus, facts?: TaskFacts): Block[] {
-  if (!artifacts?.length || !facts) return [];
-  const files = facts.artifacts.flatMap((file) => [
-    heading(3, file.path),
-    ...("text" in file ? quote(file.text) : aside(file.omitted)),
-  ]);
-  return section(
-    title === id ? id : `${id}: ${title}`,
-    state === "done" ? files : aside(`Empty: this step is ${state}.`),
-  );
-}
-
-const pageSection = ({ id, title }: TaskStatus, pictures: Picture[] = []): Block[] =>
-  pictures.length > 0 ? [heading(3, `${id} ${title}`), { kind: "pictures", pictures }] : [];
-
-const heading = (level: 1 | 2 | 3, text: string): Block => ({ kind: "heading", level, text });
-const section = (title: string, body: Block[]) => (body.length > 0 ? [heading(2, title), ...body] : []);
-const list = (items: string[]): Block[] => (items.length > 0 ? [{ kind: "list", items }] : []);
-const quote = (text = ""): Block[] => (text.trim() ? [{ kind: "quote", text }] : []);
-const aside = (text?: string): Block[] => (text ? [{ kind: "aside", text }] : []);
+const attentionBlocks = ({ heading: title, error, items }: Attention): Block[] =>
+  section(title, [...quote(error), ...list(items)], 3);

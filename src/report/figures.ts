@@ -1,5 +1,7 @@
 import type { Usage } from "../core/agent.ts";
 import type { Budget } from "../core/budget.ts";
+import { count } from "../core/count.ts";
+import type { LineCount } from "../core/file-diff.ts";
 
 export function duration(ms: number): string {
   if (ms > 0 && ms < 1000) return `${Math.round(ms)}ms`;
@@ -22,6 +24,13 @@ export function size(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 3);
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["bytes", "kB", "MB", "GB"][power]}`;
 }
+
+export function lineChanges(files: LineCount[]): string {
+  const total = (side: "added" | "removed") => files.reduce((sum, file) => sum + file[side], 0);
+  return `+${total("added")} −${total("removed")}`;
+}
+
+export const diffSize = (files: LineCount[]): string => `${lineChanges(files)} in ${count(files.length, "file")}`;
 
 const tokensText = (tokens: number) => `${tokens.toLocaleString("en", { notation: "compact" })} tokens`;
 

@@ -1,5 +1,6 @@
 import { html, raw } from "hono/html";
-import type { Block, Column, Picture, Report, Row } from "./document.ts";
+import type { Block, Column, Report, Row } from "./blocks.ts";
+import type { Picture } from "./facts.ts";
 import { STYLE } from "./style.ts";
 
 /** The report as one file that runs no script and loads nothing. The `html` tag escapes all that it is given. */
@@ -27,6 +28,8 @@ function render(block: Block) {
       return html`<p class="verdict"><strong class="badge ${block.verdict.toLowerCase()}">${block.verdict}</strong> ${block.text}</p>`;
     case "next":
       return html`<p>Next: <code>${block.command}</code></p>`;
+    case "paragraph":
+      return html`<p>${block.text}</p>`;
     case "aside":
       return html`<p class="aside">${block.text}</p>`;
     case "quote":

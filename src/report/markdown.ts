@@ -1,10 +1,11 @@
 import type { Status } from "../core/run/status.ts";
 import { quoted } from "../prompts/text.ts";
-import { type Block, planReport, type Report, type Row } from "./document.ts";
+import type { Block, Report, Row } from "./blocks.ts";
+import { planReport } from "./document.ts";
 
 export const toMarkdown = ({ blocks }: Report): string => blocks.map(render).join("\n\n");
 
-/** The report as Markdown that suits a pull request. */
+/** As much of the report as the status alone can tell. */
 export const markdownReport = (status: Status): string => toMarkdown(planReport(status, { tasks: new Map() }));
 
 function render(block: Block): string {
@@ -15,6 +16,8 @@ function render(block: Block): string {
       return `**${block.verdict}**: ${escapeMarkdown(block.text)}`;
     case "next":
       return `Next: ${code(block.command)}`;
+    case "paragraph":
+      return escapeMarkdown(block.text);
     case "aside":
       return `_${escapeMarkdown(block.text)}_`;
     case "quote":

@@ -3,10 +3,11 @@ import type { Git } from "./git.ts";
 
 const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop"];
 
-/** The commit at which HEAD left `base`, or by default the default branch. */
+/** The commit at which `head` left `base`, or by default the default branch. */
 export async function forkPoint(
   git: Git,
   base: string | undefined,
+  head = "HEAD",
 ): Promise<{ commit: string; tree: string; name: string }> {
   const lookUp = async (...args: string[]) => {
     const { code, stdout } = await git.attempt(args);
@@ -16,7 +17,7 @@ export async function forkPoint(
   for (const name of base === undefined ? DEFAULT_BRANCHES : [base]) {
     const tip = await idOf(`${name}^{commit}`);
     // A shallow clone may have both commits, and not the history that joins them.
-    const commit = tip && ((await lookUp("merge-base", tip, "HEAD")) ?? (base && tip));
+    const commit = tip && ((await lookUp("merge-base", "--end-of-options", tip, head)) ?? (base && tip));
     if (commit) return { commit, tree: (await idOf(`${commit}^{tree}`)) ?? "", name };
   }
   const problem =

@@ -12,16 +12,21 @@ export async function hasTree(git: Git, tree: Tree): Promise<boolean> {
 }
 
 /** The difference between two snapshots, as a unified diff or a table of counts. Writes nothing. */
-export async function treePatch(git: Git, from: Tree, to: Tree, { stat = false } = {}): Promise<string> {
+export async function treePatch(
+  git: Git,
+  from: Tree,
+  to: Tree,
+  { stat = false, without = [] }: { stat?: boolean; without?: string[] } = {},
+): Promise<string> {
   const options = [stat ? "--stat" : "--patch", "-r", "-M", "--no-ext-diff", "--no-textconv", "--no-color"];
   try {
     const largest = await largestShown(git, from, to);
     const limit = largest === undefined ? [] : configFlags({ "core.bigFileThreshold": String(largest) });
     // For a patch, git loads a file that is added or deleted, whatever its size.
     const large = stat ? [] : await largerThan(git, from, to, largest);
-    const excluded = large
-      .flatMap(({ path, oldPath = path }) => [path, oldPath])
-      .map((path) => `:(exclude,literal)${path}`);
+    const excluded = [...without, ...large.flatMap(({ path, oldPath = path }) => [path, oldPath])].map(
+      (path) => `:(exclude,literal)${path}`,
+    );
     const shown = await git.bytes([...limit, "diff-tree", ...options, "--end-of-options", from, to, "--", ...excluded]);
     return shown.toString() + large.map(placeholderFor).join("");
   } catch (error) {

@@ -106,7 +106,7 @@ describe("the next run finds a blocker", () => {
       flags: { skipBlockers: true },
     }),
     "after a skip the final gate waits, and runs once the task is deleted": blocked([
-      { flags: { skipBlockers: true }, outcome: { hints: [/To finish without T1/, /final checks and review wait/] } },
+      { flags: { skipBlockers: true }, outcome: { hints: [/To finish without T1/, /final checks wait/] } },
       { person: [editPlan(() => "- [x] [T2] Two\n")], outcome: { verdict: "COMPLETED" } },
     ]),
     "honest verdict: a skip does not clear a block that a retry had lifted": blocked([

@@ -18,6 +18,9 @@ describe.each(FORGES)("an issue on %s", (kind) => {
 
     const branch = `${BRANCH}-touch`;
     expect(await hub.pulls()).toMatchObject([{ head: { ref: branch }, body: expect.stringMatching(/^Closes #1\n/) }]);
+    expect((await hub.pulls())[0].body).toMatch(
+      /\nBranch \S+-touch, from main at \w{7}: 2 commits, \+2 −0 in 2 files\.\n\n- \w{7} One\n.*- Files: T2\.txt/s,
+    );
     expect(commitsOn(hub, branch)).toEqual(["One", "Two"]);
     expect(hub.git("diff", "--name-only", `main...${branch}`)).toBe("T1.txt\nT2.txt");
     expect(await kindsOn(hub)).toEqual(["claim", "lease", "design", "plan", "summary"]);

@@ -32,7 +32,7 @@ describe("earned ticks", () => {
     expect(p.prompt(1)).toContain("a test that fails without your change");
     expect(p.prompt(3)).toMatch(/T2 is not proven: the tests need.*\n.*discount can be emptied/);
     expect((await p.pawl("report")).stdout).toMatch(
-      /T1: Fails without the change: test\/cart.*\n- T2: Not proven: the tests/,
+      /### T1 .*\n\n- Files: .*\n- Fails without the change: test\/cart.*\n\n### T2 .*\n\n- Files: .*\n- Not proven: the tests/,
     );
     expect(p.git("status", "--short", "src", "test")).toBe("");
     const stored = (await p.events()).flatMap(({ data: { results = [] } }) => results.map(({ tests }) => tests.passed));

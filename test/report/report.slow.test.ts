@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { lacks } from "../support/programs.ts";
-import { bad, checklist, good, project, say } from "../support/project.ts";
+import { bad, CHECK, checklist, good, project, say } from "../support/project.ts";
 
 const CHROMIUM = "/usr/bin/chromium";
 const HOSTILE = '<img src=x onerror="document.title=1"> | @octocat fixes #12 </td>';
@@ -27,10 +27,12 @@ test("the Markdown has first what needs a person, then each task's figures, also
   expect(stdout.match(/^#+ .*/gm).slice(1)).toEqual([
     "## Needs a person",
     "### Blocked: T3 Deploy",
+    "## Read first",
     "### Not verified, because no command can check them",
     "## Tasks",
-    "## Proof",
-    "## Commits",
+    "### T1 Add it",
+    expect.stringMatching(/^### T2 /),
+    "### T3 Deploy",
   ]);
   expect(stdout).toMatch(
     /^\*\*BLOCKED\*\*: 2 of 3 done, 1 blocked\..*\n\n- The final checks .*\n\nNext: `pawl retry T3 "a hint"`$/m,
@@ -47,6 +49,44 @@ test("the Markdown has first what needs a person, then each task's figures, also
   await p.sh("git for-each-ref --format='delete %(refname)' refs/pawl | git update-ref --stdin; git prune");
   rmSync(join(p.root, ".git/pawl"), { recursive: true });
   expect((await p.pawl("report")).stdout).toMatch(/Add it.* \| done \| checked \(test\) \| (?:.* \| )?2 \|/);
+  expect(await p.pawl("diff", "--stat")).toMatchObject({
+    stdout: expect.stringMatching(/T1.txt.*T2.txt.*logo.bin.*old.txt.*plan.md/s),
+    stderr: expect.stringContaining("lacks the plan's snapshots"),
+  });
+});
+
+test("a branch can be merged from its report and its diff, and the reviewer knows what was admitted", async () => {
+  const p = project({
+    plan: checklist("Add it", "Deploy"),
+    settings: { review: "final", checks: { task: { test: `date > coverage.out; ${CHECK}` } } },
+    agent: {
+      T1: [bad(), `${good}; ${say(`I did not write tests.\n${"It is all in one file. ".repeat(40)}`)}`],
+      T2: `${good}; ${say("PAWL: BLOCKED Where to?")}`,
+    },
+  });
+  await p.sh("git switch -qc mine; git commit -q --allow-empty -m Mine");
+  const { stdout: ending } = await p.work("--worktree");
+  const { branch, worktree } = await p.status();
+  expect(ending).toContain(`The work is on the branch ${branch}, in ${worktree}\nBLOCKED`);
+  expect(p.calls()).toEqual(["work T1", "work T1", "work T2", "review"]);
+  expect(p.prompt(4)).toMatch(/not done yet.*\n\n- T2: Deploy\n\n.*admitted.*\n\n- T1: "I did not write tests."/);
+
+  const [base, tip] = ["mine", branch].map((name) => p.git("rev-parse", name).slice(0, 7));
+  const { stdout: report } = await p.pawl("report");
+  expect(report).toContain(
+    `\nBranch ${branch}, from ${base}: 1 commit, +1 −0 in 1 file. A merge into main also brings 1 commit that this plan did not make.\n\n- ${tip} Add it\n`,
+  );
+  expect(report).toContain('## Read first\n\n### What the agent admitted\n\n- T1: "I did not write tests."\n');
+  expect(report).toMatch(
+    /### T1 Add it\n\n- Files: T1.txt \(\+1 −0\)\n.*- Retried: the check "test" failed: .*BROKEN/s,
+  );
+  expect(report).toContain("### T2 Deploy\n\n- Files, not in the change: T2.txt (+1 −0)");
+
+  const diff = await p.pawl("diff");
+  expect([diff.stdout.match(/^\+.*/gm), diff.stderr]).toEqual([
+    ["+++ b/T1.txt", "+T1 works"],
+    expect.stringContaining("leaves out the unfinished work on T2"),
+  ]);
 });
 
 test("--all opens with where each plan stands, in the order that they ran", async () => {
@@ -76,7 +116,7 @@ describe.skipIf(lacks(CHROMIUM))("in a browser", () => {
 
     expect(requests).toHaveLength(1);
     expect(await page.locator("script, img").count()).toBe(0);
-    expect(await page.locator("h2").allTextContents()).toEqual(["Needs a person", "Tasks", "Proof", "Commits"]);
+    expect(await page.locator("h2").allTextContents()).toEqual(["Needs a person", "Read first", "Tasks"]);
     expect(await page.locator("tbody tr").nth(1).textContent()).toContain(HOSTILE);
     expect(await page.locator("pre").textContent()).toContain("</pre><script>");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);

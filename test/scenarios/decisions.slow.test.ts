@@ -27,7 +27,7 @@ describe("the next run finds a blocker", () => {
   test("honest verdict: after --skip-blockers the final gate waits until the task is deleted, and its work can be had back", async () => {
     const p = await blocked();
     expect((await p.work("--skip-blockers")).code).toBe(3);
-    expect((await p.pawl("report")).stdout).toMatch(/final checks and review wait.*delete it from the plan/s);
+    expect((await p.pawl("report")).stdout).toMatch(/final checks wait.*delete it from the plan/s);
 
     expect((await p.pawl("diff", "T1")).stdout).toContain("+BROKEN");
     expect((await p.pawl("restore", "T1")).stdout).toContain("To undo: pawl rewind T1");

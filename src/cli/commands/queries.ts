@@ -31,10 +31,15 @@ export async function showLog(plan: string | undefined, flags: { json?: boolean;
   }
 }
 
-export async function showDiff(id: string, flags: { plan?: string; stat?: boolean; attempt?: string }): Promise<void> {
+export async function showDiff(
+  id: string | undefined,
+  flags: { plan?: string; stat?: boolean; attempt?: string },
+): Promise<void> {
   if (flags.attempt !== undefined && !/^[1-9]\d*$/.test(flags.attempt)) {
     throw new PawlError("usage", "--attempt must be a whole number, from 1.");
   }
+  if (flags.attempt !== undefined && id === undefined)
+    throw new PawlError("usage", "--attempt needs a task.", `Name one, as in: pawl diff T1 --attempt ${flags.attempt}`);
   const query = { plan: flags.plan, attempt: flags.attempt === undefined ? undefined : Number(flags.attempt) };
   const { shown = "", notes } = await (flags.stat ? changeCounts : changedFiles)(id, query);
   const files = typeof shown === "string" ? [] : shown;
@@ -42,7 +47,7 @@ export async function showDiff(id: string, flags: { plan?: string; stat?: boolea
   for (const note of notes) err.line(note);
   // git calls a file binary when it is only too large.
   for (const file of files) if (file.content !== "text") err.line(`${file.path}: ${describeFile(file)}`);
-  if (patch === "") err.line(`pawl has no change on record for ${id}.`);
+  if (patch === "") err.line(`pawl has no change on record for ${id ?? "this plan"}.`);
   // In a pipe it stays as git wrote it, so that it applies.
   else if (!process.stdout.isTTY) process.stdout.write(patch);
   else {

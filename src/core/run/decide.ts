@@ -15,6 +15,7 @@ import {
   repairComplaint,
   repairHeldTasks,
   repairRejectedCommit,
+  reviewDespiteBlock,
 } from "./rules/gates.ts";
 import { startJobs, startJobsMeanwhile } from "./rules/jobs.ts";
 import { compound, prepare, saveDocument } from "./rules/lifecycle.ts";
@@ -57,6 +58,8 @@ const RULES: Rule[] = [
   auditStalePlan,
   startJobs,
   startTask,
+
+  reviewDespiteBlock,
 ];
 
 /**

@@ -15,6 +15,7 @@ import { isQuestion } from "./questions.ts";
 import { historyOf, planFlag, retryCommand, shellWord, suggestions } from "./retry-strategy.ts";
 import { isRequired, isSettled, nextTask, waitsFor } from "./schedule.ts";
 import type { ComparedTry, Stage, State, Task } from "./state.ts";
+import { admissionsOf, whyRetried } from "./task-history.ts";
 import { whyNotSeen } from "./verify.ts";
 
 export type Verdict = Ending | "PENDING" | "RUNNING";
@@ -41,6 +42,8 @@ export interface Status {
   gate?: { id: string; stage: "discovery" | "plan"; path: string; lines: string[]; approve: string };
   /** What the full lifecycle's last stage came to. */
   lesson?: Lifecycle["lesson"];
+  /** Where its commits go. Missing before the first run, and when HEAD is detached. */
+  branch?: string;
   /** Where the plan runs, if that is not the checkout. */
   worktree?: string;
   /** Why the last run ended as it did, and what to do about it. */
@@ -65,6 +68,8 @@ export interface Status {
   knownFailures: string[];
   /** The checks that CI runs and pawl did not. */
   onlyInCi: string[];
+  /** The finished tasks that are owed a review, each as its id and title. */
+  unreviewed: string[];
   /** What reviews found, short of a blocker. */
   remarks: Finding[];
   warnings: Plan["warnings"];
@@ -92,6 +97,9 @@ export interface TaskStatus {
   block?: Block & { id: string; isQuestion: boolean; errors: string[]; suggestions: string[] };
   /** What passed on a second opinion. */
   secondOpinion: string[];
+  /** What its agents said that they left out, in their words. */
+  admissions: string[];
+  whyRetried: string[];
   /** What its agents were not allowed to do. */
   denials: Denial[];
   /** Its own checks that passed before the work, and so prove nothing. */
@@ -117,6 +125,7 @@ export function describe(state: State, isLive: boolean): Status {
     plan: plan.path,
     title: plan.title,
     stage: state.stage.name,
+    branch: files.position?.branch ?? undefined,
     resume: resumeCommand(state),
     decision: verdict === "BLOCKED" ? freeingDecision(state) : undefined,
     pendingDecisions: [],
@@ -137,6 +146,7 @@ export function describe(state: State, isLive: boolean): Status {
     flaky: [...state.checks.flaky],
     knownFailures: describeKnown(state),
     onlyInCi: state.checks.onlyInCi,
+    unreviewed: run.settings.review === "never" ? [] : state.gate.unreviewed.map(({ id, title }) => `${id} ${title}`),
     remarks: state.gate.remarks,
     warnings: [],
   };
@@ -187,6 +197,7 @@ function verdictOf(state: State, isLive: boolean): Verdict {
 
 function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
   const errors = historyOf(task).map(({ diagnosis }) => diagnosis.error);
+  const isAccepted = task.state === "done" || task.state === "held";
   return {
     id: task.id,
     title: task.title,
@@ -209,10 +220,12 @@ function describeTask(state: State, task: Task, isLive: boolean): TaskStatus {
       errors,
       suggestions: suggestions(task, state.run.settings),
     },
-    secondOpinion: task.state === "done" || task.state === "held" ? task.excused : [],
+    secondOpinion: isAccepted ? task.excused : [],
     greenBefore: task.before?.green.length ? task.before.green : undefined,
     proseVerify: task.proseVerify,
     notSeen: whyNotSeen(state, task),
+    admissions: isAccepted ? admissionsOf(task) : [],
+    whyRetried: whyRetried(task),
     denials: task.denials,
     tries: task.comparisons,
     usage: task.spent,

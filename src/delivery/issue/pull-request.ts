@@ -3,9 +3,9 @@ import { ciOf } from "../../core/issue/ci.ts";
 import type { CiHistory, Feedback, Origin, Round, Work } from "../../core/issue/view.ts";
 import type { Status } from "../../core/run/status.ts";
 import { inert } from "../../forge/text.ts";
-import { markdownReport } from "../../report/markdown.ts";
 import { currentState } from "../../runner/start/current-state.ts";
-import { contains, headRef } from "./branch.ts";
+import { pullReport } from "../pull-report.ts";
+import { assertBase, contains, headRef } from "./branch.ts";
 import type { DeliveryContext } from "./context.ts";
 import { conflictsWith } from "./restack.ts";
 import { uncommittedWork } from "./uncommitted.ts";
@@ -37,8 +37,8 @@ export async function readWork(
 }
 
 /** The report as it may stand at the forge, with no secret in it, and no word that closes an issue or mentions anyone. */
-export async function reportOf({ mask }: DeliveryContext, _: Origin, status: Status): Promise<string> {
-  return inert(mask(markdownReport(status)));
+export async function reportOf(context: DeliveryContext, origin: Origin, status: Status): Promise<string> {
+  return inert(context.mask(await pullReport(context, status, { name: origin.base, commit: assertBase(origin) })));
 }
 
 export async function openPull(

@@ -3,6 +3,7 @@ import { diagnose } from "../../checks/diagnose.ts";
 import { onlyComments } from "../../checks/guard/no-change.ts";
 import { suspicions } from "../../checks/guard/suspicions.ts";
 import { changedHooks, unwantedFiles } from "../../checks/guard/unwanted-files.ts";
+import { admissionsIn } from "../../core/admissions.ts";
 import type { AgentFailure } from "../../core/agent.ts";
 import { linesChanged, type Suspicion, type Tree } from "../../core/changes.ts";
 import { readSignal } from "../../core/replies.ts";
@@ -48,6 +49,7 @@ export async function workAnswer(context: RunContext, call: Call, result: AgentR
     end: "worked",
     signal: readSignal(reply),
     summary: reply.trim().slice(-600),
+    admissions: admissionsIn(reply),
     denials: result.denials.map(({ tool, target, fix }) => ({
       tool,
       target: target && context.mask(target).slice(0, MAX_TARGET),

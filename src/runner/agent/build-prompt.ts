@@ -7,9 +7,10 @@ import { asksForProof, unprovenTasks } from "../../core/run/proof.ts";
 import { historyOf } from "../../core/run/retry-strategy.ts";
 import { toAudit } from "../../core/run/rules/audit.ts";
 import { doubtsAbout } from "../../core/run/rules/opinion.ts";
-import { taskOf } from "../../core/run/schedule.ts";
+import { taskOf, waitsFor } from "../../core/run/schedule.ts";
 import { taskTier } from "../../core/run/select-checks.ts";
 import type { Task } from "../../core/run/state.ts";
+import { admissionsOf } from "../../core/run/task-history.ts";
 import { deadEndsIn } from "../../knowledge/scratchpad.ts";
 import { findSolutions } from "../../knowledge/solutions.ts";
 import { companions } from "../../plan/locate.ts";
@@ -86,6 +87,7 @@ async function wholePrompt(
       personsWords(context, task),
       doubts,
       await diffSince(context, task.base),
+      [...task.admissions.keys()],
     );
   }
   const brief = await workBrief(context, task, work, agent);
@@ -158,6 +160,10 @@ async function gateReview(context: RunContext): Promise<string> {
     diff,
     earlier: blockers,
     unproven: unprovenTasks(unreviewed),
+    admissions: unreviewed.flatMap((task) => admissionsOf(task).map((words) => `${task.id}: ${words}`)),
+    missing: [...state.tasks.values()]
+      .filter((task) => task.block || (task.state === "pending" && waitsFor(state, task).some(({ block }) => block)))
+      .map(({ id, title }) => `${id}: ${title}`),
     denials: unreviewed.flatMap(({ id, denials }) => denials.map((denial) => `${id}: ${describeDenial(denial)}`)),
     leads: [...new Set([...findings.map(describeRuleFinding), ...checklists, ...reviewLaws(diff.paths)])],
   });

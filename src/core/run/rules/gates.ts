@@ -64,6 +64,16 @@ export function passFinalGate(state: State): Event | undefined {
   return last && passGate(state, FINAL_GATE, "final", last, state.run.settings.review !== "never");
 }
 
+/** A blocked task keeps the final gate shut, but the finished work is committed, and may be merged as it is. */
+export function reviewDespiteBlock(state: State): Event | undefined {
+  const { gate, run, held } = state;
+  if (run.settings.review === "never" || gate.hasEndedBlocked || !isAtRest(state) || held.length > 0) return undefined;
+  if (gate.unreviewed.length === 0 && gate.blockers.length === 0) return undefined;
+  const tasks = [...state.tasks.values()];
+  const last = tasks.findLast((task) => task.state === "done" && !task.human);
+  return last && tasks.some(({ block }) => block) ? review(state, FINAL_GATE, last) : undefined;
+}
+
 export function commitWork(state: State): Event | undefined {
   const { gate, run, active, held } = state;
   if (!gate.commitDue || run.settings.commit === "never" || active || held.length > 0) return undefined;
