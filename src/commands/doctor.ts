@@ -23,6 +23,7 @@ import { checkFinding, surveyChecks } from "./doctor-checks.ts";
 import { tryCommitMessage } from "./doctor-commits.ts";
 import type { DoctorFinding } from "./doctor-finding.ts";
 import { examineSandbox } from "./doctor-sandbox.ts";
+import { examineTracker } from "./doctor-tracker.ts";
 
 export interface DoctorReport {
   plan?: string;
@@ -65,6 +66,8 @@ export async function runDoctor(examination: DoctorReport): Promise<void> {
     report({ subject: "git", level: "fine", text: root });
   });
   await attempt("plan", () => examinePlan(examination));
+  const { tracker } = settings;
+  if (tracker) await attempt("tracker", async () => report(await examineTracker(tracker, examination.env)));
 
   const mask = secretMask(examination.env);
   const { finding, sandbox } = await examineSandbox({ settings, repository, env });

@@ -23,6 +23,9 @@ const RENEWALS_PER_LEASE = 5;
 /** The lease comment is only a mirror, and edits count against GitHub's limits. So it is written for several leases. */
 export const LEASES_PER_MIRROR = 3;
 
+/** On a tracker that maverick cannot read, the markers would only be noise. */
+const isKnownToMaverick = (issue: IssueKey) => typeof issue === "number";
+
 /** Takes an issue. The ref is the claim, and the label and markers mirror it for people and for maverick. */
 export async function takeClaim(claimant: Claimant & { tracker: Threads<IssueKey> }, issue: IssueKey): Promise<Claim> {
   const { tracker } = claimant;
@@ -32,11 +35,12 @@ export async function takeClaim(claimant: Claimant & { tracker: Threads<IssueKey
   const { holder, tookOverFrom } = lease;
   const signed = { instance_id: holder.instance, nonce: holder.nonce };
   const leaseMs = claimant.timing.lease;
+  const mirror: typeof putMarker = isKnownToMaverick(issue) ? putMarker : async () => {};
   let mirrorDue = Number.POSITIVE_INFINITY;
   async function putLease(): Promise<void> {
     const due = Date.now() + LEASES_PER_MIRROR * leaseMs;
     const times = { heartbeat_at: markerTime(Date.now()), expires_at: markerTime(due + leaseMs) };
-    await putMarker(tracker, issue, "lease", { ...signed, ...times });
+    await mirror(tracker, issue, "lease", { ...signed, ...times });
     mirrorDue = due;
   }
 
@@ -51,7 +55,7 @@ export async function takeClaim(claimant: Claimant & { tracker: Threads<IssueKey
     try {
       // The label and the lease of a claim that was taken over are its new holder's.
       if ((await lease.isHeld()) && !(await maverickOn(tracker, issue))) {
-        await putMarker(tracker, issue, "lease", { ...signed, released_at: markerTime(Date.now()), reason });
+        await mirror(tracker, issue, "lease", { ...signed, released_at: markerTime(Date.now()), reason });
         await tracker.removeLabel(issue, IN_PROGRESS);
       }
       await lease.release();
@@ -63,7 +67,7 @@ export async function takeClaim(claimant: Claimant & { tracker: Threads<IssueKey
 
   try {
     await tracker.addLabel(issue, IN_PROGRESS);
-    await putMarker(tracker, issue, "claim", {
+    await mirror(tracker, issue, "claim", {
       instance_id: holder.instance,
       host: holder.host,
       scope: [String(issue)],
@@ -81,6 +85,7 @@ export async function takeClaim(claimant: Claimant & { tracker: Threads<IssueKey
 
 /** The maverick instance with a live lease on an issue. pawl's own leases carry a nonce, and only their ref counts. */
 export async function maverickOn(tracker: Threads<IssueKey>, issue: IssueKey): Promise<string | undefined> {
+  if (!isKnownToMaverick(issue)) return undefined;
   const lease = readMarker(await tracker.comments(issue), "lease", issue);
   const isLive = lease && !lease.nonce && Date.parse(lease.expires_at ?? "") > Date.now();
   return isLive ? lease.instance_id : undefined;

@@ -10,7 +10,9 @@ import { findRepository, gitOf, type Repository } from "../workspace/repository.
 import { worktreeHome } from "../workspace/worktrees.ts";
 import { type ForgeAddress, forgeAddress } from "./address.ts";
 import type { Forge } from "./forge.ts";
+import { withLabelEpics } from "./label-epics.ts";
 import { openForge } from "./open-forge.ts";
+import { openTracker } from "./open-tracker.ts";
 import { openRemote, type Remote } from "./remote.ts";
 import { tokenFor } from "./token.ts";
 import type { Tracker } from "./tracker.ts";
@@ -65,16 +67,14 @@ export async function connect(
   const git = gitOf(repository, withoutForgeToken(given), throughShells);
   const token = await tokenFor(address, given);
   const env = { ...given, PAWL_FORGE_TOKEN: token };
-  const { forge, tracker } = await openForge(address, {
-    token,
-    account,
-    backoffMs: settings.limits?.backoff ?? 2000,
-    onWrite,
-  });
+  const backoffMs = settings.limits?.backoff ?? 2000;
+  const { forge, tracker: onForge } = await openForge(address, { token, account, backoffMs, onWrite });
+  const tracker = settings.tracker ? await openTracker({ settings: settings.tracker, env, backoffMs }) : onForge;
+  const remote = openRemote(git, secretMask(env), transportOf(origin, address, token, given));
   return {
     forge: { ...forge, merge: (number, commit, method = merge) => forge.merge(number, commit, method) },
-    tracker,
-    remote: openRemote(git, secretMask(env), transportOf(origin, address, token, given)),
+    tracker: withLabelEpics(tracker, remote, git),
+    remote,
     ...{ repository, checkout: checkout.root, worktrees, git, env },
     timing: { lease, poll, ci },
   };

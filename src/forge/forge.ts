@@ -43,9 +43,9 @@ export interface Access {
   onWrite?(): void;
 }
 
-/** The forge cannot be reached, or is failing or limiting. The same call may work later. */
+/** The forge or the tracker cannot be reached, or is failing or limiting. The same call may work later. */
 export class ForgeDown extends PawlError {
-  constructor(cause: string) {
-    super("waiting", `The forge is not answering: ${cause}`, "Run the same command when it is back. Nothing is lost.");
+  constructor(cause: string, service = "The forge") {
+    super("waiting", `${service} is not answering: ${cause}`, "Run the same command when it is back. Nothing is lost.");
   }
 }

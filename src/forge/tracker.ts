@@ -24,3 +24,9 @@ export interface Tracker extends Threads<IssueKey> {
   /** Whether the closing line closes the issue when the pull request is merged. If not, pawl does. */
   readonly closesOnMerge: boolean;
 }
+
+/** A tracker that is not the forge. */
+export interface OwnTracker extends Tracker {
+  /** Whose token it is. */
+  account(): Promise<string>;
+}

@@ -4,6 +4,7 @@ import { forge } from "./forge.ts";
 import { notify } from "./notify.ts";
 import { sandbox } from "./sandbox.ts";
 import { serve } from "./serve.ts";
+import { tracker } from "./tracker.ts";
 import { argv, atLeast, command, durationOrZero, oneOrMore, texts, timeLimit, word } from "./values.ts";
 
 /** Those that have an adapter, and are looked for when none is set. */
@@ -126,6 +127,7 @@ export const settingsSchema = z.strictObject(
     sandbox,
     serve,
     forge,
+    tracker,
     notify,
     hooks: z.boolean("expected true or false").default(true).describe("Whether agents get pawl's hooks."),
   },

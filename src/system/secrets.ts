@@ -24,6 +24,8 @@ const SHAPES = {
   openAi: new RegExp(`${WORD_START}sk-(?:(?:proj|svcacct|admin|or)-[\\w-]{20,}|[A-Za-z\\d]{20,})`),
   gitHub: /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{20,}/,
   gitLab: /glpat-[\w-]{20,}/,
+  linear: /lin_(?:api|oauth)_[A-Za-z\d]{20,}/,
+  atlassian: /ATATT[\w=-]{40,}/,
   aws: /A[KS]IA[A-Z\d]{16}(?![A-Z\d])/,
   google: /AIza[\w-]{35}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}/,
   slack: /(?:xox[abeprs]|xapp)-\d[A-Za-z\d-]{10,}/,

@@ -49,9 +49,20 @@ test("a secret that holds another leaves nothing over", () => {
 
 // Put together here, so that no scanner takes this file for a leak.
 const TOKENS = [
-  ...["sk-ant-api03-", "sk-proj-", "sk-", "ghp_", "github_pat_", "glpat-", "xoxb-1", "sk_live_", "npm_", "ya29."].map(
-    (prefix) => prefix + filler(40),
-  ),
+  ...[
+    "sk-ant-api03-",
+    "sk-proj-",
+    "sk-",
+    "ghp_",
+    "github_pat_",
+    "glpat-",
+    "xoxb-1",
+    "sk_live_",
+    "npm_",
+    "ya29.",
+    "lin_api_",
+    "ATATT",
+  ].map((prefix) => prefix + filler(40)),
   `AIza${filler(35)}`,
   `AKIA${filler(16).toUpperCase()}`,
   `eyJ${filler(20)}.eyJ${filler(20)}.${filler(20)}`,

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { FleetFlags } from "../commands/fleet.ts";
-import { type Define, issueKey, PLAN, whichPlan } from "./define.ts";
+import { type Define, PLAN, whichPlan } from "./define.ts";
+import { epicKey } from "./forge.ts";
 
 type PlanOrFleetDecision =
   { kind: "retry" | "skip"; task: string; hint?: string } | { kind: "approve" | "stop"; task?: string };
@@ -18,7 +19,7 @@ const withTargetFlags = (command: Command) =>
   command
     .addOption(whichPlan())
     .option("--temporal <address>", "send it to an epic on this Temporal server. The id is then a story's number")
-    .option("--epic <number>", "which epic, with --temporal", issueKey);
+    .option("--epic <number>", "which epic, with --temporal", epicKey);
 
 export function decideCommands(command: Define): void {
   withTargetFlags(

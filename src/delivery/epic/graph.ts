@@ -1,12 +1,12 @@
 import { assertValidGraph, type Graph, MAX_STORIES, storiesOf } from "../../core/epic/graph.ts";
-import { dependenciesIn, storiesIn } from "../../core/epic/listing.ts";
+import { listingOn } from "../../core/epic/keyed-listing.ts";
 import { PawlError } from "../../core/errors.ts";
 import type { Issue } from "../../core/forge.ts";
 import { byKey, type IssueKey, keyOf, nameOf } from "../../core/issue-key.ts";
 import { putMarker, readMarker } from "../../forge/markers.ts";
 import type { Tracker } from "../../forge/tracker.ts";
 
-/** The graph in the epic's marker, if it has one. It is never built again. */
+/** The graph in the epic's marker, if it has one. */
 export async function storedGraph(tracker: Tracker, epic: IssueKey): Promise<Graph | undefined> {
   const marker = readMarker(await tracker.comments(epic), "dag", epic);
   if (!marker) return undefined;
@@ -25,26 +25,31 @@ export function storeGraph(tracker: Tracker, epic: IssueKey, graph: Graph): Prom
 /** From the epic's sub-issues and its text or, if those name no story, from the last comment that lists some. */
 export async function buildGraph(tracker: Tracker, epic: Issue): Promise<Graph> {
   const source = nameOf(epic.key);
+  const { storiesIn } = listingOn(epic.key, tracker.name);
   const subIssues = Object.fromEntries((await tracker.subIssues(epic.key)).map((story) => [story, []]));
-  let listed: Graph = { ...subIssues, ...storiesIn(epic.body, tracker.name, source) };
+  let listed: Graph = { ...subIssues, ...storiesIn(epic.body) };
   for (const { body } of (await tracker.comments(epic.key)).toReversed()) {
-    if (storiesOf(listed).length === 0) listed = storiesIn(body, tracker.name, `A comment on ${source}`);
+    if (storiesOf(listed).length === 0) listed = storiesIn(body, `A comment on ${source}`);
   }
   const fix = 'Give it sub-issues, a task list of lines like "- [ ] #12", or a table with an Issue column.';
   assertSize(epic.key, storiesOf(listed), fix);
+  return withDependencies(tracker, epic.key, listed, `Change the dependencies, or the stories that ${source} lists.`);
+}
 
+/** Adds what each story's own text and links say. An issue outside the epic counts only if both are open. */
+export async function withDependencies(tracker: Tracker, epic: IssueKey, listed: Graph, fix: string): Promise<Graph> {
   const graph: Graph = {};
   for (const story of storiesOf(listed)) {
-    const { body } = await storyIssue(tracker, epic.key, story);
-    const written = dependenciesIn(body, tracker.name, nameOf(story));
+    const { body, isOpen } = await storyIssue(tracker, epic, story);
+    const written = listingOn(story, tracker.name).dependenciesIn(body);
     const deps: IssueKey[] = [];
     for (const dep of new Set([...(listed[story] ?? []), ...written, ...(await tracker.blockedBy(story))])) {
-      const isSettled = !(dep in listed) && (await tracker.issue(dep))?.isOpen === false;
+      const isSettled = !(dep in listed) && (!isOpen || (await tracker.issue(dep))?.isOpen === false);
       if (!isSettled) deps.push(dep);
     }
     graph[story] = deps.sort(byKey);
   }
-  assertValidGraph(graph, `Change the dependencies, or the stories that ${source} lists.`);
+  assertValidGraph(graph, fix);
   return graph;
 }
 
@@ -56,7 +61,7 @@ export async function storyIssue(tracker: Tracker, epic: IssueKey, story: IssueK
   throw new PawlError("usage", `${nameOf(epic)} has the story ${nameOf(story)}, which ${what}.`, fix);
 }
 
-function assertSize(epic: IssueKey, stories: IssueKey[], fix: string): void {
+export function assertSize(epic: IssueKey, stories: IssueKey[], fix: string): void {
   if (stories.includes(epic))
     throw new PawlError("usage", `${nameOf(epic)} lists itself as a story.`, "Remove that entry.");
   if (stories.length === 0) {

@@ -1,15 +1,19 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Budget } from "../../core/budget.ts";
 import type { Graph } from "../../core/epic/graph.ts";
+import { labelOf } from "../../core/epic/label-epic.ts";
 import { recordOf } from "../../core/epic/states.ts";
 import { PawlError } from "../../core/errors.ts";
 import type { Issue } from "../../core/forge.ts";
 import { type IssueKey, nameOf } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
+import { deleteMarker } from "../../forge/markers.ts";
 import { awaitApproval } from "../issue/approval.ts";
 import { findIssue } from "../issue/read-issue.ts";
 import { withEpicClaim } from "./epic-claim.ts";
 import { buildGraph, storedGraph, storeGraph } from "./graph.ts";
+import { labelGraph } from "./label-graph.ts";
 import { EpicReader } from "./reader.ts";
 
 export interface OpenEpic {
@@ -27,17 +31,26 @@ export async function openEpic(
   const issue = await findIssue(tracker, epic);
   const trunk = await forge.defaultBranch();
   const stored = await storedGraph(tracker, epic);
-  const graph = stored ?? (await firstGraph(connection, issue));
+  const label = labelOf(epic);
+  // The graph of an epic's issue is built once, and that of a label each time.
+  const { graph, isNew } =
+    label === undefined
+      ? { graph: stored ?? (await firstGraph(connection, issue)), isNew: false }
+      : await labelGraph(tracker, { epic, label, stored });
   let reader = new EpicReader(connection, { epic, trunk, graph });
 
   const create = async () => {
     const theirs = await storedGraph(tracker, epic);
-    if (theirs) reader = new EpicReader(connection, { epic, trunk, graph: theirs });
-    else await storeGraph(tracker, epic, graph);
+    if (theirs && !isDeepStrictEqual(theirs, stored))
+      reader = new EpicReader(connection, { epic, trunk, graph: theirs });
+    else if (!isDeepStrictEqual(theirs, graph)) {
+      if (isNew && stored) await deleteMarker(tracker, epic, "state");
+      await storeGraph(tracker, epic, graph);
+    }
     const view = await reader.read();
     if (!view.record) await reader.write(recordOf(view, { maxCost, maxTokens }));
   };
-  if (!stored || !(await reader.read()).record) {
+  if (!isDeepStrictEqual(stored, graph) || !(await reader.read()).record) {
     while (!(await withEpicClaim(connection, epic, create))) {
       await delay(Math.min(connection.timing.poll, 2000));
       if (signal?.aborted) throw new PawlError("locked", `Another pawl is setting up ${nameOf(epic)}.`);

@@ -16,7 +16,7 @@ import { recordRef, writeRecord } from "./record.ts";
 import { readIssueState, writeIssueState } from "./state-file.ts";
 
 const PLAN_NOTICE = "*pawl rewrites this comment as it works. To change the plan, reply instead of editing it.*";
-const SETTLED = "*This question is settled.*";
+const SETTLED = "This question is settled.";
 
 /** Makes the forge show what the ledger says. It keeps no queue: a write that failed is still a difference later. */
 export class Publisher {
@@ -70,7 +70,7 @@ export class Publisher {
       await tracker.putComment(
         key,
         isTagged(name),
-        withinLimit(body.replace("\n", `\n${SETTLED}\n\n`), "It is settled."),
+        withinLimit(body.replace("\n", `\n*${SETTLED}*\n\n`), "It is settled."),
       );
     }
     this.#remember({ phase: state.stage.name });
