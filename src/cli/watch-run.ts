@@ -38,8 +38,9 @@ export async function watchRun(options: WorkOptions, flags: WatchFlags, run: Run
   }
 
   // Left to grow, the young heap doubles pawl's size, and so the time that it takes to start each program.
-  // Not sooner: once a flag has changed, Node compiles its own modules afresh.
-  setFlagsFromString("--semi-space-growth-factor=1");
+  // A run mostly waits, so the optimising compiler and the collector's threads would cost more than they save.
+  // Not sooner: once a flag has changed, V8 refuses all cached bytecode.
+  setFlagsFromString("--semi-space-growth-factor=1 --no-opt --no-parallel-scavenge");
   const outcome = await run({
     ...options,
     outputFiles: [...(options.outputFiles ?? []), ...outputFiles()],

@@ -32,6 +32,11 @@ export function readIfPresent(path: string): string | undefined {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : undefined;
 }
 
+/** Not synced. Writing over a file makes ext4 flush it all the same, which takes far longer than reading it. */
+export function writeIfChanged(path: string, text: string): void {
+  if (readIfPresent(path) !== text) writeFileSync(path, text);
+}
+
 /** A new name survives a power cut only once the folder that holds it is synced. */
 export function makeFolder(path: string): void {
   const first = mkdirSync(path, { recursive: true });

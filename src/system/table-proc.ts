@@ -1,12 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import type { ListedProcess, ProcessEntry, ProcessTable } from "./process-types.ts";
 
 const LISTINGS = 4;
+/** Up to so many pids, asking after each is quicker than a listing. */
+const FEW = 50;
 
 /** Linux. Start times are clock ticks since boot. */
 export const procTable: ProcessTable = {
   find: readStat,
   list(since, firstPid = 0) {
+    if (areAllGoneFrom(firstPid)) return [];
     const seen = new Set<number>();
     const found: ListedProcess[] = [];
     // A daemon can fork and exit between the listing and the reading, so list until nothing is new.
@@ -25,11 +28,20 @@ export const procTable: ProcessTable = {
   },
 };
 
+const lastPid = () => Number(read("loadavg")?.split(" ")[4]);
+
+/** As after most short programs. One that forks and exits meanwhile would move the last pid. */
+function areAllGoneFrom(firstPid: number): boolean {
+  const last = lastPid();
+  if (!(firstPid > 0 && last >= firstPid && last - firstPid < FEW)) return false;
+  for (let pid = firstPid; pid <= last; pid++) if (existsSync(`/proc/${pid}`)) return false;
+  return lastPid() === last;
+}
+
 /** Pids rise until they wrap around, which the last one handed out reveals. */
 function pidsFrom(firstPid: number): number[] {
   const pids = readdirSync("/proc").map(Number);
-  const lastPid = Number(read("loadavg")?.split(" ")[4]);
-  const lowest = lastPid >= firstPid ? firstPid : 0;
+  const lowest = lastPid() >= firstPid ? firstPid : 0;
   return pids.filter((pid) => pid >= lowest);
 }
 

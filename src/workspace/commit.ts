@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Access, Supervisor } from "../system/supervisor-types.ts";
 import { refusalOf } from "./commit-refusal.ts";
 import { confinedHooks } from "./confined-hooks.ts";
-import { configFlags, DURABLE, lockedBy, STREAMED } from "./git.ts";
+import { configFlags, DURABLE, lockedBy, STREAMED, UNSYNCED_INDEX } from "./git.ts";
 import { restoreSharedSettings } from "./git-settings.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { inspector, isStorable } from "./paths.ts";
@@ -109,7 +109,7 @@ async function prepareIndex(store: Store, head: string | null, paths: string[]):
   const submodules = await movedSubmodules(store, paths);
   if (wanted.length + submodules.length === 0) return false;
   const index = commitIndexOf(store);
-  const git = store.git.with({ GIT_INDEX_FILE: index });
+  const git = store.git.with({ GIT_INDEX_FILE: index }, UNSYNCED_INDEX);
   const base = head ?? store.emptyTree;
   rmSync(`${index}.lock`, { force: true });
   // Starting from the user's index spares git from reading every file again.

@@ -8,6 +8,9 @@ import type { Environment } from "../system/supervisor-types.ts";
 /** By default git syncs neither objects nor refs, so a synced ledger could name what a power cut took. */
 export const DURABLE = { "core.fsync": "committed,reference,index", "core.fsyncMethod": "fsync" };
 
+/** For an index that is only a cache or a draft. */
+export const UNSYNCED_INDEX = { "core.fsync": "committed,reference" };
+
 /** Above this size git streams a file, where it would otherwise hold all of it in memory. */
 export const STREAMED = { "core.bigFileThreshold": "16m" };
 

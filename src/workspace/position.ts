@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Position, Tree } from "../core/changes.ts";
 import { makeFolder, readIfPresent, writeDurably } from "../system/disk.ts";
 import { rememberBranches } from "./branches.ts";
-import { DURABLE, type Git } from "./git.ts";
+import { DURABLE, type Git, UNSYNCED_INDEX } from "./git.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
 import { refusePushes } from "./pushes.ts";
 import { keep } from "./refs.ts";
@@ -85,8 +85,8 @@ export function recall(
 export function stagedTree(store: Store): Promise<Tree> {
   return inScratch(store, async (folder) => {
     const copy = join(folder, "index");
-    copyIndex(usersIndex(store), copy);
-    const git = store.git.with({ GIT_INDEX_FILE: copy });
+    copyIndex(usersIndex(store), copy, { sync: false });
+    const git = store.git.with({ GIT_INDEX_FILE: copy }, UNSYNCED_INDEX);
     const { code, stdout } = await git.attempt(["write-tree", "--missing-ok"]);
     if (code === 0) return stdout.toString().trim();
     const input = await git.bytes(["diff-files", "-z", "--name-only", "--diff-filter=U"]);

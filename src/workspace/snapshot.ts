@@ -24,7 +24,8 @@ export async function snapshot(store: Store): Promise<Tree> {
   while (await updateIndex(store, seen));
   if (isFirst) rememberModes(store, [...known.paths], !store.checkout);
   if (known.captured?.stamp !== stampOf(index)) {
-    const tree = await verbatim.text(["write-tree"]);
+    // A tree is mostly hashes, which are slow to deflate and do not shrink.
+    const tree = await verbatim.with({}, { "core.looseCompression": "0" }).text(["write-tree"]);
     known.captured = { tree, stamp: stampOf(index) };
   }
   return known.captured.tree;

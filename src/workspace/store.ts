@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Tree } from "../core/changes.ts";
-import { makeFolder, readIfPresent, writeDurably } from "../system/disk.ts";
+import { makeFolder, readIfPresent, writeDurably, writeIfChanged } from "../system/disk.ts";
 import { throughShells } from "../system/launcher.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import type { Difference } from "./difference.ts";
-import type { Git } from "./git.ts";
+import { type Git, UNSYNCED_INDEX } from "./git.ts";
 import { writeTree } from "./objects.ts";
 import { within } from "./paths.ts";
 import { gitOf, type Repository } from "./repository.ts";
@@ -120,8 +120,7 @@ export async function openStore(
       GIT_CONFIG_COUNT: undefined,
       GIT_CONFIG_PARAMETERS: undefined,
     },
-    // The private index is only a cache, and is not synced.
-    { "core.fsync": "committed,reference", ...(excludesFile && { "core.excludesFile": excludesFile }) },
+    { ...UNSYNCED_INDEX, ...(excludesFile && { "core.excludesFile": excludesFile }) },
   );
   const known: Store["known"] = {
     standing: new Memo<GitState>(),
@@ -136,7 +135,7 @@ export async function openStore(
 
 /** A status lists all that the index has and HEAD lacks, so the private HEAD follows the user's. */
 export function followHead({ dir }: Store, commit: string): void {
-  writeFileSync(join(dir, "HEAD"), `${commit}\n`);
+  writeIfChanged(join(dir, "HEAD"), `${commit}\n`);
 }
 
 export const objectsOf = ({ env, repository }: Pick<Store, "env" | "repository">): string =>

@@ -1,7 +1,7 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Position } from "../core/changes.ts";
-import { readIfPresent } from "../system/disk.ts";
+import { readIfPresent, writeIfChanged } from "../system/disk.ts";
 import { readGitState, reflogOf, reflogSize, SIGNATURE } from "./position.ts";
 import type { Store } from "./store.ts";
 
@@ -44,7 +44,7 @@ export async function positionToReturnTo(
 
 const sizeFileOf = ({ dir }: Store) => join(dir, "reflog-size");
 export const saveReflogSize = (store: Store): void =>
-  writeFileSync(sizeFileOf(store), String(store.known.reflogSize ?? ""));
+  writeIfChanged(sizeFileOf(store), String(store.known.reflogSize ?? ""));
 
 /** After a crash: whether a person moved HEAD since the program began, even if the agent moved it on from there. */
 export function hasPersonMoved(store: Store): boolean {

@@ -16,7 +16,7 @@ import { takeFormattedPlan } from "../files/formatted-plan.ts";
 import { withNotesHidden } from "../files/hide-notes.ts";
 import { worktreeOf } from "../start/plan-worktree.ts";
 import { capture, note, pathsBetween, sortChanges } from "./capture-changes.ts";
-import { readCommitStyle } from "./commit-style.ts";
+import { commitStyleOf } from "./commit-style.ts";
 import { hasSwitchedBranch } from "./persons-move.ts";
 
 export const commit: Effect<"commit-started"> = async (context, intent) => {
@@ -57,7 +57,7 @@ async function makeCommit(context: RunContext, intent: Open<"commit-started">): 
   if (paths.length === 0) return { end: "empty", ...(await notCommitted(context, wanted)) };
   const log = planPaths.log(intent.seq, "commit.log");
   const timeoutMs = limitsOf(settings).check;
-  const style = await readCommitStyle(gitOf(context.repository, context.env), settings.commitMessage);
+  const style = await commitStyleOf(context);
   let result: CommitResult = { end: "interrupted" };
   let subject = "";
   for (const message of commitMessages(state, intent.tasks, style, context.env.PAWL_ISSUE)) {
