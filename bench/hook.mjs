@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROUNDS = 31;
-const BAR = 3;
+const BAR = 2.5;
 
 const dist = resolve(process.argv[2] ?? fileURLToPath(new URL("../dist", import.meta.url)));
 const root = realpathSync(mkdtempSync(join(tmpdir(), "pawl-bench-")));

@@ -46,11 +46,11 @@ const PARTS = {
       };
     });
     const [time, loop] = ["time", "loop"].map((key) => median(rounds.map((round) => round[key])));
-    judge("200 tasks, to a bash loop", time / loop, 3, `${time.toFixed(1)} s and ${loop.toFixed(1)} s`);
+    judge("200 tasks, to a bash loop", time / loop, 2.5, `${time.toFixed(1)} s and ${loop.toFixed(1)} s`);
 
     for (const [bar, ...args] of [
       [3, "--version"],
-      [7, "status", "plan.md"],
+      [4, "status", "plan.md"],
     ]) {
       const { root } = rounds[0];
       const ratios = Array.from({ length: 21 }, () => pawl(root, ...args) / seconds(root, process.execPath, "-e", "0"));
@@ -65,7 +65,7 @@ const PARTS = {
     judge("The prompt of task 200, to that of task 10", last / tenth, 1.5);
 
     const large = measured(project(2000), 0, "work", "plan.md");
-    judge("2,000 tasks, to 200", large.time / time, 12, `${large.time.toFixed(1)} s`);
+    judge("2,000 tasks, to 200", large.time / time, 11, `${large.time.toFixed(1)} s`);
     judge("2,000 tasks, peak MB", large.megabytes, 150);
   },
 

@@ -4,7 +4,6 @@ import type { Entry } from "../ledger/entry.ts";
 import { readHistory } from "../ledger/read.ts";
 import { currentState, statusAt } from "../runner/start/current-state.ts";
 import { locatePlan, type PlanAddress } from "../runner/start/locate.ts";
-import { loadHistory } from "./history.ts";
 
 /** Where a plan stands. Like all here it writes nothing, and is safe during a run. */
 export const status = async (address: PlanAddress = {}): Promise<Status> => statusAt(await locatePlan(address, "look"));
@@ -19,6 +18,8 @@ export const unknownTask = (id: string): PawlError =>
 /** The events of one task, which may since have left the plan. */
 export async function taskHistory(id: string, address: PlanAddress): Promise<Entry[]> {
   const planPaths = await locatePlan(address, "look");
+  // It brings much of the runner with it, which `status` should not wait for.
+  const { loadHistory } = await import("./history.ts");
   const entries = loadHistory(planPaths).attributed.flatMap(({ entry, tasks }) => (tasks.includes(id) ? entry : []));
   if (entries.length === 0 && !currentState(planPaths).state.tasks.has(id)) throw unknownTask(id);
   return entries;

@@ -10,6 +10,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  utimesSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -50,6 +51,8 @@ const WAYS = {
   async "npm pack"(prefix) {
     // The build's tools are lent to it. Fetching them is slow, and the other way shows that it works.
     symlinkSync(resolve("node_modules"), join(source, "node_modules"));
+    // Were the lock file the newer, `npm ci` would empty the folder that is lent.
+    utimesSync(join(source, "package-lock.json"), 0, 0);
     const { stdout } = await npm(source, "pack", "--pack-destination", prefix, "--loglevel=error");
     return [join(prefix, stdout.trim().split("\n").at(-1))];
   },
