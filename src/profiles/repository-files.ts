@@ -1,9 +1,10 @@
-import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { Environment } from "../system/supervisor-types.ts";
 
 /** The paths that are tracked or could be, less those that have been deleted. */
 export async function repositoryFiles(root: string, env: Environment): Promise<string[]> {
+  // A hook reads the profiles only for their errors, and should not wait for this module.
+  const { execFile } = await import("node:child_process");
   const list = async (...which: string[]) => {
     const options = { cwd: root, env, maxBuffer: Number.POSITIVE_INFINITY };
     const { stdout } = await promisify(execFile)("git", ["ls-files", "-z", ...which], options);

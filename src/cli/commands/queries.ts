@@ -1,26 +1,11 @@
 import { changeCounts, changedFiles } from "../../commands/changes.ts";
-import { otherWaitingPlans } from "../../commands/other-plans.ts";
-import { history, status, taskHistory } from "../../commands/queries.ts";
+import { history, taskHistory } from "../../commands/queries.ts";
 import { reportOn, reportOnAll } from "../../commands/report.ts";
 import { PawlError } from "../../core/errors.ts";
-import { shellWord } from "../../core/run/retry-strategy.ts";
 import { toLine } from "../../ledger/entry.ts";
 import { describeFile } from "../../report/describe-file.ts";
 import { showEvent } from "../show-events.ts";
-import { showTasks, showVerdict } from "../show-status.ts";
-import { err, out, printJson } from "../terminal.ts";
-
-export async function showStatus(plan: string | undefined, { json }: { json?: boolean }): Promise<void> {
-  const found = await status({ plan });
-  for (const { line, message } of found.warnings)
-    err.line(["yellow", "warning: "], `${found.plan}:${line}: ${message}`);
-  if (json) return printJson(found);
-  out.line(["bold", found.title || found.plan], ["dim", found.title ? `  ${found.plan}\n` : "\n"]);
-  showTasks(out, found);
-  showVerdict(out, found);
-  for (const other of await otherWaitingPlans({ plan }))
-    out.line(["yellow", "Another plan is waiting: "], `pawl status ${shellWord(other)}`);
-}
+import { err, out } from "../terminal.ts";
 
 export async function showLog(plan: string | undefined, flags: { json?: boolean; task?: string }): Promise<void> {
   const entries = await (flags.task === undefined ? history({ plan }) : taskHistory(flags.task, { plan }));

@@ -5,7 +5,7 @@ export function queryCommands(command: Define): void {
   command("status", "show where a plan stands", "status", "status PLAN.md --json")
     .argument("[plan]", PLAN)
     .option("--json", "print it as JSON")
-    .action(async (plan, flags) => (await queries()).showStatus(plan, flags));
+    .action(async (plan, flags) => (await import("../commands/status.ts")).showStatus(plan, flags));
   command("log", "show what happened", "log", "log --task P1-T2")
     .argument("[plan]", PLAN)
     .option("--task <id>", "only this task's events")
