@@ -3,8 +3,8 @@ import { listOf } from "../core/caveats.ts";
 import type { Tree } from "../core/changes.ts";
 import { PawlError } from "../core/errors.ts";
 import type { FileDiff } from "../core/file-diff.ts";
-import { isInAttempt, workOf } from "../core/run/attempt.ts";
-import type { State, Task, Work } from "../core/run/state.ts";
+import { isInAttempt, tryOf, workOf } from "../core/run/attempt.ts";
+import type { Attempt, State, Work } from "../core/run/state.ts";
 import type { RecordedAttempt } from "../ledger/attempts.ts";
 import { planWork } from "../report/read-changes.ts";
 import { jobWorktreePath } from "../runner/git/job-worktrees.ts";
@@ -65,14 +65,17 @@ async function readChanges<Shown>(
   const task = state.tasks.get(id);
   if (!task) throw unknownTask(id);
   const attempts = loadHistory(planPaths).attempts.filter(({ tasks }) => tasks.includes(id));
-  const attempt = query.attempt === undefined ? attempts.at(-1) : attemptNumbered(query.attempt, attempts, id);
+  const latest = attempts.findLast(({ end }) => end !== "not-chosen");
+  const attempt = query.attempt === undefined ? latest : attemptNumbered(query.attempt, attempts, id);
   // In a batch, the first task holds the attempt.
-  const holder = (!task.attempt && isInAttempt(state, task) && state.active) || task;
+  const holder = (!task.attempt && !task.tries && isInAttempt(state, task) && state.active) || task;
   const work: Work | undefined = query.attempt === undefined ? workOf(state, holder) : attempt?.work;
   if (!work) return { notes: [] };
 
   const notes = attempt ? notesOn(attempt, id) : [];
-  const files = attempt === attempts.at(-1) ? filesBeingWritten(planPaths, state, holder, env) : undefined;
+  const tried = tryOf(state, { task: id, try: query.attempt })?.attempt;
+  const isLatest = holder.tries ? tried !== undefined : attempt === latest;
+  const files = isLatest ? filesBeingWritten(planPaths, state, tried ?? holder.attempt, env) : undefined;
   const { byproducts } = state.files;
   const shown = files
     ? await withUnsavedTree(files, env, (git, tree = work.to) => show(git, work.from, tree, byproducts))
@@ -111,9 +114,14 @@ function notesOn({ tasks, number, end }: RecordedAttempt, id: string): string[] 
 }
 
 /** Where an agent or a command has been at work on the task since pawl's last snapshot. */
-function filesBeingWritten(planPaths: PlanPaths, state: State, task: Task, env: Environment): WorkingFiles | undefined {
+function filesBeingWritten(
+  planPaths: PlanPaths,
+  state: State,
+  attempt: Attempt | undefined,
+  env: Environment,
+): WorkingFiles | undefined {
   const { intent, active, files } = state;
-  const job = task.attempt?.job;
+  const job = attempt?.job;
   if (job?.stage === "working") {
     const repository = findWorktree(planPaths.repository, jobWorktreePath({ planPaths, env }, job.slot));
     return repository && { repository, dir: join(repository.gitDir, "pawl"), own: files.own };
@@ -123,5 +131,7 @@ function filesBeingWritten(planPaths: PlanPaths, state: State, task: Task, env: 
       ? intent.topic === "work"
       : intent?.type === "check-started" && intent.purpose === "command";
   const { repository, store } = planPaths;
-  return isWriting && active === task ? { repository, dir: store, own: files.own } : undefined;
+  return isWriting && active === attempt?.task && active?.attempt?.try === attempt?.try
+    ? { repository, dir: store, own: files.own }
+    : undefined;
 }

@@ -14,7 +14,8 @@ export type Block =
   | { kind: "paragraph" | "aside" | "quote"; text: string }
   | { kind: "list"; items: string[] }
   | { kind: "pictures"; pictures: Picture[] }
-  | { kind: "tasks"; columns: Column[]; rows: Row[] };
+  /** `subject` says what a row is, where it is no task. */
+  | { kind: "tasks"; subject?: string; columns: Column[]; rows: Row[] };
 
 export interface Column {
   name: string;

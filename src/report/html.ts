@@ -39,9 +39,9 @@ function render(block: Block) {
     case "pictures":
       return html`<div class="pictures">${block.pictures.map(figure)}</div>`;
     case "tasks": {
-      const { columns, rows } = block;
+      const { subject = "Task", columns, rows } = block;
       return html`<div class="scrolls" tabindex="0"><table>
-<thead><tr><th>Task</th><th>State</th>${columns.map((column) => html`<th class="${classOf(column)}">${column.name}</th>`)}</tr></thead>
+<thead><tr><th>${subject}</th><th>State</th>${columns.map((column) => html`<th class="${classOf(column)}">${column.name}</th>`)}</tr></thead>
 <tbody>\n${rows.map((each) => row(each, columns))}</tbody>
 </table></div>`;
     }

@@ -30,7 +30,7 @@ function render(block: Block): string {
         .join("\n\n");
     case "tasks":
       return [
-        ["Task", "State", ...block.columns.map(({ name }) => name)],
+        [block.subject ?? "Task", "State", ...block.columns.map(({ name }) => name)],
         ["---", "---", ...block.columns.map(({ isFigure }) => (isFigure ? "--:" : "---"))],
         ...block.rows.map(cellsOf),
       ]

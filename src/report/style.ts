@@ -19,8 +19,8 @@ pre { margin: .5rem 0; padding: .75rem 1rem; white-space: pre-wrap }
 .verdict .badge { margin-right: .35em }
 .badge { --hue: var(--faint); padding: .15em .65em; border-radius: 1em; color: var(--hue); font-size: .85rem; font-weight: 600;
   background: color-mix(in srgb, var(--hue) 13%, transparent); white-space: nowrap }
-.done, .completed { --hue: var(--green) }
-.blocked { --hue: var(--red) }
+.done, .completed, .passed { --hue: var(--green) }
+.blocked, .failed { --hue: var(--red) }
 .held, .waiting, .incomplete, .interrupted { --hue: var(--amber) }
 .running { --hue: var(--blue) }
 .scrolls { overflow-x: auto }

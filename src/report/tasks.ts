@@ -4,6 +4,7 @@ import { aside, type Block, type Column, heading, list, quote, section } from ".
 import type { Facts, TaskFacts } from "./facts.ts";
 import { diffSize, duration, lineChanges, spending } from "./figures.ts";
 import { proofLines } from "./proof.ts";
+import { triesTable } from "./tries.ts";
 
 const FILES_SHOWN = 12;
 
@@ -48,7 +49,7 @@ export function taskTable(tasks: TaskStatus[], facts: Facts["tasks"]): Block[] {
   return rows.length > 0 ? [{ kind: "tasks", columns, rows }, ...aside(legend.join(" · "))] : [];
 }
 
-/** Its files, its tests, why it was retried, and its pages. */
+/** Its files, its tests, why it was retried, its tries, and its pages. */
 export function taskDetails(task: TaskStatus, { files = [], pictures = [] }: TaskFacts = {}): Block[] {
   const paths = files.map((file) => `${file.path} (${lineChanges([file])})`);
   const isInChange = task.state === "done" || task.state === "held";
@@ -59,7 +60,7 @@ export function taskDetails(task: TaskStatus, { files = [], pictures = [] }: Tas
     ...task.whyRetried.map((why) => `Retried: ${why}`),
   ].filter((item) => item !== false);
   const pages: Block[] = pictures.length > 0 ? [{ kind: "pictures", pictures }] : [];
-  return section(`${task.id} ${task.title}`, [...list(items), ...pages], 3);
+  return section(`${task.id} ${task.title}`, [...list(items), ...(task.tries ?? []).map(triesTable), ...pages], 3);
 }
 
 export function stepSection({ id, title, state, artifacts }: TaskStatus, facts?: TaskFacts): Block[] {

@@ -1,9 +1,10 @@
-// format-1 holds what a real run wrote. Every later pawl must open it, so it is never edited or written again.
+// Each format-N holds what a real run wrote. Every later pawl must open it, so it is never edited or written again.
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { describe as statusOf } from "../../src/core/run/status.ts";
+import { readAttempts } from "../../src/ledger/attempts.ts";
 import { toEntry, toEvent, toLine } from "../../src/ledger/entry.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { entriesInProgress, missingFromProgress, toProgress } from "../../src/ledger/progress.ts";
@@ -33,6 +34,31 @@ test("a ledger of format 1 opens, and gives the state that its run ended in", ()
     "P2-T2 done 1",
   ]);
   expect(commits.map(({ subject }) => subject)).toEqual(["Phase 1: Part 1", "Phase 2: Part 2"]);
+});
+
+test("so does one of format 2, in which jobs and tries overlap other effects", () => {
+  const text = readFileSync(new URL("format-2/ledger.jsonl", import.meta.url), "utf8");
+  const { entries, intact } = readHistory(onDisk({ ledger: text }));
+  const { verdict, tasks, commits } = statusOf(fold(entries), false);
+  expect([intact, verdict, commits.map(({ subject }) => subject)]).toEqual([
+    true,
+    "COMPLETED",
+    ["Hard", "Next", "Slow"],
+  ]);
+  expect(tasks.map(({ attempts }) => attempts)).toEqual([1, 3, 1]);
+  expect(readAttempts(entries, false).attempts.map(({ tasks, number, end }) => `${tasks} ${number} ${end}`)).toEqual([
+    "T1 1 accepted",
+    "T2 1 failed",
+    "T2 2 accepted",
+    "T2 3 not-chosen",
+    "T3 1 accepted",
+  ]);
+});
+
+test("an entry is of format 2 only if a pawl that knows format 1 must refuse it", () => {
+  const formatOf = (event) => toEntry(fold(ENTRIES), event, {}, "").v;
+  const events = [{ type: "jobs-started", jobs: [] }, { type: "tries-started", tries: [] }, { type: "wait-ended" }];
+  expect(events.map(formatOf)).toEqual([2, 2, 1]);
 });
 
 describe("kill anywhere: a torn last entry", () => {

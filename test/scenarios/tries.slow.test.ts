@@ -40,6 +40,10 @@ test("kill anywhere, nothing lost: of three tries the smallest that passes lands
     "BROKEN: still no comma",
   ]);
 
+  expect((await p.pawl("report")).stdout).toMatch(
+    /\*\*2\*\* not chosen \| passed \| checked \| 6 \| refs\S*tries\/T1\/2 \|\n.*\*\*3\*\* chosen \| passed .*\n.*\*\*4\*\* not chosen.*is red.* failed /,
+  );
+
   const api = await apiOf(p);
   const patchOf = async (attempt) =>
     (await api(`/changes?task=T1&attempt=${attempt}`)).files.flatMap(({ patch }) => added(patch) ?? []);
