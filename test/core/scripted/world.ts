@@ -80,7 +80,9 @@ export class World {
     // As the ledger does, which leaves out what is not set.
     const stored = JSON.stringify(event);
     if (this.events.push(JSON.parse(stored)) > MOST_EVENTS) throw new Error(`The run does not end: ${stored}`);
-    apply(this.#state, JSON.parse(stored), this.now);
+    // Frozen, since an entry that `apply` had changed would be written out again with a checksum that no longer fits.
+    const frozen = JSON.parse(stored, (_, value) => Object.freeze(value));
+    apply(this.#state, frozen, this.now);
     if (event.type === "attempt-started") this.bases[event.task] ??= this.tree;
     if (/^(task-|batch-dissolved|attempt-withdrawn)/.test(event.type)) delete this.bases[event.task];
     if (event.type === "job-began") {

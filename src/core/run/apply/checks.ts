@@ -14,7 +14,7 @@ import { intentOf } from "./transitions.ts";
 export const checkEvents: Handlers = {
   "checks-joined"(state, { checks, onlyInCi = [] }) {
     state.checks.onlyInCi = onlyInCi;
-    state.checks.list.push(...checks);
+    state.checks.list = [...state.checks.list, ...checks];
   },
 
   "check-ended"(state, event) {
@@ -31,7 +31,8 @@ export const checkEvents: Handlers = {
     const red = results.filter(
       (result): result is Failed => result.status === "failed" && !isExcused(state, request, result),
     );
-    currentAttempt(state)?.suspicions.push(...suspicions);
+    const attempt = currentAttempt(state);
+    if (attempt) attempt.suspicions = [...attempt.suspicions, ...suspicions];
     const ran = withTests(state, results);
     if (request.purpose === "baseline" || request.purpose === "gate") acceptTests(state, ran);
     OUTCOMES[request.purpose](state, { request, ran, failed: red[0], covered, results }, red, results);
@@ -55,7 +56,7 @@ export const checkEvents: Handlers = {
     state.checks.broken.add(check);
     state.run.setback = {
       verdict: "WAITING",
-      reason: `The check "${check}" is red without the work being at fault. ${diagnosis.cause}`,
+      reason: `The check "${check}" fails, and the task's work is not the cause. ${diagnosis.cause}`,
       error: diagnosis.error,
       hints: [diagnosis.next, `If the work is at fault after all: pawl retry ${task?.id ?? "gate"}`],
     };
