@@ -14,12 +14,13 @@ export class Ledger {
   #sum: string;
   #fault: unknown;
 
-  constructor(path: string, { entries, intact }: History) {
+  /** `state` is the fold of `entries`, which from here on changes with each event. */
+  constructor(path: string, { entries, intact }: History, state = fold(entries)) {
     if (!intact) {
       if (existsSync(path)) copyFileSync(path, `${path}.torn`);
       writeDurably(path, entries.map((entry) => `${toLine(entry)}\n`).join(""));
     }
-    this.state = fold(entries);
+    this.state = state;
     this.#sum = entries.at(-1)?.sum ?? "";
     this.#file = openSync(path, "a");
     // The last run may have died before its sync, and this one is about to act on what it wrote.
@@ -31,10 +32,11 @@ export class Ledger {
     // After a failed write the state is ahead of the disk, and one more line would bury a torn one.
     if (this.#fault) throw this.#fault;
     // The state must be what a later fold gives, so it sees the event as stored: a copy, with nothing undefined.
-    const stored: Event = JSON.parse(JSON.stringify(event));
+    const text = JSON.stringify(event);
+    const stored: Event = JSON.parse(text);
     const before = this.#openAttempt();
     const { intent } = this.state;
-    apply(this.state, structuredClone(stored), at);
+    apply(this.state, JSON.parse(text), at);
     const attempt = isOfJobs(stored) ? undefined : (before ?? this.#openAttempt());
     const entry = toEntry({ ...this.state, intent }, stored, attempt ?? NO_ATTEMPT, this.#sum);
     try {

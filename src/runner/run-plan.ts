@@ -58,12 +58,11 @@ export async function previewPlan(given: WorkOptions = {}): Promise<{ overview: 
   assertLimits(given);
   const options = await withPlanOfFeature(given);
   const inputs = await readInputs(await locatePlan(options, "work"), options);
-  const { planPaths, env, mask, history, found } = inputs;
+  const { planPaths, env, mask, state, found } = inputs;
   const supervisor = openSupervisor({ mask });
   const resolvedAgents = await resolveAgents(inputs, supervisor, options).finally(() => supervisor.close());
   const branch = (await branchToEnter(inputs, options)) ?? (await currentBranch(planPaths.repository, env));
 
-  const state = fold(history.entries);
   apply(state, runStarted(inputs, resolvedAgents, options), state.now);
   applyPendingEdits(planPaths, state, found);
   const { tree, userPaths, position = { head: null, branch, index: "" } } = state.files;
@@ -82,8 +81,10 @@ export async function catchUp(context: RunContext, { found }: Inputs): Promise<v
 async function getReady(locked: LockedRun, options: WorkOptions): Promise<LockedRun> {
   const { inputs, resolvedAgents } = locked;
   const { planPaths, env, settings, found } = inputs;
-  const state = fold(inputs.history.entries);
-  applyPendingEdits(planPaths, state, found);
+  // The run's own state takes in edits and decisions only as they are recorded.
+  const isBehind = found.isEdited || pendingDecisions(planPaths).length > 0;
+  const state = isBehind ? fold(inputs.history.entries) : inputs.state;
+  if (isBehind) applyPendingEdits(planPaths, state, found);
   const open = [...state.tasks.values()].filter((task) => task.state === "pending" && isRequired(task));
   const needsAgent =
     open.some(({ command }) => !command) || (options.feature !== undefined && !state.lifecycle?.lesson);

@@ -2,6 +2,7 @@ import { isAbsolute, join, relative } from "node:path";
 import { type CodeRules, loadRules } from "../../checks/rules/apply-rules.ts";
 import type { Check } from "../../core/checks.ts";
 import { PawlError } from "../../core/errors.ts";
+import type { Ending } from "../../core/run/events.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
 import { newChecks } from "../../core/run/select-checks.ts";
 import type { State } from "../../core/run/state.ts";
@@ -29,8 +30,9 @@ export interface Inputs {
   env: Environment;
   mask: Mask;
   history: History;
-  /** The fold of `history`. */
+  /** The fold of `history`. The run goes on with it, so what the last run left is noted beside it. */
   state: State;
+  lastRun?: { ending?: Ending; branch?: string | null; pin: string };
   found: FoundPlan;
   settingsText?: string;
   settings: Settings;
@@ -56,7 +58,13 @@ export async function readInputs(planPaths: PlanPaths, options: WorkOptions): Pr
   const rules = await loadRules({ root: planPaths.root, paths: settings.rules ?? [] });
   const checks = await checksOf(planPaths, env, settings, state);
   const own = ownPaths(planPaths, state, options);
-  return { planPaths, env, mask: secretMask(given), history, state, found, settingsText, settings, checks, rules, own };
+  const [mask, lastRun] = [secretMask(given), lastRunIn(state)];
+  return { planPaths, env, mask, history, state, lastRun, found, settingsText, settings, checks, rules, own };
+}
+
+function lastRunIn({ plan, run, files }: State): Inputs["lastRun"] {
+  const ending = run.ended ? run.conclusion?.verdict : undefined;
+  return plan.path ? { ending, branch: files.position?.branch, pin: plan.pin } : undefined;
 }
 
 function settingsFor(settings: Settings, { planPath }: PlanPaths, state: State, options: WorkOptions): Settings {

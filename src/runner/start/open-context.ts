@@ -82,7 +82,7 @@ export async function withRunContext<Value>(
     if (caveats.length > 0)
       record({ type: "noted", caveats: caveats.map(({ kind, text }) => ({ kind, text: mask(text) })) });
   });
-  const ledger = new Ledger(planPaths.ledger, history);
+  const ledger = new Ledger(planPaths.ledger, history, inputs.state);
   // A run that died between a rename and its sync left a file that looks written, and would not outlast a power cut.
   const folders = [dirname(planPaths.plan), dirname(planPaths.progress), store, join(store, "pins"), planPaths.inbox];
   if (afterCrash) for (const folder of folders.filter((each) => existsSync(each))) syncFolder(folder);

@@ -12,7 +12,7 @@ import type { Overview } from "./options.ts";
 import { editedInCheckout, worktreeOf } from "./plan-worktree.ts";
 import type { ResolvedAgents } from "./resolve-agents.ts";
 
-/** `state` has taken in the start of the run, and `inputs.state` is as the last one left it. */
+/** `state` has taken in the start of the run. */
 export function overviewOf(
   inputs: Inputs,
   resolvedAgents: ResolvedAgents,
@@ -40,7 +40,7 @@ export function overviewOf(
     terms: state.run.settings,
     isSandboxed: state.run.settings.sandbox ?? Boolean(settings.sandbox),
     timeLimits: { idle, attempt, check },
-    resuming: inputs.state.plan.path ? whatWasFound(inputs, state, branch) : [],
+    resuming: whatWasFound(inputs, state, branch),
     warnings: [
       ...found.document.plan.warnings.map(({ line, message }) => `${planPaths.planPath}:${line}: ${mask(message)}`),
       ...agentWarnings(resolvedAgents, state.run.settings),
@@ -55,13 +55,14 @@ export function overviewOf(
 
 const NO_CHECKS = "No checks were found, so only a task's own Verify: line can test it. Set `checks:` in pawl.yaml.";
 
-function whatWasFound({ state: before, found, planPaths }: Inputs, state: State, branch: string | null): string[] {
+function whatWasFound({ lastRun, found, planPaths }: Inputs, state: State, branch: string | null): string[] {
+  if (!lastRun) return [];
   const tasks = [...state.tasks.values()];
   const done = tasks.filter((task) => task.state === "done").length;
   const blocked = tasks.filter(isBlocker).map(({ id }) => id);
   const next = openDraft(state) ? undefined : nextTask(state);
-  const wasOn = before.files.position?.branch;
-  const ending = before.run.ended ? `ended ${before.run.conclusion?.verdict}` : "was cut short";
+  const wasOn = lastRun.branch;
+  const ending = lastRun.ending ? `ended ${lastRun.ending}` : "was cut short";
   const partial = next && next === state.active && next.base !== state.files.tree ? ", on its partial work" : "";
   return [
     `The last run ${ending}.${tasks.length > 0 ? ` ${done} of ${count(tasks.length, "task")} done.` : ""}`,
@@ -70,7 +71,7 @@ function whatWasFound({ state: before, found, planPaths }: Inputs, state: State,
     found.unearned.length > 0 && `Ticks that were not earned are removed: ${found.unearned.join(", ")}.`,
     found.isEdited &&
       tasks.length > 0 &&
-      readPin(planPaths, before.plan.pin) !== undefined &&
+      readPin(planPaths, lastRun.pin) !== undefined &&
       "Your edits to the plan are taken in.",
     next && `Continuing with ${next.id}${partial}.`,
   ].filter((line) => typeof line === "string" && line !== "") as string[];
