@@ -5,6 +5,8 @@ import { decideIssue } from "../../core/issue/decide.ts";
 import type { IssueEnding, IssueView } from "../../core/issue/view.ts";
 import type { Status } from "../../core/run/status.ts";
 import { ForgeDown } from "../../forge/forge.ts";
+import { lockAndPutBackSwapped } from "../../runner/resume/swap-journal.ts";
+import { withoutForgeToken } from "../../system/environment.ts";
 import { acquireLock, lockHolder } from "../../system/lock.ts";
 import type { DeliveryContext } from "./context.ts";
 import { type DeliveryRun, perform } from "./perform.ts";
@@ -28,6 +30,8 @@ export async function deliver(
     plan: planPaths.planPath,
   });
   try {
+    const recovered = await lockAndPutBackSwapped(planPaths, withoutForgeToken(context.env));
+    if (recovered) context.note(recovered);
     return { ...(await runLoop(run).catch((error) => endingAfter(error, context))), status: run.status };
   } finally {
     lock.release();

@@ -1,16 +1,17 @@
-import { lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { type Proving, prove } from "../../checks/proof/prove.ts";
 import { forgetBytecode } from "../../checks/proof/swap.ts";
 import type { Tree } from "../../core/changes.ts";
 import { readIfPresent, syncFolder, writeDurably } from "../../system/disk.ts";
+import { acquireLock } from "../../system/lock.ts";
 import { secretMask } from "../../system/secrets.ts";
 import { openSupervisor } from "../../system/supervisor.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
 import { openWorkspace } from "../../workspace/git-workspace.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { PlanPaths } from "../start/plan-paths.ts";
-import { crashTimeAfter } from "./crash-times.ts";
+import { crashTimeAfter, noteCrashTime } from "./crash-times.ts";
 
 /** Says that the working files are not the user's `tree`, but somewhere between `from` and `to`. */
 interface Journal {
@@ -80,6 +81,18 @@ export async function putBackSwapped(planPaths: PlanPaths, env: Environment): Pr
   const clash =
     conflicts.length > 0 ? ` Your later edits to ${conflicts.join(", ")} do not fit it, and are kept on ${ref}.` : "";
   return `pawl was stopped while it had a change taken out, and has put the change back.${clash}`;
+}
+
+/** The same for a caller without the lock. Once git has moved those files, the journal would no longer fit them. */
+export async function lockAndPutBackSwapped(planPaths: PlanPaths, env: Environment): Promise<string | undefined> {
+  if (!existsSync(journalOf(planPaths))) return undefined;
+  const lock = await acquireLock(planPaths.lock, { plan: planPaths.address });
+  try {
+    if (lock.previous) noteCrashTime(planPaths, lock.previous.endedAt);
+    return await putBackSwapped(planPaths, env);
+  } finally {
+    lock.release();
+  }
 }
 
 /** The files as found, with the change back in. What a person has edited since is merged with it. */
