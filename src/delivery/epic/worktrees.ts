@@ -4,7 +4,7 @@ import { type IssueKey, KEY_PATTERN, keyOf } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { rememberPlan } from "../../runner/start/locate.ts";
 import { planPathsOf } from "../../runner/start/plan-paths.ts";
-import { pointTo } from "../../runner/start/plan-worktree.ts";
+import { followPointer, pointTo } from "../../runner/start/plan-worktree.ts";
 import { readSettings } from "../../settings/read.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import { withoutForgeToken } from "../../system/environment.ts";
@@ -41,9 +41,12 @@ export async function prepareWorktree(
   story: IssueKey,
   { branch, base }: { branch?: string; base: string },
 ): Promise<string> {
-  const found = worktreeOf(connection, story);
-  if (found) return found.root;
   const { repository, remote, checkout } = connection;
+  const home = planPathsOf(repository, planPathFor(story));
+  const found = worktreeOf(connection, story);
+  // The pointer is written last, so one of pawl's own that lacks it was cut short while it was being made.
+  const isMavericks = found && !findWorktree(repository, pathOf(connection, story));
+  if (found && (isMavericks || followPointer(home).root === found.root)) return found.root;
   const env = withoutForgeToken(connection.env);
   const refs = [branch ?? base, base].map(headRef);
   const tips = await remote.fetch(...refs);
@@ -52,6 +55,7 @@ export async function prepareWorktree(
   const made = await openWorktree(repository, env, {
     path: pathOf(connection, story),
     commit: start,
+    reuse: true,
     ignored: { from: checkout, globs: readSettings(settings).worktree?.copy ?? [] },
     // Without the settings that were never pushed, the story would run with another agent and other checks.
     fill({ root }) {
@@ -59,7 +63,6 @@ export async function prepareWorktree(
         writeDurably(join(root, "pawl.yaml"), settings);
     },
   });
-  const home = planPathsOf(repository, planPathFor(story));
   rememberPlan(home);
   pointTo(home, planPathsOf(made, home.planPath));
   return made.root;
