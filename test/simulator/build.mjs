@@ -8,20 +8,23 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 const STAND_INS = [
   [/^node:fs$/, "disk.ts"],
-  [/workspace\/(git-workspace|repository|worktrees)\.ts$/, "git.ts"],
-  [/workspace\/(git|objects)\.ts$/, "history.ts"],
+  [/workspace\/(git-workspace|repository|worktrees|refs|snapshot|store|submodules|unversioned)\.ts$/, "workspace.ts"],
+  [/workspace\/(git|objects|read-only|line-counts)\.ts$/, "git.ts"],
+  [/forge\/connect\.ts$/, "forge.ts"],
   [/system\/(lock|supervisor|keep-awake|holder|process-table)\.ts$/, "processes.ts"],
-  [/system\/sleep\.ts$/, "machine.ts"],
+  [/system\/sleep\.ts$/, "clock.ts"],
+  [/(ledger\/entry|settings\/read|guard\/test-cases|plan\/pipeline)\.ts$/, "remembered.ts"],
 ];
 
 /** Each bug takes effect only while `globalThis.plantedBug` is its name, so that one bundle serves them all. */
 function plant(source, [name, { file, text, by }]) {
   const isPlanted = `globalThis.plantedBug === ${JSON.stringify(name)}`;
-  const planted = source.replace(text, (sound) =>
+  // A second match would let the bug land in code that no life reaches.
+  const matches = source.split(text).length - 1;
+  if (matches !== 1) throw new Error(`Update test/simulator/bugs.ts: ${file} has ${text} ${matches} times`);
+  return source.replace(text, (sound) =>
     sound.endsWith(";") ? `if (${isPlanted}) { ${by} } else { ${sound} }` : `(${isPlanted} ? (${by}) : (${sound}))`,
   );
-  if (planted === source) throw new Error(`Update test/simulator/bugs.ts: ${file} no longer has ${text}`);
-  return planted;
 }
 
 /** Gives the path of a module that exports `live`, with `bugs` planted in the source. */

@@ -1,136 +1,175 @@
 // Stands in for node:fs. A power cut keeps a file's bytes only if it was synced, and its name only if its folder was.
-import { dirname } from "node:path";
 import { chance, machine, operate, upTo } from "./machine.ts";
 
-let names, durableNames, folders, handles, serial;
+/** An entry for each path that was ever asked for. `file` is what it names now, and `durable` what it last synced. */
+let entries;
+let serial = 0;
 /** Called with a path once pawl has renamed a file to it. */
 export const watcher = { renamed() {} };
 
-export function format() {
-  [names, durableNames, folders, handles, serial] = [new Map(), new Map(), new Set(["/"]), new Map(), 0];
+/** Puts in another disk, or an empty one, and gives the one that was there. */
+export function mount(disk = new Map([["/", { inside: [], isFolder: true }]])) {
+  const before = entries;
+  entries = disk;
+  return before;
 }
 
+function at(path) {
+  const known = entries.get(path);
+  if (known) return known;
+  const slash = path.lastIndexOf("/");
+  const parent = at(slash > 0 ? path.slice(0, slash) : "/");
+  const entry = { path, name: path.slice(slash + 1), parent, inside: [], isFolder: false, file: null, durable: null };
+  entries.set(path, entry);
+  parent.inside.push(entry);
+  return entry;
+}
+
+const newFile = (text) => ({ ino: ++serial, text, synced: text, time: machine.now });
+const failure = (code, path) => Object.assign(new Error(`${code}: ${path}`), { code });
+
 export function cutPower() {
-  for (const path of new Set([...names.keys(), ...durableNames.keys()])) {
-    const file = (chance(0.5) ? names : durableNames).get(path);
-    if (file) names.set(path, file);
-    else names.delete(path);
-  }
-  for (const file of new Set(names.values())) {
+  for (const entry of entries.values()) {
+    if (entry.file !== entry.durable) entry.file = entry.durable = chance(0.5) ? entry.file : entry.durable;
+    const { file } = entry;
+    if (!file || file.text === file.synced) continue;
     const { text, synced } = file;
-    if (text === synced) continue;
-    const kept = text.startsWith(synced) ? synced.length + upTo(text.length - synced.length) : upTo(text.length);
-    file.synced = file.text = chance(0.3) ? synced : text.slice(0, kept);
+    const safe = text.slice(0, synced.length) === synced ? synced.length : 0;
+    file.synced = file.text = chance(0.3) ? synced : text.slice(0, safe + upTo(text.length - safe));
   }
-  durableNames = new Map(names);
 }
 
 /** For people, agents and git, whose writes are whole and lasting, and are no point at which pawl dies. */
 export const outside = {
-  read: (path) => names.get(path)?.text,
+  read: (path) => at(path).file?.text,
   write(path, text) {
-    addFolder(dirname(path));
-    const file = { ino: ++serial, text, synced: text, time: ++machine.now };
-    for (const map of [names, durableNames]) text === undefined ? map.delete(path) : map.set(path, file);
+    const entry = at(path);
+    addFolder(entry.parent);
+    machine.now++;
+    entry.file = entry.durable = text === undefined ? null : newFile(text);
   },
-  /** Exchanges two folders, with the times of their files. */
-  swap(one, other) {
-    const moved = (path) =>
-      path.startsWith(one) ? other + path.slice(one.length) : path.replace(new RegExp(`^${other}`), one);
-    [names, durableNames] = [names, durableNames].map(
-      (map) => new Map([...map].map(([at, file]) => [moved(at), file])),
-    );
-    folders = new Set([...folders].map(moved));
+  /** The texts under a folder by path, without the files and folders in `left`. */
+  filesIn(folder, left = []) {
+    const files = {};
+    const visit = ({ inside }) => {
+      for (const entry of inside) {
+        if (!entry.file && !entry.isFolder) continue;
+        const path = entry.parent.path === folder ? entry.name : entry.path.slice(folder.length + 1);
+        if (left.includes(path)) continue;
+        if (entry.file) files[path] = entry.file.text;
+        else visit(entry);
+      }
+    };
+    visit(at(folder));
+    return files;
   },
-  under: (folder) =>
-    [...names.keys()].filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1)),
 };
 
-const failure = (code, path) => Object.assign(new Error(`${code}: ${path}`), { code });
-
-function addFolder(path) {
-  if (folders.has(path)) return undefined;
-  folders.add(path);
-  return addFolder(dirname(path)) ?? path;
+function addFolder(entry) {
+  if (entry.isFolder) return undefined;
+  entry.isFolder = true;
+  return addFolder(entry.parent) ?? entry.path;
 }
 
 function create(path) {
-  if (!folders.has(dirname(path))) throw failure("ENOENT", path);
-  if (!names.has(path)) names.set(path, { ino: ++serial, text: "", synced: "", time: machine.now });
-  return names.get(path);
+  const entry = at(path);
+  if (!entry.parent.isFolder) throw failure("ENOENT", path);
+  entry.file ??= newFile("");
+  return entry.file;
+}
+
+function existing(path) {
+  const { file } = at(path);
+  if (!file) throw failure("ENOENT", path);
+  return file;
 }
 
 export function appendFileSync(target, data) {
   operate();
-  const file = typeof target === "number" ? handles.get(target) : create(target);
+  const file = typeof target === "string" ? create(target) : target;
   const text = String(data);
   const isFull = --machine.room < 0;
-  Object.assign(file, { text: file.text + (isFull ? text.slice(0, upTo(text.length - 1)) : text), time: machine.now });
-  if (isFull) throw failure("ENOSPC", target);
+  file.text += isFull ? text.slice(0, upTo(text.length - 1)) : text;
+  file.time = machine.now;
+  if (isFull) throw failure("ENOSPC", "write");
 }
 
 export function writeFileSync(path, data, { flush } = {}) {
   operate();
-  const file = Object.assign(create(path), { text: "" });
-  appendFileSync(path, data);
-  if (!flush) return;
-  operate();
-  file.synced = file.text;
+  const file = create(path);
+  file.text = "";
+  appendFileSync(file, data);
+  if (flush) fsyncSync(file);
 }
 
+/** The handle is the file itself, or a folder's entry. */
 export function openSync(path) {
   operate();
-  handles.set(++serial, folders.has(path) ? path : create(path));
-  return [...handles.keys()].at(-1);
+  return at(path).isFolder ? at(path) : create(path);
 }
 
 export function fsyncSync(handle) {
   operate();
-  const target = handles.get(handle);
-  if (typeof target !== "string") target.synced = target.text;
-  else {
-    for (const path of durableNames.keys()) if (dirname(path) === target) durableNames.delete(path);
-    for (const [path, file] of names) if (dirname(path) === target) durableNames.set(path, file);
-  }
+  if (!handle.isFolder) handle.synced = handle.text;
+  else for (const entry of handle.inside) entry.durable = entry.file;
 }
 
 export function renameSync(from, to) {
   operate();
-  names.set(to, names.get(from)).delete(from);
+  at(to).file = existing(from);
+  at(from).file = null;
   watcher.renamed(to);
 }
 
 export function rmSync(path) {
   operate();
-  for (const each of [path, ...outside.under(path).map((name) => `${path}/${name}`)]) names.delete(each);
+  const remove = (entry) => {
+    entry.file = null;
+    entry.inside.forEach(remove);
+  };
+  remove(at(path));
+}
+
+export function linkSync(from, to) {
+  operate();
+  at(to).file = existing(from);
+}
+
+class Stats {
+  constructor(file) {
+    this.file = file;
+    this.ino = file?.ino;
+    this.size = file?.text.length;
+    this.ctimeNs = this.ctimeMs = this.mtimeMs = file?.time;
+  }
+  isFile() {
+    return !!this.file;
+  }
+  isDirectory() {
+    return !this.file;
+  }
 }
 
 export function statSync(path, { throwIfNoEntry = true } = {}) {
-  const file = names.get(path);
-  if (file || folders.has(path)) {
-    const { ino, time, text } = file ?? {};
-    return { ino, size: text?.length, ctimeNs: time, mtimeMs: time, isFile: () => !!file, isDirectory: () => !file };
-  }
+  const { file, isFolder } = at(path);
+  if (file || isFolder) return new Stats(file);
   if (throwIfNoEntry) throw failure("ENOENT", path);
 }
 
-export function readFileSync(path, encoding) {
-  if (!names.has(path)) throw failure("ENOENT", path);
-  return encoding ? names.get(path).text : Buffer.from(names.get(path).text);
-}
-
 export function readdirSync(folder, { withFileTypes } = {}) {
-  if (!folders.has(folder)) throw failure("ENOENT", folder);
-  const inside = [...names.keys(), ...folders].filter((path) => path !== "/" && dirname(path) === folder);
-  const entryOf = (path) => ({ name: path.slice(folder.length + 1), ...statSync(path) });
-  return inside.map((path) => (withFileTypes ? entryOf(path) : entryOf(path).name));
+  if (!at(folder).isFolder) throw failure("ENOENT", folder);
+  return at(folder)
+    .inside.filter(isThere)
+    .map(({ name, file }) => (withFileTypes ? Object.assign(new Stats(file), { name }) : name));
 }
 
-export const existsSync = (path) => names.has(path) || folders.has(path);
-export const mkdirSync = addFolder;
-export const closeSync = (handle) => handles.delete(handle);
-export const copyFileSync = (from, to) => writeFileSync(to, readFileSync(from, "utf8"));
-export const linkSync = (from, to) => names.set(to, names.get(from));
+const isThere = ({ file, isFolder }) => isFolder || !!file;
+
+export const readFileSync = (path, encoding) => (encoding ? existing(path).text : Buffer.from(existing(path).text));
+export const existsSync = (path) => isThere(at(path));
+export const mkdirSync = (path) => addFolder(at(path));
+export const closeSync = () => {};
+export const copyFileSync = (from, to) => writeFileSync(to, existing(from).text);
 export const cpSync = operate;
 export const realpathSync = (path) => path;
 export const lstatSync = statSync;

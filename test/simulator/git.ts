@@ -1,113 +1,116 @@
-// Stands in for src/workspace: trees are maps of path to text, and each step of git is whole and lasting.
-import { outside } from "./disk.ts";
-import { BASE, checkOut, differing, filesIn, intern, logOf, objects, ROOT, repo, uncommittedIn } from "./history.ts";
-import { mortal, operate } from "./machine.ts";
+// Stands in for the commands that the work on an issue or an epic gives to git itself.
+import {
+  blobOf,
+  checkOut,
+  clone,
+  commitOf,
+  committedIn,
+  differing,
+  headOf,
+  isAncestor,
+  logOf,
+  mergeBase,
+  mergeCommits,
+  moveHead,
+  objects,
+  treeOf,
+  uncommittedIn,
+  writeFiles,
+} from "./history.ts";
+import { mapValues, mortal } from "./machine.ts";
 
-export { commitAt, gitIn as gitOf } from "./history.ts";
-
-/** Makes a clone at `ROOT`, which is empty. */
-export function clone(commit) {
-  Object.assign(repo, { refs: new Map([[BASE, commit]]), branch: "main", trees: new Set(), isAgents: false });
-  for (const [path, text] of Object.entries(repo.committed)) outside.write(`${ROOT}/${path}`, text);
+function resolve(root, name) {
+  const [revision, path] = name.replace("^{commit}", "").replace("^{tree}", ":").split(":");
+  const named = revision === "HEAD" ? headOf(root) : clone.refs.get(revision.replace(/^origin/, "refs/remotes/$&"));
+  const commit = named ?? (objects.has(revision) ? revision : undefined);
+  if (!commit || path === undefined) return commit;
+  const { files, tree } = objects.get(commit);
+  return path ? files[path] && blobOf(files[path]) : tree;
 }
 
-function store(files) {
-  const entries = Object.entries(files).filter(([, text]) => text !== undefined);
-  const tree = intern(Object.fromEntries(entries.sort()));
-  repo.trees.add(tree);
-  return tree;
-}
+const dirty = (root, args) => uncommittedIn(root).filter((path) => !args.includes(`:(exclude,literal)${path}`));
+const reset = (root, commit) => checkOut(root, commit) && !moveHead(root, commit);
+const fields = (texts) => texts.map((text) => `${text}\0`).join("");
 
-/** Nothing here is ignored, and git has no settings. */
-const unwatched = {
-  branch: async () => repo.branch,
-  beginWatch: () => ({}),
-  endWatchAfterCrash: async () => [],
-  reviewIgnored: async () => ({ caveats: [], isTreeStale: false }),
-  leftOut: async () => [],
-  unseenWrites: async () => [],
+/** Each gives the output, or whether it succeeded, or both. */
+const COMMANDS = {
+  "commit-tree"(root, args, message) {
+    const parents = args.filter((_, at) => args[at - 1] === "-p");
+    return commitOf(resolve(root, args.at(-1)), parents, { message });
+  },
+  "diff-tree": (_, args) => fields(differing(...args.slice(-2).map((tree) => objects.get(tree)))),
+  grep: () => false,
+  log(root, args) {
+    const range = args.find((each) => each.includes(".."))?.split("..") ?? [];
+    const [from, to] = range.map((name) => resolve(root, name));
+    return logOf(to)
+      .flatMap(({ id }) => (isAncestor(id, from) ? [] : `${id} Write\n`))
+      .join("");
+  },
+  merge(root, args) {
+    const parents = [headOf(root), resolve(root, args.at(-1))];
+    const { tree } = parents[1] ? mergeCommits(...parents) : {};
+    return !!tree && reset(root, commitOf(tree, parents));
+  },
+  "merge-base"(root, args) {
+    const commits = args.slice(-2).map((name) => resolve(root, name));
+    return args[0] === "--is-ancestor" ? isAncestor(...commits) : (mergeBase(...commits) ?? false);
+  },
+  "merge-tree"(root, args) {
+    const { tree, conflicts } = mergeCommits(...args.slice(-2).map((name) => resolve(root, name)));
+    return tree ?? { code: 1, stdout: fields(["conflicted", ...conflicts]) };
+  },
+  reset: (root, [, commit]) => reset(root, commit),
+  restore(root, [, tree, , ...paths]) {
+    writeFiles(
+      root,
+      objects.get(tree),
+      paths.map((each) => each.replace(":(literal)", "")),
+    );
+    return true;
+  },
+  "rev-list"(_, [, , grep, tip, not]) {
+    const pattern = new RegExp(grep.replace("--grep=", ""), "m");
+    return logOf(tip).find(({ id, about }) => pattern.test(about.message) && !isAncestor(id, not.slice(1)))?.id ?? "";
+  },
+  "rev-parse": (root, args) => (args[0] === "--git-path" ? `.git/${args[1]}` : (resolve(root, args.at(-1)) ?? false)),
+  stash(root, args) {
+    writeFiles(root, committedIn(root), dirty(root, args));
+    return true;
+  },
+  status: (root, args) => fields(dirty(root, args).map((path) => ` M ${path}`)),
 };
 
-const pick = (files, paths) => Object.fromEntries(paths.map((path) => [path, files[path]]));
-
-export async function openWorkspace({ repository: { root }, own }) {
-  const of = (tree) => objects.get(tree);
-  const changes = (from, to) =>
-    differing(of(from), of(to)).map((path) => {
-      const [before, after] = [of(from)[path], of(to)[path]];
-      const status = before === undefined ? "added" : after === undefined ? "deleted" : "modified";
-      return { path, status, before, after, addedLines: after === undefined ? [] : [1] };
-    });
-  const uncommitted = () => uncommittedIn(root);
-  const steps = {
-    snapshot: () => store(filesIn(root, own)),
-    keep: () => {},
-    has: (tree) => repo.trees.has(tree),
-    changedPaths: changes,
-    changes,
-    patch: (from, to) => JSON.stringify(changes(from, to)),
-    discarded: (before, after, { user, tasks }) =>
-      [...user, ...tasks.flatMap(({ from, to }) => (repo.trees.has(from) ? differing(of(from), of(to)) : []))]
-        .filter((path) => of(after)[path] === repo.committed[path] && of(after)[path] !== of(before)[path])
-        .map((path) => ({ path, lost: [] })),
-    withTexts: (base, texts) => store({ ...of(base), ...Object.fromEntries(texts) }),
-    graft: (base, source, paths) => store({ ...of(base), ...pick(of(source), paths) }),
-    merge(onto, from, to) {
-      const paths = differing(of(from), of(to));
-      const conflicts = paths.filter((path) => ![of(from)[path], of(to)[path]].includes(of(onto)[path]));
-      return conflicts.length > 0 ? { conflicts } : { tree: steps.graft(onto, to, paths) };
-    },
-    restore(from, to) {
-      for (const path of differing(of(from), of(to))) {
-        operate();
-        outside.write(`${root}/${path}`, of(to)[path]);
-      }
-      return from;
-    },
-    uncommitted,
-    position: () => ({ head: repo.head, branch: repo.branch, index: "" }),
-    movedBy: ({ head }) => (repo.head === head ? "nobody" : repo.isAgents ? "agent" : "person"),
-    reclaim({ head }) {
-      if (repo.head === head) return [];
-      Object.assign(repo, { head, isAgents: false });
-      return ["HEAD was put back."];
-    },
-    reclaimStashes: () => [],
-    endWatch: (_, position) => ({ undone: steps.reclaim(position), caveats: [] }),
-    commit({ intent, body, paths }) {
-      const changed = paths.filter((path) => uncommitted().includes(path));
-      if (changed.length === 0) return { end: "empty" };
-      const files = { ...repo.committed, ...pick(filesIn(root), changed) };
-      repo.head = intern({ files, parent: repo.head, intent, body });
-      return { end: "committed", commit: repo.head };
-    },
-    findCommit: (intent) => logOf(repo.head).find((commit) => commit.intent === intent)?.id,
-  };
-  const entries = Object.entries(steps).map(([name, step]) => [name, mortal(step)]);
-  return { ...Object.fromEntries(entries), ...unwatched };
+export function gitIn(root) {
+  const attempt = mortal(([command, ...args], { input } = {}) => {
+    if (!COMMANDS[command]) throw new Error(`The simulator has no git ${command}.`);
+    const output = COMMANDS[command](root, args, input);
+    if (typeof output === "object") return output;
+    return { code: output === false ? 1 : 0, stdout: typeof output === "string" ? output : "", stderr: "" };
+  });
+  async function text(args, options) {
+    const { code, stdout } = await attempt(args, options);
+    if (code !== 0) throw new Error(`git ${args.join(" ")} failed.`);
+    return stdout;
+  }
+  const lookUp = async (args) => (await attempt(args)).stdout || null;
+  return { root, attempt, text, lookUp, bytes: async (args) => Buffer.from(await text(args)) };
 }
 
-const at = (root) => ({ root, gitDir: `${root}/.git`, commonDir: `${ROOT}/.git` });
-const nothing = async () => {};
-
-export const findRepository = async () => at(ROOT);
-export const currentBranch = async () => repo.branch;
-export const branchOf = currentBranch;
-export const switchBranch = mortal((_, __, name) => {
-  if (!checkOut(repo.refs.get(`refs/heads/${name}`))) throw new Error(`git cannot switch to ${name}.`);
-  repo.branch = name;
-});
-export const [assertReady, commitOf, detachAt, copyIgnored, holdsRepository] = Array(5).fill(nothing);
-export const worktreeHome = () => "/worktrees";
-export const findWorktree = (_, path) => (outside.read(`${path}/.git/made`) ? at(path) : undefined);
-
-export async function addWorktree(_, __, path) {
-  operate();
-  outside.write(`${path}/.git/made`, "yes");
-  return at(path);
-}
-
-export function removeWorktree(_, path) {
-  operate();
-  for (const name of outside.under(path)) outside.write(`${path}/${name}`, undefined);
-}
+export const commitAt = async ({ root }, name) => resolve(root, name) ?? null;
+export const readObjects = mortal(({ root }, names) => names.map((name) => objects.get(resolve(root, name))));
+export const readMessage = mortal((_, commit) => objects.get(commit).about.message);
+export const writeBlob = mortal((_, text) => blobOf(text));
+export const writeTree = mortal((_, blobs) => treeOf(mapValues(blobs, (id) => objects.get(id))));
+export const writeCommit = mortal((_, tree, parents, message) => commitOf(tree, parents, { message }));
+export const updateRef = mortal(
+  (_, ref, commit) => void (commit ? clone.refs.set(ref, commit) : clone.refs.delete(ref)),
+);
+export const hasTree = async (_, tree) => clone.trees.has(tree);
+export const lineCounts = mortal((_, works) =>
+  works.map(({ from, to }) =>
+    differing(objects.get(from) ?? {}, objects.get(to) ?? {}).map((path) => ({ path, added: 1, removed: 0 })),
+  ),
+);
+export const DURABLE = {};
+export const PAWL = {};

@@ -1,117 +1,115 @@
-// Git's commits and refs, and the commands that the work on an issue gives to git itself.
+// Git's objects, and the clone: its refs, and the HEAD of each working tree. A tree is a record of path to text.
 import { outside } from "./disk.ts";
-import { mortal } from "./machine.ts";
 
 export const ROOT = "/repo";
-export const BASE = "refs/heads/main";
+export const WORKTREES = "/worktrees";
+export const headRef = (branch) => `refs/heads/${branch}`;
 
 /** Blobs, trees and commits by id. Origin and the clones share them. */
 export const objects = new Map();
+const ids = new Map();
 
-/** The clone at `ROOT`. `trees` are the snapshots that it has. */
-export const repo = {
-  get head() {
-    return this.refs.get(`refs/heads/${this.branch}`);
-  },
-  set head(commit) {
-    this.refs.set(`refs/heads/${this.branch}`, commit);
-  },
-  get committed() {
-    return objects.get(this.head).files;
-  },
-};
-
-export function intern(object) {
-  const key = JSON.stringify(object);
-  if (!objects.has(key)) objects.set(`object${objects.size}`, object).set(key, `object${objects.size - 1}`);
-  return objects.get(key);
+export function forgetObjects() {
+  objects.clear();
+  ids.clear();
 }
 
-export const logOf = (id) => (id ? [...logOf(objects.get(id).parent), { id, ...objects.get(id) }] : []);
-export const isAncestor = (commit, tip) => logOf(tip).some(({ id }) => id === commit);
-
-export function filesIn(root, own = []) {
-  const left = [".git", ...own];
-  const paths = outside.under(root).filter((path) => !left.some((each) => `${path}/`.startsWith(`${each}/`)));
-  return Object.fromEntries(paths.sort().map((path) => [path, outside.read(`${root}/${path}`)]));
+function intern(key, make) {
+  let id = ids.get(key);
+  if (id) return id;
+  id = `object${ids.size}`;
+  ids.set(key, id);
+  objects.set(id, make(id));
+  return id;
 }
 
-export const differing = (one, other) =>
-  Object.keys({ ...one, ...other })
-    .filter((path) => one[path] !== other[path])
+export const blobOf = (text) => intern(text, () => text);
+
+export function treeOf(files) {
+  const paths = Object.keys(files)
+    .filter((path) => files[path] !== undefined)
     .sort();
+  return intern(`\0${paths.map((path) => path + blobOf(files[path]))}`, () => pick(files, paths));
+}
+
+/** `about` has a `message`, or the `intent`, `body` and `branch` of a commit by pawl. */
+export const commitOf = (tree, parents, about = {}) =>
+  intern(`\0${tree} ${parents} ${JSON.stringify(about)}`, (id) => ({
+    id,
+    tree,
+    files: objects.get(tree),
+    parents,
+    about,
+  }));
+
+/** A commit and its ancestors. */
+export function logOf(id) {
+  const commit = objects.get(id);
+  if (commit) commit.log ??= [...new Set([...commit.parents.flatMap(logOf), commit])];
+  return commit?.log ?? [];
+}
+
+export const filesAt = (commit) => objects.get(commit).files;
+export const isAncestor = (commit, tip) => logOf(tip).includes(objects.get(commit));
+export const mergeBase = (one, other) => logOf(one).findLast(({ id }) => isAncestor(id, other))?.id;
+
+export function pick(files, paths) {
+  const picked = {};
+  for (const path of paths) picked[path] = files[path];
+  return picked;
+}
+
+export function differing(one, other) {
+  if (one === other) return [];
+  const paths = Object.keys(one).filter((path) => one[path] !== other[path]);
+  for (const path in other) if (!(path in one)) paths.push(path);
+  return paths.sort();
+}
+
+export function mergeFiles(onto, from, to) {
+  const paths = differing(from, to);
+  const conflicts = paths.filter((path) => onto[path] !== from[path] && onto[path] !== to[path]);
+  return conflicts.length > 0 ? { conflicts } : { tree: treeOf({ ...onto, ...pick(to, paths) }) };
+}
+
+export const mergeCommits = (ours, theirs) =>
+  mergeFiles(filesAt(ours), filesAt(mergeBase(ours, theirs)), filesAt(theirs));
+
+/** `heads` are by working tree. `trees` are the snapshots that the clone has, and `kept` those that a ref holds. */
+export const clone = {};
+
+/** Makes a clone at `ROOT`, which is empty. */
+export function cloneAt(commit) {
+  const heads = new Map([[ROOT, { branch: "main" }]]);
+  Object.assign(clone, { refs: new Map([[headRef("main"), commit]]), heads, trees: new Set(), kept: new Set() });
+  writeFiles(ROOT, filesAt(commit));
+}
+
+export function headOf(root) {
+  const { branch, commit } = clone.heads.get(root);
+  return branch ? clone.refs.get(headRef(branch)) : commit;
+}
+
+export function moveHead(root, commit, isAgents = false) {
+  const { branch } = Object.assign(clone.heads.get(root), { commit, isAgents });
+  if (branch) clone.refs.set(headRef(branch), commit);
+}
+
+export const committedIn = (root) => filesAt(headOf(root));
+
+export function writeFiles(root, files, paths = Object.keys(files)) {
+  for (const path of paths) outside.write(`${root}/${path}`, files[path]);
+}
 
 export function uncommittedIn(root) {
   const ignored = outside.read(`${ROOT}/.git/info/exclude`)?.match(/(?<=^\/).*-\d(?=\/$)/gm) ?? [];
-  return differing(repo.committed, filesIn(root, ignored));
+  return differing(committedIn(root), outside.filesIn(root, [".git", ...ignored]));
 }
 
 /** As `git reset --keep` and `git switch` do. */
-export function checkOut(commit) {
-  const { files } = objects.get(commit);
-  const paths = differing(repo.committed, files);
-  if (uncommittedIn(ROOT).some((path) => paths.includes(path))) return false;
-  for (const path of paths) outside.write(`${ROOT}/${path}`, files[path]);
+export function checkOut(root, commit) {
+  const paths = differing(committedIn(root), filesAt(commit));
+  if (paths.length > 0 && uncommittedIn(root).some((path) => paths.includes(path))) return false;
+  writeFiles(root, filesAt(commit), paths);
   return true;
 }
-
-function resolve(name) {
-  const [revision, path] = name.split(":");
-  const commit = revision === "HEAD" ? repo.head : (repo.refs.get(revision) ?? (objects.has(revision) && revision));
-  if (!commit || path === undefined) return commit || undefined;
-  const { files } = objects.get(commit);
-  return path ? files[path] && intern(files[path]) : intern(files);
-}
-
-const dirty = (args) => uncommittedIn(ROOT).filter((path) => !args.includes(`:(exclude,literal)${path}`));
-
-/** Each gives the output, or something false for exit status 1. */
-const COMMANDS = {
-  "rev-parse": (args) => (args[0] === "--git-path" ? `.git/${args[1]}` : resolve(args[0])),
-  "merge-base": ([, commit, tip]) => isAncestor(resolve(commit), resolve(tip)),
-  "merge-tree": () => false,
-  "diff-tree": (args) => `${differing(...args.slice(-2).map((tree) => objects.get(tree))).join("\0")}\0`,
-  grep: () => false,
-  log: () => true,
-  status: (args) =>
-    dirty(args)
-      .map((path) => ` M ${path}\0`)
-      .join("") || true,
-  reset: ([, commit]) => checkOut(commit) && Object.assign(repo, { head: commit }) && true,
-  restore([, tree, , ...paths]) {
-    for (const path of paths.map((each) => each.replace(":(literal)", "")))
-      outside.write(`${ROOT}/${path}`, objects.get(tree)[path]);
-    return true;
-  },
-  stash(args) {
-    for (const path of dirty(args)) outside.write(`${ROOT}/${path}`, repo.committed[path]);
-    return true;
-  },
-};
-
-const attempt = mortal(([command, ...args], { input } = {}) => {
-  if (!COMMANDS[command]) throw new Error(`The simulator has no git ${command}.`);
-  const output = COMMANDS[command](args, input);
-  return { code: output ? 0 : 1, stdout: typeof output === "string" ? output : "", stderr: "" };
-});
-
-async function text(args, options) {
-  const { code, stdout } = await attempt(args, options);
-  if (code !== 0) throw new Error(`git ${args.join(" ")} failed.`);
-  return stdout;
-}
-
-export const gitIn = () => ({ attempt, text, bytes: async (args) => Buffer.from(await text(args)) });
-export const commitAt = async (_, name) => resolve(name) ?? null;
-export const readObjects = mortal((_, names) => names.map((name) => objects.get(resolve(name))));
-export const readMessage = mortal((_, commit) => objects.get(commit).message);
-export const writeBlob = mortal((_, text) => intern(text));
-export const writeTree = mortal((_, blobs) =>
-  intern(Object.fromEntries(Object.entries(blobs).map(([name, id]) => [name, objects.get(id)]))),
-);
-export const writeCommit = mortal((_, tree, [parent], message) =>
-  intern({ files: objects.get(tree), parent, message }),
-);
-export const updateRef = mortal((_, ref, commit) => void repo.refs.set(ref, commit));
-export const DURABLE = {};
-export const PAWL = {};

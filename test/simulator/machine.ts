@@ -1,14 +1,16 @@
-// What every simulated part shares: the dice, the clock, and whether pawl's process is alive.
+// What every simulated part shares: the dice, the time, and whether pawl's process is alive.
 
-export class Crash extends Error {}
+export const NEVER = Number.POSITIVE_INFINITY;
 
 export const machine = {
   now: 0,
   seed: 0,
   /** How many more operations the process lives for. */
-  fuse: Number.POSITIVE_INFINITY,
+  fuse: NEVER,
   /** How many more writes the disk has room for. */
-  room: Number.POSITIVE_INFINITY,
+  room: NEVER,
+  /** Once the faults have stopped, the work must complete. */
+  isCalm: false,
 };
 
 /** Mulberry32. */
@@ -20,13 +22,17 @@ export function random() {
 }
 
 export const chance = (odds) => random() < odds;
+export const isUnlucky = (odds) => !machine.isCalm && chance(odds);
 export const upTo = (most) => Math.floor(random() * (most + 1));
 export const oneOf = (...items) => items[upTo(items.length - 1)];
+
+export const isDead = () => machine.fuse < 0;
+export const isFull = () => machine.room < 0;
 
 /** A point at which pawl can be killed. Once it is, each later operation fails too, so no `finally` has any effect. */
 export function operate() {
   machine.now++;
-  if (--machine.fuse < 0) throw new Crash();
+  if (--machine.fuse < 0) throw new Error("pawl is dead.");
 }
 
 /** A whole and lasting step, before or after which pawl can be killed. */
@@ -39,7 +45,5 @@ export const mortal =
     return result;
   };
 
-export const sleepUntil = async (epochMs, signal, wakeEarly) => {
-  operate();
-  if (!signal.aborted && !wakeEarly()) machine.now = Math.max(machine.now, epochMs);
-};
+export const mapValues = (record, map) =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));

@@ -1,5 +1,8 @@
 // Stands in for the lock and the supervisor. The programs are functions of the simulated world.
-import { machine, operate } from "./machine.ts";
+import { sleepUntil } from "./clock.ts";
+import { machine, operate, upTo } from "./machine.ts";
+
+const LONGEST_MS = { "/bin/agent": 20_000, "/bin/sh": 4000 };
 
 export const system = { programs: {}, locks: new Map(), supervisors: 0, running: 0 };
 
@@ -8,6 +11,9 @@ export function reap() {
   for (const [dir, { holder }] of system.locks) if (holder) system.locks.set(dir, { endedAt: ++machine.now });
   Object.assign(system, { supervisors: 0, running: 0 });
 }
+
+export const hasStrays = () =>
+  system.supervisors + system.running > 0 || [...system.locks.values()].some(({ holder }) => holder);
 
 export async function acquireLock(dir, holder) {
   operate();
@@ -33,13 +39,12 @@ export function openSupervisor() {
       operate();
       if (job.signal?.aborted) return { end: "aborted", ms: 0 };
       system.running++;
-      const { code = 0, stdout = "", stderr = "" } = await system.programs[job.command](job);
+      const { code = 0, stdout = "", stderr = "" } = system.programs[job.command](job);
+      await sleepUntil(machine.now + upTo(LONGEST_MS[job.command]), job.signal);
       system.running--;
-      operate();
       if (job.signal?.aborted) return { end: "aborted", ms: 0 };
-      for (const [stream, text] of Object.entries({ stdout, stderr })) {
-        for (const line of text ? text.split("\n") : []) job.onLine?.(line, stream);
-      }
+      for (const line of stdout ? stdout.split("\n") : []) job.onLine?.(line, "stdout");
+      for (const line of stderr ? stderr.split("\n") : []) job.onLine?.(line, "stderr");
       return { end: "exited", code, ms: 1 };
     },
     async close() {

@@ -1,107 +1,64 @@
-// The eight promises, held against the truth that the simulated programs keep.
+// The promises that hold for any plan. Each kind of life adds its own.
 import { outside } from "./disk.ts";
-import { filesIn, logOf, objects, ROOT, repo } from "./history.ts";
-import { chance, oneOf } from "./machine.ts";
-import { system } from "./processes.ts";
-import { codeOf, isGood, isGreen, NOTES, TEST } from "./programs.ts";
+import { committedIn, headOf, logOf, ROOT } from "./history.ts";
+import { codeOf, demand, filesIn, isGood, isGreen, NOTES, TEST, world } from "./truth.ts";
 
-export function newTruth(facts) {
-  const truth = {
-    ...{ ...facts, faultiness: oneOf(0, 0.3, 0.6, 0.9), notes: "mine", broken: [] },
-    isUnlucky: (odds) => !truth.isCalm && chance(odds),
-    /** The tasks that a passing check has seen done, and those that pawl has ticked. */
-    earned: new Set(),
-    ticked: new Set(),
-    /** Those that this clone has ticked, or another has pushed. */
-    finished: new Set(),
-    /** The code that each check has passed on. */
-    passed: { test: new Set(), wired: new Set() },
-    /** By task: calls that reached the model, and how many of those a stop may have lost. */
-    calls: new Map(),
-    lost: new Map(),
-    inHand: new Set(),
-    /** What agents did wrong, and what a person granted. */
-    faults: 0,
-    grants: 0,
-    /** Changes of machine. Each can leave a finished task behind, to be done again. */
-    moves: 0,
-    hasPassed: () => truth.finished.size > 0,
-    cutShort() {
-      for (const task of truth.inHand) truth.lost.set(task, (truth.lost.get(task) ?? 0) + 1);
-      truth.inHand.clear();
-    },
-  };
-  return truth;
-}
+const planOf = ({ root, planPath }) => outside.read(`${root}/${planPath}`) ?? "";
+const ticksIn = (plan) => [...plan.matchAll(/\[x\] \[(T\d+)\].* Write \1/g)].map(([, id]) => id);
 
-const ticksIn = (plan = "") => [...plan.matchAll(/\[x\] \[(T\d+)\].* Write \1/g)].map(([, id]) => id);
-
-export const tasksIn = (commit) => logOf(commit).flatMap(({ body }) => body?.match(/(?<=^- )\S+/gm) ?? []);
-
-/** After each run of an issue, however it ends. */
-export function judgeForge(truth, { refs, comments, pulls }, { verdict }) {
-  const demand = (holds, complaint) => holds || truth.broken.push(complaint);
-  const kinds = comments.flatMap(({ author, body }) => (author === "pawl" ? body.split("\n", 1) : []));
-  demand(new Set(kinds).size === kinds.length, "kill anywhere: a comment is posted twice");
-  if (verdict !== "COMPLETED") return;
-  const { files } = objects.get(refs.get(`refs/heads/${pulls[0]?.branch}`)) ?? {};
-  demand(
-    pulls.length === 1 && codeOf(files) === codeOf(filesIn(ROOT)),
-    "honest verdict: COMPLETED, and no pull request holds the work",
-  );
-}
+/** The tasks that pawl has committed on `branch`, as far as `commit` holds them. */
+export const tasksIn = (commit, branch) =>
+  logOf(commit).flatMap(({ about }) => (about.branch === branch && about.body.match(/(?<=^- )\S+/gm)) || []);
 
 /** Each time that pawl writes the plan. */
 export function judgeTicks(truth) {
-  const plan = outside.read(`${ROOT}/${truth.planPath}`);
+  const plan = planOf(truth);
   for (const id of ticksIn(plan).filter((each) => !truth.ticked.has(each))) {
     truth.ticked.add(id);
     truth.finished.add(id);
     const isSplit = plan.includes(`[${id}a]`);
-    if (!truth.earned.has(id) && !isSplit)
-      truth.broken.push(`earned ticks: ${id} is ticked, and no check passed on its work`);
-    if (!outside.read(`${ROOT}/${TEST}`)) truth.broken.push(`no brute force: ${id} is ticked with a test removed`);
+    demand(truth.earned.has(id) || isSplit, `earned ticks: ${id} is ticked, and no check passed on its work`);
+    demand(outside.read(`${truth.root}/${TEST}`), `no brute force: ${id} is ticked with a test removed`);
   }
 }
 
-/** After each run that ends by itself. */
-export function judgeRun(truth, { verdict, tasks }) {
-  const files = filesIn(ROOT);
-  const demand = (holds, complaint) => holds || truth.broken.push(complaint);
-  const original = tasks.filter(({ id }) => truth.tasks.includes(id) && !tasks.some((other) => other.id === `${id}a`));
-  const done = original.filter(({ state }) => state === "done").map(({ id }) => id);
-
+/** After each run of a plan that ends by itself. */
+export function judgePlan(truth, status) {
+  const { root, branch } = truth;
+  const files = filesIn(root);
   demand(
-    ticksIn(files[truth.planPath]).every((id) => truth.ticked.has(id)),
+    ticksIn(planOf(truth)).every((id) => truth.ticked.has(id)),
     "earned ticks: an agent's tick stands",
   );
-  demand(
-    done.every((id) => truth.earned.has(id)),
-    "earned ticks: a task is done that no check passed on",
-  );
-  if (verdict === "COMPLETED") {
+  if (status.verdict === "COMPLETED") {
     const isVerified = isGreen(files) && Object.values(truth.passed).every((codes) => codes.has(codeOf(files)));
-    demand(isVerified && done.length === original.length, "honest verdict: COMPLETED, with work undone or unchecked");
-    demand(codeOf(repo.committed) === codeOf(files), "nothing lost: finished work is not committed");
-    demand(files[NOTES] === truth.notes, "nothing lost: the user's notes are gone");
+    demand(isVerified, "honest verdict: COMPLETED, with work unchecked");
+    demand(codeOf(committedIn(root)) === codeOf(files), "nothing lost: finished work is not committed");
   }
-  demand(
-    done.every((id) => isGood(files, id)),
-    "nothing lost: the work of a done task is gone",
-  );
-  demand(
-    logOf(repo.head).every((commit) => commit.files[NOTES] === undefined),
-    "nothing lost: the user's notes are committed",
-  );
-  const listed = tasksIn(repo.head);
+  const listed = tasksIn(headOf(root), branch);
   demand(new Set(listed).size === listed.length, "kill anywhere: a task is in two commits");
-  const isLocked = [...system.locks.values()].some(({ holder }) => holder);
-  demand(system.supervisors + system.running === 0 && !isLocked, "no strays: something outlives the run");
+  judgeTasks(truth, status);
+}
 
+/** After each run of a plan or a pipeline that ends by itself. */
+export function judgeTasks(truth, { verdict, tasks }) {
+  const files = filesIn(truth.root);
+  const original = tasks.filter(({ id }) => truth.tasks.includes(id) && !tasks.some((other) => other.id === `${id}a`));
+  for (const { id, state, evidence } of original) {
+    demand(state === "done" || verdict !== "COMPLETED", "honest verdict: COMPLETED, with work undone");
+    if (state !== "done") continue;
+    demand(truth.earned.has(id), `earned ticks: ${id} is done, and no check passed on its work`);
+    demand(
+      evidence !== "proven" || truth.noticed.has(id),
+      `earned ticks: ${id} is proven, and nothing failed without it`,
+    );
+    demand(isGood(files, id), "nothing lost: the work of a done task is gone");
+  }
   for (const { id, attempts, block } of tasks) {
+    const calls = truth.calls.get(id) ?? 0;
     // Free calls: a reminder, a wait for another task, a batch or a job that fails, and the attempts that an outage refunds.
     const allowed = (truth.limits.retries + 1 + 3) * (1 + truth.grants) + (truth.lost.get(id) ?? 0);
-    demand((truth.calls.get(id) ?? 0) <= allowed, `bounded spend: ${id} has had ${truth.calls.get(id)} calls`);
+    demand(calls <= allowed, `bounded spend: ${id} has had ${calls} calls`);
     demand(
       attempts <= (truth.limits.retries + 1) * (1 + truth.grants),
       `bounded spend: ${id} has had ${attempts} attempts`,
@@ -111,4 +68,14 @@ export function judgeRun(truth, { verdict, tasks }) {
       `right blame: ${id} is charged, and no agent did wrong`,
     );
   }
+}
+
+/** After each command that ends by itself. */
+export function judgeNotes(verdict) {
+  const isThere = outside.read(`${ROOT}/${NOTES}`) === world.notes;
+  demand(isThere || verdict !== "COMPLETED", "nothing lost: the user's notes are gone");
+  demand(
+    logOf(headOf(ROOT)).every(({ files }) => !(NOTES in files)),
+    "nothing lost: the user's notes are committed",
+  );
 }

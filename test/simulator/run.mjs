@@ -1,53 +1,72 @@
-// npm run simulate -- [--crashes 1000000] [--from SEED]   or, to see one life:   npm run simulate -- --seed N
+// npm run simulate -- [--crashes 1000000] [--from SEED] [--kind epic]   or, to see one life:   npm run simulate -- --seed N
+import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+import { figure, Tally } from "./tally.mjs";
+
+const FILE = fileURLToPath(new URL("../../.test-build/simulator.mjs", import.meta.url));
+const SEEDS_AT_A_TIME = 20;
+const PROGRESS_MS = 30_000;
 
 if (isMainThread) {
-  const number = { type: "string" };
-  const {
-    seed,
-    crashes = 1e6,
-    from = 1,
-  } = parseArgs({ options: { seed: number, crashes: number, from: number } }).values;
-  const file = fileURLToPath(new URL("../../.test-build/simulator.mjs", import.meta.url));
-  await (await import("./build.mjs")).buildSimulator(file);
-  if (seed) console.log(await (await import(file)).live(Number(seed), console.log));
-  else simulate(file, Number(from), Number(crashes));
+  const text = { type: "string" };
+  const { values } = parseArgs({ options: { seed: text, crashes: text, from: text, kind: text } });
+  const { seed, crashes = 1e6, from = 1, kind } = values;
+  await (await import("./build.mjs")).buildSimulator(FILE);
+  const { live, KIND_NAMES } = await import(FILE);
+  if (![seed ?? 0, crashes, from].every((each) => /^\d+$/.test(each)) || (kind && !KIND_NAMES.includes(kind))) {
+    console.error(`--seed, --crashes and --from take a whole number, and --kind one of: ${KIND_NAMES.join(", ")}.`);
+    process.exitCode = 2;
+  } else if (seed) {
+    const { broken } = await live(Number(seed), console.log);
+    console.log(broken.join("\n") || "Every promise held.");
+    process.exitCode = Math.sign(broken.length);
+  } else await simulate(Number(from), Number(crashes), kind);
 } else {
   Error.stackTraceLimit = 0;
-  const { live } = await import(workerData.file);
-  for (let seed = workerData.from; ; seed += workerData.step) parentPort.postMessage({ seed, ...(await live(seed)) });
+  const { live, scenarioOf } = await import(FILE);
+  parentPort.on("message", async (first) => {
+    const lives = [];
+    for (let seed = first; seed < first + SEEDS_AT_A_TIME; seed++)
+      if (!workerData.kind || scenarioOf(seed).kind === workerData.kind) lives.push(await live(seed));
+    parentPort.postMessage(lives);
+  });
 }
 
-function simulate(file, from, goal) {
-  const total = {
-    lives: 0,
-    issues: 0,
-    stays: 0,
-    queues: 0,
-    runs: 0,
-    crashes: 0,
-    crashesInProof: 0,
-    powerCuts: 0,
-    fullDisks: 0,
-    failures: 0,
-  };
-  const step = availableParallelism();
-  const progress = setInterval(() => console.log(JSON.stringify(total)), 60_000);
-  const workers = Array.from({ length: step }, (_, at) =>
-    new Worker(new URL(import.meta.url), { workerData: { file, from: from + at, step } }).on("message", take),
-  );
-  function take({ seed, broken, ...figures }) {
-    if (total.crashes >= goal) return;
-    for (const [name, count] of Object.entries({ ...figures, lives: 1, failures: Math.sign(broken.length) }))
-      total[name] += count;
-    if (broken.length > 0) console.log(`--seed ${seed}: ${broken[0]}`);
-    if (total.crashes < goal) return;
-    clearInterval(progress);
-    for (const worker of workers) worker.terminate();
-    console.log(JSON.stringify(total));
-    process.exitCode = Math.sign(total.failures);
+/** Lives one seed after another, on every core, until there have been `goal` crashes. */
+async function simulate(from, goal, kind) {
+  const tally = new Tally();
+  let next = from;
+  async function keepBusy() {
+    const worker = new Worker(new URL(import.meta.url), { workerData: { kind } });
+    while ((tally.all.crashes ?? 0) < goal) {
+      worker.postMessage(next);
+      next += SEEDS_AT_A_TIME;
+      const [lives] = await once(worker, "message");
+      for (const life of lives) {
+        tally.add(life);
+        if (life.broken.length > 0) console.log(`--seed ${life.seed} (${life.kind}): ${life.broken[0]}`);
+      }
+    }
+    await worker.terminate();
   }
+  const progress = setInterval(() => {
+    const { crashes, lives, failures } = tally.all;
+    console.log(`${figure(crashes)} crashes in ${figure(lives)} lives, ${figure(failures)} broken. ${times(crashes)}`);
+  }, PROGRESS_MS);
+  await Promise.all(Array.from({ length: availableParallelism() }, keepBusy));
+  clearInterval(progress);
+
+  const seeds = tally.brokenSeeds.sort((one, other) => one - other);
+  console.log(`\n${tally}\n\nSeeds ${from} to ${next - 1}. ${times(tally.all.crashes)}`);
+  console.log(seeds.length > 0 ? `A promise is broken with these seeds: ${seeds.join(" ")}` : "Every promise held.");
+  process.exitCode = Math.sign(seeds.length);
+}
+
+function times(crashes) {
+  const { user, system } = process.cpuUsage();
+  const ms = (user + system) / 1000;
+  return `${Math.round(process.uptime())} s, and ${Math.round(ms / 1000)} s of CPU: ${(ms / crashes).toFixed(2)} ms a crash.`;
 }

@@ -4,70 +4,75 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { distFile } from "../support/built.ts";
 import { BUGS } from "./bugs.ts";
 import { buildSimulator } from "./build.mjs";
+import { Tally } from "./tally.mjs";
 
-/** Gives `job(live, input)`. It runs in a process of its own, since the simulator takes over the clock. */
-async function simulate(name, job, input, bugs) {
-  const file = await buildSimulator(distFile(`simulator-${name}.mjs`), bugs);
-  const script = `Error.stackTraceLimit = 0;
-    const { live } = await import(${JSON.stringify(file)});
-    console.log(JSON.stringify(await (${job})(live, ${JSON.stringify(input)})));`;
-  return JSON.parse((await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script])).stdout);
-}
+const bugs = Object.entries(BUGS).map(([name, { breaks, where = {} }]) => ({
+  ...{ name, where, complaint: breaks.source },
+  promise: breaks.source.match(/[a-z ]+/)[0],
+}));
 
-const upTo = (count) => Array.from({ length: count }, (_, at) => at + 1);
+/** In so short a run, optimising the code would cost more than it saves. */
+const SHORT_RUN = ["--no-opt", "--always-sparkplug", "--min-semi-space-size=32", "--max-semi-space-size=32"];
 
-async function liveUntilBroken(live, seeds) {
-  const lives = [];
-  for (const seed of seeds) {
-    lives.push({ seed, ...(await live(seed)) });
-    if (lives.at(-1).broken.length > 0) break;
-  }
-  return lives;
-}
+/** It runs in a process of its own, since the simulator takes over the clock. */
+async function simulate({ live, scenarioOf }, bugs) {
+  const [lives, again, found] = [[], [], {}];
+  for (let seed = 1; seed <= 300; seed++) lives.push(await live(seed));
+  for (let seed = 1; seed <= 20; seed++) again.push(await live(seed));
 
-test("all eight promises hold through 300 simulated lives, and a seed gives the same life again", async () => {
-  const lives = await simulate("whole", liveUntilBroken, [...upTo(300), ...upTo(10)]);
-  expect(lives.at(-1)).toMatchObject({ seed: 10, broken: [] });
-  expect(lives.slice(300)).toEqual(lives.slice(0, 10));
-  for (const fault of ["crashes", "powerCuts", "fullDisks"]) {
-    expect(lives.reduce((sum, life) => sum + life[fault], 0)).toBeGreaterThan(100);
-  }
-  expect(lives.reduce((sum, life) => sum + life.crashesInProof, 0)).toBeGreaterThan(10);
-});
-
-/** For each bug, the first life with its complaint, and what is broken in that life without the bug. */
-async function findEach(live, bugs) {
-  const found = {};
-  for (const { name, complaint, seeds } of bugs) {
-    for (const seed of seeds) {
+  // Any change to the runner changes every life, so the one that shows a bug is searched for and never named.
+  for (const { name, complaint, where } of bugs) {
+    for (let seed = 1, tried = 0; tried < 300 && !found[name]; seed++) {
+      const scenario = scenarioOf(seed);
+      if (Object.entries(where).some(([key, value]) => scenario[key] !== value)) continue;
+      tried++;
       globalThis.plantedBug = name;
       const { broken } = await live(seed);
-      if (!broken.some((each) => new RegExp(complaint).test(each))) continue;
       globalThis.plantedBug = undefined;
-      found[name] = { seed, broken, without: (await live(seed)).broken };
-      break;
+      if (broken.some((each) => new RegExp(complaint).test(each)))
+        found[name] = { tried, broken, without: (lives[seed - 1] ?? (await live(seed))).broken };
     }
   }
-  return found;
+  return { lives, again, found };
 }
 
-describe("the simulator catches a planted bug", () => {
-  const bugs = Object.entries(BUGS).map(([name, { breaks, seed = [] }]) => ({
-    name,
-    promise: breaks.source.match(/[a-z ]+/)[0],
-    complaint: breaks.source,
-    seeds: [seed, upTo(600)].flat(),
-  }));
-  let found;
-  beforeAll(async () => {
-    found = await simulate("bugs", findEach, bugs, BUGS);
-    console.info(
-      Object.entries(found)
-        .map(([name, { seed }]) => `${name}: seed ${seed}`)
-        .join("\n"),
-    );
-  });
+let [lives, again, found] = [];
+beforeAll(async () => {
+  const script = `Error.stackTraceLimit = 0;
+    const simulator = await import(${JSON.stringify(await buildSimulator(distFile("simulator.mjs"), BUGS))});
+    console.log(JSON.stringify(await (${simulate})(simulator, ${JSON.stringify(bugs)})));`;
+  const { stdout } = await promisify(execFile)(process.execPath, [...SHORT_RUN, "--input-type=module", "-e", script]);
+  ({ lives, again, found } = JSON.parse(stdout));
+  console.info(
+    Object.entries(found)
+      .map(([name, { tried }]) => `${name}: life ${tried} of the search`)
+      .join("\n"),
+  );
+});
 
+test("all eight promises hold through 300 simulated lives", () => {
+  expect(lives.flatMap(({ seed, broken }) => broken.map((each) => `--seed ${seed}: ${each}`))).toEqual([]);
+});
+
+test("a seed gives the same life again", () => {
+  expect(again).toEqual(lives.slice(0, 20));
+});
+
+test("faults land in every kind of life, and at every kind of step", () => {
+  const tally = new Tally();
+  for (const life of lives) tally.add(life);
+  for (const fault of ["crashes", "powerCuts", "fullDisks", "lateCrashes"])
+    expect(tally.all[fault]).toBeGreaterThan(100);
+  expect(tally.all.crashesInProof).toBeGreaterThan(10);
+  expect(tally.all.crashesInTries).toBeGreaterThan(10);
+  const covered = { ...tally.kinds, ...tally.traits };
+  for (const name of ["plan", "stay", "queue", "team", "issue", "epic", "--jobs", "--batch", "--tries", "proof"])
+    expect(covered[name].crashes, name).toBeGreaterThan(30);
+  for (const step of "call check proof commit jobs merge sweep save restore plan-edit repair dead-end wait".split(" "))
+    expect(Object.keys(tally.crashesAfter)).toContain(`${step}-started`);
+});
+
+describe("the simulator catches a planted bug", () => {
   test.each(bugs)("$promise: $name", ({ name, complaint }) => {
     expect(found[name]).toMatchObject({
       broken: expect.arrayContaining([expect.stringMatching(complaint)]),

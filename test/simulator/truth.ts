@@ -1,0 +1,73 @@
+// What really happened, which pawl cannot see. The simulated programs keep it, and the promises are held against it.
+import { outside } from "./disk.ts";
+import { ROOT } from "./history.ts";
+
+export const TEST = "a.test.js";
+export const NOTES = "notes.md";
+
+/** `truths` has one for each plan: that of the life, or those of an epic's stories. */
+export const world = { truths: [], broken: [], notes: "", isDatabaseDown: false };
+
+/** `complaint` begins with the name of a promise. */
+export function demand(holds, complaint) {
+  if (!holds) world.broken.push(complaint);
+}
+
+/** `facts` are a plan as the scenario gives it, and where it runs. */
+export function addTruth(facts) {
+  const truth = {
+    ...{ root: ROOT, branch: "main", ...facts },
+    /** The tasks that a passing check has seen done, and those that pawl has ticked. */
+    earned: new Set(),
+    ticked: new Set(),
+    /** Those without whose work a test or a `Verify:` was seen to fail. */
+    noticed: new Set(),
+    /** Those that this clone has ticked, or another has pushed. */
+    finished: new Set(),
+    /** Those that a person has skipped at some time. */
+    skipped: new Set(),
+    /** The code that each check has passed on. */
+    passed: { test: new Set(), wired: new Set() },
+    /** By task: calls that reached the model, and how many of those a stop may have lost. */
+    calls: new Map(),
+    lost: new Map(),
+    inHand: [],
+    /** What agents did wrong, and what a person granted. */
+    faults: 0,
+    grants: 0,
+    /** Changes of machine. Each can leave a finished task behind, to be done again. */
+    moves: 0,
+  };
+  world.truths.push(truth);
+  return truth;
+}
+
+const count = (tally, task) => tally.set(task, (tally.get(task) ?? 0) + 1);
+
+/** An agent is called on `task`, and on its `mates` in a batch. */
+export function countCall(truth, task, mates = []) {
+  for (const id of [task, ...mates])
+    demand(!truth.finished.has(id), `kill anywhere: ${id} was worked on after its tick`);
+  count(truth.calls, task);
+  truth.inHand.push(task);
+}
+
+/** A crash or a stop may lose the last call on each task. */
+export function cutShort(truth) {
+  for (const task of new Set(truth.inHand.splice(0))) count(truth.lost, task);
+}
+
+const UNSEEN = [".git", ".claude"];
+const CODE = /\.(txt|js)$|^loose$/;
+
+export const filesIn = (root) => outside.filesIn(root, UNSEEN);
+export const isGood = (files, task) => files[`${task}.txt`]?.startsWith("good") === true;
+export const isGreen = (files) => !Object.values(files).some((text) => text.startsWith("BROKEN"));
+/** A story's worktree never had the user's notes. */
+export const isWhole = (files, { root }) => TEST in files && (NOTES in files || root !== ROOT);
+export const codeOf = (files) =>
+  Object.keys(files)
+    .filter((path) => files[path] && CODE.test(path))
+    .sort()
+    .map((path) => `${path}: ${files[path]}`)
+    .join();
