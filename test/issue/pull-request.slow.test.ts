@@ -103,7 +103,7 @@ describe.each(ONE_FORGE)("an issue that must wait, on %s", (kind) => {
     await hub.say(1, "> Which port?\n\nUse 8080.");
     expect(await staying.ended).toMatchObject(exited(0, "ready"));
     expect(clone.prompt(1)).not.toContain("Use tabs.");
-    expect(clone.prompt(5)).toContain("Use 8080.");
+    expect(clone.prompt(clone.calls().lastIndexOf("work T2") + 1)).toContain("Use 8080.");
     expect((await commentOn(hub, "question")).body).toMatch(/settled[\s\S]*Which port\?/);
   });
 

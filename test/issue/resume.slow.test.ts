@@ -41,7 +41,7 @@ describe.each(ONE_FORGE)("taking over an issue on %s", (kind) => {
 
     const second = machine({ T2: [bad("still"), good] });
     expect(await second.issue("--yes", "--max-retries", "1")).toMatchObject(exited(3, "Resuming #1 from the forge"));
-    expect(second.calls()).toEqual(["work T2"]);
+    expect(second.calls()).toEqual(["work T2", "review"]);
     await hub.say(1, "Try once more.");
     expect((await second.issue("--yes")).code).toBe(0);
     expect([commitsOn(hub), (await hub.pulls()).length]).toEqual([["One", "Two"], 1]);
