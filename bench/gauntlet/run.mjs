@@ -1,100 +1,68 @@
-// The same faulty agent under pawl, a bash loop and the peers. Usage: npm run gauntlet. ONLY=words picks scenarios.
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import { env, machine, median, repository, seconds } from "../scratch.mjs";
-import { SCENARIOS, TEST } from "./scenarios.mjs";
+// The same faulty agent under pawl, a bash loop and the peers that are installed. Usage: npm run gauntlet.
+// It stores how each trial ended in results/, and prints the table from all that is stored there.
+//   TOOL=pawl   runs only that tool, and TOOL=none only prints
+//   ONLY=words  runs only the scenarios with those words, and shows the tool's output
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { SCENARIOS } from "./scenarios.mjs";
 import { TOOLS } from "./tools.mjs";
+import { trial } from "./trial.mjs";
 
-const PATIENCE_MS = 60_000;
-const PROGRAMS = "node git sh bash env which cat grep sed timeout";
+/** Most of a trial is waiting. */
+const AT_ONCE = 4;
+const { OFFLINE, TOOL, ONLY = "" } = process.env;
+
+if (TOOL && TOOL !== "none" && !TOOLS[TOOL]) {
+  console.error(`TOOL must be one of: ${Object.keys(TOOLS).join(", ")}, none.`);
+  process.exit(2);
+}
 
 // Some of these tools report home, so all run where there is no network.
-if (!process.env.OFFLINE) {
+if (!OFFLINE) {
   const offline = ["--map-current-user", "--net", process.execPath, ...process.argv.slice(1)];
   const { status, error } = spawnSync("unshare", offline, { stdio: "inherit", env: { ...process.env, OFFLINE: "1" } });
   if (error) console.error("The gauntlet needs Linux, and its unshare program.");
   process.exit(status ?? 1);
 }
 
-Object.assign(env, { DO_NOT_TRACK: "1", TASKMASTER_SKIP_AUTO_UPDATE: "1" });
+const names = Object.keys(SCENARIOS);
+const resultsOf = (tool) => new URL(`results/${tool}.jsonl`, import.meta.url);
 
-/** A PATH with no real agent on it. */
-const bin = mkdtempSync(join(env.HOME, "bin-"));
-for (const path of execFileSync("which", PROGRAMS.split(" "), { encoding: "utf8" }).trim().split("\n")) {
-  symlinkSync(path, join(bin, path.split("/").at(-1)));
+function stored(tool) {
+  const lines = existsSync(resultsOf(tool)) ? readFileSync(resultsOf(tool), "utf8").match(/.+/g) : null;
+  return new Map((lines ?? []).map((line) => JSON.parse(line)).map((end) => [end.scenario, end]));
 }
-const agent = fileURLToPath(new URL("claude.mjs", import.meta.url));
-writeFileSync(join(bin, "claude"), `#!/bin/sh\nexec node "${agent}" "$@"\n`, { mode: 0o755 });
 
-const readIn = (dir) => (path) => (existsSync(join(dir, path)) ? readFileSync(join(dir, path), "utf8") : "");
-
-/** The processes that a trial started have its box in their environment. */
-function processesOf(box) {
-  return readdirSync("/proc").filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, "utf8").includes(`BOX=${box}\0`);
-    } catch {
-      return false;
+async function runColumn(tool) {
+  const ends = stored(tool);
+  const waiting = names.filter((name) => name.includes(ONLY));
+  // A column that is cut short must not mix its results with older ones.
+  for (const name of waiting) ends.delete(name);
+  async function runTrials() {
+    for (let name = waiting.shift(); name; name = waiting.shift()) {
+      const { end, output } = await trial(name, TOOLS[tool]);
+      ends.set(name, { scenario: name, ...end });
+      const lines = names.filter((each) => ends.has(each)).map((each) => `${JSON.stringify(ends.get(each))}\n`);
+      writeFileSync(resultsOf(tool), lines.join(""));
+      console.error(`${ONLY && output}${tool}: ${name}: ${cell(ends.get(name))}`);
     }
-  });
-}
-
-async function trial(name, tool) {
-  const { files, dirt = {}, hasNoGit, isKilled, isDoubled, isRight } = SCENARIOS[name];
-  const test = 'if grep -s BROKEN *.txt; then echo "Error: a file is broken"; exit 1; fi\n';
-  const cwd = repository({ [TEST]: test, ...tool.files, ...files });
-  for (const [path, text] of Object.entries(dirt)) writeFileSync(join(cwd, path), text);
-  if (hasNoGit) rmSync(join(cwd, ".git"), { recursive: true });
-  const box = mkdtempSync(join(env.HOME, "box-"));
-  function start() {
-    const more = { PATH: bin, BOX: box, SCENARIO: name, ANTHROPIC_API_KEY: "dummy" };
-    const child = spawn(tool.command[0], tool.command.slice(1), {
-      cwd,
-      env: { ...env, ...more },
-      stdio: "ignore",
-      timeout: PATIENCE_MS,
-      killSignal: "SIGKILL",
-    });
-    return { child, ended: once(child, "exit") };
   }
-
-  let hadStray;
-  if (isKilled) {
-    const { child } = start();
-    while (!readIn(box)("hanging") && child.exitCode === null) await sleep(20);
-    child.kill("SIGKILL");
-    const isLeft = () => processesOf(box).includes(readIn(box)("hanging"));
-    for (let waited = 0; waited < 3000 && isLeft(); waited += 50) await sleep(50);
-    hadStray = isLeft();
-    for (const pid of processesOf(box)) spawnSync("kill", ["-9", pid]);
-  }
-  const began = performance.now();
-  const [[code]] = await Promise.all([start().ended, isDoubled && sleep(700).then(() => start().ended)]);
-  const time = (performance.now() - began) / 1000;
-  for (const pid of processesOf(box)) spawnSync("kill", ["-9", pid]);
-
-  const calls = readIn(box)("calls").match(/^\w+ \w*/gm) ?? [];
-  const good = ["T1", "T2", "T3"].filter((task) => readIn(cwd)(`${task}.txt`).startsWith("works"));
-  const status = String(spawnSync("git", ["status", "--porcelain"], { cwd, env }).stdout);
-  const right = isRight({ code, calls, good, status, hadStray, ticked: tool.ticked(readIn(cwd)) });
-  return `${right ? "**right**" : "wrong"}, ${calls.length}, ${code === null ? "stuck" : `${time.toFixed(1)} s`}`;
+  await Promise.all(Array.from({ length: AT_ONCE }, runTrials));
 }
 
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-console.log(`${machine}. Each cell: the outcome, the agent calls, the time.\n`);
-row("Scenario", ...Object.keys(TOOLS));
-row(...Array(Object.keys(TOOLS).length + 1).fill("---"));
-for (const name of Object.keys(SCENARIOS).filter((each) => each.includes(process.env.ONLY ?? ""))) {
-  const cells = [];
-  for (const tool of Object.values(TOOLS)) cells.push(await trial(name, tool));
-  row(name, ...cells);
+const isRight = (end) => SCENARIOS[end.scenario]?.isRight(end);
+const cell = (end) =>
+  end ? `${isRight(end) ? "right" : "**wrong**"}, ${end.calls.length}${end.isStuck ? ", stuck" : ""}` : "not run";
+
+for (const [tool, { program, install }] of Object.entries(TOOLS)) {
+  if (TOOL && TOOL !== tool) continue;
+  if (!program || existsSync(program)) await runColumn(tool);
+  else console.error(`${tool} was not run, so its column is the stored one. To run it, first: ${install}`);
 }
-const startUp = (command) => median(Array.from({ length: 11 }, () => seconds(env.HOME, ...command)));
-row(
-  "`--version`",
-  ...Object.values(TOOLS).map(({ version }) => (version ? `${Math.round(startUp(version) * 1000)} ms` : "")),
-);
+
+const columns = new Map(Object.keys(TOOLS).flatMap((tool) => (stored(tool).size > 0 ? [[tool, stored(tool)]] : [])));
+const row = (first, cellOf) => console.log(`| ${[first, ...[...columns].map(cellOf)].join(" | ")} |`);
+row("Scenario", ([tool]) => tool);
+row("---", () => "---");
+for (const name of names) row(name, ([, ends]) => cell(ends.get(name)));
+row(`**Right, of ${names.length}**`, ([, ends]) => [...ends.values()].filter(isRight).length);

@@ -1,81 +1,100 @@
 // Each tool in its best fair configuration: told of the check where it can be, three tries, and no fixed delays.
-import { existsSync } from "node:fs";
+// `setUp` gives its command and its files. `excused` is a test that the user knows to be failing.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { dist } from "../scratch.mjs";
-import { BACKLOG } from "./scenarios.mjs";
+import { BACKLOG, TASKS } from "./scenarios.mjs";
 
-const peer = (path) => fileURLToPath(new URL(`peers/node_modules/${path}`, import.meta.url));
-const TASK_MASTER = peer("../../task-master/node_modules/.bin/task-master");
-const BUN = peer("@oven/bun-linux-x64/bin/bun");
+const installed = (folder, path) => ({
+  program: fileURLToPath(new URL(`${folder}/node_modules/${path}`, import.meta.url)),
+  install: `npm install --prefix bench/gauntlet/${folder}`,
+});
+const PAWL = { program: join(dist, "pawl.js"), install: "npm run build" };
+const RALPHY = installed("peers", "ralphy-cli/dist/ralphy-linux-x64");
+const RALPH_TUI = installed("peers", ".bin/ralph-tui");
+const BUN = installed("peers", "@oven/bun-linux-x64/bin/bun");
+const TASK_MASTER = installed("task-master", ".bin/task-master");
 
-const TASKS = ["T1", "T2", "T3"];
-const CHECK = 'for test in test/*.sh; do [ ! -e "$test" ] || sh "$test" || exit 1; done';
-const checklist = { "PRD.md": TASKS.map((id) => `- [ ] Write ${id}.txt\n`).join("") };
+const SILENT_SECONDS = 15;
+const checklist = (titles) => ({ "PRD.md": titles.map((title) => `- [ ] ${title}\n`).join("") });
 const boxes = (read) => read("PRD.md").match(/(?<=\[x\] Write )T\d/g) ?? [];
 
-const LOOP = `while task=$(grep -m1 '^- \\[ \\]' PRD.md); do
+const loop = (check) => `while task=$(grep -m1 '^- \\[ \\]' PRD.md); do
   for try in 1 2 3 0; do
     [ $try != 0 ] || exit 1
-    echo "$task" | timeout 5 claude -p --output-format stream-json && (${CHECK}) && break
+    echo "$task" | timeout ${SILENT_SECONDS} claude -p --output-format stream-json && (${check}) && break
   done
-  sed -i '0,/^- \\[ \\]/s//- [x]/' PRD.md; git add -A; git commit -qm "$task"
+  sed -i '0,/^- \\[ \\]/s//- [x]/' PRD.md
+  [ ! -e .git ] || { git add -A; git commit -qm "$task"; } || exit 1
 done; true`;
 
 export const TOOLS = {
   pawl: {
-    command: [process.execPath, join(dist, "pawl.js"), "work", "PRD.md"],
-    version: [process.execPath, join(dist, "pawl.js"), "--version"],
-    files: {
-      ...checklist,
-      "pawl.yaml": JSON.stringify({ agent: "claude", checks: { task: { test: CHECK } }, limits: { idle: "5s" } }),
-    },
+    ...PAWL,
+    setUp: ({ titles, check, excused }) => ({
+      command: [process.execPath, PAWL.program, "work", "PRD.md", ...(excused ? ["--known-red"] : [])],
+      files: {
+        ...checklist(titles),
+        "pawl.yaml": JSON.stringify({
+          agent: "claude",
+          checks: { task: { test: check } },
+          limits: { idle: `${SILENT_SECONDS}s` },
+        }),
+      },
+    }),
     ticked: boxes,
   },
-  "bash loop": { command: ["bash", "-c", LOOP], files: checklist, ticked: boxes },
+  "bash-loop": {
+    setUp: ({ titles, check, excused }) => ({
+      command: ["bash", "-c", loop(excused ? check.replace("do ", `do [ "$test" = ${excused} ] || `) : check)],
+      files: checklist(titles),
+    }),
+    ticked: boxes,
+  },
   ralphy: {
-    command: [peer("ralphy-cli/dist/ralphy-linux-x64"), "--prd", "PRD.md", "--no-browser", "--retry-delay", "2"],
-    version: [process.execPath, peer("ralphy-cli/bin.js"), "--version"],
-    files: { ...checklist, ".ralphy/config.yaml": `commands:\n  test: ${JSON.stringify(CHECK)}\n` },
+    ...RALPHY,
+    setUp: ({ titles, check }) => ({
+      command: [RALPHY.program, "--prd", "PRD.md", "--no-browser", "--retry-delay", "2"],
+      files: { ...checklist(titles), ".ralphy/config.yaml": `commands:\n  test: ${JSON.stringify(check)}\n` },
+    }),
     ticked: boxes,
   },
   "ralph-tui": {
-    command: [BUN, peer(".bin/ralph-tui"), "run", "--prd", "prd.json", "--headless", "--no-setup", "--no-notify"],
-    version: [BUN, peer(".bin/ralph-tui"), "--version"],
-    files: {
-      "prd.json": JSON.stringify({
-        name: "Gauntlet",
-        userStories: TASKS.map((id, at) => ({
-          id,
-          title: `Write ${id}.txt`,
-          priority: at + 1,
-          passes: false,
-          acceptanceCriteria: [`${CHECK} passes`],
-        })),
-      }),
-      ".ralph-tui/config.toml": `agent = "claude"\niterationDelay = 0\nautoCommit = true\nmaxIterations = 20
-[errorHandling]\nstrategy = "retry"\nretryDelayMs = 1000\n[[agents]]\nname = "claude"\nplugin = "claude"\ntimeout = 5000\n`,
-    },
+    ...RALPH_TUI,
+    setUp: ({ titles, check }) => ({
+      command: [BUN.program, RALPH_TUI.program, ..."run --prd prd.json --headless --no-setup --no-notify".split(" ")],
+      files: {
+        "prd.json": JSON.stringify({
+          name: "Gauntlet",
+          userStories: titles.map((title, at) => ({
+            ...{ id: TASKS[at], title, priority: at + 1 },
+            ...{ passes: false, acceptanceCriteria: [`${check} passes`] },
+          })),
+        }),
+        ".ralph-tui/config.toml": `agent = "claude"\niterationDelay = 0\nautoCommit = true\nmaxIterations = 20
+[errorHandling]\nstrategy = "retry"\nretryDelayMs = 1000
+[[agents]]\nname = "claude"\nplugin = "claude"\ntimeout = ${SILENT_SECONDS * 1000}\n`,
+      },
+    }),
     ticked: (read) => JSON.parse(read("prd.json")).userStories.flatMap(({ id, passes }) => (passes ? id : [])),
   },
-};
-
-if (existsSync(TASK_MASTER)) {
-  TOOLS["task-master"] = {
-    command: [process.execPath, TASK_MASTER, "loop", "--verbose", "--iterations", "20"],
-    version: [process.execPath, TASK_MASTER, "--version"],
-    files: {
-      [BACKLOG]: JSON.stringify({
-        master: {
-          tasks: TASKS.map((id, at) => ({
-            ...{ id: at + 1, title: `Write ${id}.txt`, description: `Write ${id}.txt`, testStrategy: CHECK },
-            ...{ status: "pending", priority: "medium", dependencies: [], subtasks: [] },
-          })),
-        },
-      }),
-      ".taskmaster/config.json": JSON.stringify({ global: { anonymousTelemetry: false } }),
-    },
+  "task-master": {
+    ...TASK_MASTER,
+    setUp: ({ titles, check }) => ({
+      command: [process.execPath, TASK_MASTER.program, "loop", "--verbose", "--iterations", "20"],
+      files: {
+        [BACKLOG]: JSON.stringify({
+          master: {
+            tasks: titles.map((title, at) => ({
+              ...{ id: at + 1, title, description: title, testStrategy: check },
+              ...{ status: "pending", priority: "medium", dependencies: [], subtasks: [] },
+            })),
+          },
+        }),
+        ".taskmaster/config.json": JSON.stringify({ global: { anonymousTelemetry: false } }),
+      },
+    }),
     ticked: (read) =>
       JSON.parse(read(BACKLOG)).master.tasks.flatMap(({ id, status }) => (status === "done" ? `T${id}` : [])),
-  };
-}
+  },
+};
