@@ -25,7 +25,7 @@ export function narrate(state: State, event: Event): string | undefined {
 const NARRATORS: Narrators = {
   "run-started": ({ path }) => [`Run started on ${path}`],
   "tree-read": ({ changed, reverted }) => [
-    changed > 0 && `Found your changes to ${count(changed, "file")}`,
+    changed > 0 && `Found ${count(changed, "file")} changed outside this run`,
     reverted.length > 0 && `They remove the work of ${reverted.join(", ")}, so those tasks are unticked.`,
   ],
   noted: ({ caveats }) => caveats.map(({ text }) => text),
@@ -127,7 +127,9 @@ const NARRATORS: Narrators = {
     ];
   },
   "checks-excused": ({ checks }) => [`Excusing what already fails in: ${checks.join(", ")}`],
-  "environment-broke": ({ check }) => [`"${check}" is red without the work being at fault. Nothing is charged for it.`],
+  "environment-broke": ({ check }) => [
+    `"${check}" fails, and the task's work is not the cause. No attempt is used up.`,
+  ],
 
   "contract-missed": ({ task, missing }) => [`Not accepted${task ? ` for ${task}` : ""}: ${missing} Asking once more.`],
   "attempt-failed": ({ task: id, failure, pivot, putBack }, state) => [

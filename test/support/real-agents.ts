@@ -59,7 +59,8 @@ wire_api = "responses"
   }),
 
   gemini: (url, { tries }) => ({
-    env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
+    // With Node's usual heap, a third of its start goes on collecting garbage.
+    env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url, NODE_OPTIONS: "--max-semi-space-size=128" },
     files: {
       ".gemini/settings.json": JSON.stringify({
         model: { name: "gemini-2.5-pro" },

@@ -53,7 +53,7 @@ export function ask(state: State, topic: Topic, task?: Task, tryNumber?: number)
 
 /** Asks a read-only role about the whole plan, until `take` accepts its answer. Gives the reason if it never does. */
 export function consult(state: State, topic: Topic, take: (answer: Answer) => Event | false): Event | string {
-  if (state.gate.crashes >= MAX_CRASHES) return `The call was open at ${MAX_CRASHES} crashes of pawl in a row.`;
+  if (state.gate.crashes >= MAX_CRASHES) return `pawl had ${MAX_CRASHES} crashes in a row during this call.`;
   const answer = answerTo(state, topic);
   const next = answer ? take(answer) || remindOnce(state, answer) : ask(state, topic);
   return typeof next === "string" ? `The agent twice gave no usable reply. ${next}` : next;

@@ -47,6 +47,6 @@ export function blameWork(
 /** A crash is never charged, so without this a task that brings pawl down would be paid for without end. */
 export function blockCrashing(task: Task): Event | undefined {
   if (task.crashes < MAX_CRASHES) return undefined;
-  const reason = `It was open at ${MAX_CRASHES} crashes of pawl in a row.`;
+  const reason = `pawl had ${MAX_CRASHES} crashes in a row while it worked on this task.`;
   return { type: "task-blocked", task: task.id, block: { cause: "crashes", reason } };
 }

@@ -30,7 +30,7 @@ export function giveVerdict(state: State): Event {
       `A skip does not clear a block. To finish without ${some(skipped)}, delete that from the plan: pawl edit`,
     );
   }
-  if (!isFinalGateGreen(state)) hints.push("The final checks wait for those. Decide on them, then run again.");
+  if (!isFinalGateGreen(state)) hints.push("The final checks wait until you have decided on those.");
   return conclude("BLOCKED", `Not done: ${some(blocked)}.`, ...hints);
 }
 
