@@ -2,7 +2,7 @@ import { figure, type Profile } from "./profile.ts";
 import { environmentOf, MANIFESTS, pythonChecks, TEST_FILE } from "./python-checks.ts";
 
 /** The failing statement, the exception, and the frames that are not in a library. */
-const PYTEST_DETAIL = /^(>|E |(?!\S*\/lib\/python)\S+\.py:\d+:( |$))/;
+export const PYTEST_DETAIL = /^(>|E |(?!\S*\/lib\/python)\S+\.py:\d+:( |$))/;
 
 export const python: Profile = {
   name: "python",

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { isAbsolute, join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type TestResult, type TestRun, testId } from "../../core/proof/results.ts";
+import { PYTEST_DETAIL } from "../../profiles/python.ts";
 import type { Mask } from "../../system/secrets.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
 import { instrument, REPORT, type Wishes } from "./instrument.ts";
@@ -139,7 +140,14 @@ function tidy(results: TestResult[], { root, cwd, mask }: Place): TestResult[] {
     const repeat = (seen.get(testId({ file, name })) ?? 0) + 1;
     seen.set(testId({ file, name }), repeat);
     if (repeat > 1 && !name) return [];
-    const told = status === "failed" && failure && { failure: clean(failure).trim().slice(0, LONGEST_FAILURE) };
+    const told = status === "failed" && failure && { failure: shortened(clean(failure).trim()) };
     return { file, name: repeat > 1 ? `${name} #${repeat}` : name, status, ...told };
   });
+}
+
+/** Most runners put the error first. pytest puts it after the test's source and its own frames. */
+function shortened(failure: string): string {
+  if (failure.length <= LONGEST_FAILURE || !/^E {3}/m.test(failure)) return failure.slice(0, LONGEST_FAILURE);
+  const lines = failure.split("\n").filter((line, at) => at === 0 || PYTEST_DETAIL.test(line));
+  return lines.join("\n").slice(0, LONGEST_FAILURE);
 }

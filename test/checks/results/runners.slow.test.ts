@@ -58,6 +58,7 @@ describe("each test's result is read from", () => {
     const ran = await project({
       Makefile: "test:\n\t@python3 -m pytest -q -p no:cacheprovider\n",
       "tests/test_lost.py": "import nowhere",
+      "tests/test_typo.py": "def (",
       "tests/test_cart.py": `import pytest
 class TestCart:
     def test_adds(self): pass
@@ -68,11 +69,13 @@ def test_later(): pass`,
     }).run("make test");
     expect(statuses(ran)).toEqual({
       "tests/test_lost.py": "failed",
+      "tests/test_typo.py": "failed",
       "tests/test_cart.py: TestCart > test_adds": "passed",
       "tests/test_cart.py: test_rounds[<1>]": "failed",
       "tests/test_cart.py: test_later": "skipped",
     });
     expect(failureOf(ran, "[<1>]")).toContain("assert '<1>' == '***'");
+    expect(ran.tests.results.find(({ file }) => file.includes("typo")).failure).toContain("SyntaxError");
   });
 
   test.skipIf(lacks("python3"))("unittest", async () => {
