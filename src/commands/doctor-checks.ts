@@ -2,6 +2,7 @@ import { stringify } from "yaml";
 import { type CiCheck, ciChecksNotRun } from "../checks/ci/compare.ts";
 import type { CheckRun } from "../checks/run-check.ts";
 import type { Check } from "../core/checks.ts";
+import { failedIn } from "../core/proof/results.ts";
 import { newChecks } from "../core/run/select-checks.ts";
 import { detectCandidates } from "../profiles/detect.ts";
 import { configuredChecks, detectsChecks } from "../settings/resolve.ts";
@@ -46,7 +47,7 @@ function ciWarning({ name, run, dir, file }: CiCheck, settings: Settings): Docto
 export function checkFinding(
   { name, run, dir }: Check,
   ran: Exclude<CheckRun, "interrupted"> | undefined,
-  setup?: string,
+  { setup, knownRed }: Settings,
 ): DoctorFinding {
   const text = `${name}: ${run}`;
   if (ran?.result.status !== "failed") {
@@ -54,10 +55,15 @@ export function checkFinding(
   }
   const { cause, error, next } = ran.result.diagnosis;
   const fix = ran.remedy ? `Run${dir ? ` in ${dir}` : ""}: ${ran.remedy}` : next;
+  // As in a run, a check that could not start is never an old failure.
+  const isOld = failedIn(ran.tests).length > 0 || ran.result.diagnosis.class === "agent-correctable";
+  const excuse = knownRed
+    ? "A run excuses this, since `knownRed` is set."
+    : "Or leave it red, and run with --known-red.";
   return {
     subject: "check",
-    level: "fault",
+    level: isOld && knownRed ? "warning" : "fault",
     text: `${text}\n${cause}\n${error.split("\n").slice(0, 6).join("\n")}`,
-    fixes: [fix, ...(setup ? [`It may only need what a run does first: ${setup}`] : [])],
+    fixes: [fix, ...(isOld ? [excuse] : []), ...(setup ? [`It may only need what a run does first: ${setup}`] : [])],
   };
 }

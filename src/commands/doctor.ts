@@ -22,6 +22,7 @@ import { assertReady, findRepository } from "../workspace/repository.ts";
 import { checkFinding, surveyChecks } from "./doctor-checks.ts";
 import { tryCommitMessage } from "./doctor-commits.ts";
 import type { DoctorFinding } from "./doctor-finding.ts";
+import { examineForge } from "./doctor-forge.ts";
 import { examineSandbox } from "./doctor-sandbox.ts";
 import { examineTracker } from "./doctor-tracker.ts";
 
@@ -66,7 +67,8 @@ export async function runDoctor(examination: DoctorReport): Promise<void> {
     report({ subject: "git", level: "fine", text: root });
   });
   await attempt("plan", () => examinePlan(examination));
-  const { tracker } = settings;
+  const { forge, tracker } = settings;
+  if (forge || tracker) report(await examineForge(cwd, examination.env));
   if (tracker) await attempt("tracker", async () => report(await examineTracker(tracker, examination.env)));
 
   const mask = secretMask(examination.env);
@@ -85,7 +87,7 @@ export async function runDoctor(examination: DoctorReport): Promise<void> {
       const ran =
         runs && (await runCheck(check, { ...context, log: join(logs, "log"), timeoutMs: limitsOf(settings).check }));
       if (ran === "interrupted") return;
-      report(checkFinding(check, ran || undefined, settings.setup));
+      report(checkFinding(check, ran || undefined, settings));
     }
     gaps.forEach(report);
     if (runs && settings.commit !== "never")

@@ -10,6 +10,7 @@ import { findRepository, gitOf, type Repository } from "../workspace/repository.
 import { worktreeHome } from "../workspace/worktrees.ts";
 import { type ForgeAddress, forgeAddress } from "./address.ts";
 import type { Forge } from "./forge.ts";
+import { Refusal } from "./http.ts";
 import { withLabelEpics } from "./label-epics.ts";
 import { openForge } from "./open-forge.ts";
 import { openTracker } from "./open-tracker.ts";
@@ -72,12 +73,26 @@ export async function connect(
   const tracker = settings.tracker ? await openTracker({ settings: settings.tracker, env, backoffMs }) : onForge;
   const remote = openRemote(git, secretMask(env), transportOf(origin, address, token, given));
   return {
-    forge: { ...forge, merge: (number, commit, method = merge) => forge.merge(number, commit, method) },
+    forge: {
+      ...forge,
+      defaultBranch: () => forge.defaultBranch().catch((error) => explainMissing(error, address)),
+      merge: (number, commit, method = merge) => forge.merge(number, commit, method),
+    },
     tracker: withLabelEpics(tracker, remote, git),
     remote,
     ...{ repository, checkout: checkout.root, worktrees, git, env },
     timing: { lease, poll, ci },
   };
+}
+
+/** A wrong kind, address or name all come to a 404, and so does a private repository that the token cannot see. */
+function explainMissing(error: unknown, { kind, api, repo }: ForgeAddress): never {
+  if (!(error instanceof Refusal && error.status === 404)) throw error;
+  throw new Refusal(
+    404,
+    `pawl took ${api} for a forge of the kind ${kind}, and found no repository ${repo} there.`,
+    "Check `forge.kind`, `forge.url` and `forge.repo` in pawl.yaml, and that the token may see the repository.",
+  );
 }
 
 /** Settings for git's own requests. They go in its environment, because other users can read its arguments. */

@@ -25,10 +25,17 @@ test("doctor goes on past each fault, and gives each its fix", async () => {
     expect.stringMatching(/^✗ plan +plan\.md:\d.*fix: /s),
     expect.stringMatching(/^✗ agent +codex is not installed.*fix: .*@openai\/codex/s),
     expect.stringMatching(/^✗ check +lint.*no-such-linter.*fix: /s),
-    expect.stringMatching(/^✗ check +test.*1 != 2.*fix: .*4 faults to fix/s),
+    expect.stringMatching(/^✗ check +test.*1 != 2.*fix: .*--known-red.*4 faults to fix/s),
   ]);
   expect(code).toBe(5);
   expect((await p.pawl("doctor", "plan.md", "--no-checks")).stdout).toMatch(/\(not run\).*2 faults/s);
+});
+
+test("what would not stop a run is only a warning: an old failure that is excused, and a forge out of reach", async () => {
+  const checks = { task: { test: "echo 'error: 1 != 2'; exit 1" } };
+  const p = project({ settings: { checks, knownRed: true, forge: { kind: "gitea" } } });
+  const stdout = expect.stringMatching(/! forge +This repository has no origin.*! check +test.*A run excuses this/s);
+  expect(await p.pawl("doctor", "plan.md")).toMatchObject({ code: 0, stdout });
 });
 
 test("bad settings, and a folder that is no repository, are faults with a fix", async () => {
