@@ -16,10 +16,12 @@ const COLUMNS: (Column & { of(task: TaskStatus, facts?: TaskFacts): string | num
   },
   { name: "Diff", isFigure: true, of: (_, facts) => facts?.files?.length && diffSize(facts.files) },
   { name: "Attempts", isFigure: true, of: ({ attempts }) => attempts },
+  { name: "Time", isFigure: true, of: (_, facts) => facts?.ms && duration(facts.ms) },
+  // Without the history, as in a pull request, the time of the checks is not known.
   {
-    name: "Time",
+    name: "Agent time",
     isFigure: true,
-    of: ({ agentMs }, facts) => (facts?.ms ?? agentMs) && duration(facts?.ms ?? agentMs),
+    of: ({ agentMs }, facts) => (facts?.ms === undefined && agentMs ? duration(agentMs) : ""),
   },
   { name: "In a batch with", of: (_, facts) => facts?.sharedWith?.join(", ") },
   { name: "Cost", isFigure: true, of: ({ usage }) => spending(usage) },
