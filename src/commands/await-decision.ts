@@ -13,6 +13,8 @@ export interface Wait {
   until?: number;
   /** Ends the wait for a reason that no plan shows, such as a reply on an issue. */
   isOver?(): boolean;
+  /** Whether a person has dealt with this plan elsewhere, as on its pull request. */
+  hasNews?(planPaths: PlanPaths): boolean;
   /** The decisions that have ended a wait already. One that no run can take must not end every later wait. */
   seen?: Set<string>;
 }
@@ -31,7 +33,9 @@ export async function awaitDecision(plans: PlanPaths[], wait: Wait): Promise<Pla
     decided = watched
       .filter(
         ({ planPaths, isUnblockedByEdit }) =>
-          pendingDecisions(planPaths).some(({ id }) => !seen.has(id)) || isUnblockedByEdit(),
+          pendingDecisions(planPaths).some(({ id }) => !seen.has(id)) ||
+          isUnblockedByEdit() ||
+          wait.hasNews?.(planPaths),
       )
       // Another plan may have been started in the working tree meanwhile.
       .flatMap(({ planPaths }) => (lockHolder(planPaths.lock) ? [] : planPaths));

@@ -14,8 +14,9 @@ import type { WorkOptions } from "../runner/start/options.ts";
 import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import { followPointer } from "../runner/start/plan-worktree.ts";
 import { reservePlan } from "../runner/start/reservation.ts";
-import { awaitDecision, takeStops } from "./await-decision.ts";
+import { awaitDecision, takeStops, type Wait } from "./await-decision.ts";
 import { queueBudget } from "./queue-budget.ts";
+import type { PullWatch } from "./watch-pulls.ts";
 
 export interface QueueOptions extends PlanDeliveryOptions {
   /** The plans to run, in order. Default: the one that `plan` or `feature` means. */
@@ -25,7 +26,7 @@ export interface QueueOptions extends PlanDeliveryOptions {
   /** Runs one plan. */
   run?(options: PlanDeliveryOptions): Promise<Status>;
   /** Waits in place of `awaitDecision`, as to ask at a terminal too. */
-  wait?(plans: PlanPaths[]): Promise<PlanPaths[] | undefined>;
+  wait?(plans: PlanPaths[], wait: Wait): Promise<PlanPaths[] | undefined>;
 }
 
 interface Queued {
@@ -36,21 +37,22 @@ interface Queued {
 
 /** Runs plans one after another in one working tree, and gives the last status of each. */
 export async function runPlans({ plans = [], ...options }: QueueOptions): Promise<Status[]> {
-  const { stay, run = runOrDeliver, signal = new AbortController().signal, until } = options;
-  const { wait = (waiting) => awaitDecision(waiting, { signal, until }) } = options;
+  const { stay, run = runOrDeliver, wait = awaitDecision, signal = new AbortController().signal, until } = options;
   assertBaseHasPull(options);
   if (plans.length < 2 && !stay) return [await run({ ...options, plan: plans[0] ?? options.plan })];
 
   const queue = await openQueue(plans.length > 0 ? plans : [options.plan], options);
   if (queue.length > 1) Object.assign(options, queueBudget(pathsOf(queue), options));
+  const pulls = stay && options.pr ? (await import("./watch-pulls.ts")).watchPulls(options) : undefined;
+  const waitForQueue = (how: Wait) => wait(pathsOf(queue), how);
   const releases: (() => void)[] = [];
   try {
     for (const { planPaths } of queue) releases.push(await reservePlan(planPaths, stay ? "stay" : "queue"));
     for (const { planPaths } of queue) dropStaleStops(planPaths);
     let due = queue.length > 1 ? nextInQueue(queue, ({ planPaths }) => statusAt(planPaths).verdict, options.pr) : queue;
-    while ((await runEach(queue, due, options)) && stay) {
-      const waiting = queue.filter(({ status }) => status && needsPerson(status.verdict));
-      const decided = waiting.length > 0 ? await wait(pathsOf(queue)) : undefined;
+    while ((await runEach(queue, due, options, pulls)) && stay) {
+      if (!queue.some(({ status }) => status && needsPerson(status.verdict))) break;
+      const decided = await (pulls?.during({ signal, until }, waitForQueue) ?? waitForQueue({ signal, until }));
       if (!decided) break;
       due = queue.filter(({ planPaths }) => decided.includes(planPaths));
       Object.assign(options, AFTER_A_WAIT);
@@ -97,7 +99,7 @@ async function openQueue(names: (string | undefined)[], options: WorkOptions): P
 }
 
 /** False if a person or a limit has ended the whole command. */
-async function runEach(queue: Queued[], due: Queued[], options: QueueOptions): Promise<boolean> {
+async function runEach(queue: Queued[], due: Queued[], options: QueueOptions, pulls?: PullWatch): Promise<boolean> {
   const { run = runOrDeliver, signal, until = Number.POSITIVE_INFINITY } = options;
   const isAlone = queue.length === 1;
   for (const entry of due) {
@@ -126,6 +128,7 @@ async function runEach(queue: Queued[], due: Queued[], options: QueueOptions): P
     }).catch((error) => (isAlone ? Promise.reject(error) : asWaiting(entry, error)));
     entry.planPaths = followPointer(entry.planPaths);
     if (isStopped || signal?.aborted) return false;
+    await pulls?.remember(entry.planPaths);
   }
   return true;
 }

@@ -1,4 +1,3 @@
-import { ciOf } from "../core/issue/ci.ts";
 import type { IssueKey } from "../core/issue-key.ts";
 import { AFTER_A_WAIT, needsPerson } from "../core/queue.ts";
 import type { Verdict } from "../core/run/status.ts";
@@ -13,6 +12,7 @@ import { followPointer } from "../runner/start/plan-worktree.ts";
 import { reservePlan } from "../runner/start/reservation.ts";
 import { sleepUntil } from "../system/sleep.ts";
 import { awaitDecision, type Wait } from "./await-decision.ts";
+import { pullFacts } from "./watch-pulls.ts";
 
 /** An issue on which a person's act may let the run go on, with its pull request. */
 interface Watched {
@@ -108,9 +108,8 @@ const repliesOn: Reader = async ({ forge, tracker }, { issue, pull }) => [
 
 const stateOf: Reader = async ({ forge, tracker }, { issue, awaitsPull }) => {
   const { isOpen, labels } = (await tracker.issue(issue)) ?? {};
-  const pull = awaitsPull === undefined ? undefined : await forge.pull(awaitsPull);
-  const ci = pull && ciOf(await forge.jobs(pull.head));
-  return [JSON.stringify([issue, isOpen, labels, pull?.state, pull?.head, ci?.state])];
+  const pull = awaitsPull === undefined ? undefined : await pullFacts(forge, awaitsPull);
+  return [JSON.stringify([issue, isOpen, labels, pull])];
 };
 
 /** While the forge is down, nothing is new. */

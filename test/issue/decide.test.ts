@@ -60,7 +60,7 @@ describe("before the plan runs", () => {
     ],
     "a pull request that a person closed blocks it": [
       { ...READ, pull: pull({ state: "closed" }), holdsClosedPull: true },
-      [ends("BLOCKED", "A person closed its pull request")],
+      [ends("BLOCKED", "A person closed its pull request", { awaitsPull: 2 })],
     ],
     "until its branch is deleted": [{ ...READ, pull: pull({ state: "closed" }) }, ["check-approval"]],
     "a stranger's issue waits": [

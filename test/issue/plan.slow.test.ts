@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { FORGES, IS_FULL, ONE_FORGE, useForge } from "../forge/forges.ts";
 import { runThroughWriteKills } from "../forge/kills.ts";
 import { checklist, good, say, until } from "../support/project.ts";
+import { isWaiting } from "../support/staying.ts";
 import { commitsOn, exited } from "./support.ts";
 
 const planOf = (title, ...tasks) => `# Plan: ${title}\n\n${checklist(...tasks)}`;
@@ -54,7 +55,7 @@ describe.each(FORGES.filter((kind) => kind === "gitea"))("a plan on %s, with its
 describe.each(ONE_FORGE)("a plan with --pr, on %s", (kind) => {
   const newHub = useForge(kind);
 
-  test("no pull request is opened while it is blocked or its commits lack work, and more work gets another", async () => {
+  test("no pull request is opened while it is blocked or its commits lack work, --stay sees it reopened, and more work gets another", async () => {
     const hub = await newHub({ settings, files: { "mine.md": "Old.\n" } });
     const agent = { T2: [say("PAWL: BLOCKED Which port?"), `echo Theirs. >> mine.md; ${good}`] };
     const clone = hub.clone({ agent });
@@ -77,6 +78,13 @@ describe.each(ONE_FORGE)("a plan with --pr, on %s", (kind) => {
     expect(hub.git("diff", "--name-only", "main...pawl/demo")).toBe("T1.txt\nT2.txt\nmine.md");
     clone.git("switch", "main");
     expect(await clone.status()).toMatchObject({ verdict: "COMPLETED", delivery });
+
+    await hub.call("PATCH ~/pulls/1", { state: "closed" });
+    const staying = clone.start("work", "plan.md", "--pr", "--stay");
+    await isWaiting(staying);
+    await hub.call("PATCH ~/pulls/1", { state: "open" });
+    expect(await staying.ended).toMatchObject(exited(0, "The pull request is ready"));
+    clone.git("switch", "main");
 
     await hub.merge(1, "squash");
     clone.git("pull", hub.bare, "main");

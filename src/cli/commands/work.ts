@@ -59,7 +59,6 @@ export async function work({ plans = [], ...flags }: Flags): Promise<void> {
   const { root } = await findRepository(process.cwd(), process.env);
   const printer = flags.json ? err : out;
   const interrupts = catchInterrupts();
-  const wait = { signal: interrupts.signal, until: flags.until };
   const statuses = await runPlans({
     ...options,
     plans: isQueue ? plans : [],
@@ -69,7 +68,7 @@ export async function work({ plans = [], ...flags }: Flags): Promise<void> {
       noteStart(places.store, namesNoPlan ? join(relative(process.cwd(), root), places.address) : undefined),
     onNote: (text) => printer.line(["cyan", text]),
     run: (each) => (flags.pr ? watchDelivery(each, flags) : watchRun(each, flags)),
-    wait(waiting) {
+    wait(waiting, wait) {
       if (asks) return askAndAwait(waiting, wait, flags.stay ?? false);
       showWaiting(printer);
       return awaitDecision(waiting, wait);

@@ -32,7 +32,10 @@ export const endIfClosed: IssueRule = ({ issue, origin, pull, holdsClosedPull })
   }
   if (pull?.state !== "closed" || !holdsClosedPull) return undefined;
   const hints = ["Reopen it to go on.", `To do the work anew, delete ${origin.branch} here and on origin.`];
-  return end(endingOf("BLOCKED", `A person closed its pull request: ${pull.url}`, ...hints));
+  return end({
+    ...endingOf("BLOCKED", `A person closed its pull request: ${pull.url}`, ...hints),
+    awaitsPull: pull.number,
+  });
 };
 
 export const awaitApproval: IssueRule = ({ approval }) => {

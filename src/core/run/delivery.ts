@@ -7,6 +7,8 @@ export interface DeliveryEnding {
   verdict: Ending;
   reason: string;
   hints: string[];
+  /** The pull request on which a person's act lets the plan go on. */
+  awaitsPull?: number;
 }
 
 /** What a clone remembers of a plan's way to a pull request. This is a stored format. */

@@ -39,7 +39,8 @@ export async function deliverPlan(given: PlanDeliveryOptions): Promise<Status> {
       }
       throw error;
     });
-    amendDelivery(planPaths, { ending: endingOf(outcome.verdict, outcome.reason, ...outcome.hints) });
+    const { verdict, reason, hints, awaitsPull } = outcome;
+    amendDelivery(planPaths, { ending: { verdict, reason, hints, awaitsPull } });
     return statusAfter(planPaths, options, outcome);
   });
 }
