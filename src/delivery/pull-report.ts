@@ -15,6 +15,8 @@ export async function pullReport(
   const { state } = currentState(planPaths);
   const [change, files] = await Promise.all([pullChange(git, state, base), filesByTask(git, state)]);
   const tasks = new Map([...files].map(([id, each]) => [id, { files: each }]));
+  // A plan that its author keeps out of git is no work that the pull request lacks.
+  const withheld = status.withheld.filter((path) => path !== status.plan);
   // A pull request has no need of a link to itself.
-  return toMarkdown(planReport({ ...status, delivery: undefined }, { change, tasks }));
+  return toMarkdown(planReport({ ...status, withheld, delivery: undefined }, { change, tasks }));
 }

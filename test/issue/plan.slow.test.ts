@@ -76,6 +76,7 @@ describe.each(ONE_FORGE)("a plan with --pr, on %s", (kind) => {
     const delivery = { branch: "pawl/demo", base: "main", url: (await hub.pulls())[0].html_url };
     expect(lines.map((line) => JSON.parse(line)).at(-1)).toMatchObject({ verdict: "COMPLETED", ...delivery });
     expect(hub.git("diff", "--name-only", "main...pawl/demo")).toBe("T1.txt\nT2.txt\nmine.md");
+    expect((await hub.pulls())[0].body).not.toContain("plan.md");
     clone.git("switch", "main");
     expect(await clone.status()).toMatchObject({ verdict: "COMPLETED", delivery });
 

@@ -42,7 +42,7 @@ export function addPipeline(project, { jobs = [], ...fields }) {
 
 export function showPipeline({ jobs, yaml_errors: _, ...pipeline }) {
   const has = (status) => jobs.some((job) => job.status === status && !job.allow_failure);
-  return { status: has("pending") ? "running" : has("failed") ? "failed" : "success", ...pipeline };
+  return { status: has("pending") ? "running" : (["failed", "canceled"].find(has) ?? "success"), ...pipeline };
 }
 
 export function showIssue(project, { id, iid, title, description, state, author, labels }) {
