@@ -8,9 +8,9 @@ import type { IssueKey } from "../../core/issue-key.ts";
 import { type Claim, takeClaim } from "../../forge/claims.ts";
 import type { Connection } from "../../forge/connect.ts";
 import { ForgeDown } from "../../forge/forge.ts";
-import { contains, headRef } from "../issue/branch.ts";
 import { lastEjection } from "../issue/ejection.ts";
 import type { IssueOutcome } from "../issue/options.ts";
+import { contains, headRef } from "../pull/branch.ts";
 import type { RunStory, StoryOptions } from "./options.ts";
 import { prepareWorktree } from "./worktrees.ts";
 

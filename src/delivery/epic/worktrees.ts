@@ -12,9 +12,9 @@ import { updateRef } from "../../workspace/objects.ts";
 import { branchOf, commitAt, gitOf, type Repository } from "../../workspace/repository.ts";
 import { closeWorktree, keepWorktree, openWorktree } from "../../workspace/worktree-manager.ts";
 import { findWorktree } from "../../workspace/worktrees.ts";
-import { headRef } from "../issue/branch.ts";
 import { isBranchOf } from "../issue/branch-name.ts";
 import { planPathFor } from "../issue/issue-plan.ts";
+import { headRef } from "../pull/branch.ts";
 
 const KEPT = "refs/pawl/worktrees/";
 

@@ -4,7 +4,7 @@ import { planPathsOf } from "../../runner/start/plan-paths.ts";
 import { followPointer } from "../../runner/start/plan-worktree.ts";
 import { withoutForgeToken } from "../../system/environment.ts";
 import { findRepository } from "../../workspace/repository.ts";
-import { contextOf, type DeliveryContext } from "./context.ts";
+import { contextOf, type DeliveryContext } from "../pull/context.ts";
 import { planPathFor } from "./issue-plan.ts";
 import type { IssueOptions } from "./options.ts";
 

@@ -1,16 +1,16 @@
 import { withinLimit } from "../../forge/text.ts";
 import { markdownReport } from "../../report/markdown.ts";
+import { openPull, reportOf } from "../pull/pull-request.ts";
+import type { Subject } from "../pull/subject.ts";
 import { awaitApproval } from "./approval.ts";
 import { eject } from "./ejection.ts";
 import type { IssueContext } from "./issue-context.ts";
 import type { IssueOptions } from "./options.ts";
 import { Publisher } from "./publisher.ts";
-import { openPull, reportOf } from "./pull-request.ts";
 import { takeReplies } from "./questions.ts";
 import { readIssue } from "./read-issue.ts";
 import { reconcile } from "./reconcile.ts";
 import { runIssuePlan } from "./run-issue-plan.ts";
-import type { Subject } from "./subject.ts";
 
 /** An issue belongs to no clone: its plan and ledger travel with the branch, and people follow it in its comments. */
 export async function readIssueSubject(context: IssueContext, options: IssueOptions): Promise<Subject> {

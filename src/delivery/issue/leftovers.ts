@@ -2,9 +2,9 @@ import { hasOpenIntent } from "../../core/run/apply.ts";
 import type { State } from "../../core/run/state.ts";
 import { splitFields, within } from "../../workspace/paths.ts";
 import { commitAt } from "../../workspace/repository.ts";
-import { runAsUser } from "./branch.ts";
+import { runAsUser } from "../pull/branch.ts";
+import { dirtyPaths, userPathsHere } from "../pull/uncommitted.ts";
 import type { IssueContext } from "./issue-context.ts";
-import { dirtyPaths, userPathsHere } from "./uncommitted.ts";
 
 /** Takes what a run that was overtaken left half done out of the tree, and leaves the user's uncommitted work as it was. */
 export async function clearLeftovers(context: IssueContext, state: State): Promise<void> {

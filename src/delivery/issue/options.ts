@@ -2,8 +2,8 @@ import type { StorySettings } from "../../core/issue/view.ts";
 import type { IssueKey } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import type { WorkOptions } from "../../runner/start/options.ts";
-import type { DeliveryContext } from "./context.ts";
-import type { Outcome } from "./deliver.ts";
+import type { DeliveryContext } from "../pull/context.ts";
+import type { Outcome } from "../pull/deliver.ts";
 
 type Fixed = "plan" | "feature" | "slug" | "commit" | "from" | "worktree" | "again" | "seat";
 

@@ -10,9 +10,9 @@ import { postDecision } from "../../runner/decisions/inbox.ts";
 import { digest } from "../../runner/files/pins.ts";
 import { currentState } from "../../runner/start/current-state.ts";
 import type { PlanPaths } from "../../runner/start/plan-paths.ts";
+import { markTasks } from "../pull/mark-tasks.ts";
 import { isApproval, repliesTo } from "./comments.ts";
 import type { IssueContext } from "./issue-context.ts";
-import { markTasks } from "./mark-tasks.ts";
 
 export interface Question {
   /** From the event that raised it, so that a reply can never answer a later question of the same words. */

@@ -3,11 +3,11 @@ import type { Issue } from "../../core/forge.ts";
 import type { IssueOrigin, Round } from "../../core/issue/view.ts";
 import { type IssueKey, nameOf } from "../../core/issue-key.ts";
 import type { Tracker } from "../../forge/tracker.ts";
-import { headRef } from "./branch.ts";
+import { headRef } from "../pull/branch.ts";
+import { readOrigin } from "../pull/read-origin.ts";
 import { branchFor } from "./branch-name.ts";
 import type { IssueContext } from "./issue-context.ts";
 import type { IssueOptions } from "./options.ts";
-import { readOrigin } from "./read-origin.ts";
 import { fetchRecord, recordRef } from "./record.ts";
 import { readIssueState } from "./state-file.ts";
 

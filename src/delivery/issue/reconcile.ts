@@ -4,10 +4,10 @@ import { describe } from "../../core/run/status.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { tally } from "../../report/attention.ts";
 import { branchOf, commitAt } from "../../workspace/repository.ts";
-import { assertBase, contains, enterBranch, followOrigin, headRef } from "./branch.ts";
+import { assertBase, contains, enterBranch, followOrigin, headRef } from "../pull/branch.ts";
+import { checkAccess } from "../pull/pull-request.ts";
 import type { IssueContext } from "./issue-context.ts";
 import { clearLeftovers } from "./leftovers.ts";
-import { checkAccess } from "./pull-request.ts";
 import { isRecordAhead, restoreRecord } from "./record.ts";
 import { ignoreFolder } from "./state-file.ts";
 

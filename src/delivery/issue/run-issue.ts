@@ -1,4 +1,4 @@
-import { deliver } from "./deliver.ts";
+import { deliver } from "../pull/deliver.ts";
 import { openContext } from "./issue-context.ts";
 import { readIssueSubject } from "./issue-subject.ts";
 import type { IssueOptions, IssueOutcome } from "./options.ts";

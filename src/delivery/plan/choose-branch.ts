@@ -9,7 +9,7 @@ import { rememberedPlans } from "../../runner/start/locate.ts";
 import type { PlanPaths } from "../../runner/start/plan-paths.ts";
 import { worktreeOf } from "../../runner/start/plan-worktree.ts";
 import { branchOf, gitOf } from "../../workspace/repository.ts";
-import { contains } from "../issue/branch.ts";
+import { contains } from "../pull/branch.ts";
 import type { PlanDeliveryOptions } from "./options.ts";
 
 const NAME_WIDTH = 40;

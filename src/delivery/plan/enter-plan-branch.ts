@@ -4,8 +4,8 @@ import type { Checkout, Origin } from "../../core/issue/view.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
 import { updateRef } from "../../workspace/objects.ts";
 import { branchOf, commitAt } from "../../workspace/repository.ts";
-import { contains, enterBranch, followOrigin, headRef } from "../issue/branch.ts";
-import type { DeliveryContext } from "../issue/context.ts";
+import { contains, enterBranch, followOrigin, headRef } from "../pull/branch.ts";
+import type { DeliveryContext } from "../pull/context.ts";
 
 /** Switches to the plan's branch, which is made at HEAD if it is new, and takes in what others pushed to it. */
 export async function enterPlanBranch(context: DeliveryContext, origin: Origin): Promise<Checkout> {
