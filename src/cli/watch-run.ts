@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { Notifier } from "../commands/notifier.ts";
 import type { Status } from "../core/run/status.ts";
 import { type Entry, toLine } from "../ledger/entry.ts";
@@ -10,6 +9,7 @@ import { showEvent } from "./show-events.ts";
 import { showOverview } from "./show-overview.ts";
 import { showVerdict } from "./show-status.ts";
 import { err, out } from "./terminal.ts";
+import { tuneEngine } from "./tune-engine.ts";
 
 export interface WatchFlags {
   json?: boolean;
@@ -37,10 +37,7 @@ export async function watchRun(options: WorkOptions, flags: WatchFlags, run: Run
     if (!json && entry.type !== "run-started" && entry.type !== "concluded") showEvent(out, entry, { label });
   }
 
-  // Left to grow, the young heap doubles pawl's size, and so the time that it takes to start each program.
-  // A run mostly waits, so the optimising compiler and the collector's threads would cost more than they save.
-  // Not sooner: once a flag has changed, V8 refuses all cached bytecode.
-  setFlagsFromString("--semi-space-growth-factor=1 --no-opt --no-parallel-scavenge");
+  tuneEngine();
   const outcome = await run({
     ...options,
     outputFiles: [...(options.outputFiles ?? []), ...outputFiles()],

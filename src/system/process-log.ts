@@ -1,5 +1,6 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { latestBlocks } from "./latest-blocks.ts";
 import { type TextSink, wholeLines } from "./lines.ts";
 import { endsInsideKey, type Mask } from "./secrets.ts";
 
@@ -19,8 +20,8 @@ export interface ProcessLog {
 export function openLog(path: string, mask: Mask): ProcessLog {
   mkdirSync(dirname(path), { recursive: true });
   const file = openSync(path, "w");
-  const tail: Buffer[] = [];
-  const bytes = { head: 0, tail: 0, dropped: 0 };
+  const tail = latestBlocks(PART_BYTES);
+  let headBytes = 0;
   let lineOpen = false;
 
   function write(block: string) {
@@ -29,25 +30,19 @@ export function openLog(path: string, mask: Mask): ProcessLog {
   }
 
   function add(block: string) {
-    if (bytes.head < PART_BYTES) {
-      bytes.head += Buffer.byteLength(block);
+    if (headBytes < PART_BYTES) {
+      headBytes += Buffer.byteLength(block);
       return write(block);
     }
-    tail.push(Buffer.from(block));
-    bytes.tail += Buffer.byteLength(block);
-    while (bytes.tail > PART_BYTES) {
-      const size = tail.shift()?.length ?? bytes.tail;
-      bytes.tail -= size;
-      bytes.dropped += size;
-    }
+    tail.add(block);
   }
 
   return {
     sink: () => maskableBlocks(add, mask),
     close() {
       try {
-        if (bytes.dropped > 0) write(`[pawl: ${bytes.dropped} bytes left out]\n`);
-        for (const block of tail) write(block.toString());
+        if (tail.droppedBytes() > 0) write(`[pawl: ${tail.droppedBytes()} bytes left out]\n`);
+        for (const block of tail.blocks()) write(block);
       } finally {
         closeSync(file);
       }

@@ -54,6 +54,8 @@ export async function prove(proving: Proving): Promise<ProofReport | "interrupte
   const unswappable = goneOnlyFromGit(root, changes);
   const files = swapper(proving);
   const stale = new Set<Check>();
+  /** Where a change is just one function, taking out the change has already tried that function emptied. */
+  const withoutChange = new Map<string, Trial>();
   let spentOnFunctions = 0;
 
   async function treeOf(variant: Variant): Promise<Tree> {
@@ -68,8 +70,12 @@ export async function prove(proving: Proving): Promise<ProofReport | "interrupte
   }
 
   async function run({ check, ms }: Proving["suites"][number], variant: Variant, only?: Selection): Promise<Trial> {
-    proving.onTrial?.(check, describeTrial(check.name, variant));
     const target = await treeOf(variant);
+    const key = JSON.stringify([check.name, target, only]);
+    const earlier = variant.functions && withoutChange.get(key);
+    // Only once, as a trial that is asked for again is meant to tell a flaky test.
+    if (earlier && withoutChange.delete(key)) return earlier;
+    proving.onTrial?.(check, describeTrial(check.name, variant));
     await files.show(target);
     const isTakenOut = variant.source !== undefined || variant.functions !== undefined;
     const left = variant.functions ? Math.max(1, limitMs - spentOnFunctions) : proving.timeoutMs;
@@ -78,6 +84,7 @@ export async function prove(proving: Proving): Promise<ProofReport | "interrupte
     if (variant.functions) spentOnFunctions += ran.result.ms;
     if (target === tree) stale.delete(check);
     else stale.add(check);
+    if (variant.source) withoutChange.set(key, trialOf(ran));
     return trialOf(ran);
   }
 
