@@ -1,6 +1,6 @@
 // One whole life under the real runner: faults and crashes, then calm. It gives the promises that were broken.
 import { runToEnd } from "./clock.ts";
-import { cutPower, outside, watcher } from "./disk.ts";
+import { cutPower, watcher } from "./disk.ts";
 import { epic } from "./epic.ts";
 import { forgetObjects } from "./history.ts";
 import { issue } from "./issue.ts";
@@ -12,7 +12,7 @@ import { judgeNotes, judgeTicks } from "./promises.ts";
 import { forgetResults } from "./remembered.ts";
 import { scenarioOf, traitsOf } from "./scenario.ts";
 import { team } from "./team.ts";
-import { cutShort, demand, filesIn, world } from "./truth.ts";
+import { cutShort, demand, filesIn, isInProof, world } from "./truth.ts";
 
 export { scenarioOf };
 
@@ -111,7 +111,7 @@ export async function live(seed, trace) {
       figures.crashes++;
       if (life.isTrying) figures.crashesInTries++;
       crashesAfter[step] = (crashesAfter[step] ?? 0) + 1;
-      if (world.truths.some(({ root }) => outside.read(`${root}/.git/pawl/swapped.json`))) figures.crashesInProof++;
+      if (world.truths.some(isInProof)) figures.crashesInProof++;
       if (world.truths.some(({ tasks, finished }) => tasks.every((id) => finished.has(id)))) figures.lateCrashes++;
       if (fault === "power") figures.powerCuts += +!cutPower();
     } else if (outcome instanceof Error) {

@@ -2,7 +2,7 @@
 import { outside } from "./disk.ts";
 import { commitOf, headOf, moveHead, objects } from "./history.ts";
 import { chance, isUnlucky, machine, oneOf, operate, upTo } from "./machine.ts";
-import { codeOf, countCall, filesIn, isGood, isGreen, isWhole, NOTES, TEST, world } from "./truth.ts";
+import { codeOf, countCall, filesIn, isGood, isGreen, isInProof, isWhole, NOTES, TEST, world } from "./truth.ts";
 
 const PAPERS = {
   discover: "Complexity: 2\nDepth: quick\n\nThe files are missing.",
@@ -112,9 +112,12 @@ function check(truth, { cwd, args }) {
   const [, name, task] = /(test|wired|verify) ?(T\d+)?/.exec(args.join(" "));
   if (name === "test" && world.isDatabaseDown) return { code: 1, stderr: "Error: connect ECONNREFUSED 127.0.0.1:5432" };
   const missed = name === "test" ? failingTests(files) : name === "verify" && !isGood(files, task) ? [task] : [];
-  for (const id of missed) truth.noticed.add(id);
-  if (missed.length > 0 || (name === "test" && !isGreen(files)) || (name === "wired" && "loose" in files))
+  if (missed.length > 0 || (name === "test" && !isGreen(files)) || (name === "wired" && "loose" in files)) {
+    const noticed =
+      name === "verify" ? missed : isInProof(truth) ? truth.tasks.filter((id) => !truth.finished.has(id)) : [];
+    for (const id of noticed) truth.noticed.add(id);
     return { code: 1, stderr: `Error: ${Object.values(files).find((text) => text.startsWith("BROKEN")) ?? name}` };
+  }
 
   truth.passed[name]?.add(codeOf(files));
   if (name === "verify") truth.onVerified?.(task, files);

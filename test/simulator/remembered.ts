@@ -12,7 +12,7 @@ let freezesEntries;
 /** Frozen entries are slow to copy, so only some lives have them. */
 export function forgetResults(seed) {
   for (const results of [lines, events, pipelines]) results.clear();
-  freezesEntries = seed % 3 === 0;
+  freezesEntries = seed % 7 === 0;
 }
 
 /** So that code which changed a result, and with it the next run's, would fail. */

@@ -40,7 +40,10 @@ async function simulate(from, goal, kind) {
   const tally = new Tally();
   let next = from;
   async function keepBusy() {
-    const worker = new Worker(new URL(import.meta.url), { workerData: { kind } });
+    const worker = new Worker(new URL(import.meta.url), {
+      workerData: { kind },
+      resourceLimits: { maxYoungGenerationSizeMb: 192 },
+    });
     while ((tally.all.crashes ?? 0) < goal) {
       worker.postMessage(next);
       next += SEEDS_AT_A_TIME;

@@ -1,7 +1,8 @@
 // What a life is about, drawn from its seed. It is plain data, so a search can pass over a life without running it.
 import { chance, machine, oneOf, upTo } from "./machine.ts";
 
-const KINDS = { plan: 11, stay: 2, queue: 1, team: 3, issue: 2, epic: 1 };
+/** The share of each. A crash in a queue or on a forge costs two or three times as much as any other. */
+const KINDS = { plan: 17, stay: 3, queue: 1, team: 6, issue: 2, epic: 1 };
 const ROTA = Object.entries(KINDS).flatMap(([kind, share]) => Array(share).fill(kind));
 const FLAGS = [{}, {}, {}, { jobs: 2 }, { jobs: 3 }, { batch: 3 }, { tries: 2 }, { jobs: 2, tries: 3 }];
 /** The first seeds have short storms, so that a test sees many lives soon. Long ones make a crash cheaper. */
@@ -11,6 +12,7 @@ export function scenarioOf(seed) {
   machine.seed = Math.imul(seed, 0x9e3779b1);
   const kind = ROTA[seed % ROTA.length];
   const isShort = seed <= SHORT_LIVES;
+  const isGentle = chance(isShort ? 0.2 : 0.1);
   const flags = kind === "epic" ? { jobs: 1 + upTo(2), merge: chance(0.6) } : oneOf(...FLAGS);
   const retries = flags.tries ? 2 + upTo(1) : upTo(2);
   const limits = { retries, blockers: 1 + upTo(2), cycles: 1 + upTo(2), backoff: "1s" };
@@ -37,9 +39,9 @@ export function scenarioOf(seed) {
     },
     flags,
     /** Most of its runs end by themselves, so the faults of agents and machines meet late steps too. */
-    isGentle: chance(isShort ? 0.2 : 0.1),
+    isGentle,
     /** How many runs may meet a fault, before the calm. */
-    stormyRuns: isShort ? oneOf(6, 12, 16) : oneOf(6, 50, 80, 80),
+    stormyRuns: isShort || isGentle ? oneOf(6, 12, 16) : oneOf(30, 50, 80),
   };
 }
 

@@ -20,7 +20,7 @@ export function addTruth(facts) {
     /** The tasks that a passing check has seen done, and those that pawl has ticked. */
     earned: new Set(),
     ticked: new Set(),
-    /** Those without whose work a test or a `Verify:` was seen to fail. */
+    /** Those whose `Verify:` has failed, or that were open when a check failed with a change taken out. */
     noticed: new Set(),
     /** Those that this clone has ticked, or another has pushed. */
     finished: new Set(),
@@ -61,6 +61,7 @@ const UNSEEN = [".git", ".claude"];
 const CODE = /\.(txt|js)$|^loose$/;
 
 export const filesIn = (root) => outside.filesIn(root, UNSEEN);
+export const isInProof = ({ root }) => outside.read(`${root}/.git/pawl/swapped.json`) !== undefined;
 export const isGood = (files, task) => files[`${task}.txt`]?.startsWith("good") === true;
 export const isGreen = (files) => !Object.values(files).some((text) => text.startsWith("BROKEN"));
 /** A story's worktree never had the user's notes. */
