@@ -50,7 +50,7 @@ export function isUndone({ was, became, stood, is, elsewhere, owner, byGit }: Ed
   if (lost.length * 2 <= marks.length) return undefined;
 
   const written = linesLost(is, stood).filter((line) => !was.has(line)).length;
-  const isReverted = written === 0 && was.size > 0 && linesLost(was, is).length === 0;
+  const isReverted = written === 0 && linesLost(was, is).length === 0;
   const isCorrection = lost.length < MANY_LINES && written * 2 >= lost.length;
   const counts =
     owner === "user" || byGit || (owner === "task" ? !isCorrection : isReverted && linesLost(is, was).length === 0);

@@ -106,7 +106,7 @@ test.each([
   ["echo mine >> a", "echo theirs >> a", ""],
   ["echo mine >> a", "sed 's/^/  /' a > t; mv t a", ""],
   ["echo mine > n", "git clean -fq", "user task commit"],
-  ["echo mine > n", "rm n", "user task"],
+  ["echo mine > n", "rm n", "user task commit"],
   ["echo mine > n", "echo theirs > n", "user"],
   ["echo mine > n", "mv n m", "user"],
   ["rm a", "git checkout a", "user task commit"],
