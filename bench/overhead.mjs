@@ -90,7 +90,8 @@ const PARTS = {
   },
 
   output() {
-    const flood = (megabytes) => `yes "ok ${"all is well ".repeat(8)}" | head -c ${megabytes}000000`;
+    // In a shell of its own, because pawl leaves a trailing `| head` out of a check, and `yes` would never end.
+    const flood = (megabytes) => `sh -c 'yes "ok ${"all is well ".repeat(8)}" | head -c ${megabytes}000000'`;
     const check = `test ! -e T1.txt || { ${flood(500)}; echo; echo "Error: the needle"; ${flood(500)}; exit 1; }`;
     for (const [name, yaml, error] of [
       ["An agent", settings(`${flood(1000)}; ${AGENT}`)],
