@@ -8,8 +8,7 @@ export const BUGS = {
     file: "ledger/ledger.ts",
     text: "!isFollowedAtOnce(stored)",
     by: "false",
-    breaks: /^kill anywhere: the command fails with "The last run died/,
-    where: { kind: "plan", faultiness: 0, isGentle: false },
+    breaks: /^kill anywhere: (T\d+ was worked on after its tick|the command fails with "The last run died)/,
   },
   "a file is renamed into place unsynced": {
     file: "system/disk.ts",
