@@ -66,14 +66,20 @@ async function readChanges<Shown>(
   if (!task) throw unknownTask(id);
   const attempts = loadHistory(planPaths).attempts.filter(({ tasks }) => tasks.includes(id));
   const latest = attempts.findLast(({ end }) => end !== "not-chosen");
-  const attempt = query.attempt === undefined ? latest : attemptNumbered(query.attempt, attempts, id);
+  // Until one of its tries is chosen, a task has no work of its own.
+  const number = query.attempt ?? (task.tries && latest?.number);
+  const attempt = number === undefined ? latest : attemptNumbered(number, attempts, id);
   // In a batch, the first task holds the attempt.
   const holder = (!task.attempt && !task.tries && isInAttempt(state, task) && state.active) || task;
-  const work: Work | undefined = query.attempt === undefined ? workOf(state, holder) : attempt?.work;
+  const work: Work | undefined = number === undefined ? workOf(state, holder) : attempt?.work;
   if (!work) return { notes: [] };
 
   const notes = attempt ? notesOn(attempt, id) : [];
-  const tried = tryOf(state, { task: id, try: query.attempt })?.attempt;
+  if (task.tries && query.attempt === undefined) {
+    const numbers = task.tries.map((each) => each.number).join(", ");
+    notes.push(`Attempts ${numbers} run at once, and this is ${number}. To see another, add --attempt N.`);
+  }
+  const tried = tryOf(state, { task: id, try: number })?.attempt;
   const isLatest = holder.tries ? tried !== undefined : attempt === latest;
   const files = isLatest ? filesBeingWritten(planPaths, state, tried ?? holder.attempt, env) : undefined;
   const { byproducts } = state.files;

@@ -133,7 +133,7 @@ const NARRATORS: Narrators = {
 
   "contract-missed": ({ task, missing }) => [`Not accepted${task ? ` for ${task}` : ""}: ${missing} Asking once more.`],
   "attempt-failed": ({ task: id, failure, pivot, putBack }, state) => [
-    `${id} failed attempt ${taskOf(state, id).attempts}: ${failure.check ? `the check "${failure.check}" is red` : failure.diagnosis.cause}`,
+    `${id} failed attempt ${lastAttemptOf(taskOf(state, id))}: ${failure.check ? `the check "${failure.check}" is red` : failure.diagnosis.cause}`,
     excerpt(failure.diagnosis.error.replace(failure.diagnosis.cause, "")),
     putBack.length > 0 && `Put back: ${putBack.join(", ")}`,
     pivot === "start-over" && "It has failed this way before, so the next attempt starts over, without this work.",
@@ -180,6 +180,12 @@ const NARRATORS: Narrators = {
   ],
   concluded: ({ conclusion: { verdict, reason, error } }) => [`${verdict}: ${reason}`, error],
 };
+
+/** The number of the attempt that has just been charged. Of several tries, that is the chosen one. */
+function lastAttemptOf({ attempts, comparisons }: Task): number {
+  const tries = comparisons?.at(-1) ?? [];
+  return (tries.at(-1)?.attempt === attempts && tries.find(({ isChosen }) => isChosen)?.attempt) || attempts;
+}
 
 const describeTry = (result: TryResult): string =>
   result.end === "passed"

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { linesChanged } from "../../src/core/changes.ts";
-import { chooseTry } from "../../src/core/run/tries.ts";
+import { chooseTry, triesWarning } from "../../src/core/run/tries.ts";
 import {
   all,
   bad,
@@ -58,6 +58,15 @@ test.for([
   ["a rename", { before: "a\n", after: "a\n", addedLines: [] }, 1],
   ["a binary file", { bytes: 800, addedLines: [] }, 10],
 ])("the size of %s", ([, change, lines]) => expect(linesChanged([change])).toBe(lines));
+
+test.for([
+  [undefined, 0, undefined],
+  [2, 2, undefined],
+  [3, 2, expect.stringMatching(/makes only 2 attempts at once.*--max-retries 3/)],
+  [2, 1, expect.stringMatching(/has no effect.*--max-retries 2/)],
+])("the warning for %s tries and %s retries", ([tries, retries, warning]) =>
+  expect(triesWarning({ tries, retries })).toEqual(warning),
+);
 
 describe("--tries", () => {
   const settings = { tries: 3, retries: 3 };
@@ -158,6 +167,16 @@ describe("--tries", () => {
         calls: times(4, "work T1"),
         also: compared("2 failed, 3 passed chosen"),
       },
+    },
+    "each has a reminder of its own": {
+      settings: { tries: 2 },
+      agent: { T1: [fail("crash"), idle, idle, bad(), good] },
+      outcome: { calls: times(5, "work T1"), also: compared("2 failed, 3 passed chosen") },
+    },
+    "work that changes a .gitignore cannot land from a worktree, so it is retried alone": {
+      settings,
+      agent: { T1: [all(bad(), write({ "web/.gitignore": "out" })), good] },
+      outcome: { waves: [], tasks: { T1: "done 2 checked" }, committed: { "T1.txt": /./, "web/.gitignore": "out" } },
     },
     "right blame: one that meets an outage is called again at no charge": {
       settings: { tries: 2 },

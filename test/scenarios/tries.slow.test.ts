@@ -1,6 +1,6 @@
 // Which try is chosen, and who is charged, is policy: see test/core/tries.test.ts. Here is one real run.
 import { expect, test } from "vitest";
-import { after, bad, good, hang, project } from "../support/project.ts";
+import { after, bad, CHECK, good, hang, project } from "../support/project.ts";
 import { apiOf } from "../ui/support.ts";
 
 const added = (patch) => patch.match(/^\+(?!\+\+).*/gm);
@@ -12,10 +12,13 @@ test("kill anywhere, nothing lost: of three tries the smallest that passes lands
       3) [ -e half ] || { touch half; ${after("T1", "job-ended")}; ${hang}; }; ${good} ;;
       4) ${bad("still no comma")} ;;
     esac`;
-  const p = project({ agent: { T1: step } });
+  // As a person would, while attempt 2 is being checked.
+  const edit = "[ ! -e long.txt ] || echo mine > notes.md";
+  const p = project({ agent: { T1: step }, settings: { checks: { task: { test: `${edit}; ${CHECK}` } } } });
   const flags = ["--tries", "3", "--max-retries", "3"];
   const run = await p.startUntilHanging(...flags);
   expect(await p.tasks()).toEqual({ T1: "running 1" });
+  expect((await p.pawl("diff", "T1")).output).toMatch(/Attempts 2, 3, 4 run at once, and this is [234]\./);
   await run.kill();
 
   const { code, output } = await p.work(...flags);
@@ -56,4 +59,8 @@ test("kill anywhere, nothing lost: of three tries the smallest that passes lands
     ["good", "good"],
     ["bad"],
   ]);
+
+  const { caveats } = await p.status();
+  expect(caveats).toEqual([expect.stringMatching(/^notes.md changed in the checkout while attempt 2 of T1/)]);
+  expect(await p.sh(`${caveats[0].split("yours: ")[1]}; cat notes.md`)).toMatch(/^mine/);
 });

@@ -15,6 +15,9 @@ export const batchMates = (state: State): Task[] =>
 export const isInAttempt = (state: State, task: Task): boolean =>
   task.attempt !== undefined || task.tries !== undefined || (currentAttempt(state)?.mates?.includes(task.id) ?? false);
 
+/** A task gets each reminder once. So does each of its tries, since none hears what another was told. */
+export const remindersOf = (attempt: Attempt): Attempt | Task => (attempt.try === undefined ? attempt.task : attempt);
+
 const hasAnswer = (attempt?: Attempt) => !!attempt?.job && !!attempt.conversation?.answer;
 
 /** Whether its job has an answer, or all its tries have, and so it waits only to land. */

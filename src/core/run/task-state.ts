@@ -129,6 +129,9 @@ export interface Attempt {
   by: Worker;
   /** Its number, if it is one of several tries. */
   try?: number;
+  /** The reminders that a try has had. Any other attempt counts them on its task. */
+  missedContract?: boolean;
+  missedProof?: boolean;
   /** With the agent that does the work, and then with the one that gives a second opinion. */
   conversation?: Conversation;
   /** Set while its work is in a worktree, and has yet to land in the checkout. */

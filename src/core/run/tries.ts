@@ -1,6 +1,7 @@
 import type { Evidence, TryResult } from "./events.ts";
 import { isAtWork } from "./in-flight.ts";
 import { attemptsLeft } from "./schedule.ts";
+import type { RunSettings } from "./settings.ts";
 import type { Attempt, State, Task } from "./state.ts";
 
 /** How many attempts the task's next retry would make at once. Each is charged, so no more than it has left. */
@@ -11,7 +12,18 @@ export const countTries = (state: State, task: Task): number =>
 export function isDueTries(state: State, task: Task): boolean {
   const isRetry = task.failures.length > 0 || task.lastBlock?.cause === "attempts";
   const isBound = task.attempt || task.tries || task.savedWork || task.recheck || task.artifacts || task.isDelicate;
-  return isRetry && !isBound && state.held.length === 0 && countTries(state, task) > 1;
+  return isRetry && !isBound && !changesIgnoreRules(task) && state.held.length === 0 && countTries(state, task) > 1;
+}
+
+/** Such work cannot land from a worktree, so each try would be paid for twice. */
+const changesIgnoreRules = ({ failures }: Task): boolean =>
+  failures.at(-1)?.files?.some((path) => path.split("/").at(-1) === ".gitignore") ?? false;
+
+/** What to tell a person who asked for more tries than a task has retries. */
+export function triesWarning({ tries = 1, retries }: Pick<RunSettings, "tries" | "retries">): string | undefined {
+  if (tries < 2 || tries <= retries) return undefined;
+  const effect = retries < 2 ? "has no effect" : `makes only ${retries} attempts at once`;
+  return `--tries ${tries} ${effect}, because each try counts as a retry. For all ${tries}, pass --max-retries ${tries}.`;
 }
 
 /** The tries that need a call. They are judged only once all have an answer. */

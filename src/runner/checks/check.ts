@@ -8,6 +8,7 @@ import { storedResult } from "../../core/run/test-results.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
 import { captureChanges, isWhole, pathsBetween, setEditsAside, workSince } from "../git/capture-changes.ts";
 import { noteUndoneWork } from "../git/discarded-work.ts";
+import { noteStrayWrites } from "../git/stray-writes.ts";
 import { runBuiltInChecks } from "./built-in-checks.ts";
 import { CheckRound } from "./check-round.ts";
 import { joinNewChecks } from "./check-sources.ts";
@@ -23,6 +24,7 @@ export const check: Effect<"check-started"> = async (context, intent) => {
   const isCommand = intent.purpose === "command";
   const captured = await captureChanges(context, intent.seq, isCommand ? ALL_WORK : (path) => round.fixed.has(path));
   const ended = { type: "check-ended", intent: intent.seq, ...captured } as const;
+  if (intent.purpose === "task") await noteStrayWrites(context, intent.seq, captured.tree, round.fixed);
   if (!runs || (context.state.run.setback && intent.purpose !== "teardown")) return ended;
   if (captured.edited) await noteUndoneWork(context, captured.tree);
 

@@ -4,6 +4,7 @@ import { isBlocker, isSettled, nextTask } from "../../core/run/schedule.ts";
 import { tierOf } from "../../core/run/select-checks.ts";
 import type { RunSettings } from "../../core/run/settings.ts";
 import type { State } from "../../core/run/state.ts";
+import { triesWarning } from "../../core/run/tries.ts";
 import { limitsOf } from "../../settings/resolve.ts";
 import { readPin } from "../files/pins.ts";
 import { budgetWarnings } from "./budget-warnings.ts";
@@ -46,6 +47,7 @@ export function overviewOf(
       ...agentWarnings(resolvedAgents, state.run.settings),
       ...(checks.length === 0 && !state.plan.isPipeline ? [NO_CHECKS] : []),
       ...leftBehind(state),
+      ...[triesWarning(state.run.settings) ?? []].flat(),
       ...editedInCheckout(planPaths).map(
         (path) => `Your edits to ${path} do not count: this run has its own copy in the worktree.`,
       ),

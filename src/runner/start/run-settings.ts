@@ -67,10 +67,18 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
 }
 
 /** They last for one run, so a resume command without them would do other than the person asked. */
-function flagsToRepeat({ maxRetries, maxBlockers, maxCycles, knownRed, forPull }: WorkOptions): string | undefined {
+function flagsToRepeat({
+  maxRetries,
+  maxBlockers,
+  maxCycles,
+  tries,
+  knownRed,
+  forPull,
+}: WorkOptions): string | undefined {
   const given = Object.entries({ retries: maxRetries, blockers: maxBlockers, cycles: maxCycles });
   const limits = given.flatMap(([name, value]) => (value === undefined ? [] : `--max-${name} ${value}`));
-  return [...limits, ...(knownRed ? ["--known-red"] : []), ...(forPull ? ["--pr"] : [])].join(" ") || undefined;
+  const others = [tries && `--tries ${tries}`, knownRed && "--known-red", forPull && "--pr"];
+  return [...limits, ...others].filter(Boolean).join(" ") || undefined;
 }
 
 /** A malformed limit must never read as no limit. */

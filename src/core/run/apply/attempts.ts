@@ -1,5 +1,5 @@
 import { unmeasured } from "../../proof/proof.ts";
-import { attemptOf, conversationHolder, currentAttempt } from "../attempt.ts";
+import { attemptOf, conversationHolder, currentAttempt, remindersOf } from "../attempt.ts";
 import type { Evidence } from "../events.ts";
 import { evidenceOfChecks } from "../evidence.ts";
 import { updateKnown } from "../known-failures.ts";
@@ -37,7 +37,7 @@ export const attemptEvents: Handlers = {
     const attempt = currentAttempt(state);
     // Once the checks have run, the miss is the second opinion's.
     if (!attempt || attempt.outcome) return;
-    attempt.task.missedContract = true;
+    remindersOf(attempt).missedContract = true;
     attempt.reply = undefined;
   },
 

@@ -1,4 +1,4 @@
-import { currentAttempt } from "../attempt.ts";
+import { currentAttempt, remindersOf } from "../attempt.ts";
 import type { Handlers } from "./handlers.ts";
 
 export const proofEvents: Handlers = {
@@ -10,7 +10,7 @@ export const proofEvents: Handlers = {
   "proof-missed"(state, { missing }) {
     const attempt = currentAttempt(state);
     if (!attempt) return;
-    attempt.task.missedProof = true;
+    remindersOf(attempt).missedProof = true;
     attempt.reply = attempt.outcome = undefined;
     if (attempt.conversation) Object.assign(attempt.conversation, { reminder: missing, answer: undefined });
   },

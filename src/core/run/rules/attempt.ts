@@ -2,7 +2,7 @@ import { diagnoseAgent } from "../../agent-failures.ts";
 import { listOf } from "../../caveats.ts";
 import type { Tier } from "../../checks.ts";
 import type { Signal } from "../../replies.ts";
-import { batchMates, currentAttempt } from "../attempt.ts";
+import { batchMates, currentAttempt, remindersOf } from "../attempt.ts";
 import type { Event, Failure } from "../events.ts";
 import { evidenceFor } from "../evidence.ts";
 import { proofFor } from "../proof.ts";
@@ -64,7 +64,7 @@ function followSignal(state: State, attempt: Attempt): Event | undefined {
 
   const missing = missingFrom(state, attempt);
   if (!missing) return undefined;
-  if (!task.missedContract) return { type: "contract-missed", task: task.id, missing };
+  if (!remindersOf(attempt).missedContract) return { type: "contract-missed", task: task.id, missing };
   const reason = stillWriting(attempt)
     ? `The agent missed its contract twice. ${missing}`
     : task.artifacts

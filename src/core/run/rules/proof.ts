@@ -1,6 +1,6 @@
 import { describeBroken } from "../../proof/doubts.ts";
 import { UNMEASURED, WHY_UNPROVEN } from "../../proof/proof.ts";
-import { batchMates } from "../attempt.ts";
+import { batchMates, remindersOf } from "../attempt.ts";
 import type { Event } from "../events.ts";
 import { permits } from "../lifecycle.ts";
 import { proofFor, testChecksOf } from "../proof.ts";
@@ -44,7 +44,7 @@ function refuseLostTest(state: State, attempt: Attempt): Event | undefined {
 
 function askForTest(state: State, attempt: Attempt): Event | undefined {
   const why = unmetProof(state, attempt);
-  if (!why || attempt.by !== "agent" || attempt.task.missedProof) return undefined;
+  if (!why || attempt.by !== "agent" || remindersOf(attempt).missedProof) return undefined;
   const missing = `No test fails without your change: ${why}. Add one that passes with it and fails without it, or say why it cannot be tested.`;
   return dissolveBatch(state, `It is not proven: ${why}.`) ?? { type: "proof-missed", task: attempt.task.id, missing };
 }
