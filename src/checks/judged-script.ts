@@ -1,4 +1,4 @@
-import { type CommandNode, forEachChild, type Pipeline, parse, type SyntaxNode } from "unbash";
+import { type Command, type CommandNode, forEachChild, type Pipeline, parse, type SyntaxNode } from "unbash";
 import { BASH_LINE } from "../core/plan.ts";
 
 /** These shape output, and succeed whatever they are given. `grep`, `awk` and `jq -e` can be a verdict. */
@@ -30,6 +30,7 @@ function judgeByCommand(script: string, { commands, prefixes, pos, end }: Pipeli
   const [last, ...filters] = commands.slice(at);
   if (!last || !filters[0] || prefixes.some(({ type }) => type === "Negation")) return script;
   const [head, tail] = [script.slice(pos, last.end), script.slice(filters[0].pos, end)];
+  if (isEndless(last)) return script;
   // A here-document's text lies outside its command.
   if (/<</.test(head + tail)) return script;
   // pawl finds the first error itself, so a filter that only shortens the output is left out. `sh` has no pipefail.
@@ -39,9 +40,16 @@ function judgeByCommand(script: string, { commands, prefixes, pos, end }: Pipeli
   return script.slice(0, pos) + judged + script.slice(end);
 }
 
+/** Only its filter ends it. */
+const isEndless = (node: CommandNode) =>
+  node.type === "Command" &&
+  (node.name?.value === "yes" || (node.name?.value === "tail" && /(?:^| )(?:-\w*[fF]|--follow)/.test(argsOf(node))));
+
+const argsOf = ({ args }: Command) => args.map((arg) => ("value" in arg ? arg.value : "")).join(" ");
+
 function isFilter(node: CommandNode): boolean {
   if (node.type !== "Command" || !FILTER.test(node.name?.value ?? "")) return false;
-  const args = node.args.map((arg) => ("value" in arg ? arg.value : "")).join(" ");
+  const args = argsOf(node);
   if (node.name?.value === "grep") return /(?:^| )-(?![a-zA-Z]*q)[a-zA-Z]*v/.test(args) && !/(?:^| )-\w*q/.test(args);
   return !/^(?:sed .*[qQ] ?\d|sort.* (?:-[cC]|--check))/.test(`${node.name?.value} ${args}`);
 }

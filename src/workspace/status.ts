@@ -65,13 +65,14 @@ export const trackedPaths = async (store: Store): Promise<string[]> =>
  * That does not go for what a snapshot held before the rule came: it is work, and must still reach a commit.
  */
 async function rememberIgnored(store: Store, ignored: string[]) {
-  const { dir, repository, verbatim } = store;
+  const { dir, repository, verbatim, isOwn } = store;
   const file = join(dir, "ignored.json");
   const saved = readIfPresent(file) ?? "[]";
   const current = new Set(ignored);
   const inspect = inspector(repository.root);
   const remembered: string[] = JSON.parse(saved);
-  let exposed = remembered.filter((path) => !current.has(path) && inspect(path.replace(/\/$/, "")));
+  // pawl's own notes are ignored while it commits, and no longer.
+  let exposed = remembered.filter((path) => !current.has(path) && !isOwn(path) && inspect(path.replace(/\/$/, "")));
   if (exposed.length > 0) {
     const known = [...(await trackedPaths(store)), ...splitFields(await verbatim.bytes(["ls-files", "-z"]))];
     const adopted = new Set(known.flatMap((path) => [path, ...parentsOf(path).map((parent) => `${parent}/`)]));

@@ -30,6 +30,8 @@ test.each([
   "no | grep -qv right",
   "no | awk '{ exit 1 }'",
   "no | sort -c",
+  "yes | head -3",
+  "tail -f app.log | head -1",
   'test "$(no | wc -l)" = 1',
   "echo 'a | tail'",
   "cat <<E | tail\na\nE",
