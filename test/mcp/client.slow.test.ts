@@ -64,7 +64,8 @@ test("earned ticks: a client completes a plan, through a refusal, a dead end, a 
   expect(await call("submit")).toContain("COMPLETED: 3 of 3");
   const { tasks } = JSON.parse(await call("status"));
   expect(tasks.map(({ state, attempts }) => `${state} ${attempts}`)).toEqual(["done 2", "done 2", "done 1"]);
-  expect(p.calls()).toEqual(["review"]);
+  // The finished work is reviewed at the block, and the rest at the end.
+  expect(p.calls()).toEqual(["review", "review"]);
   // The answer to a question brings back the work that was done before it.
   expect(p.git("ls-files", "*.txt")).toBe("a.txt\nb.txt\nc.txt\nhalf.txt");
 });
