@@ -69,7 +69,9 @@ async function settleJob(run: RunContext, seq: number, request: JobRequest): Pro
   const job = attemptOf(run.state, id)?.job;
   if (job?.seq !== seq || job.stage !== "working") return;
   const worktree = await findJobWorktree(run, job.slot);
-  const context = worktree && contextOfJob(run, worktree, id);
+  // If the job ran in another clone, the worktree here is an older job's, and stands elsewhere.
+  const isAnothers = worktree && job.position && (await worktree.workspace.movedBy(job.position)) === "person";
+  const context = worktree && !isAnothers ? contextOfJob(run, worktree, id) : undefined;
   const files = context && { undone: await reclaimGit(context, seq), tree: await capture(context, "agent") };
   const log = run.planPaths.log(seq, `${id.task}-work.log`);
   run.record({ type: "job-ended", ...id, answer: { end: "interrupted" }, ms: 0, log, ...files });
