@@ -4,6 +4,7 @@ import { staleAnswer } from "../../src/core/run/stale-answer.ts";
 import {
   all,
   bad,
+  Crash,
   checklist,
   decide,
   edit,
@@ -19,6 +20,7 @@ import {
   script,
   skip,
   table,
+  times,
   World,
   write,
 } from "./scripted/table.ts";
@@ -128,7 +130,23 @@ describe("a plan's unfinished work, set aside for the next plan,", () => {
   const setAside = { person: [decide({ kind: "set-aside" })], run: false };
   const stopsInPhase = { plan: phases(3), agent: { "P1-T3": [all(write({ part: "half" }), fail("login")), good] } };
   const works = ["work P1-T1", "work P1-T2", "work P1-T3", "work P1-T3"];
+  const crashesOnReturn = ({ events }, { tasks }, usual) => {
+    const decision = events.findLast(({ type }) => type === "decided")?.decision;
+    if (decision?.kind === "set-aside" && tasks.includes("P1-T1")) throw new Crash();
+    return usual();
+  };
   table({
+    "earned ticks: is done again, and not found done, if it was blocked while it came back": {
+      plan: phases(2),
+      agent: { "P1-T2": [fail("login"), good] },
+      effects: { check: crashesOnReturn },
+      later: [
+        setAside,
+        ...times(10, {}),
+        { outcome: { verdict: "BLOCKED" } },
+        { person: [retry("P1-T1")], outcome: { calls: ["work P1-T1", "work P1-T2", "work P1-T2", "work P1-T1"] } },
+      ],
+    },
     "leaves the tree and its ticks, and comes back with no call for a finished task": {
       ...stopsInPhase,
       outcome: { verdict: "WAITING", ticks: ["P1-T1", "P1-T2"] },

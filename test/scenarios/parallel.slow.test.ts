@@ -90,6 +90,15 @@ describe("--jobs", () => {
     expect(p.git("worktree", "list").split("\n")).toHaveLength(1);
   });
 
+  test("nothing lost: a worktree that stands elsewhere is not taken for the killed job's work", async () => {
+    const p = project({ plan: side("A", "B"), files: { "old.md": "Old." }, agent: { work: hang } });
+    await (await p.startUntilHanging("--jobs", "2")).kill();
+    const older = "git rm -q old.md && git update-ref HEAD $(git commit-tree -m Older $(git write-tree))";
+    await p.sh(`for dir in $(git worktree list | awk 'NR > 1 { print $1 }'); do (cd $dir && ${older}); done; true`);
+    p.script({ work: good });
+    expect([(await p.work("--jobs", "2")).code, p.read("old.md")]).toEqual([0, "Old."]);
+  });
+
   test("kill anywhere: a worktree whose record is half gone is made anew", async () => {
     const p = project({ plan: checklist("[P] One", "[P] Two"), agent: { T1: [hang, good] } });
     await (await p.startUntilHanging("--jobs", "2")).kill();

@@ -113,6 +113,8 @@ export const attemptEvents: Handlers = {
     shelve(state, task);
     state.conversation = undefined;
     task.splitDue = false;
+    // The work that was to be checked again has just left the tree.
+    if (task.recheck === "set-aside") task.recheck = undefined;
     task.state = "blocked";
     task.block = task.lastBlock = block;
     task.blockedAt = state.seq;
