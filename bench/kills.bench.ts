@@ -8,7 +8,7 @@ import { fold, readHistory } from "../src/ledger/read.ts";
 import { useForge } from "../test/forge/forges.ts";
 import { commitsOn, kindsOn, planOf, withIssue } from "../test/issue/support.ts";
 import { shop, testFile, writes } from "../test/proof/projects.ts";
-import { outcomeOf, strays } from "../test/support/kills.ts";
+import { outcomeAt, strays } from "../test/support/kills.ts";
 import { FEATURE, feature, LESSON } from "../test/support/lifecycle.ts";
 import { lacks } from "../test/support/programs.ts";
 import { approve, bad, CHECK, checklist, good, object, phases, project, say, until } from "../test/support/project.ts";
@@ -160,12 +160,6 @@ const LOCAL = {
       }),
   },
 };
-
-/** Jobs land in the order that they end, so their commits are compared in any order. */
-async function outcomeAt(p, args) {
-  const outcome = await outcomeOf(p);
-  return args.includes("--jobs") ? { ...outcome, commits: outcome.commits.trim().split(/\n+/).sort() } : outcome;
-}
 
 for (const [name, { flags = [], args = ["work", "plan.md", ...flags], code = 0, tasks, skip, open }] of Object.entries(
   LOCAL,

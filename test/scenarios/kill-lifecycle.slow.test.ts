@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outcomeOf, runThroughKills, strays } from "../support/kills.ts";
+import { outcomeAt, runThroughKills, strays } from "../support/kills.ts";
 import { FEATURE, feature, LESSON } from "../support/lifecycle.ts";
 import { approve, checklist, good, object, project, say, until } from "../support/project.ts";
 
@@ -21,7 +21,10 @@ const RUNS = {
       project({
         plan: checklist("[P] A", "[P] B", "[P] C"),
         files: { shared: "start\n" },
-        agent: { T1: good, work: `${good}; grep -q "$PAWL_TASK" shared || echo "$PAWL_TASK" >> shared` },
+        agent: {
+          T1: good,
+          work: `${good}; grep -q "$PAWL_TASK" shared || { echo "$PAWL_TASK" | sort -o shared - shared; }`,
+        },
       }),
     points: ["jobs-", "merge-", "restore-", "sweep-"],
   },
@@ -36,7 +39,7 @@ test.each(Object.keys(RUNS))("kill anywhere: in %s", async (name) => {
     const p = open();
     const run = await runThroughKills(p, moment, args);
     expect(run.code, run.output).toBe(0);
-    expect(await outcomeOf(p)).toEqual(await outcomeOf(unbroken));
+    expect(await outcomeAt(p, args)).toEqual(await outcomeAt(unbroken, args));
     for (const point of points) expect(p.fromBox("kills")).toContain(point);
     expect(p.git("worktree", "list").split("\n")).toHaveLength(1);
     await until(() => strays(p).length === 0);

@@ -33,6 +33,12 @@ export async function outcomeOf(p) {
   };
 }
 
+/** Jobs land in the order that they end, so their commits are compared in any order. */
+export async function outcomeAt(p, args) {
+  const outcome = await outcomeOf(p);
+  return args.includes("--jobs") ? { ...outcome, commits: outcome.commits.trim().split(/\n+/).sort() } : outcome;
+}
+
 /** Every process of the run has the test's own folder in its environment. */
 export function strays({ box }) {
   if (process.platform !== "linux") return [];
