@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { isPastCrash } from "../support/kills.ts";
+import { isPastCrash, runThroughKills } from "../support/kills.ts";
 import { bad, checklist, good, hang, isAlive, object, project, say, startPawl, until } from "../support/project.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -152,6 +152,15 @@ describe("the ledger", () => {
     }
     expect([(await p.work()).code, p.commits()]).toEqual([0, ["One", "Two", "Three"]]);
   });
+});
+
+test("nothing lost: the user's file is still theirs after a kill just before a blocked task gives it back", async () => {
+  const p = project({ agent: { T1: `rm mine.md; ${say("PAWL: BLOCKED No.")}` } });
+  p.write({ "mine.md": "Uncommitted." });
+  await runThroughKills(p, "between effects", ["work", "plan.md"]);
+  const readings = (await p.events()).filter(({ type }) => type === "tree-read");
+  expect(p.read("mine.md")).toBe("Uncommitted.");
+  expect(readings.filter(({ data }) => !data.userPaths.includes("mine.md"))).toEqual([]);
 });
 
 test("nothing lost: the user's file that an agent removed just before a kill still comes back", async () => {

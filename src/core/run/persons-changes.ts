@@ -10,7 +10,7 @@ export interface PathFacts {
   byPawl: string[];
   /** Changed by a person since the last event. */
   edited: string[];
-  /** Changed by the work of the active task. */
+  /** Changed by the work of the active task, or by work that is about to be taken out. */
   inHand: string[];
 }
 

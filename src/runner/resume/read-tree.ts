@@ -22,7 +22,7 @@ export async function readTree(context: RunContext): Promise<EventOf<"tree-read"
   }
   const { commit } = state.files.since;
   const byPawl = await pathsBetween(context, rebased[commit] ?? (commit || tree), tree);
-  const base = state.active?.base;
+  const base = state.active?.base ?? state.files.wanted?.to;
   const inHand = base ? await pathsBetween(context, rebased[base] ?? base, tree) : [];
   const position = await workspace.position();
   const uncommitted = await workspace.uncommitted();
