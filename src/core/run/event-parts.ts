@@ -46,7 +46,9 @@ export interface PersonsChanges {
   touched: string[];
   /** Done tasks whose work they took away. */
   reverted: string[];
-  /** For the other blocked tasks: the present tree, with the work that was set aside merged in. */
+  /** The present tree, with the finished work that was set aside for another plan merged in. */
+  withSetAside?: Tree;
+  /** For the other blocked tasks: that tree, with their own work too. */
   withWork?: Record<string, Tree>;
   /** The paths that were left out of commits, and that HEAD now has. */
   mended?: string[];

@@ -48,7 +48,7 @@ export function rebase({ files, active, held }: State, rebased: Record<Tree, Tre
   for (const task of [active, held[0]]) if (task?.base) task.base = moved(task.base);
 }
 
-function takeInChanges(state: State, { touched, reverted, withWork }: PersonsChanges): void {
+function takeInChanges(state: State, { touched, reverted, withSetAside, withWork }: PersonsChanges): void {
   invalidateGates(state);
   state.gate.blocked = undefined;
   state.checks.baseline ??= { tier: "task" };
@@ -67,7 +67,7 @@ function takeInChanges(state: State, { touched, reverted, withWork }: PersonsCha
     const isBlocked = isBlocker(task) && !state.run.settings.skipBlockers;
     // Without `withWork` the change is not known, as in a fresh clone, or the ledger is from before it was recorded.
     if (isBlocked && withWork && !touched.includes(task.id)) {
-      task.rechecks = rechecksFor(task, state.files.tree, withWork[task.id]);
+      task.rechecks = rechecksFor(task, withSetAside ?? state.files.tree, withWork[task.id]);
       continue;
     }
     if (isBlocked) reopen(state, task);
