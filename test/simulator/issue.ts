@@ -42,7 +42,7 @@ export function startOnForge(scenario) {
         truth.finished = new Set(tasksIn(tipOf(truth.branch), truth.branch));
         // What was spent and never pushed is not known there.
         truth.grants++;
-        truth.moves++;
+        truth.redos++;
       }
     },
     afterRun() {

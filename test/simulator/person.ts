@@ -44,6 +44,8 @@ export async function attend(truth, { tasks = [], verdict, hints }, isCalm = mac
       (error) => demand(false, `honest verdict: the decision it asked for is refused with "${error.message}"`),
     );
   for (const { id, state, block } of tasks) {
+    // Work that was set aside for another plan can be blocked as it comes back, and a retry asks for it anew.
+    if (block?.cause === "crashes") truth.finished?.delete(id);
     if (state === "blocked" && (isCalm || chance(0.5)))
       await decide(isCalm || !truth.tasks.includes(id) ? "retry" : oneOf("retry", "retry", "skip"), id);
     else if (state === "skipped" && block && isCalm) await decide("retry", id);

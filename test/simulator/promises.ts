@@ -64,7 +64,7 @@ export function judgeTasks(truth, { verdict, tasks }) {
       `bounded spend: ${id} has had ${attempts} attempts`,
     );
     demand(
-      truth.faults > 0 || (attempts <= 1 + truth.moves && (!block || block.cause === "crashes")),
+      truth.faults > 0 || (attempts <= 1 + truth.redos && (!block || block.cause === "crashes")),
       `right blame: ${id} is charged, and no agent did wrong`,
     );
   }

@@ -18,6 +18,7 @@ export function scenarioOf(seed) {
   const limits = { retries, blockers: 1 + upTo(2), cycles: 1 + upTo(2), backoff: "1s" };
   const terms = {
     limits,
+    tries: flags.tries ?? 1,
     faultiness: oneOf(0, 0.3, 0.6, 0.9),
     /** The fault that the agent makes most. One fault many times goes deeper than each fault once. */
     vice: oneOf("none", "none", "none", "wrong", "wrong", "idle", "tick", "cheat", "loose", "red"),

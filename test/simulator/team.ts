@@ -24,8 +24,9 @@ export function team(scenario) {
   let announced = [];
   return {
     run: (options) => runPlan({ ...addressOf(truth), ...options }),
-    onEvent({ type, task }) {
+    onEvent({ type, task, data }) {
       if (type === "task-done" && !followsSkip(truth, task)) announced.push(task);
+      if (type === "decided" && data.decision.kind === "skip") truth.redos++;
       if (type === "run-started") for (const id of announced.splice(0)) truth.finished.add(id);
     },
     afterRun(_, fault) {

@@ -35,8 +35,8 @@ export function addTruth(facts) {
     /** What agents did wrong, and what a person granted. */
     faults: 0,
     grants: 0,
-    /** Changes of machine. Each can leave a finished task behind, to be done again. */
-    moves: 0,
+    /** Changes of machine, and skips in a pipeline. After each, a finished task may rightly be done again. */
+    redos: 0,
   };
   world.truths.push(truth);
   return truth;
@@ -52,9 +52,10 @@ export function countCall(truth, task, mates = []) {
   truth.inHand.push(task);
 }
 
-/** A crash or a stop may lose the last call on each task. */
+/** A crash or a stop may lose the last call on each task, or on each of its tries. */
 export function cutShort(truth) {
-  for (const task of new Set(truth.inHand.splice(0))) count(truth.lost, task);
+  const calls = new Map();
+  for (const task of truth.inHand.splice(0)) if (count(calls, task).get(task) <= truth.tries) count(truth.lost, task);
 }
 
 const UNSEEN = [".git", ".claude"];
