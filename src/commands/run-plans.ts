@@ -115,10 +115,11 @@ async function runEach(queue: Queued[], due: Queued[], options: QueueOptions, pu
     if (!isAlone && takeStops(pathsOf(queue))) return false;
     for (const other of others) await setAsideUnfinishedWork(other, options);
 
+    const otherPlans = pathsOf(others).flatMap(({ root, address }) => (root === entry.planPaths.root ? address : []));
     let isStopped = false;
     entry.status = await run({
       ...options,
-      ...(isAlone ? {} : { ...remaining(options, spentBy(others)), isInQueue: true }),
+      ...(isAlone ? {} : { ...remaining(options, spentBy(others)), otherPlans }),
       allowRed: options.allowRed || others.some(({ planPaths }) => leftGateRed(currentState(planPaths).state)),
       plan: entry.name,
       onEvent(event) {

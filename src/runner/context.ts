@@ -31,6 +31,8 @@ export interface WorkingTree {
 /** All that the effects of one run act through. A job has a copy, with its own working tree. */
 export interface RunContext extends WorkingTree {
   readonly planPaths: PlanPaths;
+  /** The rest of its queue. */
+  readonly otherPlans: PlanPaths[];
   /** The user's environment, less the forge token. */
   readonly env: Environment;
   readonly mask: Mask;

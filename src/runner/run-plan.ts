@@ -14,6 +14,7 @@ import type { RunContext } from "./context.ts";
 import { recordPlan } from "./decisions/apply-decisions.ts";
 import { discardDecision, pendingDecisions } from "./decisions/inbox.ts";
 import { hideNotes } from "./files/hide-notes.ts";
+import { withTicksGuarded } from "./files/other-plans.ts";
 import { pin } from "./files/pins.ts";
 import { applyDecisions, runLoop } from "./loop.ts";
 import { readTree } from "./resume/read-tree.ts";
@@ -43,9 +44,11 @@ export async function runPlan(given: WorkOptions = {}): Promise<Status> {
     const locked = await getReady(unready, options);
     return withRunContext(locked, options, async (context) => {
       hideNotes(planPaths, false);
-      await begin(context, locked, options);
-      const letSleep = keepAwake(locked.supervisor, context.env);
-      await runLoop(context, options).finally(letSleep);
+      await withTicksGuarded(context.otherPlans, async () => {
+        await begin(context, locked, options);
+        const letSleep = keepAwake(locked.supervisor, context.env);
+        await runLoop(context, options).finally(letSleep);
+      });
       hideNotes(planPaths, context.state.run.conclusion?.verdict === "COMPLETED");
       const { warnings } = locked.inputs.found.document.plan;
       return { ...describe(context.state, false), worktree: worktreeOf(planPaths), warnings };

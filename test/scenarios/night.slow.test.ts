@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { deadlineOf } from "../../src/cli/until.ts";
 import { runPlans } from "../../src/commands/run-plans.ts";
 import { planSlug } from "../../src/plan/locate.ts";
+import { statusOf } from "../support/library.ts";
 import { bad, CHECK, checklist, fail, good, hang, isAlive, phases, project, say, until } from "../support/project.ts";
 import { isWaiting, waitsIn } from "../support/staying.ts";
 
@@ -89,6 +90,31 @@ describe("several plans", () => {
       p.git("show", "HEAD:P1-T1.txt"),
       p.git("status", "--porcelain", "-uno"),
     ]).toEqual(["half", "P1-T1 works", ""]);
+  });
+
+  test("earned ticks: an agent's tick in another plan is undone, also after a kill, and its other edits stay", async () => {
+    const tick = (plan) => `sed 's/\\[ \\]/[x]/' ${plan} > "$BOX/ticked"; cp "$BOX/ticked" ${plan}`;
+    const p = project({
+      files,
+      agent: { T1: `${good}; ${tick("b.md")}; echo Mind the gap. >> b.md`, B1: [`${tick("c.md")}; ${hang}`, good] },
+    });
+    const killed = p.start(...all);
+    await until(() => p.fromBox("hanging"), killed);
+    await killed.kill();
+    expect(p.git("show", "HEAD:b.md")).toBe("- [ ] [B1] Second\nMind the gap.");
+    expect((await statusOf(p, "c.md")).tasks).toMatchObject([{ state: "pending" }]);
+    expect([(await p.pawl(...all)).code, p.calls()]).toEqual([0, ["work T1", "work B1", "work B1", "work C1"]]);
+    expect(p.git("show", "HEAD~:c.md")).toBe("- [ ] [C1] Third");
+  });
+
+  test("bounded spend: a blocked repair gets no fresh attempts because its red work was set aside", async () => {
+    const p = project({
+      files,
+      settings: { limits: { retries: 0 } },
+      agent: { T1: `${bad()}; ${say("PAWL: RED tests first")}` },
+    });
+    for (const _ of [1, 2]) expect((await p.pawl("work", "plan.md", "b.md")).code).toBe(3);
+    expect(p.calls()).toEqual(["work T1", "work T2", "work B1"]);
   });
 
   test("a red final gate does not hold up the next, and commands that name no plan point to it", async () => {

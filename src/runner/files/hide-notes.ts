@@ -11,7 +11,7 @@ const IGNORES = `# This plan is completed, so git need not see pawl's notes on i
 /reviews/*-review.md
 `;
 
-const ignoreFileOf = ({ progress }: PlanPaths) => join(dirname(progress), ".gitignore");
+export const ignoreFileOf = ({ progress }: PlanPaths): string => join(dirname(progress), ".gitignore");
 
 /** A completed plan leaves `git status` clean. The notes of any other stay in sight, as they carry it to another clone. */
 export function hideNotes(planPaths: PlanPaths, isCompleted: boolean): void {

@@ -9,6 +9,7 @@ import { shellWord } from "../../core/run/retry-strategy.ts";
 import type { Program, Writer } from "../../workspace/workspace.ts";
 import type { RunContext } from "../context.ts";
 import { findMovedPlan } from "../files/moved-plan.ts";
+import { undoTicks } from "../files/other-plans.ts";
 import { acceptProposals } from "../files/proposals.ts";
 import { pathsMoved, takeInMove } from "./persons-move.ts";
 import { pathsBetween } from "./trees.ts";
@@ -29,7 +30,11 @@ export async function captureChanges(
   if (moved.includes("pawl.yaml") && !(await workspace.uncommitted()).includes("pawl.yaml"))
     managed.adopt(planPaths.settings);
   const isPlanGone = !existsSync(managed.planFile);
-  const reclaimed = [...(git?.undone ?? []), ...managed.reclaim(seq)];
+  const reclaimed = [
+    ...(git?.undone ?? []),
+    ...managed.reclaim(seq),
+    ...context.otherPlans.flatMap((plan) => undoTicks(plan, context.repository.root)),
+  ];
   const undone = reclaimed.length > 0 ? reclaimed : undefined;
   note(context, git?.caveats ?? []);
   if (git?.caveats.length && !(await workspace.has(before))) throw snapshotsLost();

@@ -9,6 +9,7 @@ import type { CommitOutcome } from "../../core/run/events.ts";
 import { nextTask } from "../../core/run/schedule.ts";
 import type { State } from "../../core/run/state.ts";
 import { limitsOf } from "../../settings/resolve.ts";
+import { within } from "../../workspace/paths.ts";
 import { gitOf } from "../../workspace/repository.ts";
 import type { CommitResult } from "../../workspace/workspace.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
@@ -122,8 +123,10 @@ async function pathsFor(context: RunContext): Promise<Wanted> {
   const { planPath, root, plan } = context.planPaths;
   // No snapshot holds the plan. The workspace leaves it out if it has no change, but one that is withheld is reported.
   const mayHaveChanged = !userPaths.includes(planPath) || (await workspace.uncommitted()).includes(planPath);
+  // An older snapshot may hold a file that has since become pawl's own.
+  const isOwn = within(state.files.own);
   return pathsToCommit(state, [
-    ...(await pathsBetween(context, since.commit, tree)),
+    ...(await pathsBetween(context, since.commit, tree)).filter((path) => !isOwn(path)),
     ...(mayHaveChanged ? [planPath, relative(root, plan)] : []),
   ]);
 }

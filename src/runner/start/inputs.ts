@@ -19,10 +19,11 @@ import { withoutForgeToken } from "../../system/environment.ts";
 import { type Mask, secretMask } from "../../system/secrets.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
 import { assertArtifacts } from "../files/artifacts.ts";
+import { ignoreFileOf } from "../files/hide-notes.ts";
 import { digest, pinnedPlan, readPin } from "../files/pins.ts";
 import type { WorkOptions } from "./options.ts";
 import { type FoundPlan, findPlanChanges, wasExposed } from "./plan-changes.ts";
-import type { PlanPaths } from "./plan-paths.ts";
+import { type PlanPaths, planPathsOf } from "./plan-paths.ts";
 
 /** All that a run starts from. */
 export interface Inputs {
@@ -40,6 +41,7 @@ export interface Inputs {
   rules: CodeRules;
   /** The paths that count as no task's change. */
   own: string[];
+  otherPlans: PlanPaths[];
 }
 
 /** Reads and validates, so that bad input is refused while nothing has changed. */
@@ -57,9 +59,24 @@ export async function readInputs(planPaths: PlanPaths, options: WorkOptions): Pr
 
   const rules = await loadRules({ root: planPaths.root, paths: settings.rules ?? [] });
   const checks = await checksOf(planPaths, env, settings, state);
-  const own = ownPaths(planPaths, state, options);
+  const otherPlans = (options.otherPlans ?? []).map((address) => planPathsOf(planPaths.repository, address));
+  const own = ownPaths(planPaths, state, [...otherPlans.flatMap(notesOf), ...(options.outputFiles ?? [])]);
   const [mask, lastRun] = [secretMask(given), lastRunIn(state)];
-  return { planPaths, env, mask, history, state, lastRun, found, settingsText, settings, checks, rules, own };
+  return {
+    planPaths,
+    env,
+    mask,
+    history,
+    state,
+    lastRun,
+    found,
+    settingsText,
+    settings,
+    checks,
+    rules,
+    own,
+    otherPlans,
+  };
 }
 
 function lastRunIn({ plan, run, files }: State): Inputs["lastRun"] {
@@ -85,16 +102,14 @@ async function checksOf({ root }: PlanPaths, env: Environment, settings: Setting
   return [...detected, ...newChecks(detected, configured)];
 }
 
-function ownPaths(
-  { root, planPath, settings, folderPath }: PlanPaths,
-  state: State,
-  { outputFiles = [] }: WorkOptions,
-) {
+function ownPaths({ root, planPath, settings, folderPath }: PlanPaths, state: State, more: string[]) {
   const plan = join(root, planPath);
-  const files = [plan, draftOf(plan), settings, draftOf(settings), ...outputFiles].map((file) => relative(root, file));
+  const files = [plan, draftOf(plan), settings, draftOf(settings), ...more].map((file) => relative(root, file));
   const inside = files.filter((path) => !path.startsWith("../") && !isAbsolute(path));
   return [...new Set([...state.files.own, folderPath, ...inside])];
 }
+
+const notesOf = (plan: PlanPaths) => [plan.progress, plan.scratchpad, ignoreFileOf(plan), draftOf(plan.plan)];
 
 function assertTask({ document: { plan } }: FoundPlan, id: string): void {
   if (plan.tasks.some((task) => task.id === id)) return;

@@ -14,6 +14,7 @@ import type { RunContext } from "../context.ts";
 import { artifactsOf } from "../files/artifacts.ts";
 import { frozenFiles } from "../files/frozen-files.ts";
 import { ManagedFiles } from "../files/managed-files.ts";
+import { endGuard } from "../files/other-plans.ts";
 import { caveatsOfEdit } from "../files/proposals.ts";
 import { noteCrashTime } from "../resume/crash-times.ts";
 import { putBackSwapped } from "../resume/swap-journal.ts";
@@ -68,7 +69,7 @@ export async function withRunContext<Value>(
   act: (context: RunContext) => Promise<Value>,
 ) {
   const { inputs, resolvedAgents, supervisor, afterCrash } = locked;
-  const { planPaths, env, mask, settings, history, found, checks, rules } = inputs;
+  const { planPaths, env, mask, settings, history, found, checks, rules, otherPlans } = inputs;
   const { repository, slug, store } = planPaths;
   rememberPlan(planPaths);
   const captured = {
@@ -95,9 +96,10 @@ export async function withRunContext<Value>(
   }
   try {
     managed.replacePlan(found.document);
+    endGuard(planPaths);
     managed.append(planPaths.progress, missingFromProgress(managed.textOf(planPaths.progress) ?? "", history.entries));
     return await act({
-      ...{ planPaths, env, mask, settings, checks, rules, repository, managed, workspace, supervisor },
+      ...{ planPaths, otherPlans, env, mask, settings, checks, rules, repository, managed, workspace, supervisor },
       snapshotRef: "snapshots",
       recorded: () => ledger.state.files,
       state: ledger.state,

@@ -40,8 +40,8 @@ export interface WorkOptions extends PlanAddress, CallerLimits {
   byReply?: boolean;
   /** The caller has put the plan on its branch, and takes its commits to a pull request. */
   forPull?: boolean;
-  /** Other plans run in this working tree, so the commands in messages name this one. */
-  isInQueue?: boolean;
+  /** The rest of its queue, from the repository root. Their ticks are guarded, and commands in messages name this plan. */
+  otherPlans?: string[];
   from?: string;
   skipBlockers?: boolean;
   allowRed?: boolean;

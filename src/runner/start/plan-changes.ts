@@ -8,6 +8,7 @@ import { loadPlanText } from "../../plan/load.ts";
 import { mustRunAlone } from "../../profiles/routes/must-run-alone.ts";
 import type { Mask } from "../../system/secrets.ts";
 import type { RunContext } from "../context.ts";
+import { withoutGuardedTicks } from "../files/other-plans.ts";
 import { digest, pinnedPlan } from "../files/pins.ts";
 import type { PlanPaths } from "./plan-paths.ts";
 
@@ -41,7 +42,7 @@ export function findPlanChanges(
   if ((isGuarded || hasFeature) && !existsSync(planPaths.plan) && (known || state.tasks.size === 0)) {
     return { document: known ?? unwrittenPlan(), isEdited: !known, unearned: [] };
   }
-  const text = loadPlanText(planPaths.plan);
+  const text = withoutGuardedTicks(planPaths, loadPlanText(planPaths.plan));
   if (known && (text === before || text === known.text())) return { document: known, isEdited: false, unearned: [] };
 
   const document = readPlan(text, { path: planPaths.address, pinned: known?.plan.tasks ?? [...state.tasks.values()] });

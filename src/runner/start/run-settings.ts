@@ -48,7 +48,7 @@ export function runStarted(inputs: Inputs, { roles }: ResolvedAgents, options: W
       tries: options.tries,
       batch: options.batch,
       again: options.again,
-      slug: options.slug ?? state.run.settings.slug ?? (options.isInQueue ? planPaths.address : undefined),
+      slug: options.slug ?? state.run.settings.slug ?? (options.otherPlans ? planPaths.address : undefined),
       byReply: options.byReply,
       forPull: options.forPull,
       flags: flagsToRepeat(options),
