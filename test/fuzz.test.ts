@@ -111,7 +111,7 @@ test("ledgers, and progress.md", () => {
   fuzz(ledgers, readLedger, 0.001);
   const asProgress = (ledger) =>
     JSON.parse(`[${ledger.trim().split("\n")}]`)
-      .map(toProgress)
+      .map((entry) => toProgress(entry))
       .join("");
   fuzz(ledgers.map(asProgress), (text) => fold(entriesInProgress(text)));
 });

@@ -1,6 +1,7 @@
 import { count } from "../core/count.ts";
 import type { Status, TaskStatus, Verdict } from "../core/run/status.ts";
 import { attentionFor, nextCommand, summary } from "../report/attention.ts";
+import type { Piece } from "./terminal.ts";
 import { indented, type Printer, type Style } from "./terminal.ts";
 
 const MARKS: Record<TaskStatus["state"], [Style, string]> = {
@@ -16,9 +17,10 @@ const ITEMS_SHOWN = 8;
 
 export function showTasks(printer: Printer, { tasks }: Status): void {
   const width = tasks.reduce((widest, { id }) => Math.max(widest, id.length), 0);
+  const lines: Piece[][] = [];
   let heading: string | undefined;
   for (const { id, title, state, phase, evidence, proof, whyUnproven, attempts, required, waitsFor } of tasks) {
-    if (phase !== heading && phase !== undefined) printer.line(["bold", phase]);
+    if (phase !== heading && phase !== undefined) lines.push([["bold", phase]]);
     heading = phase;
     const facts = [
       evidence ?? (state === "pending" ? !required && "optional" : state),
@@ -26,11 +28,10 @@ export function showTasks(printer: Printer, { tasks }: Status): void {
       attempts > 1 && `${attempts} attempts`,
       waitsFor.length > 0 && `after ${waitsFor.join(", ")}`,
     ].filter(Boolean);
-    printer.line("  ", MARKS[state], ` ${id.padEnd(width)}  ${title}`, [
-      "dim",
-      facts.length > 0 ? `  (${facts.join(", ")})` : "",
-    ]);
+    const details = facts.length > 0 ? `  (${facts.join(", ")})` : "";
+    lines.push(["  ", MARKS[state], ` ${id.padEnd(width)}  ${title}`, ["dim", details]]);
   }
+  printer.lines(lines);
 }
 
 /** The one summary of several plans. */

@@ -49,7 +49,11 @@ export class Printer {
 
   /** Each piece is plain text, or text with its style. */
   line(...pieces: Piece[]): void {
-    liveArea.above(() => this.stream.write(`${this.paint(pieces)}\n`));
+    this.lines([pieces]);
+  }
+
+  lines(lines: Piece[][]): void {
+    liveArea.above(() => this.stream.write(lines.map((pieces) => `${this.paint(pieces)}\n`).join("")));
   }
 
   paint(pieces: Piece[]): string {

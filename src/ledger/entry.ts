@@ -34,13 +34,13 @@ export interface Envelope {
   sum: string;
 }
 
-/** The entry for an event that has just been applied to `state`. `attempt` is the one that was open before it. */
-export function toEntry(
+/** The entry and the line for an event that has just been applied to `state`. `attempt` is the one that was open before it. */
+export function seal(
   state: State,
   event: Event,
   attempt: Pick<Envelope, "task" | "task_attempt">,
   previous: string,
-): Entry {
+): { entry: Entry; line: string } {
   const { type, ...data } = event;
   const task = "task" in event && event.task !== undefined ? event.task : attempt.task;
   const unsealed = {
@@ -59,7 +59,9 @@ export function toEntry(
     message: narrate(state, event),
     data,
   };
-  return { ...unsealed, sum: checksum(previous, toLine(unsealed).slice(0, -1)) } as Entry;
+  const text = toLine(unsealed).slice(0, -1);
+  const entry = Object.assign(unsealed, { sum: checksum(previous, text) });
+  return { entry: entry as Entry, line: `${text},"sum":"${entry.sum}"}` };
 }
 
 export const toEvent = ({ type, data }: Entry): Event => ({ type, ...data }) as Event;
@@ -73,8 +75,8 @@ export const toLine = (entry: object): string =>
 
 /** The entry on this line, if it is whole and follows the one whose checksum is `previous`. */
 export function fromLine(line: string, previous: string): Entry | undefined {
-  const seal = line.lastIndexOf(',"sum":"');
-  const isWhole = seal > 0 && line.slice(seal) === `,"sum":"${checksum(previous, line.slice(0, seal))}"}`;
+  const end = line.lastIndexOf(',"sum":"');
+  const isWhole = end > 0 && line.slice(end) === `,"sum":"${checksum(previous, line.slice(0, end))}"}`;
   return isWhole ? JSON.parse(line) : undefined;
 }
 

@@ -4,7 +4,7 @@ import { currentAttempt } from "../core/run/attempt.ts";
 import type { Event } from "../core/run/events.ts";
 import type { State } from "../core/run/state.ts";
 import { writeDurably } from "../system/disk.ts";
-import { type Entry, toEntry, toLine } from "./entry.ts";
+import { type Entry, seal, toLine } from "./entry.ts";
 import { fold, type History } from "./read.ts";
 
 /** The one writer of a plan's events. Its holder must have the lock. */
@@ -28,7 +28,7 @@ export class Ledger {
   }
 
   /** When this returns, the event is in the file and in the state. */
-  append(event: Event, at: number): Entry {
+  append(event: Event, at: number): { entry: Entry; line: string } {
     // After a failed write the state is ahead of the disk, and one more line would bury a torn one.
     if (this.#fault) throw this.#fault;
     // The state must be what a later fold gives, so it sees the event as stored: a copy, with nothing undefined.
@@ -38,16 +38,16 @@ export class Ledger {
     const { intent } = this.state;
     apply(this.state, JSON.parse(text), at);
     const attempt = isOfJobs(stored) ? undefined : (before ?? this.#openAttempt());
-    const entry = toEntry({ ...this.state, intent }, stored, attempt ?? NO_ATTEMPT, this.#sum);
+    const { entry, line } = seal({ ...this.state, intent }, stored, attempt ?? NO_ATTEMPT, this.#sum);
     try {
-      appendFileSync(this.#file, `${toLine(entry)}\n`);
+      appendFileSync(this.#file, `${line}\n`);
       if (!isFollowedAtOnce(stored)) fsyncSync(this.#file);
     } catch (error) {
       this.#fault = error;
       throw error;
     }
     this.#sum = entry.sum;
-    return entry;
+    return { entry, line };
   }
 
   close(): void {

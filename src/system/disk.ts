@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -7,6 +8,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -30,6 +32,11 @@ export const draftOf = (path: string): string => join(dirname(path), `.${basenam
 
 export function readIfPresent(path: string): string | undefined {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : undefined;
+}
+
+/** `rmSync` takes several times as long, above all over a file that is not there. */
+export function removeIfPresent(path: string): void {
+  if (existsSync(path)) unlinkSync(path);
 }
 
 /** Not synced. Writing over a file makes ext4 flush it all the same, which takes far longer than reading it. */

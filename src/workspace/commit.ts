@@ -6,6 +6,7 @@ import { confinedHooks } from "./confined-hooks.ts";
 import { configFlags, DURABLE, lockedBy, STREAMED, UNSYNCED_INDEX } from "./git.ts";
 import { restoreSharedSettings } from "./git-settings.ts";
 import { copyIndex, usersIndex } from "./index-file.ts";
+import { findObjects, readMessage } from "./objects.ts";
 import { inspector, isStorable } from "./paths.ts";
 import { readGitState } from "./position.ts";
 import { commitAt } from "./repository.ts";
@@ -13,7 +14,7 @@ import { isUnchanged } from "./snapshot.ts";
 import { uncommittedHere } from "./status.ts";
 import { inScratch, type Store } from "./store.ts";
 import { movedSubmodules } from "./submodules.ts";
-import { differences, setEntries, stage } from "./trees.ts";
+import { setEntries, stage, treeDifferences } from "./trees.ts";
 import { awaitUnlocked } from "./unlocked.ts";
 import type { CommitRequest, CommitResult } from "./workspace.ts";
 
@@ -70,7 +71,7 @@ export async function commit(store: Store, supervisor: Supervisor, request: Comm
       signal,
     });
     // Git may be stopped after the commit landed, in a post-commit hook. A commit-msg hook may drop the trailer.
-    const signed = await findCommit(store, intent, since(head));
+    const signed = (await findCommitOn(store, intent, head)) ?? (await findCommit(store, intent, since(head)));
     if (signed) return committed(store, signed, request);
     if (result.end === "exited" && result.code === 0) {
       const landed = await git.text(["rev-parse", "--verify", "HEAD"]);
@@ -125,7 +126,8 @@ async function prepareIndex(store: Store, head: string | null, paths: string[]):
 /** Without this the user's index would hold the old versions, as if their return were staged. */
 async function updateUsersIndex(store: Store, parent: string | null, landed: string): Promise<void> {
   const { git, emptyTree } = store;
-  const changes = await differences(git, parent ?? emptyTree, landed);
+  const [from, to] = await findObjects(git, [`${parent ?? emptyTree}^{tree}`, `${landed}^{tree}`]);
+  const changes = await treeDifferences(git, from?.id ?? emptyTree, to?.id ?? landed);
   store.known.committed = new Set(changes.map(({ path }) => path));
   await awaitUnlocked(`${usersIndex(store)}.lock`);
   await setEntries(git, changes);
@@ -134,6 +136,15 @@ async function updateUsersIndex(store: Store, parent: string | null, landed: str
 }
 
 export const since = (head: string | null): string[] => (head === null ? ["HEAD"] : ["HEAD", `^${head}`]);
+
+/** The usual case, which takes no process: HEAD is the commit, straight on top of `parent`. */
+async function findCommitOn(store: Store, intent: string, parent: string | null): Promise<string | undefined> {
+  const [tip, below] = await findObjects(store.git, ["HEAD", "HEAD^"]);
+  if (!tip || (below?.id ?? null) !== parent) return undefined;
+  if (!(await readMessage(store.git, tip.id)).split("\n").includes(trailerOf(intent))) return undefined;
+  await updateUsersIndex(store, parent, tip.id);
+  return tip.id;
+}
 
 /** Looks among `revisions`, as `git log` takes them. */
 export async function findCommit(store: Store, intent: string, revisions: string[]): Promise<string | undefined> {

@@ -3,6 +3,7 @@ import { isLockFile } from "../core/file-kinds.ts";
 import { asWritten, isRewritten, isUndone, type Lines, linesLost, tally } from "../core/undone-work.ts";
 import { readTexts } from "./blobs.ts";
 import { findObject } from "./objects.ts";
+import { holdsTree } from "./refs.ts";
 import type { Store } from "./store.ts";
 import { type Difference, isAbsent, treeDifferences, type Version } from "./trees.ts";
 import type { Discarded, EarlierWork } from "./workspace.ts";
@@ -66,20 +67,28 @@ async function touchedBy(
 ) {
   const { git, known, emptyTree } = store;
   const editOf = new Map(edits.map((edit) => [edit.path, edit]));
-  const among = (work: Difference[], task?: Touched["task"]): Touched[] =>
-    work.flatMap(({ path, before: original, after: worked }) => {
+  const touched: Touched[] = [];
+  function collect(work: Difference[], task?: Touched["task"]): void {
+    for (const { path, before: original, after: worked } of work) {
       const edit = editOf.get(path);
-      return edit ? { path, original, worked, edit, task } : [];
-    });
+      if (edit) touched.push({ path, original, worked, edit, task });
+    }
+  }
+
   const users = new Set(user.filter((path) => editOf.has(path)));
   const head = users.size > 0 && ((commit && (await findObject(git, `${commit}^{tree}`))?.id) || emptyTree);
-  const touched = head ? among(await treeDifferences(git, head, before)).filter(({ path }) => users.has(path)) : [];
+  if (head) collect((await treeDifferences(git, head, before)).filter(({ path }) => users.has(path)));
   for (const task of edits.length > 0 ? tasks : []) {
-    const key = task.from + task.to;
-    const isKept = async () => (await findObject(git, task.from)) && (await findObject(git, task.to));
-    const work = known.work.get(key) ?? ((await isKept()) ? await treeDifferences(git, task.from, task.to) : []);
-    known.work.set(key, work);
-    touched.push(...among(work, task));
+    const work = known.work.get(task.to)?.find(({ from }) => from === task.from);
+    collect(work?.changes ?? (await readWork(store, task)), task);
   }
   return touched;
+}
+
+async function readWork(store: Store, { from, to }: { from: Tree; to: Tree }): Promise<Difference[]> {
+  const { git, known } = store;
+  const isKept = (await holdsTree(store, from)) && (await holdsTree(store, to));
+  const changes = isKept ? await treeDifferences(git, from, to) : [];
+  known.work.set(to, [...(known.work.get(to) ?? []), { from, changes }]);
+  return changes;
 }

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, realpathSync, renameSync, rmSync, s
 import { homedir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { type Caveat, listOf } from "../core/caveats.ts";
-import { readIfPresent } from "../system/disk.ts";
+import { readIfPresent, removeIfPresent } from "../system/disk.ts";
 import { splitFields, within } from "./paths.ts";
 import { type Copy, idOf, readBytes, setAside, takeCopy, writeCopy } from "./private-copies.ts";
 import { keptFolderOf, type Store } from "./store.ts";
@@ -70,7 +70,7 @@ export async function restoreSettings(store: Store, scope: Scope): Promise<Cavea
     return [...(shared?.unreported.splice(0) ?? []), ...caveats];
   } finally {
     if (shared?.holders.delete(store.dir) && shared.holders.size === 0) open.delete(commonDir);
-    rmSync(recordOf(store), { force: true });
+    removeIfPresent(recordOf(store));
   }
 }
 

@@ -10,9 +10,9 @@ import { leftOut } from "./left-out.ts";
 import { clearDeadLocks, findLocks, type Locks } from "./locks.ts";
 import { joinTexts, merge } from "./merge.ts";
 import { movedBy, position } from "./position.ts";
-import { hasTree, treePatch } from "./read-only.ts";
+import { treePatch } from "./read-only.ts";
 import { reclaim, reclaimJobStashes } from "./reclaim.ts";
-import { keep, refName } from "./refs.ts";
+import { holdsTree, keep, refName } from "./refs.ts";
 import { branchOf, type Repository } from "./repository.ts";
 import { restore } from "./restore.ts";
 import { dropBrokenIndex, snapshot } from "./snapshot.ts";
@@ -79,11 +79,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   return {
     snapshot: () => inTurn(() => snapshot(store)),
     keep: (name, tree) => keep(store, name, tree),
-    has: (tree) => hasTree(git, tree),
+    has: (tree) => holdsTree(store, tree),
 
     changedPaths: async (from, to) =>
       (await treeDifferences(git, from, to)).map((change) => ({ path: change.path, status: statusOf(change) })),
-    changes: (from, to) => fileChanges(store, from, to),
+    changes: (from, to) => store.known.fileChanges.get(`${from} ${to}`, () => fileChanges(store, from, to)),
     patch: (from, to) => treePatch(git, from, to),
     discarded: (before, after, earlier) => discarded(store, before, after, earlier),
 

@@ -99,8 +99,11 @@ function gitBy(
   config: Record<string, string>,
 ): Git {
   const { launcher, base, cwd, repository } = origin;
+  const flags = configFlags(config);
+  const asks = new Map<string, Ask>();
+
   async function attempt(given: string[], { input, env: more }: GitOptions = {}): Promise<GitResult> {
-    const args = ["--no-pager", ...configFlags(config), ...given];
+    const args = ["--no-pager", ...flags, ...given];
     for (let tries = 1; ; await sleep(50 * 2 ** tries++)) {
       const outcome = await launcher("git", { args, cwd, env: { ...env, ...more }, input }).catch((error) => {
         throw unstartable(error);
@@ -125,7 +128,9 @@ function gitBy(
     },
     async converse(args, request, end) {
       const shared = repository && { GIT_DIR: repository.commonDir, GIT_WORK_TREE: undefined };
-      const ask = batchCommand([...configFlags(config), ...args], { ...base, ...UNATTENDED, ...shared, ...env });
+      const ask =
+        asks.get(args.join()) ?? batchCommand([...flags, ...args], { ...base, ...UNATTENDED, ...shared, ...env });
+      asks.set(args.join(), ask);
       const { stdout, stderr } = await ask({ request, end });
       return stdout ?? outputOf(args, { code: null, stdout: Buffer.of(), stderr: stderr.toString().trim() });
     },

@@ -1,6 +1,6 @@
 // Git's objects and refs, through its batch modes. A few long-lived processes serve all of a repository's worktrees.
 import { randomBytes, randomUUID } from "node:crypto";
-import { rmSync, writeFileSync } from "node:fs";
+import { unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import type { Git } from "./git.ts";
@@ -44,10 +44,11 @@ function infoIn(line = ""): ObjectInfo | undefined {
   return id === undefined ? undefined : { id, type, size: Number(size) };
 }
 
+const nothing = randomBytes(20).toString("hex");
+
 /** The reply ends with git's word that it has no object of a name that nothing has. */
 async function catFile(git: Git, command: "info" | "contents", names: string[]): Promise<Buffer> {
   if (names.length === 0) return Buffer.of();
-  const nothing = randomBytes(20).toString("hex");
   const lines = names.map((name) => `${command} ${name.includes("\n") ? `${nothing}^` : fromAnyWorktree(git, name)}\n`);
   return git.converse(["cat-file", "--batch-command"], `${lines.join("")}info ${nothing}\n`, `${nothing} missing\n`);
 }
@@ -84,7 +85,7 @@ async function writeObject(git: Git, type: string, content: string | Buffer): Pr
   const draft = join(git.repository ? join(git.repository.commonDir, "objects") : tmpdir(), `tmp_${randomUUID()}`);
   writeFileSync(draft, content, { mode: 0o600 });
   const args = ["hash-object", "-w", "-t", type, "--no-filters", "--stdin-paths"];
-  return String(await git.converse(args, `${draft}\n`, "\n").finally(() => rmSync(draft)));
+  return String(await git.converse(args, `${draft}\n`, "\n").finally(() => unlinkSync(draft)));
 }
 
 /** Null is no ref: as `to` it deletes the ref, and as `from` it demands that there be none. */

@@ -27,11 +27,12 @@ export async function keep(store: Store, name: string, tree: Tree, commits: stri
   for (let last = known.tips.get(ref); ; last = undefined) {
     const tip = last && last.tree !== tree ? last : await tipOf(git, ref);
     if (tip?.tree === tree && commits.length === 0) return ref;
-    if (!(await hasTree(git, tree))) throw new PawlError("fault", `git has no tree ${tree}.`);
+    if (!(await holdsTree(store, tree))) throw new PawlError("fault", `git has no tree ${tree}.`);
     try {
       const commit = await writeCommit(git, tree, [...new Set(tip ? [tip.commit, ...commits] : commits)], `${ref}\n`);
       await updateRef(git, ref, commit, tip?.commit ?? null);
       known.tips.set(ref, { commit, tree });
+      known.kept.add(tree);
       await spare(store, ref, commit, tree);
       return ref;
     } catch (error) {
@@ -39,6 +40,10 @@ export async function keep(store: Store, name: string, tree: Tree, commits: stri
     }
   }
 }
+
+/** git need not be asked about a tree that a ref has held all along. */
+export const holdsTree = async ({ git, known }: Store, tree: Tree): Promise<boolean> =>
+  known.kept.has(tree) || hasTree(git, tree);
 
 async function tipOf(git: Git, ref: string): Promise<{ commit: string; tree: Tree } | undefined> {
   const commit = (await findObject(git, ref))?.id;

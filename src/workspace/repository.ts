@@ -1,5 +1,5 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { PawlError } from "../core/errors.ts";
 import { readIfPresent } from "../system/disk.ts";
 import type { Environment } from "../system/supervisor-types.ts";
@@ -19,7 +19,9 @@ const found = new Map<string, Repository>();
 export async function findRepository(cwd: string, env: Environment): Promise<Repository> {
   if (!existsSync(cwd)) throw new PawlError("usage", `The folder ${cwd} does not exist.`);
   const here = realpathSync(cwd);
-  const dotGit = statSync(join(here, ".git"), { throwIfNoEntry: false });
+  const gitFolder = join(here, ".git");
+  const dotGit = lstatSync(gitFolder, { throwIfNoEntry: false });
+  if (dotGit && isPlain(gitFolder, dotGit, env)) return { root: here, gitDir: gitFolder, commonDir: gitFolder };
   const key = JSON.stringify([here, dotGit?.ino, dotGit?.isFile() && dotGit.ctimeMs, env.GIT_DIR, env.GIT_WORK_TREE]);
   const known = found.get(key);
   if (known && existsSync(known.gitDir)) return known;
@@ -32,6 +34,15 @@ export async function findRepository(cwd: string, env: Environment): Promise<Rep
   const [root = "", gitDir = "", commonDir = ""] = paths.map((path) => realpathSync(resolve(here, path)));
   if (root === here) found.set(key, { root, gitDir, commonDir });
   return { root, gitDir, commonDir };
+}
+
+/** Whether git would surely take this `.git` for what it seems. Asking git would be a tenth of a `status`. */
+function isPlain(gitDir: string, stats: Stats, env: Environment): boolean {
+  const isRedirected = env.GIT_DIR || env.GIT_WORK_TREE || env.GIT_COMMON_DIR || existsSync(join(gitDir, "commondir"));
+  const isOwn = [stats, statSync(dirname(gitDir))].every(({ uid }) => uid === process.geteuid?.());
+  if (!stats.isDirectory() || isRedirected || !isOwn || gitDir.includes("\n")) return false;
+  const config = readIfPresent(join(gitDir, "config")) ?? "";
+  return /^\s*bare = false$/m.test(config) && !/worktree/i.test(config) && existsSync(join(gitDir, "HEAD"));
 }
 
 function notUsable(cwd: string, isBare: boolean, stderr: string): PawlError {

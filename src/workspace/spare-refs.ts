@@ -19,15 +19,15 @@ export async function spare(store: Store, ref: string, commit: string, tree: Tre
   const safe = known.lastKept ?? (await findObject(git, "HEAD^{tree}"))?.id ?? emptyTree;
   const ids = [tree, ...(await entryDifferences(git, safe, tree)).map(({ after }) => after.id)];
   known.lastKept = tree;
-  mkdirSync(folderOf(store), { recursive: true });
-  for (const id of [commit, ...ids])
-    link(join(objectsOf(store), id.slice(0, 2), id.slice(2)), join(folderOf(store), id));
+  const [objects, folder] = [objectsOf(store), folderOf(store)];
+  if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
+  for (const id of [commit, ...ids]) link(`${objects}/${id.slice(0, 2)}/${id.slice(2)}`, `${folder}/${id}`);
   appendFileSync(listOf(store), `${commit} ${ref}\n`);
 }
 
 function link(from: string, to: string): void {
   if (!existsSync(from) || existsSync(to)) return;
-  mkdirSync(dirname(to), { recursive: true });
+  if (!existsSync(dirname(to))) mkdirSync(dirname(to), { recursive: true });
   try {
     linkSync(from, to);
   } catch {
@@ -50,6 +50,7 @@ export async function restoreRefs(store: Store): Promise<Caveat[]> {
   for (const id of readdirSync(folderOf(store)).filter((name) => name !== "refs"))
     link(join(folderOf(store), id), join(objectsOf(store), id.slice(0, 2), id.slice(2)));
   known.lastKept = undefined;
+  known.kept.clear();
   const lost: string[] = [];
   for (const ref of gone) {
     const commit = tips.get(ref) ?? "";

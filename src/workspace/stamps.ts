@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
 
 const TAIL = 200;
 
@@ -7,6 +7,8 @@ const TAIL = 200;
  * a ref, the checksum of an index, the last entry of a reflog.
  */
 export function stampOf(path: string): string {
+  // Most of these files do not exist, and an error is slow to make.
+  if (!existsSync(path)) return "none";
   let file: number | undefined;
   try {
     file = openSync(path, "r");
@@ -21,14 +23,21 @@ export function stampOf(path: string): string {
   }
 }
 
-/** Remembers what git last said, for as long as the key is the same. */
+/** Remembers what git said for the latest keys, by default for only the last. */
 export class Memo<Value> {
-  #last?: { key: string; value: Value };
+  readonly #values = new Map<string, Value>();
+  readonly #size: number;
+
+  constructor(size = 1) {
+    this.#size = size;
+  }
 
   async get(key: string, ask: () => Promise<Value>): Promise<Value> {
-    if (this.#last?.key === key) return this.#last.value;
+    if (this.#values.has(key)) return this.#values.get(key) as Value;
     const value = await ask();
-    this.#last = { key, value };
+    this.#values.set(key, value);
+    const [oldest = ""] = this.#values.keys();
+    if (this.#values.size > this.#size) this.#values.delete(oldest);
     return value;
   }
 }

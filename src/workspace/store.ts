@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Tree } from "../core/changes.ts";
+import type { FileChange, Tree } from "../core/changes.ts";
 import { makeFolder, readIfPresent, writeDurably, writeIfChanged } from "../system/disk.ts";
 import { throughShells } from "../system/launcher.ts";
 import type { Environment } from "../system/supervisor-types.ts";
@@ -46,6 +46,8 @@ export interface Store {
     captured?: { tree: Tree; stamp: string };
     /** What pawl last put on each of its refs. */
     tips: Map<string, { commit: string; tree: Tree }>;
+    /** All the trees that it has put there. */
+    kept: Set<Tree>;
     /** The latest of those trees. */
     lastKept?: Tree;
     /** The files in the private index, and how those stood that this run has put there. */
@@ -60,8 +62,10 @@ export interface Store {
     nested: Set<string>;
     /** What the last commit changed. */
     committed: Set<string>;
-    /** What each earlier task changed, by its two trees. */
-    work: Map<string, Difference[]>;
+    /** What each earlier task changed, by the tree after it. */
+    work: Map<Tree, { from: Tree; changes: Difference[] }[]>;
+    /** The files of the last change that was asked for. */
+    fileChanges: Memo<FileChange[]>;
     /** The user's branches and tags when pawl last looked, but for HEAD's. */
     branches: Map<string, string>;
     branchList: Memo<Map<string, string>>;
@@ -126,9 +130,10 @@ export async function openStore(
     standing: new Memo<GitState>(),
     entries: new Memo<Buffer>(),
     forced: new Memo<string[]>(),
+    fileChanges: new Memo<FileChange[]>(),
     ...{ branches: new Map(), branchList: new Memo(), agentTimes: [] },
     ...{ tips: new Map(), stamps: new Map(), work: new Map(), ignored: [], exposed: [], commands: [] },
-    ...{ paths: new Set(), crowded: new Set(), nested: new Set(), committed: new Set() },
+    ...{ kept: new Set(), paths: new Set(), crowded: new Set(), nested: new Set(), committed: new Set() },
   };
   return { ...place, emptyTree, hooksPath, isOwn: within(own), git, verbatim, known };
 }

@@ -1,6 +1,5 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { readIfPresent } from "../system/disk.ts";
+import { readIfPresent, removeIfPresent } from "../system/disk.ts";
 import type { Store } from "./store.ts";
 
 /** One of git's trace2 events. */
@@ -52,6 +51,6 @@ export function takeCommands(store: Store): GitCommand[] {
     else if (command && event === "def_repo") command.worktree ??= worktree;
     else if (command && event === "exit") command.code = code;
   }
-  rmSync(traceOf(store), { force: true });
+  removeIfPresent(traceOf(store));
   return [...commands.values()];
 }

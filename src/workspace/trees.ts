@@ -31,13 +31,13 @@ export async function treeDifferences(git: Git, from: Tree, to: Tree): Promise<D
   return (await entryDifferences(git, from, to)).filter(({ before, after }) => !isFolder(before) && !isFolder(after));
 }
 
-/** Many steps ask about the same two trees in a row. */
+/** Many steps ask about a task's two trees, and about those of the task before it. */
 const lastAsked = new WeakMap<Git, Memo<Difference[]>>();
 
 /** With the folders too. */
 export async function entryDifferences(git: Git, from: Tree, to: Tree): Promise<readonly Difference[]> {
   if (from === to) return [];
-  const memo = lastAsked.get(git) ?? new Memo<Difference[]>();
+  const memo = lastAsked.get(git) ?? new Memo<Difference[]>(3);
   lastAsked.set(git, memo);
   return memo.get(`${from} ${to}`, () => askDifferences(git, from, to));
 }

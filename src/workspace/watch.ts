@@ -44,9 +44,11 @@ export async function endWatch(store: Store, program: Program, was: Position, ke
     : await positionToReturnTo(store, was, { commands: known.commands, signs: program === "agent" });
   const undone = target ? await reclaim(store, target, keepAs) : [];
   if (program === "agent") caveats.push(...(await restoreBranches(store, inside, keepAs)));
-  await rememberBranches(store);
-  known.reflogSize = reflogSize(store);
-  if (target === was) return { undone, caveats };
+  if (target === was) {
+    await rememberBranches(store);
+    known.reflogSize = reflogSize(store);
+    return { undone, caveats };
+  }
   const [unfinished] = unfinishedCommands(repository.gitDir);
   const now = await position(store);
   const isSame = now.head === was.head && now.branch === was.branch && now.index === was.index;

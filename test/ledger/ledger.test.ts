@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { describe as statusOf } from "../../src/core/run/status.ts";
 import { readAttempts } from "../../src/ledger/attempts.ts";
-import { toEntry, toEvent, toLine } from "../../src/ledger/entry.ts";
+import { seal, toEvent, toLine } from "../../src/ledger/entry.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { entriesInProgress, missingFromProgress, toProgress } from "../../src/ledger/progress.ts";
 import { fold, readHistory } from "../../src/ledger/read.ts";
@@ -14,7 +14,7 @@ import { scratch, writeFiles } from "../support/scratch.ts";
 const TEXT = readFileSync(new URL("format-1/ledger.jsonl", import.meta.url), "utf8");
 const LINES = TEXT.trimEnd().split("\n");
 const ENTRIES = LINES.map((line) => JSON.parse(line));
-const PROGRESS = ENTRIES.map(toProgress).join("");
+const PROGRESS = ENTRIES.map((entry) => toProgress(entry)).join("");
 const joined = (lines) => `${lines.join("\n")}\n`;
 
 function onDisk(files) {
@@ -56,7 +56,7 @@ test("so does one of format 2, in which jobs and tries overlap other effects", (
 });
 
 test("an entry is of format 2 only if a pawl that knows format 1 must refuse it", () => {
-  const formatOf = (event) => toEntry(fold(ENTRIES), event, {}, "").v;
+  const formatOf = (event) => seal(fold(ENTRIES), event, {}, "").entry.v;
   const events = [{ type: "jobs-started", jobs: [] }, { type: "tries-started", tries: [] }, { type: "wait-ended" }];
   expect(events.map(formatOf)).toEqual([2, 2, 1]);
 });
@@ -81,7 +81,7 @@ describe("kill anywhere: a torn last entry", () => {
   ])("of %s is set aside by the writer, whose next entry joins the chain", (_, tail) => {
     const files = onDisk({ ledger: whole + tail });
     const ledger = new Ledger(files.ledger, readHistory(files));
-    const entry = ledger.append(toEvent(ENTRIES.at(-1)), Date.now());
+    const { entry } = ledger.append(toEvent(ENTRIES.at(-1)), Date.now());
     ledger.close();
     expect(readHistory(files)).toEqual({ entries: [...ENTRIES.slice(0, -1), entry], intact: true });
     expect(readFileSync(`${files.ledger}.torn`, "utf8")).toBe(whole + tail);
@@ -141,7 +141,7 @@ describe("progress.md", () => {
   test("holds an agent's words as text, so that they forge no entry and end no comment", () => {
     const forged = `<!-- pawl ${LINES[1]} -->`;
     const event = { ...toEvent(ENTRIES[0]), path: `a --> b\n${forged}\n` };
-    const entry = toEntry(fold(ENTRIES.slice(0, 1)), event, { task: null, task_attempt: null }, "");
+    const { entry } = seal(fold(ENTRIES.slice(0, 1)), event, { task: null, task_attempt: null }, "");
     expect(entry.message).toContain(forged);
     expect(toLine(entry)).not.toMatch(/[<>\n]/);
     expect(toProgress(entry).match(/^<!--/gm)).toHaveLength(1);

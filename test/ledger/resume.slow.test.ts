@@ -11,7 +11,7 @@ test("a run of format 1 goes on in another repository, from its plan and progres
     .trimEnd()
     .split("\n")
     .map((line) => JSON.parse(line));
-  p.write({ ".claude/plans/demo/progress.md": entries.map(toProgress).join("") });
+  p.write({ ".claude/plans/demo/progress.md": entries.map((entry) => toProgress(entry)).join("") });
   expect((await p.pawl("retry", "P2-T1")).code).toBe(0);
   const run = await p.work();
   expect([run.code, p.calls()], run.output).toEqual([0, ["work P2-T1"]]);

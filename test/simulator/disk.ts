@@ -170,6 +170,7 @@ export const existsSync = (path) => isThere(at(path));
 export const mkdirSync = (path) => addFolder(at(path));
 export const closeSync = () => {};
 export const copyFileSync = (from, to) => writeFileSync(to, existing(from).text);
+export const unlinkSync = rmSync;
 export const cpSync = operate;
 export const realpathSync = (path) => path;
 export const lstatSync = statSync;

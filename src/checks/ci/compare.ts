@@ -21,6 +21,8 @@ const PREPARES =
 
 /** The checks that the project's CI runs and that none of `checks` does. Nothing is run to find them. */
 export function ciChecksNotRun(root: string, checks: readonly Pick<Check, "run" | "dir">[]): CiCheck[] {
+  const steps = [...githubSteps(root), ...gitlabSteps(root)];
+  if (steps.length === 0) return [];
   const projectIn = (dir: string) => openProjects({ root, env: {}, files: [] }, [dir])[0] as Project;
   const known = new Set<string>();
   const learn = (dir: string, { id, parts = [] }: Tool): void => {
@@ -35,7 +37,7 @@ export function ciChecksNotRun(root: string, checks: readonly Pick<Check, "run" 
     for (const tool of [...toolsIn(run, projectIn(place)), { id: run }]) learn(place, tool);
   }
 
-  return [...githubSteps(root), ...gitlabSteps(root)].flatMap((step) =>
+  return steps.flatMap((step) =>
     checksIn(step, projectIn).flatMap(({ run, dir, tools }) => {
       if (tools.every((tool) => isKnown(dir, tool))) return [];
       // A matrix, or a second workflow, repeats it.

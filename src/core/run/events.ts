@@ -103,7 +103,8 @@ export type Result = { intent: number } & (
   /** `report` is missing when it was interrupted. */
   | ({ type: "proof-ended"; report?: ProofReport } & CapturedChanges)
   | { type: "restore-ended"; tree: Tree }
-  | { type: "plan-edit-ended" }
+  /** `digest` is that of the text that it left, unless reading that text gives warnings. */
+  | { type: "plan-edit-ended"; digest?: string }
   | { type: "repair-ended"; task: string }
   | { type: "dead-end-ended" }
   | ({ type: "commit-ended"; landing: CommitOutcome; position: Position } & CapturedChanges)

@@ -41,7 +41,8 @@ export function selectChecks(state: State, sources: CheckSources, request: Check
   const testsAtOnce = tasks.some((id) => sources.route(id)?.testsAtOnce);
   const all = [...upToTier(state, sources, tier, testsAtOnce), ...sources.validation, ...tasks.flatMap(checksOfTask)];
   if (tier === "final" && purpose !== "baseline") {
-    for (const task of state.tasks.values()) if (task.state === "done") all.push(...verifyOf(task.id));
+    for (const task of state.tasks.values())
+      if (task.state === "done" && task.verify.length > 0) all.push(...verifyOf(task.id));
     all.push(...commands("acceptance", sources.acceptance));
   }
   return suspect ? all.filter(({ name }) => name === suspect.check).slice(0, 1) : all;

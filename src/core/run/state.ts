@@ -87,6 +87,8 @@ export interface PlanState extends Omit<PlanOutline, "tasks"> {
   pin: string;
   written: PlanEdit[];
   unwritten: PlanEdit[];
+  /** Of the file as pawl last wrote it. A file that still has it need not be read as a plan to know the status. */
+  digest?: string;
   /** The last status asked for, by phase id, or by "" for the file. */
   statuses: Map<string, PlanStatus>;
   /** The pinned `pawl.yaml`. */

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { PlanEdit, PlanTask } from "../../core/plan.ts";
 import type { PlanDocument } from "../../plan/document.ts";
@@ -75,7 +75,7 @@ export class ManagedFiles {
 
   append(path: string, more: string): void {
     const isUntouched = this.#isUntouched(path);
-    if (!existsSync(path)) makeFolder(dirname(path));
+    if (!isUntouched || this.textOf(path) === undefined) makeFolder(dirname(path));
     appendFileSync(path, more);
     // If someone else has written meanwhile, the old stamp stays, so that `reclaim` still sees it.
     this.#known.set(path, { text: (this.textOf(path) ?? "") + more, stamp: isUntouched ? stampOf(path) : "" });

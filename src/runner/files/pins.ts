@@ -26,6 +26,10 @@ export function pinPlan(planPaths: PlanPaths, document: PlanDocument): string {
   return pin(planPaths, JSON.stringify({ text: document.text(), ids }));
 }
 
+/** Whether the file is the pinned plan as pawl last wrote it, which is far quicker to tell than what the file says. */
+export const isAsWritten = ({ store, plan: file }: PlanPaths, { plan }: State): boolean =>
+  plan.digest === digest(readIfPresent(file) ?? "") && existsSync(join(store, "pins", plan.pin));
+
 /** The plan as pawl last wrote it. A fresh clone has no pins, and so no such plan. */
 export function pinnedPlan(planPaths: PlanPaths, { plan }: State): PlanDocument | undefined {
   const pinned = readPin(planPaths, plan.pin);

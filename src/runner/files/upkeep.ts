@@ -7,6 +7,7 @@ import type { Effect, Open, RunContext } from "../context.ts";
 import { dueDecision } from "../decisions/apply-decisions.ts";
 import { capture } from "../git/capture-changes.ts";
 import { followPlan } from "./moved-plan.ts";
+import { digest } from "./pins.ts";
 
 export const restore: Effect<"restore-started"> = async (context, intent) => {
   const tree = await targetOf(context, intent);
@@ -27,7 +28,12 @@ export const targetOf = async (
 export const editPlan: Effect<"plan-edit-started"> = async ({ managed }, { seq, edits }) => {
   managed.reclaim(seq);
   managed.editPlan(edits);
-  return { type: "plan-edit-ended", intent: seq };
+  const { document } = managed;
+  return {
+    type: "plan-edit-ended",
+    intent: seq,
+    digest: document.plan.warnings.length > 0 ? undefined : digest(document.text()),
+  };
 };
 
 export const nameRepair: Effect<"repair-started"> = async ({ managed }, { seq, after }) => {

@@ -3,6 +3,7 @@ import { DISCARDED, type Suspicion, type Tree } from "../../core/changes.ts";
 import { withoutByproducts } from "../../core/run/byproducts.ts";
 import { acceptedTasks } from "../../core/run/decisions.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
+import type { EarlierWork } from "../../workspace/workspace.ts";
 import type { RunContext } from "../context.ts";
 import { note } from "./capture-changes.ts";
 
@@ -18,11 +19,12 @@ export async function discardedWork(
   const { files, gate } = state;
   const uncommitted = new Set([...gate.uncommitted, ...state.held]);
   // A job cannot lose what landed after it started.
-  const tasks = acceptedTasks(state).flatMap((task) =>
-    task.work && task.acceptedAt < (job?.seq ?? Infinity)
-      ? { id: task.id, ...task.work, isCommitted: !uncommitted.has(task) }
-      : [],
-  );
+  const tasks: EarlierWork["tasks"] = [];
+  for (const task of acceptedTasks(state)) {
+    const { id, work, acceptedAt } = task;
+    if (work && acceptedAt < (job?.seq ?? Infinity))
+      tasks.push({ id, from: work.from, to: work.to, isCommitted: !uncommitted.has(task) });
+  }
   const leftOut = [...files.leftOut.map(({ path }) => path), ...files.withheld];
   const found =
     from === to ? [] : await workspace.discarded(from, to, { user, head: files.position?.head, tasks, leftOut });

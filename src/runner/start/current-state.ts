@@ -10,7 +10,7 @@ import { readIfPresent } from "../../system/disk.ts";
 import { lockHolder } from "../../system/lock.ts";
 import { plainHead } from "../../workspace/repository.ts";
 import { pendingDecisions } from "../decisions/inbox.ts";
-import { digest } from "../files/pins.ts";
+import { digest, isAsWritten } from "../files/pins.ts";
 import { readDelivery } from "./delivery-file.ts";
 import { type FoundPlan, findPlanChanges, outlineOf, wasExposed } from "./plan-changes.ts";
 import type { PlanPaths } from "./plan-paths.ts";
@@ -43,7 +43,10 @@ export function currentState(planPaths: PlanPaths): { state: State; isLive: bool
   // While an agent can reach the plan file, its ticks say nothing.
   const isReachable = isLive || wasExposed(state);
   const isOnlyOnItsBranch = state.run.settings.forPull && !existsSync(planPaths.plan);
-  const found = state.plan.pin && (isReachable || isOnlyOnItsBranch) ? undefined : findPlanChanges(planPaths, state);
+  const found =
+    state.plan.pin && (isReachable || isOnlyOnItsBranch || isAsWritten(planPaths, state))
+      ? undefined
+      : findPlanChanges(planPaths, state);
   applyPendingEdits(planPaths, state, found);
   return { state, isLive, warnings: found?.document.plan.warnings ?? [] };
 }

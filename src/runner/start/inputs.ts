@@ -118,14 +118,12 @@ function assertTask({ document: { plan } }: FoundPlan, id: string): void {
 
 /** pawl cannot tell who made an edit while it was dead, and an agent must not get to rewrite its own terms. */
 function refuseEdits(planPaths: PlanPaths, state: State, found: FoundPlan, settingsText: string | undefined): void {
-  const known = pinnedPlan(planPaths, state);
+  const areSettingsEdited = (settingsText === undefined ? null : digest(settingsText)) !== state.plan.settings;
+  const known = (found.isEdited || areSettingsEdited) && pinnedPlan(planPaths, state);
   if (!known) return;
   const edited: [name: string, before: string][] = [];
   if (found.isEdited) edited.push([planPaths.planPath, known.text()]);
-  if ((settingsText === undefined ? null : digest(settingsText)) !== state.plan.settings) {
-    edited.push(["pawl.yaml", readPin(planPaths, state.plan.settings) ?? ""]);
-  }
-  if (edited.length === 0) return;
+  if (areSettingsEdited) edited.push(["pawl.yaml", readPin(planPaths, state.plan.settings) ?? ""]);
   const ways = edited.map(([name, before], index) => {
     const copy = planPaths.log(state.seq, `before-crash-${index + 1}`);
     writeDurably(copy, before);

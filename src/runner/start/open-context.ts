@@ -89,8 +89,8 @@ export async function withRunContext<Value>(
   if (afterCrash) for (const folder of folders.filter((each) => existsSync(each))) syncFolder(folder);
   const unannounced: Entry[] = [];
   function record(event: Event): void {
-    const entry = ledger.append(event, Date.now());
-    managed.append(planPaths.progress, toProgress(entry));
+    const { entry, line } = ledger.append(event, Date.now());
+    managed.append(planPaths.progress, toProgress(entry, line));
     options.onEvent?.(entry);
     if (options.afterEvent) unannounced.push(entry);
   }

@@ -9,7 +9,7 @@ import { dropJob, intentOf, invalidateGates, reopen, shelve, shelveIfWaiting, sk
 
 export const planEvents: Handlers = {
   "plan-read"(state, { pin, isLayout, plan: { tasks: outlines, ...plan } }) {
-    state.plan = { ...state.plan, ...plan, pin, written: [], unwritten: [], statuses: new Map() };
+    state.plan = { ...state.plan, ...plan, pin, written: [], unwritten: [], digest: undefined, statuses: new Map() };
     state.tasks = new Map(outlines.map((outline) => [outline.id, takeIn(state, outline)]));
 
     const remains = (task: Task) => state.tasks.get(task.id) === task;
@@ -29,8 +29,9 @@ export const planEvents: Handlers = {
     notePlan(state);
   },
 
-  "plan-edit-ended"(state) {
+  "plan-edit-ended"(state, { digest }) {
     const { edits } = intentOf(state, "plan-edit-started");
+    state.plan.digest = digest;
     state.plan.unwritten = state.plan.unwritten.slice(edits.length);
     for (const edit of edits) noteWritten(state, edit);
   },
