@@ -38,7 +38,8 @@ export async function findRepository(cwd: string, env: Environment): Promise<Rep
 
 /** Whether git would surely take this `.git` for what it seems. Asking git would be a tenth of a `status`. */
 function isPlain(gitDir: string, stats: Stats, env: Environment): boolean {
-  const isRedirected = env.GIT_DIR || env.GIT_WORK_TREE || env.GIT_COMMON_DIR || existsSync(join(gitDir, "commondir"));
+  const hasVariables = Object.entries(env).some(([name, value]) => value && /^GIT_(?!CONFIG_NOSYSTEM$)/.test(name));
+  const isRedirected = hasVariables || existsSync(join(gitDir, "commondir"));
   const isOwn = [stats, statSync(dirname(gitDir))].every(({ uid }) => uid === process.geteuid?.());
   if (!stats.isDirectory() || isRedirected || !isOwn || gitDir.includes("\n")) return false;
   const config = readIfPresent(join(gitDir, "config")) ?? "";

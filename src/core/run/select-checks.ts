@@ -41,8 +41,7 @@ export function selectChecks(state: State, sources: CheckSources, request: Check
   const testsAtOnce = tasks.some((id) => sources.route(id)?.testsAtOnce);
   const all = [...upToTier(state, sources, tier, testsAtOnce), ...sources.validation, ...tasks.flatMap(checksOfTask)];
   if (tier === "final" && purpose !== "baseline") {
-    for (const task of state.tasks.values())
-      if (task.state === "done" && task.verify.length > 0) all.push(...verifyOf(task.id));
+    for (const task of state.tasks.values()) if (task.state === "done") all.push(...verifyOf(task.id));
     all.push(...commands("acceptance", sources.acceptance));
   }
   return suspect ? all.filter(({ name }) => name === suspect.check).slice(0, 1) : all;
@@ -85,6 +84,8 @@ function upToTier(state: State, { checks, quickMs }: CheckSources, tier: Tier, t
 
 /** A task's `Verify:` and `Page:` lines. With no server to start, a page is not opened. */
 function ownChecks(id: string, lines: readonly string[], serve: Serve | undefined): Check[] {
+  // The final tier asks this of every finished task, and most have none.
+  if (lines.length === 0) return [];
   const pages = commands(pageName(id), lines.filter(readPageLine)).flatMap((check) => {
     const page = readPageLine(check.run);
     return page && serve ? { ...check, page: { ...page, serve } } : [];
