@@ -15,6 +15,9 @@ const FOR_NODE: UserConfig = {
   checks: { pluginTimings: false },
 };
 
+/** `npm run typecheck` does the checking. */
+const DECLARATIONS = { emitDtsOnly: true, compilerOptions: { noCheck: true } };
+
 /** Each is built by itself: an ES module is slow to load, and Temporal refuses a chunk that imports anything of Node's. */
 const PROGRAMS = ["pawl", "hook", "fleet-workflow", "pi-extension", "visit-page"];
 
@@ -32,7 +35,7 @@ export default defineConfig(({ dts }) => [
   },
   ...PROGRAMS.map((name) => ({ ...FOR_NODE, entry: `src/entries/${name}.ts` })),
   { ...FOR_NODE, entry: "src/entries/watchdog.ts", format: "cjs" },
-  ...(dts === false ? [] : [{ ...FOR_NODE, entry: "src/entries/index.ts", dts: { emitDtsOnly: true } }]),
+  ...(dts === false ? [] : [{ ...FOR_NODE, entry: "src/entries/index.ts", dts: DECLARATIONS }]),
   // What test runners load. Mocha and `node --require` need CommonJS.
   {
     entry: ["src/reporters/*-{reporter,preload}.ts"],

@@ -12,6 +12,8 @@ export function tuneEngine(): void {
   isTuned = true;
   // Left to grow, the young heap doubles pawl's size, and so the time that it takes to start each program.
   setFlagsFromString("--semi-space-growth-factor=1 --no-parallel-scavenge --no-opt");
+  // The only WebAssembly is the HTTP parser of `fetch`, which takes longer to optimise than it will ever run.
+  setFlagsFromString("--liftoff-only");
   const timer = setInterval(() => {
     if (process.cpuUsage().user < WORTH_OPTIMISING_MICROSECONDS) return;
     clearInterval(timer);

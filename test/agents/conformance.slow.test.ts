@@ -71,6 +71,7 @@ const SCENARIOS = {
   },
 
   "no strays, kill anywhere: it is killed in a command": {
+    isOneProcess: false,
     rows: ["Leaves nothing running after `kill -9`", "Resumes its session after `kill -9`"],
     async observe(run, model) {
       model.setScript([
@@ -121,10 +122,11 @@ describe.each(COLUMNS)("%s", (column) => {
   const claim = (row) => ROWS.find(([name]) => name === row)[COLUMNS.indexOf(column) + 1];
   const suite = test.skipIf(lacksAgent(cliOf(column)));
 
-  suite.each(Object.entries(SCENARIOS))("%s", async (_, { settings, rows, observe }) => {
+  suite.each(Object.entries(SCENARIOS))("%s", async (_, { settings, isOneProcess = true, rows, observe }) => {
     const model = await startModel([]);
     // pawl cannot bound an ACP agent's retries, and Gemini's own ten take minutes.
-    const { env } = realAgent(cliOf(column), model, { subscription: true, tries: column === "acp" ? 1 : undefined });
+    const tries = column === "acp" ? 1 : undefined;
+    const { env } = realAgent(cliOf(column), model, { subscription: true, tries, isOneProcess });
     const agent = column === "acp" ? { acp: ["gemini", "--acp", "--skip-trust"] } : column;
     const run = planRun({ ...env, DEPLOY_TOKEN: SECRET }, { agent, sandbox: SANDBOX, ...settings });
     const seen = await observe(run, model);

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { stringify } from "yaml";
 import { lacks } from "../support/programs.ts";
-import { CHECK, checklist, project, say, startPawl } from "../support/project.ts";
+import { CHECK, checklist, project, say } from "../support/project.ts";
 import { gitRepo, remove, scratch, writeFiles } from "../support/scratch.ts";
 import { DESCRIPTION } from "./description.ts";
 import { serve, writeOf } from "./front.ts";
@@ -145,7 +145,5 @@ function cloneOf(hub, origin, { agent = {}, env = {}, as = "robot" } = {}) {
   for (const name of ["plan.md", "pawl.yaml"]) rmSync(join(clone.root, name));
   clone.git("clone", "--no-local", hub.bare, ".");
   clone.git("remote", "set-url", "origin", origin);
-  // Otherwise Node optimises the WebAssembly of its HTTP client at each start, which is a fifth of a short run.
-  const start = (...args) => startPawl(args, { ...clone, nodeArgs: ["--liftoff-only"] });
-  return Object.assign(clone, { start, pawl: (...args) => start(...args).ended });
+  return clone;
 }

@@ -8,6 +8,9 @@ const KEY = "dummy-key-for-the-scripted-model";
 const folderOf = (name) => (["copilot", "qwen"].includes(name) ? "more-clis" : "clis");
 const programOf = (name) => fileURLToPath(new URL(`../${folderOf(name)}/node_modules/.bin/${name}`, import.meta.url));
 
+/** With Node's usual settings, a third of a short run goes on collecting garbage and optimising code. */
+const SHORT_RUN = `--max-semi-space-size=128 --require ${JSON.stringify(fileURLToPath(new URL("short-run.cjs", import.meta.url)))}`;
+
 /** What points each CLI at the scripted model, and keeps it from calling anywhere else. */
 const SETUPS = {
   claude: (url, { subscription }) => ({
@@ -42,7 +45,7 @@ wire_api = "responses"
   }),
 
   pi: (url) => ({
-    env: { PI_OFFLINE: "1", PI_TELEMETRY: "0" },
+    env: { PI_OFFLINE: "1", PI_TELEMETRY: "0", NODE_OPTIONS: SHORT_RUN },
     files: {
       ".pi/agent/settings.json": JSON.stringify({ defaultProvider: "scripted", defaultModel: "scripted" }),
       ".pi/agent/models.json": JSON.stringify({
@@ -58,9 +61,14 @@ wire_api = "responses"
     },
   }),
 
-  gemini: (url, { tries }) => ({
-    // With Node's usual heap, a third of its start goes on collecting garbage.
-    env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url, NODE_OPTIONS: "--max-semi-space-size=128" },
+  gemini: (url, { tries, isOneProcess }) => ({
+    env: {
+      GEMINI_API_KEY: KEY,
+      GOOGLE_GEMINI_BASE_URL: url,
+      NODE_OPTIONS: SHORT_RUN,
+      // It starts a second copy of itself with a larger heap, which only the tests of ending it need.
+      ...(isOneProcess && { GEMINI_CLI_NO_RELAUNCH: "1" }),
+    },
     files: {
       ".gemini/settings.json": JSON.stringify({
         model: { name: "gemini-2.5-pro" },
@@ -96,8 +104,11 @@ wire_api = "responses"
     },
   }),
 
-  opencode: (url) => ({
+  opencode: (url, { home }) => ({
     env: {
+      // Reading its own list of every provider's models, and optimising the code that does so, is half of its start.
+      OPENCODE_MODELS_PATH: join(home, ".config/opencode/no-models.json"),
+      BUN_JSC_useFTLJIT: "0",
       OPENCODE_DISABLE_AUTOUPDATE: "1",
       OPENCODE_DISABLE_MODELS_FETCH: "1",
       OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
@@ -106,6 +117,7 @@ wire_api = "responses"
       npm_config_offline: "true",
     },
     files: {
+      ".config/opencode/no-models.json": "{}",
       ".config/opencode/opencode.json": JSON.stringify({
         $schema: "https://opencode.ai/config.json",
         model: "scripted/scripted",
@@ -125,10 +137,10 @@ wire_api = "responses"
 
 /**
  * One of the CLIs in test/clis, set up in a scratch home to talk to `model`. It is the only agent on the PATH.
- * To have a second one beside it, pass the first one's `env`. `subscription` is for Claude Code, `tries` for Gemini.
+ * To have a second one beside it, pass the first one's `env`. The other options are for one CLI each: see its setup.
  */
-export function realAgent(name, model, { subscription = false, tries, env: base = cleanEnv() } = {}) {
-  const { env, files = {} } = SETUPS[name](model.url, { subscription, tries });
+export function realAgent(name, model, { env: base = cleanEnv(), ...options } = {}) {
+  const { env, files = {} } = SETUPS[name](model.url, { ...options, home: base.HOME });
   const bin = join(base.HOME, `bin-${name}`);
   writeFiles(base.HOME, files);
   mkdirSync(bin);

@@ -21,6 +21,7 @@ import { exitCodeFor } from "../exit-codes.ts";
 import { catchInterrupts } from "../interrupts.ts";
 import { printEpicEvent, showEpicEnding, showEpicEvent } from "../show-epic.ts";
 import { err, out } from "../terminal.ts";
+import { tuneEngine } from "../tune-engine.ts";
 import { watchRun } from "../watch-run.ts";
 
 type Flags = EpicOptions & { json?: boolean; temporal?: string; stay?: boolean; detach?: boolean };
@@ -62,6 +63,7 @@ export async function epic({ json, temporal, stay, detach: isDetached, ...flags 
 type Followed = { status?: EpicStatus; resume: string };
 
 async function onThisMachine(options: EpicOptions, json?: boolean): Promise<Followed> {
+  tuneEngine();
   const resume = epicCommand(options.epic, undefined, options);
   const onStart: EpicOptions["onStart"] = (_, running) => running && noteStart(running.places.store);
   return {
