@@ -28,17 +28,18 @@ export const isLockFile = (path: string): boolean => /[.-]lock(?:\.\w+)?$|(?:^|\
 
 export const isEnvFile = (path: string): boolean =>
   /(?:^|\/)(?:\.env(?:\.[\w.-]+)?|[\w-]+\.env)$/.test(path) &&
-  !/example|sample|template|dist|defaults/.test(nameOf(path));
+  !/example|sample|template|dist|defaults/.test(fileNameOf(path));
 
 export const isKeyFile = (path: string): boolean =>
-  /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.netrc|\.pgpass|.*\.(?:p12|pfx|jks|keystore))$/.test(nameOf(path));
+  /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|\.netrc|\.pgpass|.*\.(?:p12|pfx|jks|keystore))$/.test(fileNameOf(path));
 
 /** A tool writes it, and would write it again. A folder is given with its slash. */
 export const isDisposable = (path: string): boolean =>
   DEPENDENCY_FOLDER.test(path) || CACHE_FOLDER.test(path) || TOOL_OUTPUT.test(path) || isLogName(path);
 
-export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-export const stemOf = (path: string): string => nameOf(path).replace(/(?<=.)\..*/, "");
+export const fileNameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const isIgnoreFile = (path: string): boolean => fileNameOf(path) === ".gitignore";
+export const stemOf = (path: string): string => fileNameOf(path).replace(/(?<=.)\..*/, "");
 
 export interface IgnoredFile {
   path: string;
@@ -63,7 +64,7 @@ export function hiddenSource(files: (IgnoredFile & { text: string })[], lines: s
   const imports = lines.filter((line) => IMPORT.test(line));
   const isImported = (path: string) =>
     ["/", "."].some((mark) => imports.some((line) => line.includes(`${path.split("/").at(-2)}${mark}${stemOf(path)}`)));
-  const folderOf = (path: string) => path.slice(0, -nameOf(path).length);
+  const folderOf = (path: string) => path.slice(0, -fileNameOf(path).length);
   const sources = written.filter(({ path }) => isSourceName(path));
   // A file that is imported may import its neighbours.
   const used = new Set(sources.filter(({ path }) => isImported(path)).map(({ path }) => folderOf(path)));
@@ -72,7 +73,7 @@ export function hiddenSource(files: (IgnoredFile & { text: string })[], lines: s
   // An import may leave out the extension, and a test may read a whole folder of fixtures.
   const stems = new Set(code.split("\n").flatMap((line) => (IMPORT.test(line) && line.match(IMPORTED_STEM)) || []));
   const isNeeded = (path: string) =>
-    code.includes(nameOf(path)) || stems.has(stemOf(path)) || FIXTURE_FOLDER.test(path);
+    code.includes(fileNameOf(path)) || stems.has(stemOf(path)) || FIXTURE_FOLDER.test(path);
   const data = written.filter((file) => !isSourceName(file.path) && !isBuildOutput(file) && isNeeded(file.path));
   return [...hidden, ...data].map(({ path }) => path).sort();
 }

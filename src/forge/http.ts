@@ -24,6 +24,9 @@ const forgeFix = (status: number) =>
     ? "Put a valid token in PAWL_FORGE_TOKEN."
     : "Check `forge` in pawl.yaml, and that the token may write to the code, issues and pull requests.";
 
+/** A header cannot carry a token with a space or a line break in it. */
+export const isWellFormedToken = (token: string): boolean => /^[!-~]+$/.test(token);
+
 /** For `catch`: a refusal with one of these statuses is an answer, and anything else is still thrown. */
 export const unless =
   (...statuses: number[]) =>

@@ -4,6 +4,7 @@ import { PawlError } from "../core/errors.ts";
 import { withoutForgeToken } from "../system/environment.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { type ForgeAddress, isGheCom } from "./address.ts";
+import { isWellFormedToken } from "./http.ts";
 
 type Host = Pick<ForgeAddress, "kind" | "host">;
 
@@ -34,7 +35,7 @@ export async function tokenFor(address: Host, env: Environment): Promise<string>
       "Put GitLab's in PAWL_FORGE_TOKEN.",
     );
   }
-  if (/^[!-~]+$/.test(token)) return token;
+  if (isWellFormedToken(token)) return token;
   const cause = token
     ? "The forge token has spaces or other stray characters in it."
     : `There is no token for ${host}.`;

@@ -4,7 +4,7 @@ import { PawlError } from "../core/errors.ts";
 import type { TrackerSettings } from "../settings/tracker.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { ForgeDown } from "./forge.ts";
-import { fetchWhole, LONGEST_LIMIT_S, Refusal } from "./http.ts";
+import { fetchWhole, isWellFormedToken, LONGEST_LIMIT_S, Refusal } from "./http.ts";
 
 export interface TrackerAccess {
   settings: TrackerSettings;
@@ -21,7 +21,7 @@ export function trackerClient(name: string, tokenFix: string, { env }: TrackerAc
     down,
     token(): string {
       const token = env.PAWL_TRACKER_TOKEN?.trim() ?? "";
-      if (/^[!-~]+$/.test(token)) return token;
+      if (isWellFormedToken(token)) return token;
       const cause = token
         ? "PAWL_TRACKER_TOKEN has spaces or other stray characters in it."
         : `There is no token for ${name}.`;

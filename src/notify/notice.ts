@@ -1,5 +1,5 @@
 import type { EpicStatus } from "../core/epic/status.ts";
-import { keyOf, nameOf } from "../core/issue-key.ts";
+import { KEY_PATTERN, keyOf, nameOf } from "../core/issue-key.ts";
 import { isQuestion } from "../core/run/questions.ts";
 import { shellWord } from "../core/run/retry-strategy.ts";
 import type { Status } from "../core/run/status.ts";
@@ -85,7 +85,7 @@ export const noticeOfError = (status: Status, progress: string, message: string)
 });
 
 function titleOf({ title, plan }: Status): string {
-  const issue = /\/issue-((?:[A-Z\d_]+-)?\d+)\/plan\.md$/.exec(plan)?.[1];
+  const issue = new RegExp(`/issue-(${KEY_PATTERN})/plan\\.md$`).exec(plan)?.[1];
   return `${issue ? `${nameOf(keyOf(issue))} ` : ""}${(title || plan).slice(0, 80)}`;
 }
 

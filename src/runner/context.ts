@@ -50,6 +50,8 @@ export interface RunContext extends WorkingTree {
   /** The worktrees that this run has set up, by slot. */
   readonly jobWorktrees: Map<number, JobWorktree>;
   readonly signal: AbortSignal;
+  /** Where Tidewave would be, once that has been looked up. */
+  tidewaveUrl?: string | false;
   /** Tidewave's error log as it stood when the attempt's first call began. */
   logMark?: string[];
   /** The task's specialist, with the id of its own agent if it has one. */

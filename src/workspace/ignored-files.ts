@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { type Caveat, listOf } from "../core/caveats.ts";
-import { dependencyFolderOf, isBuildOutput, isEnvFile, nameOf } from "../core/file-kinds.ts";
+import { dependencyFolderOf, fileNameOf, isBuildOutput, isEnvFile } from "../core/file-kinds.ts";
 import { shellWord } from "../core/run/retry-strategy.ts";
 import { readIfPresent, writeDurably } from "../system/disk.ts";
 import type { ListedFile } from "./ignored-listing.ts";
@@ -85,7 +85,7 @@ export function recoverIgnored(store: Store, until = Infinity): Caveat[] {
       writeCopy(copiesOf(store), copy, join(root, path));
       back.push(path);
     } else if (!isAgents && !isEditorState(path) && idOf(readBytes(join(root, path)) ?? Buffer.of()) !== copy.id) {
-      const earlier = setAside(keptFolderOf(store), nameOf(path), readFileSync(join(copiesOf(store), copy.id)));
+      const earlier = setAside(keptFolderOf(store), fileNameOf(path), readFileSync(join(copiesOf(store), copy.id)));
       const undo = `cp ${shellWord(earlier)} ${shellWord(path)}`;
       sentences.push(`The ignored file ${path} was overwritten while an agent worked. To get it back: ${undo}`);
     }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
-import { type IgnoredFile, isDisposable, isSourceName, nameOf, stemOf } from "../core/file-kinds.ts";
+import { fileNameOf, type IgnoredFile, isDisposable, isSourceName, stemOf } from "../core/file-kinds.ts";
 import { inspector, isStorable, onDisk } from "./paths.ts";
 import type { Store } from "./store.ts";
 
@@ -23,7 +23,8 @@ export function listIgnored(store: Store): ListedFile[] {
   for (const entry of ignored.toSorted((one, other) => Number(one.endsWith("/")) - Number(other.endsWith("/")))) {
     if (listed.length >= MOST_IN_ALL || store.isOwn(entry) || isDisposable(entry)) continue;
     const isFolder = entry.endsWith("/");
-    const topFolder = isFolder && isProject(join(root, dirname(entry)), root) ? nameOf(entry.slice(0, -1)) : undefined;
+    const topFolder =
+      isFolder && isProject(join(root, dirname(entry)), root) ? fileNameOf(entry.slice(0, -1)) : undefined;
     for (const path of isFolder ? filesUnder(store, entry) : [entry]) {
       const stats = inspect(path);
       if (!stats || !isStorable(stats) || paths.has(path) || store.isOwn(path)) continue;

@@ -18,14 +18,17 @@ export async function snapshot(store: Store): Promise<Tree> {
   const { verbatim, known } = store;
   const index = join(store.dir, "index");
   const isFirst = known.captured === undefined;
+  const isLastKept = known.captured !== undefined && known.kept.has(known.captured.tree);
   if (isFirst && existsSync(index)) await inheritIndex(store);
   // Each pass may bring in a nested repository, which git looks into from the next pass on.
   const seen = new Set<string>();
   while (await updateIndex(store, seen));
   if (isFirst) rememberModes(store, [...known.paths], !store.checkout);
   if (known.captured?.stamp !== stampOf(index)) {
+    // If a ref holds the last tree, git need not look for the object of each file beside those that it has just stored.
+    const flags = isLastKept ? ["--missing-ok"] : [];
     // A tree is mostly hashes, which are slow to deflate and do not shrink.
-    const tree = await verbatim.with({}, { "core.looseCompression": "0" }).text(["write-tree"]);
+    const tree = await verbatim.with({}, { "core.looseCompression": "0" }).text(["write-tree", ...flags]);
     known.captured = { tree, stamp: stampOf(index) };
   }
   return known.captured.tree;

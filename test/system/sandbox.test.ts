@@ -63,6 +63,11 @@ describe.skipIf(process.platform === "linux" && lacks("bwrap"))("a confined prog
     expect(existsSync(sandbox.temp)).toBe(false);
   });
 
+  test.runIf(process.platform === "linux")("starts where the temporary folder is /dev/shm itself", async () => {
+    const { writable } = await confined({}, { TMPDIR: "/dev/shm" });
+    expect(await writable(["$TMPDIR/t", "~/x"])).toEqual(["$TMPDIR/t"]);
+  });
+
   test("in a linked worktree writes there, and not to the checkout or to the git folder that they share", async () => {
     const { writable, git, root } = await confined();
     const tree = join(scratch(), "tree");

@@ -1,6 +1,6 @@
 import { listOf } from "../../core/caveats.ts";
 import type { FileChange, Suspicion } from "../../core/changes.ts";
-import { dependencyFolderOf, isEnvFile, isKeyFile, nameOf } from "../../core/file-kinds.ts";
+import { dependencyFolderOf, fileNameOf, isEnvFile, isKeyFile } from "../../core/file-kinds.ts";
 import { roleOf } from "../../core/proof/test-files.ts";
 import type { Mask } from "../../system/secrets.ts";
 
@@ -63,7 +63,7 @@ export function changedHooks(changes: FileChange[]): Suspicion[] {
   return paths.length > 0 ? [{ kind: "hook-changed", paths, detail, allowedBy: "checks" }] : [];
 }
 
-const isForTests = (path: string) => roleOf(path) === "test" || nameOf(path) === ".env.test";
+const isForTests = (path: string) => roleOf(path) === "test" || fileNameOf(path) === ".env.test";
 
 /** A word that the mask takes out is part of a secret. One that was in the file already is no news. */
 function addsSecret({ path, before = "", after = "" }: FileChange, mask: Mask): boolean {

@@ -1,6 +1,6 @@
 import type { Tree } from "../changes.ts";
 import { verifyName } from "../checks.ts";
-import { isLogName, nameOf } from "../file-kinds.ts";
+import { fileNameOf, isLogName } from "../file-kinds.ts";
 import type { Event } from "./events.ts";
 import type { State, Task } from "./state.ts";
 
@@ -19,7 +19,7 @@ export function concernsTask(
   const texts = [task.title, facts.body, task.block?.reason, task.repair?.complaint].join("\n");
   const words = new Set(texts.match(/[\w.-]*\w/g));
   const [work, shared] = [new Set(facts.work), new Set([...files.userPaths, ...files.byproducts, ...files.unchecked])];
-  const isNamed = (path: string) => /[./]/.test(path) && words.has(nameOf(path));
+  const isNamed = (path: string) => /[./]/.test(path) && words.has(fileNameOf(path));
   return facts.paths.some((path) => !isLogName(path) && (isNamed(path) || (work.has(path) && !shared.has(path))));
 }
 

@@ -1,3 +1,4 @@
+import { isIgnoreFile } from "../file-kinds.ts";
 import type { Evidence, TryResult } from "./events.ts";
 import { isAtWork } from "./in-flight.ts";
 import { attemptsLeft } from "./schedule.ts";
@@ -16,8 +17,7 @@ export function isDueTries(state: State, task: Task): boolean {
 }
 
 /** Such work cannot land from a worktree, so each try would be paid for twice. */
-const changesIgnoreRules = ({ failures }: Task): boolean =>
-  failures.at(-1)?.files?.some((path) => path.split("/").at(-1) === ".gitignore") ?? false;
+const changesIgnoreRules = ({ failures }: Task): boolean => failures.at(-1)?.files?.some(isIgnoreFile) ?? false;
 
 /** What to tell a person who asked for more tries than a task has retries. */
 export function triesWarning({ tries = 1, retries }: Pick<RunSettings, "tries" | "retries">): string | undefined {

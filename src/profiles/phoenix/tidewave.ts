@@ -23,7 +23,7 @@ const BUFFER_SIZE = 1024;
 const ENTRY_START = /^(?=(?:\S.{0,200}?)??\[(?:emergency|alert|critical|error|warning|notice|info|debug)\])/m;
 
 export async function connectTidewave(options: { root: string; url?: string }): Promise<Tidewave | undefined> {
-  const url = options.url ?? defaultUrl(options.root);
+  const url = options.url ?? tidewaveUrlOf(options.root);
   if (!url || !(await answers(url)) || !(await serves(url, options.root))) return undefined;
 
   // A mark that could not be taken must not make every old error look new.
@@ -46,7 +46,10 @@ export async function connectTidewave(options: { root: string; url?: string }): 
   };
 }
 
-function defaultUrl(root: string): string | undefined {
+/** Whether a change to this file may change what `tidewaveUrlOf` finds. */
+export const affectsTidewave = (path: string): boolean => /(?:^|\/)(?:mix|config\/dev)\.exs$/.test(path);
+
+export function tidewaveUrlOf(root: string): string | undefined {
   const app = appFolders(root).find((each) => /\{\s*:tidewave\s*,/.test(readCode(root, join(each, "mix.exs"))));
   if (app === undefined) return undefined;
   // An umbrella keeps the configuration of its applications.

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { isIgnoreFile } from "../../core/file-kinds.ts";
 import { acceptedTree, attemptOf } from "../../core/run/attempt.ts";
 import { ALL_WORK } from "../../core/run/byproducts.ts";
 import type { JobRequest } from "../../core/run/events.ts";
@@ -51,8 +51,7 @@ export const mergeJob: Effect<"merge-started"> = async (context, { seq, task }) 
   const work = job?.work ?? incoming ?? { from: tree, to: tree };
   // What a job made and then told git to ignore is in no snapshot, so that work is done again where it is needed.
   const canLand =
-    (await isWhole(context, work)) &&
-    !(job && (await pathsBetween(context, work.from, work.to)).some((path) => basename(path) === ".gitignore"));
+    (await isWhole(context, work)) && !(job && (await pathsBetween(context, work.from, work.to)).some(isIgnoreFile));
   const merged = canLand ? await workspace.merge(tree, work.from, work.to) : { conflicts: [] };
   if ("conflicts" in merged) return { type: "merge-ended", intent: seq, ...merged };
   await Promise.all([workspace.keep(snapshotRef, merged.tree), markRuntimeLog(context)]);

@@ -2,7 +2,13 @@ import type { RuleFinding } from "../../checks/rules/apply-rules.ts";
 import type { Tree } from "../../core/changes.ts";
 import type { CheckResult } from "../../core/checks.ts";
 import type { CheckRequest } from "../../core/run/events.ts";
-import { connectTidewave, smokeTest, type Tidewave } from "../../profiles/phoenix/tidewave.ts";
+import {
+  affectsTidewave,
+  connectTidewave,
+  smokeTest,
+  type Tidewave,
+  tidewaveUrlOf,
+} from "../../profiles/phoenix/tidewave.ts";
 import type { RunContext } from "../context.ts";
 import { unmetArtifacts } from "../files/artifacts.ts";
 
@@ -14,6 +20,7 @@ export async function runBuiltInChecks(
   changed: string[],
 ): Promise<CheckResult[]> {
   if (context.state.plan.isPipeline) return request.purpose === "gate" ? lostArtifacts(context) : [];
+  if (changed.some(affectsTidewave)) context.tidewaveUrl = undefined;
   const failure =
     request.purpose === "task"
       ? ((await brokenRules(context, request.since, tree, changed)) ?? (await runtimeErrors(context)))
@@ -67,8 +74,10 @@ async function smoke(context: RunContext, since: Tree, tree: Tree): Promise<Chec
     : undefined;
 }
 
-async function tidewave({ settings, planPaths }: RunContext): Promise<Tidewave | undefined> {
-  return settings.tidewave === false ? undefined : connectTidewave({ root: planPaths.root, url: settings.tidewave });
+async function tidewave(context: RunContext): Promise<Tidewave | undefined> {
+  const { root } = context.planPaths;
+  context.tidewaveUrl ??= context.settings.tidewave ?? tidewaveUrlOf(root) ?? false;
+  return context.tidewaveUrl === false ? undefined : connectTidewave({ root, url: context.tidewaveUrl });
 }
 
 function failed({ mask }: RunContext, name: string, cause: string, text: string, identity = text): CheckResult {

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { PawlError } from "../../core/errors.ts";
 import { fold, readHistory } from "../../ledger/read.ts";
 import { readPlan } from "../../plan/document.ts";
+import { removeNewTicks } from "../../plan/new-ticks.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import type { PlanPaths } from "../start/plan-paths.ts";
 
@@ -45,10 +46,7 @@ export function withoutGuardedTicks(plan: PlanPaths, text: string): string {
     const before = readPlan(copy, { path: plan.address }).plan.tasks;
     const document = readPlan(text, { path: plan.address, pinned: before });
     // The copy may be from a branch that lacks the plan's own work.
-    const known = [...before, ...fold(readHistory(plan).entries).tasks.values()];
-    const earned = new Set(known.filter(({ mark }) => mark === "done").map(({ id }) => id));
-    const unearned = document.plan.tasks.filter(({ id, mark }) => mark === "done" && !earned.has(id));
-    document.apply(unearned.map(({ id }) => ({ kind: "untick", task: id })));
+    removeNewTicks(document, [...before, ...fold(readHistory(plan).entries).tasks.values()]);
     return document.text();
   } catch (error) {
     // The plan's own run reports what is wrong with it.

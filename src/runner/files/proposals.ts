@@ -4,6 +4,7 @@ import { type Caveat, listOf } from "../../core/caveats.ts";
 import { PawlError } from "../../core/errors.ts";
 import { shellWord } from "../../core/run/retry-strategy.ts";
 import { type PlanDocument, readPlan } from "../../plan/document.ts";
+import { removeNewTicks } from "../../plan/new-ticks.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import { type PendingDecision, postDecision } from "../decisions/inbox.ts";
 import type { PlanPaths } from "../start/plan-paths.ts";
@@ -41,9 +42,7 @@ export function caveatsOfEdit(planPaths: PlanPaths, known: PlanDocument, path: s
 function withoutNewTicks({ address }: PlanPaths, known: PlanDocument, text: string): PlanDocument | undefined {
   try {
     const edited = readPlan(text, { path: address, pinned: known.plan.tasks });
-    const ticked = new Set(known.plan.tasks.filter(({ mark }) => mark === "done").map(({ id }) => id));
-    const unearned = edited.plan.tasks.filter(({ id, mark }) => mark === "done" && !ticked.has(id));
-    edited.apply(unearned.map(({ id }) => ({ kind: "untick", task: id })));
+    removeNewTicks(edited, known.plan.tasks);
     return edited;
   } catch (error) {
     if (error instanceof PawlError) return undefined;

@@ -5,6 +5,7 @@ import type { State } from "../../core/run/state.ts";
 import { type PlanDocument, readPlan } from "../../plan/document.ts";
 import { unwrittenPlan } from "../../plan/fixed.ts";
 import { loadPlanText } from "../../plan/load.ts";
+import { removeNewTicks } from "../../plan/new-ticks.ts";
 import { mustRunAlone } from "../../profiles/routes/must-run-alone.ts";
 import type { Mask } from "../../system/secrets.ts";
 import type { RunContext } from "../context.ts";
@@ -47,11 +48,7 @@ export function findPlanChanges(
 
   const document = readPlan(text, { path: planPaths.address, pinned: known?.plan.tasks ?? [...state.tasks.values()] });
   document.apply(unwritten);
-  const ticked = new Set(known?.plan.tasks.filter(({ mark }) => mark === "done").map(({ id }) => id));
-  const unearned = document.plan.tasks
-    .filter(({ id, mark }) => isGuarded && mark === "done" && !ticked.has(id))
-    .map(({ id }) => id);
-  document.apply(unearned.map((task) => ({ kind: "untick", task })));
+  const unearned = isGuarded ? removeNewTicks(document, known.plan.tasks) : [];
   return { document, isEdited: document.text() !== known?.text(), unearned };
 }
 

@@ -72,11 +72,12 @@ function removeTemp(temp: string): void {
 }
 
 async function assertConfines(backend: Backend, program: string, temp: string): Promise<void> {
-  const outside = `${temp}.outside`;
-  const script = ': > "$0/probe" && rm "$0/probe" && ! (: > "$1") 2>/dev/null && echo confined';
-  const args = [...backend.args([{ path: temp, mode: "write" }]), "/bin/sh", "-c", script, temp, outside];
+  // Both are within `temp`, since what is beside it may be the sandbox's own to write, as /dev/shm is.
+  const [inside, outside] = [mkdtempSync(join(temp, "inside-")), join(temp, "outside")];
+  const script = ': > "$0/probe" && ! (: > "$1") 2>/dev/null && echo confined';
+  const args = [...backend.args([{ path: inside, mode: "write" }]), "/bin/sh", "-c", script, inside, outside];
   const { stdout, stderr } = await direct({ PATH: "/usr/bin:/bin" })(program, { args, cwd: "/", env: {} });
-  rmSync(outside, { force: true });
+  rmSync(inside, { recursive: true });
   if (stdout.toString() === "confined\n") return;
   const error = stderr.toString().trim() || `${backend.name} did not refuse a write outside it.`;
   throw new PawlError("waiting", `The sandbox cannot start: ${error}`, ...backend.fixes(error), OR_WITHOUT);
