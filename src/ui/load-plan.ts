@@ -23,6 +23,8 @@ export function loadPlanView(planPaths: PlanPaths): LoadedPlan {
   const history = loadHistory(planPaths);
   const { gate, verdict, tasks, reserved } = status;
   const draft = gate && (readInside(planPaths.root, gate.path) ?? gate.lines.join("\n"));
+  // A draft that was saved in between would be shown under the id of the one before it.
+  if (gate && statusAt(planPaths, current).gate?.id !== gate.id) return loadPlanView(planPaths);
   const command =
     verdict === "RUNNING" || verdict === "COMPLETED" || reserved ? undefined : lastCommand(planPaths.store);
   const resume = command && commandLine(command);

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, realpathSync, type Stats, statSync } from "node:
 import { dirname, join, resolve } from "node:path";
 import { PawlError } from "../core/errors.ts";
 import { readIfPresent } from "../system/disk.ts";
+import { findProgram } from "../system/environment.ts";
 import type { Environment } from "../system/supervisor-types.ts";
 import { DURABLE, type Git, gitIn, gitOf, type Repository } from "./git.ts";
 import { findObject } from "./objects.ts";
@@ -41,7 +42,8 @@ function isPlain(gitDir: string, stats: Stats, env: Environment): boolean {
   const hasVariables = Object.entries(env).some(([name, value]) => value && /^GIT_(?!CONFIG_NOSYSTEM$)/.test(name));
   const isRedirected = hasVariables || existsSync(join(gitDir, "commondir"));
   const isOwn = [stats, statSync(dirname(gitDir))].every(({ uid }) => uid === process.geteuid?.());
-  if (!stats.isDirectory() || isRedirected || !isOwn || gitDir.includes("\n")) return false;
+  if (!stats.isDirectory() || isRedirected || !isOwn || gitDir.includes("\n") || !findProgram("git", env, "/"))
+    return false;
   const config = readIfPresent(join(gitDir, "config")) ?? "";
   return /^\s*bare = false$/m.test(config) && !/worktree/i.test(config) && existsSync(join(gitDir, "HEAD"));
 }
