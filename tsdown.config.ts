@@ -9,7 +9,7 @@ const read = (path: string) => readFileSync(path, "utf8");
 const FOR_NODE: UserConfig = {
   platform: "node",
   target: "node20",
-  fixedExtension: false,
+  fixedExtension: true,
   dts: false,
   logLevel: "warn",
   checks: { pluginTimings: false },
@@ -18,8 +18,11 @@ const FOR_NODE: UserConfig = {
 /** `npm run typecheck` does the checking. */
 const DECLARATIONS = { emitDtsOnly: true, compilerOptions: { noCheck: true } };
 
-/** Each is built by itself: an ES module is slow to load, and Temporal refuses a chunk that imports anything of Node's. */
-const PROGRAMS = ["pawl", "hook", "fleet-workflow", "pi-extension", "visit-page"];
+/** Each is built by itself: a chunk is slow to load, and Temporal refuses one that imports anything of Node's. */
+const MODULES = ["fleet-workflow", "pi-extension", "visit-page"];
+
+/** These are CommonJS, with which Node starts a fifth sooner. */
+const COMMANDS = ["pawl", "hook"];
 
 // The output is flat: `distFile` finds one entry from another by name.
 export default defineConfig(({ dts }) => [
@@ -33,7 +36,13 @@ export default defineConfig(({ dts }) => [
     outputOptions: { dynamicImportInCjs: false, comments: false },
     plugins: [licences(), libraryModule(), codeCaches()],
   },
-  ...PROGRAMS.map((name) => ({ ...FOR_NODE, entry: `src/entries/${name}.ts` })),
+  ...MODULES.map((name) => ({ ...FOR_NODE, entry: `src/entries/${name}.ts` })),
+  ...COMMANDS.map((name) => ({
+    ...FOR_NODE,
+    entry: `src/entries/${name}.ts`,
+    format: "cjs" as const,
+    outExtensions: () => ({ js: ".js" }),
+  })),
   { ...FOR_NODE, entry: "src/entries/watchdog.ts", format: "cjs" },
   ...(dts === false ? [] : [{ ...FOR_NODE, entry: "src/entries/index.ts", dts: DECLARATIONS }]),
   // What test runners load. Mocha and `node --require` need CommonJS.
@@ -59,14 +68,17 @@ export default defineConfig(({ dts }) => [
   },
 ]);
 
-/** The library is imported as an ES module. */
+/** The library is imported as an ES module, from a folder whose `.js` files are CommonJS. */
 function libraryModule(): Rolldown.Plugin {
   return {
     name: "library-module",
     generateBundle(_, bundle) {
       const { exports } = bundle["library.cjs"] as Rolldown.OutputChunk;
       const source = `export { ${exports.join(", ")} } from "./library.cjs";\n`;
-      this.emitFile({ type: "asset", fileName: "index.js", source });
+      this.emitFile({ type: "asset", fileName: "index.mjs", source });
+      // Programs that import the library by its path know it under this name.
+      this.emitFile({ type: "asset", fileName: "index.js", source: 'module.exports = require("./library.cjs");\n' });
+      this.emitFile({ type: "asset", fileName: "package.json", source: '{ "type": "commonjs" }\n' });
     },
   };
 }

@@ -17,7 +17,7 @@ const mask = secretMask(process.env);
 
 /** Text from plans, agents and checks cannot command the terminal, or show a secret. */
 export const plain = (text: string): string =>
-  mask(stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, ""));
+  mask(stripVTControlCharacters(text).replace(/[^\n\t -~\u00a0-\uffff]|[\u202a-\u202e\u2066-\u2069]/g, ""));
 
 export const liveArea = new LiveArea(process.stdout);
 

@@ -1,3 +1,3 @@
 import { loadBundle } from "../system/load-bundle.ts";
 
-await loadBundle<typeof import("../hooks/serve.ts")>("hooks.cjs").serveHook(process.argv[2] ?? "");
+void loadBundle<typeof import("../hooks/serve.ts")>("hooks.cjs").serveHook(process.argv[2] ?? "");

@@ -61,7 +61,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const workflows = await Worker.create({
     ...shared,
     taskQueue: queue,
-    workflowsPath: distFile("fleet-workflow.js"),
+    workflowsPath: distFile("fleet-workflow.mjs"),
     activities: forgeActivities(connection, settings.forge?.pace ?? (limitsWrites(forge) ? GITHUB_PACE : undefined)),
     shutdownGraceTime: "2h",
     stickyQueueScheduleToStartTimeout: "3s",

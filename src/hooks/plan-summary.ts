@@ -1,17 +1,24 @@
 import { shellWord } from "../core/run/retry-strategy.ts";
-import type { TaskStatus } from "../core/run/status.ts";
+import type { Status, TaskStatus } from "../core/run/status.ts";
 import { deadEndsIn } from "../knowledge/scratchpad.ts";
 import { statusAt } from "../runner/start/current-state.ts";
-import { locatePlan } from "../runner/start/locate.ts";
+import { startedPlans } from "../runner/start/locate.ts";
+import type { PlanPaths } from "../runner/start/plan-paths.ts";
 import { readIfPresent } from "../system/disk.ts";
+import { findRepository } from "../workspace/repository.ts";
 
 const MOST_SHOWN = 5;
 
 /** Where the latest unfinished plan stands, for a session that no run has started. */
 export async function planSummary(cwd: string): Promise<string | undefined> {
-  const planPaths = await locatePlan({ cwd }, "work");
-  const { verdict, plan, tasks } = statusAt(planPaths);
-  if (verdict === "COMPLETED" || verdict === "PENDING") return undefined;
+  for (const planPaths of await startedPlans(await findRepository(cwd, process.env))) {
+    const status = statusAt(planPaths);
+    if (status.verdict !== "COMPLETED") return status.verdict === "PENDING" ? undefined : summarize(planPaths, status);
+  }
+  return undefined;
+}
+
+function summarize(planPaths: PlanPaths, { verdict, plan, tasks }: Status): string {
   const having = (state: TaskStatus["state"]) => tasks.filter((task) => task.state === state);
   const deadEnds = deadEndsIn(readIfPresent(planPaths.scratchpad) ?? "").trim();
   return [

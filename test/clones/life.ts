@@ -113,7 +113,7 @@ export async function live(life, template, folder, baseEnv) {
   sh(`git remote add origin ../remote; git add -A; git commit -qm Plan; git commit -qm Again --allow-empty
     ${life.hasNotes ? "echo my notes > notes.md" : ""}`);
 
-  const { runPlan } = await import(distFile("index.js"));
+  const { runPlan } = await import(distFile("index.mjs"));
   const status = await runPlan({ plan: "plan.md", cwd: root, env, jobs: life.jobs });
   const lines = (name) => (existsSync(join(box, name)) ? readFileSync(join(box, name), "utf8").match(/.+/g) : []) ?? [];
   return { status, works, root, sh, written: lines("written"), commits: lines("commits") };

@@ -123,12 +123,12 @@ const flagsIn = (help) => help.match(/(?<=^ {2})--[-\w]+(?: [<[]\S+)?/gm) ?? [];
 
 mkdirSync(folder, { recursive: true });
 for (const [name, sample] of Object.entries(SAMPLES)) await record(name, sample);
-const exported = readFileSync(join(dirname(pawlJs), "index.d.ts"), "utf8").match(/^export \{ (.*) \};$/m)[1];
+const exported = readFileSync(join(dirname(pawlJs), "index.d.mts"), "utf8").match(/^export \{ (.*) \};$/m)[1];
 store("interface.json", {
   commands: Object.fromEntries(
     commandsIn(pawl("--help").stdout).map((name) => [name, flagsIn(pawl(name, "--help").stdout)]),
   ),
-  values: Object.keys(await import(join(dirname(pawlJs), "index.js"))),
+  values: Object.keys(await import(join(dirname(pawlJs), "index.mjs"))),
   types: exported.match(/(?<=type (?:\w+ as )?)\w+(?=,|$)/g),
 });
 rmSync(RECORDED_IN, { recursive: true });

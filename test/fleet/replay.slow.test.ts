@@ -14,7 +14,7 @@ test.each(readdirSync(FOLDER))("the histories of %s replay against the present w
   const histories = JSON.parse(gunzipSync(readFileSync(new URL(name, FOLDER))));
   const errors = [];
   for await (const { error } of Worker.runReplayHistories(
-    { workflowsPath: distFile("fleet-workflow.js") },
+    { workflowsPath: distFile("fleet-workflow.mjs") },
     histories,
   )) {
     errors.push(error);

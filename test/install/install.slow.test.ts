@@ -70,7 +70,7 @@ test.each(Object.keys(WAYS))("installed from %s, pawl runs a plan, a hook and th
   const megabytes = files.reduce((bytes, path) => bytes + statSync(path).size, 0) / 1e6;
   console.info(`Installed from ${way}: ${megabytes.toFixed(1)} MB`);
   expect(megabytes).toBeLessThan(MAX_MB);
-  expect(["dist/index.d.ts", "LICENSE", "src"].map((path) => existsSync(join(home, path)))).toEqual([
+  expect(["dist/index.d.mts", "LICENSE", "src"].map((path) => existsSync(join(home, path)))).toEqual([
     true,
     true,
     false,

@@ -4,7 +4,7 @@ import { distFile } from "./built.ts";
 const query =
   (name) =>
   async ({ root, env }, plan) => {
-    const library = await import(distFile("index.js"));
+    const library = await import(distFile("index.mjs"));
     return JSON.parse(JSON.stringify(await library[name]({ plan, cwd: root, env })));
   };
 

@@ -63,7 +63,7 @@ export const pi: Adapter<Line> = {
 function launch({ readOnly, resume, model, hook, args, dir }: Call): Launch {
   return {
     args: [
-      ...["--print", "--mode", "json", "--extension", distFile("pi-extension.js")],
+      ...["--print", "--mode", "json", "--extension", distFile("pi-extension.mjs")],
       // By id and not by path: given a path that is gone, pi starts afresh without a word.
       ...["--session-dir", sessionsIn(dir), ...option("--session", resume)],
       ...args,

@@ -81,7 +81,7 @@ async function openPage(
 ): Promise<VisitReport> {
   const printed = { stdout: "", stderr: "" };
   const ended = await supervisor.run({
-    ...{ command: process.execPath, args: [distFile("visit-page.js")], stdin: JSON.stringify(visit) },
+    ...{ command: process.execPath, args: [distFile("visit-page.mjs")], stdin: JSON.stringify(visit) },
     ...{ cwd: root, env, timeoutMs, signal, trusted: true },
     onLine(line, stream) {
       printed[stream] += `${line}\n`;
