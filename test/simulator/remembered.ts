@@ -6,12 +6,12 @@ import { readSettings as parseSettings } from "../../src/settings/read.ts";
 
 export * from "../../src/ledger/entry.ts";
 
-const [lines, events, pipelines] = [new Map(), new Map(), new Map()];
+const [lines, events, times, pipelines] = [new Map(), new Map(), new Map(), new Map()];
 let freezesEntries;
 
 /** Frozen entries are slow to copy, so only some lives have them. */
 export function forgetResults(seed) {
-  for (const results of [lines, events, pipelines]) results.clear();
+  for (const results of [lines, events, times, pipelines]) results.clear();
   freezesEntries = seed % 7 === 0;
 }
 
@@ -30,6 +30,9 @@ export function fromLine(line, previous) {
 }
 
 export const toEvent = (entry) => events.get(entry) ?? events.set(entry, eventOf(entry)).get(entry);
+
+const parseTime = Date.parse;
+Date.parse = (text) => times.get(text) ?? times.set(text, parseTime(text)).get(text);
 
 const remembered =
   (parse, results = new Map()) =>

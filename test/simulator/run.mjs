@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { figure, Tally } from "./tally.mjs";
 
@@ -37,6 +38,8 @@ if (isMainThread) {
 
 /** Lives one seed after another, on every core, until there have been `goal` crashes. */
 async function simulate(from, goal, kind) {
+  // Every core is busy, so threads that help with the garbage would only take turns with the work.
+  setFlagsFromString("--no-parallel-scavenge --always-sparkplug --no-lazy-feedback-allocation --no-flush-bytecode");
   const tally = new Tally();
   let next = from;
   async function keepBusy() {
