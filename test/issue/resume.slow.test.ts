@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { entriesInProgress } from "../../src/ledger/progress.ts";
 import { FORGES, ONE_FORGE, useForge } from "../forge/forges.ts";
 import { runThroughWriteKills } from "../forge/kills.ts";
 import { bad, fail, good, hang, isAlive, until } from "../support/project.ts";
@@ -75,7 +76,7 @@ describe.each(ONE_FORGE)("a record that differs from what is there, on %s", (kin
     return { hub, machine, clone };
   }
 
-  test("a branch that origin lost is pushed again, and a deleted comment is posted again", async () => {
+  test("a lost branch is pushed again, a deleted comment is posted again, and the record never goes back", async () => {
     const { hub, clone } = await halfDone();
     await hub.push("--delete", BRANCH);
     await hub.call(`DELETE ~/issues/comments/${(await commentOn(hub, "plan")).id}`);
@@ -84,6 +85,13 @@ describe.each(ONE_FORGE)("a record that differs from what is there, on %s", (kin
     expect(output).toMatch(/not yet on origin[\s\S]*plan comment had been deleted/);
     expect([commitsOn(hub), workOf(clone).length]).toEqual([["One", "Two"], 3]);
     expect((await commentOn(hub, "plan")).body).toContain("[x]");
+
+    // As a power cut may leave it. Another clone would do again whatever the record had lost.
+    const [path, record] = [".claude/plans/issue-1/progress.md", "refs/pawl/records/1:progress.md"];
+    const whole = entriesInProgress(hub.git("show", record));
+    clone.write({ [path]: clone.read(path).slice(0, 2000) });
+    expect((await clone.issue("--yes")).code).toBe(0);
+    expect(entriesInProgress(hub.git("show", record))).toEqual(whole);
   });
 
   test("a branch that is only on origin is fetched, with what a person pushed to it, once its issue is open", async () => {

@@ -6,8 +6,9 @@ import type { RecordFacts, WorkRecord } from "../../core/issue/view.ts";
 import type { IssueKey } from "../../core/issue-key.ts";
 import type { Connection } from "../../forge/connect.ts";
 import type { Refs } from "../../forge/remote.ts";
-import { entriesInProgress } from "../../ledger/progress.ts";
+import { entriesInProgress, missingFromProgress } from "../../ledger/progress.ts";
 import { readHistory } from "../../ledger/read.ts";
+import type { PlanPaths } from "../../runner/start/plan-paths.ts";
 import { pointerOf, worktreeOf } from "../../runner/start/plan-worktree.ts";
 import { readIfPresent, writeDurably } from "../../system/disk.ts";
 import type { Git } from "../../workspace/git.ts";
@@ -54,15 +55,19 @@ export async function writeRecord(
   const blobs: Record<string, string> = {};
   for (const name of FILES) {
     const text = readIfPresent(join(planPaths.root, planPaths.folderPath, name));
-    if (text === undefined) continue;
     // The ledger was masked as it was written, and a second pass could break its checksums.
-    blobs[name] = await writeBlob(git, name === "progress.md" ? text : mask(text));
+    const stored = name === "progress.md" ? completed(planPaths, text) : text && mask(text);
+    if (stored !== undefined) blobs[name] = await writeBlob(git, stored);
   }
   const tree = await writeTree(git, blobs);
   const message = JSON.stringify(facts);
   if (last && JSON.stringify(last.facts) === message && (await commitAt(git, `${last.commit}:`)) === tree) return last;
   return { facts, commit: await writeCommit(git, tree, last ? [last.commit] : [], message) };
 }
+
+/** A power cut may have taken the end of `progress.md`, which is never synced, and only a run would put it back. */
+const completed = (planPaths: PlanPaths, progress = "") =>
+  progress + missingFromProgress(progress, readHistory(planPaths).entries) || undefined;
 
 /** Whether the record has events that this working tree's ledger lacks. */
 export async function isRecordAhead({ git, planPaths }: IssueContext, { commit }: WorkRecord): Promise<boolean> {
