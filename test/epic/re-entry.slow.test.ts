@@ -142,6 +142,21 @@ describe.each(ONE_FORGE)("the markers, branches and worktrees of an epic on %s",
     expect(clone.git("for-each-ref", "refs/pawl")).toBe("");
   });
 
+  test("bounded spend: one `pawl retry` is one more turn, though a kill comes before the next ejection", async () => {
+    const hub = await newHub(NO_POLL);
+    const args = ["epic", String(await newEpic(hub, [""])), ...FLAGS];
+    const clone = hub.clone({ agent: { work: breaks(1) } });
+    const turns = () => clone.calls().filter((call) => call === "work T1").length;
+    await clone.pawl(...args);
+    await clone.pawl("retry", "T1", "--plan", "issue-1");
+    const run = clone.start(...args);
+    const isEjecting = ({ write = "" }) => turns() === 2 && /^DELETE .*comments|labels$/.test(write);
+    hub.intercept = (request, pass) => (isEjecting(request) ? void run.child.kill("SIGKILL") : pass());
+    expect((await run.ended).signal).toBe("SIGKILL");
+    hub.intercept = undefined;
+    expect([(await clone.pawl(...args)).code, turns()]).toEqual([3, 2]);
+  });
+
   test("nothing lost: a worktree whose story another clone has finished goes to a ref", async () => {
     const hub = await newHub(NO_POLL);
     const args = ["epic", String(await newEpic(hub, [""])), ...FLAGS];

@@ -8,9 +8,12 @@ export const EJECTED = "ejected";
 
 /** The label is the ejection. The epic then posts a new notice, and labels the stories that depend on this one. */
 export async function eject(tracker: Tracker, story: IssueKey): Promise<void> {
-  await deleteTagged(tracker, story, EJECTED);
+  await forgetEjection(tracker, story);
   await tracker.addLabel(story, NEEDS_HUMAN);
 }
+
+export const forgetEjection = (tracker: Tracker, story: IssueKey): Promise<void> =>
+  deleteTagged(tracker, story, EJECTED);
 
 /** Names the story's last ejection. If its label is gone, a person has asked for one more try. */
 export async function lastEjection(tracker: Tracker, story: IssueKey): Promise<string | undefined> {

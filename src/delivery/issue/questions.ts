@@ -106,15 +106,15 @@ export async function takeReplies(context: IssueContext): Promise<boolean> {
   return isAnswered;
 }
 
-/** Gives whatever is blocked fresh attempts, once for each `occasion`. */
-export function retryBlocked(planPaths: PlanPaths, occasion: string): void {
+/** Gives whatever is blocked fresh attempts, once for each `occasion`. True if it did. */
+export function retryBlocked(planPaths: PlanPaths, occasion: string): boolean {
   const { entries } = readHistory(planPaths);
   const hint = `A person has asked for another try. [${digest(occasion).slice(0, 8)}]`;
   const decisions = entries.flatMap((entry) => (entry.type === "decided" ? entry.data.decision : []));
-  if (entries.length === 0 || decisions.some((each) => each.kind === "retry" && each.hint === hint)) return;
+  if (entries.length === 0 || decisions.some((each) => each.kind === "retry" && each.hint === hint)) return false;
   const { state } = currentState(planPaths);
   const blocked = [...state.tasks.values()].filter((task) => task.state === "blocked" && !task.human);
-  for (const task of [...blocked.map(({ id }) => id), ...(state.gate.blocked ? [GATE] : [])]) {
-    postDecision(planPaths, { decision: { kind: "retry", task, hint } });
-  }
+  const tasks = [...blocked.map(({ id }) => id), ...(state.gate.blocked ? [GATE] : [])];
+  for (const task of tasks) postDecision(planPaths, { decision: { kind: "retry", task, hint } });
+  return tasks.length > 0;
 }

@@ -5,6 +5,7 @@ import { runPlan } from "../../runner/run-plan.ts";
 import { statusAt } from "../../runner/start/current-state.ts";
 import { retryWhileForgeDown } from "../pull/context.ts";
 import { featureOf } from "./approval.ts";
+import { forgetEjection } from "./ejection.ts";
 import type { IssueContext } from "./issue-context.ts";
 import type { IssueOptions } from "./options.ts";
 import type { Publisher } from "./publisher.ts";
@@ -26,7 +27,9 @@ export async function runIssuePlan(
 ): Promise<Status> {
   const { tracker, planPaths, env, signal } = context;
   await retryWhileForgeDown(context, () => takeReplies(context));
-  if (isFirst && options.retry !== undefined) retryBlocked(planPaths, options.retry);
+  // An ejection that was answered some other way would otherwise grant a retry for a later block, after a crash.
+  if (isFirst && options.retry !== undefined && !retryBlocked(planPaths, options.retry))
+    await retryWhileForgeDown(context, () => forgetEjection(tracker, issue.key));
   const earlier = isVerified ? statusAt(planPaths) : undefined;
   if (earlier?.verdict === "COMPLETED") return earlier;
 
