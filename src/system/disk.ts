@@ -17,6 +17,8 @@ import { basename, dirname, join } from "node:path";
 export function writeDurably(path: string, text: string | Buffer): void {
   const draft = draftOf(path);
   makeFolder(dirname(path));
+  // A power cut in a rename may have left the draft as a second name of the file itself.
+  removeIfPresent(draft);
   try {
     writeFileSync(draft, text, { mode: statSync(path, { throwIfNoEntry: false })?.mode, flush: true });
     renameSync(draft, path);

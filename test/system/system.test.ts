@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { linkSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { draftOf, writeDurably } from "../../src/system/disk.ts";
 import { findProgram } from "../../src/system/environment.ts";
 import { keepAwake } from "../../src/system/keep-awake.ts";
 import { watchLimits } from "../../src/system/limits.ts";
@@ -80,4 +82,13 @@ test("a program is an executable file, on the PATH or by its path", () => {
   expect(findProgram("tool", { PATH: "a:b:c" }, dir)).toBe(join(dir, "c/tool"));
   expect(findProgram("./c/tool", { PATH: "" }, dir)).toBe(join(dir, "c/tool"));
   expect(findProgram("tool", { PATH: "a:b" }, dir)).toBeUndefined();
+});
+
+test("nothing lost: a durable write does not write through a draft that a crash left as a name of the old file", () => {
+  const dir = scratch();
+  const [plan, old] = [join(dir, "plan.md"), join(dir, "old")];
+  writeFiles(dir, { "plan.md": "before" });
+  for (const name of [old, draftOf(plan)]) linkSync(plan, name);
+  writeDurably(plan, "after");
+  expect([plan, old].map((path) => readFileSync(path, "utf8"))).toEqual(["after", "before"]);
 });
