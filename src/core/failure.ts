@@ -16,5 +16,9 @@ export interface Diagnosis {
   fingerprint: string;
 }
 
+/** The error is about the machine or a service, and says nothing of the code. */
+export const pointsOutward = ({ class: kind }: Diagnosis): boolean =>
+  kind === "transient" || kind === "user-correctable";
+
 /** The kind of a failure that is a write which pawl's sandbox refused. */
 export const SANDBOX_REFUSAL = "sandbox";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { userPathsOf } from "../../src/core/run/persons-changes.ts";
-import { bad, editPlan, good, script, table } from "./scripted/table.ts";
+import { bad, CHECK, edit, editPlan, good, outside, script, table } from "./scripted/table.ts";
 
 const THREE_CALLS = ["work T1", "work T1", "work T1"];
 const blocked = { agent: { T1: bad() }, outcome: { verdict: "BLOCKED", calls: THREE_CALLS } };
@@ -18,7 +18,26 @@ function editedUnder(purpose, times) {
 }
 const runsOf = (world, purpose) => world.events.filter((event) => event.purpose === purpose).length;
 
+/** A person edits some other file after a block, and the task's check then says this. */
+const rechecked = (error, calls) => ({
+  ...blocked,
+  checks: { task: { test: (files, world) => (world.outside.withWork ? error : CHECK(files)) } },
+  agent: { T1: bad("no comma") },
+  later: [
+    {
+      person: [edit({ "other.txt": "new" }), outside({ withWork: {} })],
+      outcome: { also: (world) => expect(world.calls.length > 3).toBe(calls) },
+    },
+  ],
+});
+
 table({
+  "a blocked task whose error is the same gets no call": rechecked("error: BROKEN: no comma", false),
+  "one whose error is different gets new attempts": rechecked("error: no semicolon", true),
+  "bounded spend: a database that is down is no different error": rechecked(
+    "connect ECONNREFUSED 127.0.0.1:5432",
+    false,
+  ),
   "to correct a blocked task's Verify is to act on it": {
     plan: "- [ ] [T1] Write it\n  Verify: `wrong`\n",
     commands: {

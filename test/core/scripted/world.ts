@@ -196,6 +196,7 @@ export class World {
       ...{ type: "tree-read", tree: this.tree, position: POSITION, userPaths: [], changed: paths.length },
       rebased: Object.fromEntries([...trees].map((tree) => [tree, graft(tree, this.tree, paths)])),
       touched: touched.map(({ id }) => id),
+      withWork: this.outside.withWork,
       reverted: touched.filter(isGone).map(({ id }) => id),
     });
     this.#takeDecisions();

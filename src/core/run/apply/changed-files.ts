@@ -1,4 +1,5 @@
 import type { CheckResult } from "../../checks.ts";
+import { pointsOutward } from "../../failure.ts";
 import type { CheckRequest, EventOf } from "../events.ts";
 import { isExcused } from "../known-failures.ts";
 import { taskOf } from "../schedule.ts";
@@ -24,13 +25,13 @@ export function mustRunAgain(
   return files.isRerun;
 }
 
-/** A blocked task gets fresh attempts if its check now passes, or fails in another way. */
+/** A blocked task gets fresh attempts if its check now passes, or fails in another way that is not the machine's. */
 export function applyRecheck(state: State, { tasks: [id = ""] }: CheckRequest, [result]: CheckResult[]): void {
   const task = taskOf(state, id);
   const { error } = task.rechecks?.shift() ?? {};
   const isAltered =
     result?.status === "failed"
-      ? error !== undefined && result.diagnosis.fingerprint !== error
+      ? error !== undefined && result.diagnosis.fingerprint !== error && !pointsOutward(result.diagnosis)
       : result?.status === "passed";
   if (!isAltered) return;
   reopen(state, task);

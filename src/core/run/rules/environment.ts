@@ -1,6 +1,6 @@
 import type { Tree } from "../../changes.ts";
 import { verifyName } from "../../checks.ts";
-import { SANDBOX_REFUSAL } from "../../failure.ts";
+import { pointsOutward, SANDBOX_REFUSAL } from "../../failure.ts";
 import { PAGE_SETUP_FAULTS } from "../../page.ts";
 import type { Event } from "../events.ts";
 import { openDraft } from "../lifecycle.ts";
@@ -75,7 +75,6 @@ export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean
   const untried = isProjects ? untriedBase(state) : undefined;
   const on = untried ?? lastPassed.get(check);
 
-  const pointsOutward = diagnosis.class === "transient" || diagnosis.class === "user-correctable";
   // With no earlier tree to compare, only the error can tell. A task's own Verify may rightly fail for want of a server.
   const isPlainly =
     isMissingProgram(state, failed) ||
@@ -83,7 +82,7 @@ export function placeBlame(state: State, outcome: CheckOutcome, inDoubt: boolean
     (isProjects && MACHINE_FAULTS.includes(diagnosis.kind));
 
   if (on === undefined ? isPlainly : redBefore) return { type: "environment-broke", check, diagnosis };
-  const isWorthARun = inDoubt || pointsOutward || broken.has(check) || untried !== undefined;
+  const isWorthARun = inDoubt || pointsOutward(diagnosis) || broken.has(check) || untried !== undefined;
   if (on === undefined || redBefore !== undefined || !isWorthARun) return undefined;
   const { tier, tasks, since } = request;
   return { type: "check-started", purpose: "blame", tier, tasks, since, suspect: { check, on } };
