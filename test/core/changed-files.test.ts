@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { userPathsOf } from "../../src/core/run/persons-changes.ts";
-import { bad, CHECK, edit, editPlan, good, outside, script, table } from "./scripted/table.ts";
+import { all, bad, CHECK, edit, editPlan, good, outside, say, script, table } from "./scripted/table.ts";
 
 const THREE_CALLS = ["work T1", "work T1", "work T1"];
 const blocked = { agent: { T1: bad() }, outcome: { verdict: "BLOCKED", calls: THREE_CALLS } };
@@ -19,14 +19,14 @@ function editedUnder(purpose, times) {
 const runsOf = (world, purpose) => world.events.filter((event) => event.purpose === purpose).length;
 
 /** A person edits some other file after a block, and the task's check then says this. */
-const rechecked = (error, calls) => ({
-  ...blocked,
+const rechecked = (error, isRetried, steps = bad("no comma")) => ({
   checks: { task: { test: (files, world) => (world.outside.withWork ? error : CHECK(files)) } },
-  agent: { T1: bad("no comma") },
+  agent: { T1: steps },
+  outcome: blocked.outcome,
   later: [
     {
       person: [edit({ "other.txt": "new" }), outside({ withWork: {} })],
-      outcome: { also: (world) => expect(world.calls.length > 3).toBe(calls) },
+      outcome: { also: (world) => expect(world.calls.length > 3).toBe(isRetried) },
     },
   ],
 });
@@ -38,6 +38,11 @@ table({
     "connect ECONNREFUSED 127.0.0.1:5432",
     false,
   ),
+  "bounded spend: the error of work that no check had seen is no different error": rechecked("error: other", false, [
+    bad("no comma"),
+    bad("no colon"),
+    all(bad("other"), say("PAWL: BLOCKED I cannot go on")),
+  ]),
   "to correct a blocked task's Verify is to act on it": {
     plan: "- [ ] [T1] Write it\n  Verify: `wrong`\n",
     commands: {

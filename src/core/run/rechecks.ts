@@ -31,7 +31,8 @@ export function rechecksFor(task: Task, tree: Tree, withWork: Tree | undefined):
     task.before?.red ? { check: verifyName(task.id), on: tree, error: task.before.error } : [],
     // A repair is done if its gate's check now passes. Its error without the work is not on record.
     last && task.repair?.source === "checks" ? { check: last.check, on: tree } : [],
-    last ? { ...last, on: withWork ?? tree } : [],
+    // Work that no check has seen may differ in its error, whatever the person did.
+    last && !task.isWorkUnjudged ? { ...last, on: withWork ?? tree } : [],
   ].flat();
 }
 

@@ -45,6 +45,7 @@ export const attemptEvents: Handlers = {
     const task = taskOf(state, id);
     charge(task);
     task.failures.push(failure);
+    task.failedOn = state.files.tree;
     if (pivot === "go-on") {
       if (putBack.length > 0 && task.base)
         state.files.wanted = { to: task.base, paths: putBack, keepAs: `refused/${id}` };
@@ -111,6 +112,7 @@ export const attemptEvents: Handlers = {
     if (isQuestion(block)) saveWork(state, task);
     else state.deadEnds.push(id);
     shelve(state, task);
+    task.isWorkUnjudged = block.cause !== "attempts" && task.work !== undefined && task.work.to !== task.failedOn;
     state.conversation = undefined;
     task.splitDue = false;
     // The work that was to be checked again has just left the tree.
