@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, renameSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Decision } from "../../core/run/events.ts";
-import { readIfPresent, writeDurably } from "../../system/disk.ts";
+import { readIfPresent, syncFolder, writeDurably } from "../../system/disk.ts";
 import type { PlanPaths } from "../start/plan-paths.ts";
 
 /** A decision on its way to the ledger. Only the lock's holder writes there, so everyone else leaves a file. */
@@ -42,6 +42,7 @@ export function takeDecision({ inbox }: PlanPaths, id: string): boolean {
 export function removeUntaken({ inbox }: PlanPaths, id: string): boolean {
   try {
     unlinkSync(join(inbox, `${id}.json`));
+    syncFolder(inbox);
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
@@ -49,8 +50,10 @@ export function removeUntaken({ inbox }: PlanPaths, id: string): boolean {
   }
 }
 
+/** Synced, since an epic would take a decision that a power cut brought back for a person's new request. */
 export function discardDecision({ inbox }: PlanPaths, id: string): void {
   for (const file of [join(inbox, `${id}.json`), takenFile(inbox, id)]) rmSync(file, { force: true });
+  if (existsSync(inbox)) syncFolder(inbox);
 }
 
 const takenFile = (inbox: string, id: string) => join(inbox, `${id}.taken.json`);
