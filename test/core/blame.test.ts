@@ -13,6 +13,7 @@ import {
   outside,
   phases,
   retry,
+  say,
   table,
   times,
   write,
@@ -183,6 +184,13 @@ describe("right blame: the environment", () => {
     "a retry rules that the work is at fault after all": {
       ...breaks("connect ECONNREFUSED 127.0.0.1:5432"),
       later: [{ person: [retry("T1")], outcome: { verdict: "BLOCKED", tasks: { T1: "blocked 3" } } }],
+    },
+    "a retry of another task rules nothing": {
+      ...breaks("connect ECONNREFUSED 127.0.0.1:5432"),
+      plan: "- [ ] [T0] Ask\n- [ ] [T1] Write it\n",
+      agent: { T0: say("PAWL: BLOCKED I cannot"), T1: goesDown },
+      outcome: { verdict: "WAITING" },
+      later: [{ person: [retry("T0")], outcome: { verdict: "WAITING", tasks: { T0: "pending 1", T1: "pending 0" } } }],
     },
     "--allow-red excuses a check that broke, until the final gate": {
       ...breaks("connect ECONNREFUSED 127.0.0.1:5432"),

@@ -34,11 +34,13 @@ export const decisionEvents: Handlers = {
   },
 };
 
-/** A retry also overrules what pawl believed of the environment: a usage limit, or a broken check. */
+/** A retry also overrules what pawl believed of the environment: a usage limit, or a check that broke under this very work. */
 function retry(state: State, id: string, hint?: string): void {
   state.agents.clear();
-  for (const name of state.checks.broken) state.checks.overruled.add(name);
-  state.checks.broken.clear();
+  if (id === (state.active?.id ?? GATE)) {
+    for (const name of state.checks.broken) state.checks.overruled.add(name);
+    state.checks.broken.clear();
+  }
   if (id === GATE && !state.tasks.has(id)) {
     Object.assign(state.gate, { blocked: undefined, crashes: 0, cycles: new Map() });
     if (hint) state.gate.hints.push(hint);
