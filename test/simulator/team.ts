@@ -24,9 +24,8 @@ export function team(scenario) {
   let announced = [];
   return {
     run: (options) => runPlan({ ...addressOf(truth), ...options }),
-    onEvent({ type, task, data }) {
+    onEvent({ type, task }) {
       if (type === "task-done" && !followsSkip(truth, task)) announced.push(task);
-      if (type === "decided" && data.decision.kind === "skip") truth.redos++;
       if (type === "run-started") for (const id of announced.splice(0)) truth.finished.add(id);
     },
     afterRun(_, fault) {
@@ -36,7 +35,10 @@ export function team(scenario) {
       judgeTasks(truth, status);
       demand(headOf(ROOT) === first, "nothing lost: a pipeline has moved HEAD");
     },
-    attend: (status) => attend(truth, status),
+    async attend(status) {
+      await attend(truth, status);
+      truth.redos = truth.skipped.size;
+    },
   };
 }
 
