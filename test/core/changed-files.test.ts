@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { userPathsOf } from "../../src/core/run/persons-changes.ts";
-import { all, bad, CHECK, edit, editPlan, good, outside, say, script, table } from "./scripted/table.ts";
+import { all, bad, CHECK, edit, editPlan, good, needs, outside, phases, say, script, table } from "./scripted/table.ts";
+import { treeOf } from "./scripted/trees.ts";
 
 const THREE_CALLS = ["work T1", "work T1", "work T1"];
 const blocked = { agent: { T1: bad() }, outcome: { verdict: "BLOCKED", calls: THREE_CALLS } };
@@ -43,6 +44,21 @@ table({
     bad("no colon"),
     all(bad("other"), say("PAWL: BLOCKED I cannot go on")),
   ]),
+  "a blocked repair is rechecked by its gate's check, and not by one that only its own work broke": {
+    plan: phases(1),
+    checks: { task: { test: CHECK }, phase: { wired: (files) => "P1-T1.txt" in files && needs("wire")(files) } },
+    agent: { "P1-T2": bad() },
+    outcome: { verdict: "BLOCKED" },
+    later: [
+      {
+        person: [
+          edit({ "other.txt": "new" }),
+          outside({ withWork: { "P1-T2": treeOf({ "a.txt": "BROKEN: it is wrong" }) } }),
+        ],
+        outcome: { verdict: "BLOCKED", tasks: { "P1-T1": "done 1 checked", "P1-T2": "blocked 3" } },
+      },
+    ],
+  },
   "to correct a blocked task's Verify is to act on it": {
     plan: "- [ ] [T1] Write it\n  Verify: `wrong`\n",
     commands: {

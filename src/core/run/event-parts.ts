@@ -201,6 +201,8 @@ export interface Repair {
   gate: string;
   /** Whose complaint it answers. */
   source: "checks" | "review" | "hook" | "outside";
+  /** The one that was red. */
+  check?: string;
   /** The checks that judge it. */
   tier: Tier;
   complaint: string;

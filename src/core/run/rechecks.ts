@@ -30,7 +30,7 @@ export function rechecksFor(task: Task, tree: Tree, withWork: Tree | undefined):
   return [
     task.before?.red ? { check: verifyName(task.id), on: tree, error: task.before.error } : [],
     // A repair is done if its gate's check now passes. Its error without the work is not on record.
-    last && task.repair?.source === "checks" ? { check: last.check, on: tree } : [],
+    task.repair?.check ? { check: task.repair.check, on: tree } : [],
     // Work that no check has seen may differ in its error, whatever the person did.
     last && !task.isWorkUnjudged ? { ...last, on: withWork ?? tree } : [],
   ].flat();

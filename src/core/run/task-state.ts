@@ -72,6 +72,8 @@ export interface Task extends TaskOutline {
   before?: { tree: Tree; red: boolean; error?: string; timedOut: boolean; green: string[] };
   /** The tree may already hold its work: `related` if a person changed its own files. */
   recheck?: "related" | "unrelated" | "parts" | "audit" | "set-aside";
+  /** The check that was red when it was held. */
+  heldBy?: string;
   /** The files that its last failure was of, and whether it was blocked with other work than that. */
   failedOn?: Tree;
   isWorkUnjudged?: boolean;

@@ -79,7 +79,8 @@ export const attemptEvents: Handlers = {
   },
 
   "task-held"(state, { task: id, note, excused }) {
-    const task = accept(state, id, note, excused);
+    const heldBy = taskOf(state, id).attempt?.outcome?.failed?.name;
+    const task = Object.assign(accept(state, id, note, excused), { heldBy });
     task.state = "held";
     state.held.push(task);
   },

@@ -38,6 +38,7 @@ export function repairHeldTasks(state: State): Event | undefined {
   return addRepair(state, last, "Make the checks green again", {
     gate: "held",
     source: "checks",
+    check: last.heldBy,
     tier: "phase",
     complaint,
   });
@@ -123,7 +124,10 @@ function verify(state: State, gate: string, tier: Tier, last: Task): Event | und
   const { name, diagnosis } = red.failed;
   const complaint = `The check "${name}" fails:\n${diagnosis.error}`;
   const title = `Repair the ${tier} gate, where the check ${name} fails`;
-  return placeBlame(state, red, true) ?? addRepair(state, last, title, { gate, source: "checks", tier, complaint });
+  return (
+    placeBlame(state, red, true) ??
+    addRepair(state, last, title, { gate, source: "checks", check: name, tier, complaint })
+  );
 }
 
 function review(state: State, gate: string, last: Task): Event | undefined {
