@@ -3,6 +3,7 @@ import { highestVerdict, nextInQueue } from "../../src/core/queue.ts";
 import { staleAnswer } from "../../src/core/run/stale-answer.ts";
 import {
   all,
+  approve,
   bad,
   Crash,
   checklist,
@@ -145,6 +146,23 @@ describe("a plan's unfinished work, set aside for the next plan,", () => {
         ...times(10, {}),
         { outcome: { verdict: "BLOCKED" } },
         { person: [retry("P1-T1")], outcome: { calls: ["work P1-T1", "work P1-T2", "work P1-T2", "work P1-T1"] } },
+      ],
+    },
+    "comes back with the repair that made it green": {
+      plan: phases(1),
+      settings: { review: "phase" },
+      agent: {
+        "P1-T1": all(bad(), say("PAWL: RED tests first")),
+        "P1-T2": write({ "P1-T1.txt": "works" }),
+        review: [fail("login"), approve],
+      },
+      outcome: { verdict: "WAITING" },
+      later: [
+        setAside,
+        {
+          person: [edit({ next: "plan" })],
+          outcome: { verdict: "COMPLETED", calls: ["work P1-T1", "work P1-T2", "review", "review"] },
+        },
       ],
     },
     "leaves the tree and its ticks, and comes back with no call for a finished task": {

@@ -71,7 +71,8 @@ function takeInChanges(state: State, { touched, reverted, withSetAside, withWork
       continue;
     }
     if (isBlocked) reopen(state, task);
-    else if (!task.repair || task.state !== "pending") continue;
+    // A repair whose work was set aside is checked anyway, once that work is back.
+    else if (!task.repair || task.state !== "pending" || task.recheck === "set-aside") continue;
     task.recheck = touched.includes(task.id) ? "related" : "unrelated";
   }
 }
