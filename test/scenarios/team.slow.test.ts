@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { runPlan } from "../../src/runner/run-plan.ts";
-import { project, say } from "../support/project.ts";
+import { hang, project, say, until } from "../support/project.ts";
 
 const EXAMPLE = readFileSync(new URL("../../examples/review.yaml", import.meta.url), "utf8");
 const writes = 'mkdir -p reviews; echo "Verdict: from $PAWL_TASK" > "reviews/$PAWL_TASK.md"';
@@ -74,6 +74,18 @@ test("honest verdict: a second miss blocks, those that need it wait, and a skip 
   expect(p.prompt(4)).toMatch(/## Skipped steps[^#]*- a: reviews\/a.md/);
   const { stdout: report } = await p.pawl("report");
   expect([report, p.read("reviews/a.md")]).toEqual([expect.stringMatching(/BLOCKED[\s\S]*from b/), undefined]);
+});
+
+test("earned ticks: a file from before is not a step's, though its worktree was made anew after an interruption", async () => {
+  const p = team(
+    { a: step("a"), b: step("b") },
+    { files: { "reviews/a.md": "From last week.\n" }, agent: { a: [hang, "true"], b: [hang, writes] } },
+  );
+  const run = p.start("team", "team.yaml", "--jobs", "2");
+  await until(() => p.fromBox("count-a") && p.fromBox("count-b"), run);
+  await run.kill("SIGINT");
+  expect((await p.run("--jobs", "2")).output).toContain("reviews/a.md was there before");
+  expect((await p.tasks()).a).toMatch(/^blocked/);
 });
 
 test("the answer to a step's question reaches its next attempt", async () => {

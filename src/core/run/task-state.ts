@@ -54,7 +54,7 @@ export interface Task extends TaskOutline {
   hints: string[];
   /** The last good tree before it, to which a failure returns. */
   base?: Tree;
-  /** When work on it began from `base`, or from its job's. A step's files must be newer. */
+  /** When pawl last laid out the files that it works on. A step's file must be newer, or differ from `base`. */
   startedAt: number;
   /** Its open attempt, in the checkout or in a worktree. */
   attempt?: Attempt;

@@ -58,7 +58,7 @@ export async function workAnswer(context: RunContext, call: Call, result: AgentR
     files: files.slice(0, MAX_FILES_LISTED),
     lines: task.tries && linesChanged(changes),
     suspicions: found.map((suspicion) => ({ ...suspicion, detail: context.mask(suspicion.detail) })),
-    unmet: task.artifacts && unmetArtifacts(context.repository.root, task.artifacts, task.startedAt),
+    unmet: task.artifacts && unmetArtifacts(context.repository.root, task.artifacts, task.startedAt, files),
   };
 }
 

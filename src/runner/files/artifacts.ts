@@ -7,15 +7,21 @@ import type { PlanPaths } from "../start/plan-paths.ts";
 /** Above this size a file is taken to hold more than white space. */
 const SMALL = 4096;
 
-/** What is wrong with a step's files, a sentence each. One that is older than `since` is not this step's. */
-export function unmetArtifacts(root: string, artifacts: readonly string[], since = 0): string[] {
+/** What is wrong with a step's files, a sentence each. One that is older than `since`, and not `changed`, is not this step's. */
+export function unmetArtifacts(
+  root: string,
+  artifacts: readonly string[],
+  since = 0,
+  changed: string[] = [],
+): string[] {
   return artifacts.flatMap((path) => {
     const file = join(root, path);
     const stats = statsOf(file);
     if (!stats) return `${path} does not exist.`;
     if (!stats.isFile() || leadsOutside(root, path)) return `${path} is not a plain file in the repository.`;
     if (stats.size < SMALL && readFileSync(file, "utf8").trim() === "") return `${path} is empty.`;
-    return stats.ctimeMs < since ? `${path} was there before, and this step has not written it.` : [];
+    const isOld = stats.ctimeMs < since && !changed.includes(path);
+    return isOld ? `${path} was there before, and this step has not written it.` : [];
   });
 }
 

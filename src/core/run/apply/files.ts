@@ -23,6 +23,7 @@ export const fileEvents: Handlers = {
   },
 
   "restore-ended"(state, { tree }) {
+    if (state.active) state.active.startedAt = state.now;
     state.files.tree = tree;
     state.files.wanted = undefined;
   },

@@ -31,8 +31,7 @@ export const jobEvents: Handlers = {
     const { job, task } = attemptOf(state, id) ?? {};
     if (!job || !task) return;
     Object.assign(job, { stage: "working", position });
-    if (job.work?.to === tree) return;
-    job.work = { from: tree, to: tree };
+    if (job.work?.to !== tree) job.work = { from: tree, to: tree };
     task.startedAt = state.now;
   },
 
