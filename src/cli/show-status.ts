@@ -1,8 +1,7 @@
 import { count } from "../core/count.ts";
 import type { Status, TaskStatus, Verdict } from "../core/run/status.ts";
 import { attentionFor, nextCommand, summary } from "../report/attention.ts";
-import type { Piece } from "./terminal.ts";
-import { indented, type Printer, type Style } from "./terminal.ts";
+import { indented, type Piece, type Printer, type Style } from "./terminal.ts";
 
 const MARKS: Record<TaskStatus["state"], [Style, string]> = {
   pending: ["dim", "○"],

@@ -22,17 +22,12 @@ export const hookFolder = (gitDir: string): string => join(gitDir, "pawl", "hook
 export const hookMemoryFolder = (gitDir: string): string => join(hookFolder(gitDir), "sessions");
 export const hookContextPath = (gitDir: string): string => join(hookFolder(gitDir), "context.json");
 
-/** The rules are most of a context, and the same for every call. */
-const rulesAsText = new WeakMap<HookContext["rules"], string>();
-
 /** The writer's process id goes with it: a context that a killed run left behind protects nothing. */
-export function writeHookContext(gitDir: string, { rules, ...context }: HookContext): void {
+export function writeHookContext(gitDir: string, context: HookContext): void {
   const path = hookContextPath(gitDir);
   const draft = `${path}.${process.pid}`;
   mkdirSync(dirname(path), { recursive: true });
-  const text = rulesAsText.get(rules) ?? JSON.stringify(rules);
-  rulesAsText.set(rules, text);
-  writeFileSync(draft, `${JSON.stringify({ ...context, pid: process.pid }).slice(0, -1)},"rules":${text}}`);
+  writeFileSync(draft, JSON.stringify({ ...context, pid: process.pid }));
   renameSync(draft, path);
 }
 
