@@ -20,14 +20,31 @@ function editedUnder(purpose, times) {
 const runsOf = (world, purpose) => world.events.filter((event) => event.purpose === purpose).length;
 
 /** A person edits some other file after a block, and the task's check then says this. */
-const rechecked = (error, isRetried, steps = bad("no comma")) => ({
+const rechecked = (error, isRetried) => ({
   checks: { task: { test: (files, world) => (world.outside.withWork ? error : CHECK(files)) } },
-  agent: { T1: steps },
+  agent: { T1: bad("no comma") },
   outcome: blocked.outcome,
   later: [
     {
       person: [edit({ "other.txt": "new" }), outside({ withWork: {} })],
       outcome: { also: (world) => expect(world.calls.length > 3).toBe(isRetried) },
+    },
+  ],
+});
+
+/** T1 stays blocked after such an edit. `withWork` is the present files with its work in them. */
+const unaltered = ({ check = CHECK, withWork, ...rest }) => ({
+  checks: { task: { test: check } },
+  agent: { T1: bad() },
+  ...rest,
+  outcome: { verdict: "BLOCKED" },
+  later: [
+    {
+      person: [edit({ "other.txt": "new" }), outside({ withWork: { T1: treeOf(withWork) } })],
+      outcome: {
+        verdict: "BLOCKED",
+        also: (world) => expect(world.calls.filter((call) => call === "work T1").length).toBe(3),
+      },
     },
   ],
 });
@@ -39,11 +56,27 @@ table({
     "connect ECONNREFUSED 127.0.0.1:5432",
     false,
   ),
-  "bounded spend: the error of work that no check had seen is no different error": rechecked("error: other", false, [
-    bad("no comma"),
-    bad("no colon"),
-    all(bad("other"), say("PAWL: BLOCKED I cannot go on")),
-  ]),
+  "bounded spend: the error of work that no check had seen is no different error": unaltered({
+    agent: { T1: [bad("no comma"), bad("no colon"), all(bad("other"), say("PAWL: BLOCKED I cannot go on"))] },
+    withWork: { "T1.txt": "BROKEN: other", "other.txt": "new" },
+  }),
+  "bounded spend: an error that a later task altered is not the person's doing": unaltered({
+    plan: "- [ ] [T1] Write it\n- [ ] [T2] Write another\n",
+    check: (files) => CHECK(files) && ("T2.txt" in files ? "error: later" : "error: earlier"),
+    withWork: { "T1.txt": "BROKEN: it is wrong", "T2.txt": "done", "other.txt": "new" },
+  }),
+  "bounded spend: a change that only needs a later task's work is no different error": unaltered({
+    plan: "- [ ] [T1] Write it\n- [ ] [T2] Write another\n",
+    check: (files) => ("other.txt" in files && needs("T2.txt")(files)) || CHECK(files),
+    withWork: { "T1.txt": "BROKEN: it is wrong", "T2.txt": "done", "other.txt": "new" },
+  }),
+  "a change that alters the error with and without a later task's work gets new attempts": {
+    plan: "- [ ] [T1] Write it\n- [ ] [T2] Write another\n",
+    checks: { task: { test: (files) => !("other.txt" in files) && CHECK(files) } },
+    agent: { T1: bad() },
+    outcome: { verdict: "BLOCKED" },
+    later: [{ person: [edit({ "other.txt": "new" }), outside({ withWork: {} })], outcome: { verdict: "COMPLETED" } }],
+  },
   "a blocked repair is rechecked by its gate's check, and not by one that only its own work broke": {
     plan: phases(1),
     checks: { task: { test: CHECK }, phase: { wired: (files) => "P1-T1.txt" in files && needs("wire")(files) } },

@@ -46,9 +46,7 @@ export interface PersonsChanges {
   touched: string[];
   /** Done tasks whose work they took away. */
   reverted: string[];
-  /** The present tree, with the finished work that was set aside for another plan merged in. */
-  withSetAside?: Tree;
-  /** For the other blocked tasks: that tree, with their own work too. */
+  /** For the other blocked tasks: the present tree, with their own work too. */
   withWork?: Record<string, Tree>;
   /** The paths that were left out of commits, and that HEAD now has. */
   mended?: string[];

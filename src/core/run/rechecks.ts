@@ -3,6 +3,7 @@ import { verifyName } from "../checks.ts";
 import { fileNameOf, isLogName } from "../file-kinds.ts";
 import type { Event } from "./events.ts";
 import type { State, Task } from "./state.ts";
+import type { RedCheck } from "./task-state.ts";
 
 // When files change after a task is blocked, it gets fresh attempts only if the change touches its files or alters
 // its error. Otherwise a log that keeps growing would buy three calls at every run.
@@ -23,24 +24,32 @@ export function concernsTask(
   return facts.paths.some((path) => !isLogName(path) && (isNamed(path) || (work.has(path) && !shared.has(path))));
 }
 
-/** What was red without the task's work, and what was red with it. */
-export function rechecksFor(task: Task, tree: Tree, withWork: Tree | undefined): NonNullable<Task["rechecks"]> {
-  const { check, diagnosis } = task.failures.at(-1) ?? {};
-  const last = check === undefined ? undefined : { check, error: diagnosis?.fingerprint };
+export function redChecksOf({ id, before, repair, base, failures, failedOn }: Task): RedCheck[] {
+  const { check, diagnosis } = failures.at(-1) ?? {};
   return [
-    task.before?.red ? { check: verifyName(task.id), on: tree, error: task.before.error } : [],
+    before?.red ? { check: verifyName(id), on: before.tree, error: before.error } : [],
     // A repair is done if its gate's check now passes. Its error without the work is not on record.
-    task.repair?.check ? { check: task.repair.check, on: tree } : [],
-    // Work that no check has seen may differ in its error, whatever the person did.
-    last && !task.isWorkUnjudged ? { ...last, on: withWork ?? tree } : [],
+    repair?.check && base ? { check: repair.check, on: base } : [],
+    check && failedOn ? { check, on: failedOn, error: diagnosis?.fingerprint, hadWork: true } : [],
   ].flat();
+}
+
+/**
+ * Each check runs on the files where it was red, with only the person's changes added, since later tasks may alter an
+ * error too. A change may also need those tasks' work, so a new error must then show in the present files as well.
+ */
+export function rechecksFor({ redChecks = [], work }: Task, tree: Tree, withWork: Tree | undefined): Task["rechecks"] {
+  return redChecks.map((red) => {
+    const [since, present] = red.hadWork && work && withWork ? [work.from, withWork] : [tree, tree];
+    return { ...red, since, present: red.error === undefined || present === red.on ? undefined : present };
+  });
 }
 
 export function recheckBlocked(state: State): Event | undefined {
   for (const { id, state: standing, rechecks: [next] = [] } of state.active ? [] : state.tasks.values()) {
     if (standing !== "blocked" || !next) continue;
-    const suspect = { check: next.check, on: next.on };
-    return { type: "check-started", purpose: "recheck", tier: "final", tasks: [id], since: state.files.tree, suspect };
+    const { check, on, since } = next;
+    return { type: "check-started", purpose: "recheck", tier: "final", tasks: [id], since, suspect: { check, on } };
   }
   return undefined;
 }

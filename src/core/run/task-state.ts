@@ -17,6 +17,15 @@ import type {
   Worker,
 } from "./events.ts";
 
+export interface RedCheck {
+  check: string;
+  on: Tree;
+  /** The fingerprint of its error. */
+  error?: string;
+  /** Whether those files held the task's work. */
+  hadWork?: boolean;
+}
+
 export interface Task extends TaskOutline {
   state: "pending" | "held" | "done" | "blocked" | "skipped";
   /** Charged attempts, over the plan's whole life. */
@@ -74,11 +83,12 @@ export interface Task extends TaskOutline {
   recheck?: "related" | "unrelated" | "parts" | "audit" | "set-aside";
   /** The check that was red when it was held. */
   heldBy?: string;
-  /** The files that its last failure was of, and whether it was blocked with other work than that. */
+  /** The files that its last failure was of. */
   failedOn?: Tree;
-  isWorkUnjudged?: boolean;
-  /** The checks to run, for a blocked task, to see whether a person's change has altered its error. */
-  rechecks?: { check: string; on: Tree; error?: string }[];
+  /** The checks that were red when it was blocked. A person's later changes are carried into their files. */
+  redChecks?: RedCheck[];
+  /** Those that are still to be run, to see whether a person's change has altered its error. */
+  rechecks?: (RedCheck & { since: Tree; present?: Tree })[];
   isAudited?: boolean;
   /** Its accepted work is that of a whole batch. */
   wasBatched?: boolean;

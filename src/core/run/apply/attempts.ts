@@ -5,6 +5,7 @@ import { evidenceOfChecks } from "../evidence.ts";
 import { updateKnown } from "../known-failures.ts";
 import { tickNote } from "../proof.ts";
 import { isQuestion } from "../questions.ts";
+import { redChecksOf } from "../rechecks.ts";
 import { hasPhases, taskOf } from "../schedule.ts";
 import type { CheckOutcome, State, Task } from "../state.ts";
 import { acceptTests } from "../test-results.ts";
@@ -113,7 +114,7 @@ export const attemptEvents: Handlers = {
     if (isQuestion(block)) saveWork(state, task);
     else state.deadEnds.push(id);
     shelve(state, task);
-    task.isWorkUnjudged = block.cause !== "attempts" && task.work !== undefined && task.work.to !== task.failedOn;
+    task.redChecks = redChecksOf(task);
     state.conversation = undefined;
     task.splitDue = false;
     // The work that was to be checked again has just left the tree.

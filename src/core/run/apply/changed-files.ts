@@ -28,12 +28,17 @@ export function mustRunAgain(
 /** A blocked task gets fresh attempts if its check now passes, or fails in another way that is not the machine's. */
 export function applyRecheck(state: State, { tasks: [id = ""] }: CheckRequest, [result]: CheckResult[]): void {
   const task = taskOf(state, id);
-  const { error } = task.rechecks?.shift() ?? {};
+  const recheck = task.rechecks?.shift();
+  const error = recheck?.error;
   const isAltered =
     result?.status === "failed"
       ? error !== undefined && result.diagnosis.fingerprint !== error && !pointsOutward(result.diagnosis)
       : result?.status === "passed";
   if (!isAltered) return;
+  if (recheck?.present) {
+    task.rechecks?.unshift({ ...recheck, on: recheck.present, since: state.files.tree, present: undefined });
+    return;
+  }
   reopen(state, task);
   task.recheck = "unrelated";
 }

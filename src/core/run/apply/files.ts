@@ -35,21 +35,25 @@ export function applyCapturedChanges(state: State, { tree, byproducts }: Capture
 }
 
 /** The trees that a person's changes must be carried into, or a later restore would take them away. */
-export function restorableTrees({ files, active, held }: State): Tree[] {
-  return [...new Set([...Object.values(files.since), files.wanted?.to, active?.base, held[0]?.base])].filter(
-    (tree): tree is Tree => !!tree,
-  );
+export function restorableTrees(state: State): Tree[] {
+  const { files, active, held } = state;
+  const trees = [...Object.values(files.since), files.wanted?.to, active?.base, held[0]?.base];
+  return [...new Set([...trees, ...redChecks(state).map(({ on }) => on)])].filter((tree): tree is Tree => !!tree);
 }
 
-export function rebase({ files, active, held }: State, rebased: Record<Tree, Tree>): void {
+const redChecks = ({ tasks }: State) => [...tasks.values()].filter(isBlocker).flatMap((task) => task.redChecks ?? []);
+
+export function rebase(state: State, rebased: Record<Tree, Tree>): void {
+  const { files, active, held } = state;
   const moved = (tree: Tree) => rebased[tree] ?? tree;
   const { start, gate, review, commit } = files.since;
   files.since = { start: moved(start), gate: moved(gate), review: moved(review), commit: moved(commit) };
   if (files.wanted) files.wanted.to = moved(files.wanted.to);
   for (const task of [active, held[0]]) if (task?.base) task.base = moved(task.base);
+  for (const red of redChecks(state)) red.on = moved(red.on);
 }
 
-function takeInChanges(state: State, { touched, reverted, withSetAside, withWork }: PersonsChanges): void {
+function takeInChanges(state: State, { touched, reverted, withWork }: PersonsChanges): void {
   invalidateGates(state);
   state.gate.blocked = undefined;
   state.checks.baseline ??= { tier: "task" };
@@ -68,7 +72,7 @@ function takeInChanges(state: State, { touched, reverted, withSetAside, withWork
     const isBlocked = isBlocker(task) && !state.run.settings.skipBlockers;
     // Without `withWork` the change is not known, as in a fresh clone, or the ledger is from before it was recorded.
     if (isBlocked && withWork && !touched.includes(task.id)) {
-      task.rechecks = rechecksFor(task, withSetAside ?? state.files.tree, withWork[task.id]);
+      task.rechecks = rechecksFor(task, state.files.tree, withWork[task.id]);
       continue;
     }
     if (isBlocked) reopen(state, task);
