@@ -1,7 +1,7 @@
 // Runs the real pawl on a copy of demo/project, kills it in the last task, and runs it again.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,7 +21,9 @@ const env = agent ? process.env : { PATH, TERM, NO_COLOR, HOME: home, npm_config
 const git = (...args) => execFileSync("git", args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 
 cpSync(here("project"), cwd, { recursive: true });
-const scripted = { command: [process.execPath, here("agent.mjs")] };
+// pawl calls an agent by the name of its program.
+symlinkSync(process.execPath, join(base, "scripted-agent"));
+const scripted = { command: [join(base, "scripted-agent"), here("agent.mjs")] };
 writeFileSync(join(cwd, "pawl.yaml"), `agent: ${JSON.stringify(agent ?? scripted)}\n`);
 git("init", "--initial-branch", "main");
 git("config", "user.name", "pawl demo");

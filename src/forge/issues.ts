@@ -7,6 +7,7 @@ import type { Forge } from "./forge.ts";
 import { unless } from "./http.ts";
 import { commentsIn, type Threads } from "./threads.ts";
 import type { Tracker } from "./tracker.ts";
+import { hasLabel } from "./tracker.ts";
 
 /** GitHub and Gitea number issues and pull requests together, so these calls serve both. */
 export function threadsOn(api: Api, { addLabel, removeLabel }: Dialect, trusts: Forge["trusts"]): Threads<IssueKey> {
@@ -64,8 +65,7 @@ export function issuesOn(api: Api, dialect: Dialect, trusts: Forge["trusts"]): O
       // Both split the filter at commas, and Gitea drops a label that it does not know and lists every issue.
       const filter = label.includes(",") ? {} : { labels: label };
       const listed = await api.list<RawIssue>("GET ~/issues", { state: "open", ...filter });
-      const hasIt = (raw: RawIssue) => labelsOf(raw).some((name) => name.toLowerCase() === label.toLowerCase());
-      return listed.filter((raw) => !raw.pull_request && hasIt(raw)).map(({ number }) => number);
+      return listed.filter((raw) => !raw.pull_request && hasLabel(labelsOf(raw), label)).map(({ number }) => number);
     },
     async closeIssue(number) {
       await api.send("PATCH ~/issues/{number}", { number, state: "closed" });

@@ -30,3 +30,6 @@ export interface OwnTracker extends Tracker {
   /** Whose token it is. */
   account(): Promise<string>;
 }
+
+export const hasLabel = (labels: string[], label: string): boolean =>
+  labels.some((name) => name.toLowerCase() === label.toLowerCase());

@@ -205,7 +205,8 @@ function proofLines(task: Pick<Task, "evidence" | "proof">): Lines {
   const { unproven = "", unnoticed = [] } = task.proof ?? {};
   const summary = ["no-source", "no-test-check", "never"].includes(unproven) ? undefined : proofSummary(task);
   return [
-    summary?.replace(/^./, (first) => first.toUpperCase()),
+    summary?.replace(/^./, (first) => first.toUpperCase()) ??
+      (task.evidence === "proven" && "Proven by its Verify, which failed before the work"),
     ...unnoticed.map((each) => `No test fails if this is emptied: ${each}`),
   ];
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { connectTidewave, smokeTest } from "../../src/profiles/phoenix/tidewave.ts";
+import { connectTidewave, smokeTest, tidewaveUrlOf } from "../../src/profiles/phoenix/tidewave.ts";
 import { added } from "../checks/rules/changes.ts";
 import { checked } from "../checks/running.ts";
 import { lacks } from "../support/programs.ts";
@@ -59,9 +59,9 @@ describe.skipIf(lacks("elixir"))("with a stand-in for Tidewave", () => {
     const { port } = await tidewaveStandIn(join(root, dir));
     const config = `config :shop, Endpoint,\n  http: [ip: {127, 0, 0, 1}, port: String.to_integer(System.get_env("PORT") || "${port}")]`;
     writeFiles(root, under(dir, { "config/dev.exs": config }));
-    expect(await connectTidewave({ root })).toBeUndefined();
+    expect(tidewaveUrlOf(root)).toBeUndefined();
     writeFiles(root, under(dir, { "mix.exs": mixFile("shop", 'deps: [{:tidewave, "~> 0.9"}]') }));
-    expect(await connectTidewave({ root })).toBeDefined();
+    expect(await connectTidewave({ root, url: tidewaveUrlOf(root) })).toBeDefined();
   });
 
   test("a server that runs other files is not used", async () => {

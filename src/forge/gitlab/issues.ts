@@ -1,6 +1,7 @@
 import type { IssueKey } from "../../core/issue-key.ts";
 import { unless } from "../http.ts";
 import type { Tracker } from "../tracker.ts";
+import { hasLabel } from "../tracker.ts";
 import { type Client, LONG_PAGES } from "./client.ts";
 import type { Members } from "./members.ts";
 import { fromGitlab } from "./quick-actions.ts";
@@ -55,8 +56,7 @@ export function issuesOn(client: Client, members: Members): Tracker {
     async issuesLabelled(label) {
       const listed = await rest.Issues.all({ ...LONG_PAGES, projectId: repo, state: "opened", labels: label });
       // To GitLab, the names Any and None are no names.
-      const hasIt = (names: string[]) => names.some((name) => name.toLowerCase() === label.toLowerCase());
-      return listed.filter((raw) => hasIt(labelsOf(raw))).map(({ iid }) => iid);
+      return listed.filter((raw) => hasLabel(labelsOf(raw), label)).map(({ iid }) => iid);
     },
     async blockedBy(key) {
       const links = await rest.IssueLinks.all(repo, Number(key));

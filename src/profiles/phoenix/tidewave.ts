@@ -22,9 +22,8 @@ const LEVELS = ["emergency", "alert", "critical", "error"];
 const BUFFER_SIZE = 1024;
 const ENTRY_START = /^(?=(?:\S.{0,200}?)??\[(?:emergency|alert|critical|error|warning|notice|info|debug)\])/m;
 
-export async function connectTidewave(options: { root: string; url?: string }): Promise<Tidewave | undefined> {
-  const url = options.url ?? tidewaveUrlOf(options.root);
-  if (!url || !(await answers(url)) || !(await serves(url, options.root))) return undefined;
+export async function connectTidewave({ root, url }: { root: string; url: string }): Promise<Tidewave | undefined> {
+  if (!(await answers(url)) || !(await serves(url, root))) return undefined;
 
   // A mark that could not be taken must not make every old error look new.
   const missed = new WeakSet<string[]>();
