@@ -15,8 +15,8 @@ const FOR_NODE: UserConfig = {
   checks: { pluginTimings: false },
 };
 
-/** `npm run typecheck` does the checking. */
-const DECLARATIONS = { emitDtsOnly: true, compilerOptions: { noCheck: true } };
+/** TypeScript 7 has no API that the plugin knows, so its program writes them. `npm run typecheck` does the checking. */
+const DECLARATIONS = { emitDtsOnly: true, tsgo: { path: resolve("node_modules/.bin/tsc") } };
 
 /** Each is built by itself: a chunk is slow to load, and Temporal refuses one that imports anything of Node's. */
 const MODULES = ["fleet-workflow", "pi-extension", "visit-page"];

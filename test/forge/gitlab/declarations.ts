@@ -18,7 +18,7 @@ const NARROWING = ["Omit", "MappedOmit", "Pick", "OneOf", "OneOrNoneOf", "AllOrN
 
 /** Gives the judge of a route from the Gitbeaker method that calls it, such as "Issues.edit". */
 export function loadDeclarations() {
-  const ts = require("typescript");
+  const ts = createRequire(new URL("../openapi/", import.meta.url))("typescript");
   const Kind = ts.SyntaxKind;
   const path = require.resolve("@gitbeaker/core").replace(/js$/, "d.ts");
   const { statements } = ts.createSourceFile(path, readFileSync(path, "utf8"), ts.ScriptTarget.Latest);
