@@ -108,7 +108,8 @@ const NARRATORS: Narrators = {
     purpose === "baseline" && "Running the checks before any work",
     purpose === "gate" &&
       (gate.red ? `Running the ${tier} gate again, in case it is flaky` : `Running the ${tier} gate`),
-    purpose === "recheck" && `Running "${suspect?.check}" again, to see whether your changes bear on a blocked task`,
+    purpose === "recheck" &&
+      `Running "${suspect?.check}" again, to see whether the changed files bear on a blocked task`,
     purpose === "blame" &&
       suspect &&
       `Running "${suspect.check}" on the files where it last passed, to see if the task broke it`,

@@ -4,7 +4,7 @@ import type { Tree } from "../core/changes.ts";
 import { findObjects } from "./objects.ts";
 import { parentsOf } from "./paths.ts";
 import { inScratch, type Store } from "./store.ts";
-import { type Difference, differences, isAbsent, isRegular, type Version, withChanges } from "./trees.ts";
+import { type Difference, isAbsent, isRegular, treeDifferences, type Version, withChanges } from "./trees.ts";
 
 const MOST_BYTES_MERGED = 16 * 1024 * 1024;
 
@@ -16,7 +16,7 @@ export async function merge(
   to: Tree,
 ): Promise<{ tree: Tree } | { conflicts: string[] }> {
   if (onto === from || onto === to) return { tree: to };
-  const [ours, theirs] = await Promise.all([differences(store.git, from, onto), differences(store.git, from, to)]);
+  const [ours, theirs] = [await treeDifferences(store.git, from, onto), await treeDifferences(store.git, from, to)];
   const ourVersions = new Map(ours.map(({ path, after }) => [path, after]));
   const ourFiles = new Set(ours.filter(({ after }) => !isAbsent(after)).map(({ path }) => path));
   const ourFolders = new Set([...ourFiles].flatMap(parentsOf));

@@ -8,15 +8,16 @@ import { keep } from "./refs.ts";
 import { snapshot } from "./snapshot.ts";
 import type { Store } from "./store.ts";
 import { returnSubmodules } from "./submodules.ts";
-import { type Difference, differences, isAbsent, isSubmodule, setEntries, withChanges } from "./trees.ts";
+import { type Difference, isAbsent, isSubmodule, setEntries, treeDifferences, withChanges } from "./trees.ts";
 
 /** Works from the files as they are, not as `from` has them, so that a restore which was cut short can be repeated. */
 export async function restore(store: Store, from: Tree, to: Tree, keepAs: string): Promise<Tree> {
   const { git, verbatim, isOwn, repository, known } = store;
-  const [present, asked] = await Promise.all([snapshot(store), differences(git, from, to)]);
+  const [present, asked] = await Promise.all([snapshot(store), treeDifferences(git, from, to)]);
   await keep(store, keepAs, present);
   const allowed = asked.filter(({ path, after }) => !isOwn(path) && !isSubmodule(after));
-  const changes = await differences(git, present, await withChanges(store, present, allowed));
+  const target = present === from && allowed.length === asked.length ? to : await withChanges(store, present, allowed);
+  const changes = await treeDifferences(git, present, target);
   const doomed = changes.filter(({ after }) => isAbsent(after)).map(({ path }) => path);
   const written = changes.filter(({ after }) => !isAbsent(after));
 
