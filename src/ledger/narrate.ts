@@ -102,14 +102,14 @@ const NARRATORS: Narrators = {
   ],
   "compound-skipped": ({ reason }) => ["COMPOUNDING SKIPPED: no reusable learning", reason],
 
-  "check-started": ({ purpose, tier, suspect }, { gate }) => [
+  "check-started": ({ purpose, tier, suspect, tasks }, { gate }) => [
     purpose === "setup" && "Setting up",
     purpose === "teardown" && "Tearing down",
     purpose === "baseline" && "Running the checks before any work",
     purpose === "gate" &&
       (gate.red ? `Running the ${tier} gate again, in case it is flaky` : `Running the ${tier} gate`),
     purpose === "recheck" &&
-      `Running "${suspect?.check}" again, to see whether the changed files bear on a blocked task`,
+      `Running "${suspect?.check}" again, to see whether the changed files bear on ${tasks[0]}, which is blocked`,
     purpose === "blame" &&
       suspect &&
       `Running "${suspect.check}" on the files where it last passed, to see if the task broke it`,
@@ -122,6 +122,7 @@ const NARRATORS: Narrators = {
       ...(intent.purpose === "before" ? (tasks.get(id)?.before?.green ?? []) : []).map(
         (name) => `The ${name} is already green, so it will prove nothing`,
       ),
+      intent.purpose === "recheck" && describeRecheck(tasks.get(id)),
       files.isRerun && `${listOf(edited, 3)} changed while the checks ran, so they run again`,
       ...fixes.map((fix) => `Ran a fix, at no charge: ${fix}`),
       intent.purpose === "teardown" && isRed && "The teardown command failed",
@@ -199,6 +200,11 @@ function describeAnswer(answer: Answer, conversation: Conversation | undefined):
   if (answer.end !== "failed" || conversation?.answer) return [];
   const { cause, error } = diagnoseAgent(answer.failure);
   return [`${conversation?.agent}: ${cause} Not charged.`, error];
+}
+
+function describeRecheck(task: Task | undefined): string | undefined {
+  if (task?.state === "pending") return `The error is gone or different, so ${task.id} gets new attempts`;
+  return task?.rechecks?.length === 0 ? `The changes do not alter the error, so ${task.id} stays blocked` : undefined;
 }
 
 /** Says nothing where no test could have noticed, which would be the same line after every task. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { approve, bad, CHECK, checklist, good, hang, object, phases, project, say } from "../support/project.ts";
+import { isPastCrash } from "../support/kills.ts";
+import { approve, bad, CHECK, checklist, good, hang, object, phases, project, say, until } from "../support/project.ts";
 import { gitRepo } from "../support/scratch.ts";
 
 /** Runs a command as a person at another terminal would: in the checkout, and with none of an agent's variables. */
@@ -270,6 +271,33 @@ describe("hooks and the plan", () => {
     expect(p.calls().length).toBe(3);
     p.write({ "settings.ini": "" });
     await p.completes();
+  });
+
+  test("nothing lost: a kill while a blocked task's check is run again keeps later work and a person's edits", async () => {
+    const test = `[ ! -e T1.txt ] || { [ ! -e ask ] || ${once("hung", hang)}; echo "error: no settings"; exit 1; }`;
+    const lines = "1\n2\n3\n4\n";
+    const p = repository({
+      plan: checklist("One", "Two"),
+      files: { "shared.txt": `old\n${lines}`, "other.txt": "" },
+      settings: { checks: { task: { test } } },
+      agent: { T2: `${good}; sed -i.bak s/old/new/ shared.txt; rm shared.txt.bak` },
+    });
+    expect((await p.work()).code).toBe(3);
+    p.write({ ask: "" });
+    const run = p.start("work", "plan.md");
+    await until(() => p.fromBox("hanging"), run);
+    p.write({ "other.txt": "before the kill" });
+    await run.kill();
+    await until(() => isPastCrash(p));
+    await p.sh("echo mine >> shared.txt");
+    expect((await p.status()).hints[0]).toContain("Resume before you commit");
+
+    const { code, stdout } = await p.work();
+    expect([code, p.calls().length, p.read("shared.txt")]).toEqual([3, 4, `new\n${lines}mine\n`]);
+    expect(p.git("status", "--porcelain", "--", "*.txt")).toBe(" M shared.txt");
+    expect(stdout).toContain("so T1 stays blocked");
+    await p.sh(/other.txt changed .* If the edit is yours: (.*)/.exec(stdout)[1]);
+    expect(p.read("other.txt")).toBe("before the kill");
   });
 
   test("a stale lock is found before any call", async () => {

@@ -12,8 +12,8 @@ import {
 } from "../../core/proof/trials.ts";
 import type { CheckContext } from "../check-context.ts";
 import { type CheckRun, runCheck } from "../run-check.ts";
+import { goneOnlyFromGit, type Swapping, swapper } from "../swap.ts";
 import { readChange } from "./change.ts";
-import { goneOnlyFromGit, type Swapping, swapper } from "./swap.ts";
 
 export interface Proving extends Swapping, Omit<Asking, "hasTime" | "own"> {
   /** The files before the change. */
@@ -52,7 +52,7 @@ export async function prove(proving: Proving): Promise<ProofReport | "interrupte
   const own = testsBase === base ? change : readChange(await changesSince(testsBase));
   const changed = changes.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
   const unswappable = goneOnlyFromGit(root, changes);
-  const files = swapper(proving);
+  const files = swapper(proving, "proof");
   const stale = new Set<Check>();
   /** Where a change is just one function, taking out the change has already tried that function emptied. */
   const withoutChange = new Map<string, Trial>();

@@ -1,14 +1,16 @@
 import { globMatcher } from "../../checks/globs.ts";
 import type { CheckExecution } from "../../checks/run-check.ts";
+import { goneOnlyFromGit, swapper } from "../../checks/swap.ts";
 import type { Tree } from "../../core/changes.ts";
 import { ALL_WORK, NO_WORK } from "../../core/run/byproducts.ts";
 import type { Result } from "../../core/run/events.ts";
 import { coverable, isCovered } from "../../core/run/evidence.ts";
 import { storedResult } from "../../core/run/test-results.ts";
 import type { Effect, Open, RunContext } from "../context.ts";
-import { captureChanges, isWhole, pathsBetween, setEditsAside, workSince } from "../git/capture-changes.ts";
+import { captureChanges, isWhole, note, workSince } from "../git/capture-changes.ts";
 import { noteUndoneWork } from "../git/discarded-work.ts";
 import { noteStrayWrites } from "../git/stray-writes.ts";
+import { withSwapJournal } from "../resume/swap-journal.ts";
 import { runBuiltInChecks } from "./built-in-checks.ts";
 import { CheckRound } from "./check-round.ts";
 import { joinNewChecks } from "./check-sources.ts";
@@ -48,25 +50,20 @@ async function runOnEarlierTree(
   round: CheckRound,
   earlier: Tree,
 ): Promise<Result> {
-  const { workspace, snapshotRef } = context;
+  const { workspace, planPaths, state, snapshotRef: keepAs } = context;
+  const { root } = context.repository;
   const { tree } = context.recorded();
   if (!(await workspace.has(earlier))) return { type: "check-ended", intent: seq, tree, results: [] };
-  await workspace.restore(tree, earlier, snapshotRef);
-  const runs = await round.run();
-  // First the files that were swapped go back, so that what else has changed can be told from them.
-  const probed = await workspace.snapshot();
-  const swapped = await pathsBetween(context, earlier, tree);
-  const edited = new Set(await pathsBetween(context, earlier, probed));
-  const back = await workspace.graft(probed, tree, swapped);
-  if (swapped.some((path) => edited.has(path)))
-    await setEditsAside(
-      context,
-      seq,
-      probed,
-      await workspace.graft(probed, earlier, swapped),
-      "a check on other files",
-    );
-  await workspace.restore(probed, back, snapshotRef);
+  const unswappable = goneOnlyFromGit(root, await workspace.changedPaths(earlier, tree));
+  const onOverwrite = (text: string) => note(context, [{ kind: "outside", text }]);
+  const swapping = { root, workspace, tree, keepAs, onOverwrite };
+  const runs = await withSwapJournal(planPaths, state.files.own, swapping, async (journalled) => {
+    const files = swapper(journalled, "a check of earlier versions of the files");
+    await files.show(await workspace.graft(earlier, tree, [...unswappable]));
+    const ran = await round.run();
+    await files.show(tree);
+    return ran;
+  });
   const captured = await captureChanges(context, seq, NO_WORK);
   return { type: "check-ended", intent: seq, ...captured, results: runs?.map(({ result }) => result) };
 }

@@ -92,15 +92,22 @@ export async function setEditsAside(
   tree: Tree,
   during: string,
 ): Promise<void> {
-  const { workspace, state } = context;
-  const paths = withoutByproducts(
-    [...state.files.byproducts, ...state.files.unchecked],
-    await pathsBetween(context, tree, found),
-  ).filter((path) => !isDisposable(path));
-  const keepAs = paths.length > 0 ? `void/${seq}` : context.snapshotRef;
-  await workspace.restore(found, tree, keepAs);
+  await context.workspace.restore(found, tree, context.snapshotRef);
+  await nameEditsSetAside(context, seq, found, await pathsBetween(context, tree, found), during);
+}
+
+export async function nameEditsSetAside(
+  context: RunContext,
+  seq: number,
+  found: Tree,
+  edited: string[],
+  during: string,
+): Promise<void> {
+  const { byproducts, unchecked } = context.state.files;
+  const paths = withoutByproducts([...byproducts, ...unchecked], edited).filter((path) => !isDisposable(path));
   if (paths.length === 0) return;
-  const undo = `git restore --source=${shellWord(await workspace.keep(keepAs, found))} -- ${paths.length > 20 ? "." : paths.map(shellWord).join(" ")}`;
+  const ref = await context.workspace.keep(`void/${seq}`, found);
+  const undo = `git restore --source=${shellWord(ref)} -- ${paths.length > 20 ? "." : paths.map(shellWord).join(" ")}`;
   note(context, [
     {
       kind: "outside",

@@ -9,7 +9,7 @@ import { reclaimStashes } from "../agent/jobs.ts";
 import type { RunContext } from "../context.ts";
 import { save } from "../files/save.ts";
 import { targetOf } from "../files/upkeep.ts";
-import { capture, note, sortChanges } from "../git/capture-changes.ts";
+import { capture, nameEditsSetAside, note, pathsBetween, sortChanges } from "../git/capture-changes.ts";
 import { findCommitOutcome } from "../git/commit.ts";
 import { contextOfJob, findJobWorktree } from "../git/job-worktrees.ts";
 import { pathsMoved } from "../git/persons-move.ts";
@@ -103,11 +103,16 @@ async function keepWrites(context: RunContext, isWork: IsWork): Promise<Captured
 
 /** Finishes an effect that was to end on a known tree. */
 async function returnTo(context: RunContext, tree: Tree, seq: number): Promise<{ tree: Tree }> {
-  const { workspace } = context;
+  const { workspace, state } = context;
   const found = await capture(context);
   if (found === tree || !(await workspace.has(tree))) return { tree };
   await workspace.keep("snapshots", tree);
-  await workspace.restore(found, await workspace.graft(tree, found, await personsPaths(context, found)), `void/${seq}`);
+  const target = await workspace.graft(tree, found, await personsPaths(context, found));
+  await workspace.restore(found, target, `void/${seq}`);
+  // The effect's own half-done work is no edit.
+  const isEdited = new Set(await pathsBetween(context, state.files.tree, found));
+  const edits = (await pathsBetween(context, target, found)).filter((path) => isEdited.has(path));
+  await nameEditsSetAside(context, seq, found, edits, "the step that was cut short");
   return { tree };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { type Proving, prove } from "../../checks/proof/prove.ts";
-import { forgetBytecode } from "../../checks/proof/swap.ts";
+import { forgetBytecode, type Swapping } from "../../checks/swap.ts";
 import type { Tree } from "../../core/changes.ts";
 import { readIfPresent, syncFolder, writeDurably } from "../../system/disk.ts";
 import { acquireLock } from "../../system/lock.ts";
@@ -10,7 +10,7 @@ import { openSupervisor } from "../../system/supervisor.ts";
 import type { Environment } from "../../system/supervisor-types.ts";
 import { openWorkspace } from "../../workspace/git-workspace.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { PlanPaths } from "../start/plan-paths.ts";
+import { type PlanPaths, swapJournalOf } from "../start/plan-paths.ts";
 import { crashTimeAfter, noteCrashTime } from "./crash-times.ts";
 
 /** Says that the working files are not the user's `tree`, but somewhere between `from` and `to`. */
@@ -25,20 +25,18 @@ interface Journal {
   to: Tree;
 }
 
-/** There is one for the working tree, not for each plan, as the next command may be any. */
-const journalOf = ({ lock }: PlanPaths) => join(lock, "swapped.json");
-
-/** Proof, with each swap of files written down first. */
-export async function proveSafely(
+/** Has `act` swap files, with each swap written down first. They must be back when it returns. */
+export async function withSwapJournal<Given extends Swapping, Result>(
   planPaths: PlanPaths,
   own: readonly string[],
-  proving: Proving,
-): ReturnType<typeof prove> {
-  const { workspace, tree, keepAs } = proving;
+  swapping: Given,
+  act: (swapping: Given) => Promise<Result>,
+): Promise<Result> {
+  const { workspace, tree, keepAs } = swapping;
   let hasSwapped = false;
-  const report = await prove({
-    ...proving,
-    async onSwap(from, to) {
+  const result = await act({
+    ...swapping,
+    async onSwap(from: Tree, to: Tree) {
       if (!hasSwapped) await workspace.keep(keepAs, tree);
       hasSwapped = true;
       const journal: Journal = {
@@ -50,16 +48,19 @@ export async function proveSafely(
         from,
         to,
       };
-      writeDurably(journalOf(planPaths), JSON.stringify(journal));
+      writeDurably(swapJournalOf(planPaths), JSON.stringify(journal));
     },
   });
   if (hasSwapped) close(planPaths);
-  return report;
+  return result;
 }
 
-/** Puts back a change that proof had taken out when pawl died. Needs the lock. Gives what the user should be told. */
+export const proveSafely = (planPaths: PlanPaths, own: readonly string[], proving: Proving): ReturnType<typeof prove> =>
+  withSwapJournal(planPaths, own, proving, prove);
+
+/** Puts back the files that were swapped when pawl died. Needs the lock. Gives what the user should be told. */
 export async function putBackSwapped(planPaths: PlanPaths, env: Environment): Promise<string | undefined> {
-  const text = readIfPresent(journalOf(planPaths));
+  const text = readIfPresent(swapJournalOf(planPaths));
   if (text === undefined) return undefined;
   const { slug, store, own, at, ...trees }: Journal = JSON.parse(text);
   const { repository, root, lock } = planPaths;
@@ -78,14 +79,13 @@ export async function putBackSwapped(planPaths: PlanPaths, env: Environment): Pr
   await workspace.restore(found, target, "interrupted-proof");
   for (const { path } of await workspace.changedPaths(found, target)) forgetBytecode(join(root, path));
   close(planPaths);
-  const clash =
-    conflicts.length > 0 ? ` Your later edits to ${conflicts.join(", ")} do not fit it, and are kept on ${ref}.` : "";
+  const clash = conflicts.length > 0 ? ` The edits made meanwhile to ${conflicts.join(", ")} are kept on ${ref}.` : "";
   return `pawl was stopped while it had a change taken out, and has put the change back.${clash}`;
 }
 
 /** The same for a caller without the lock. Once git has moved those files, the journal would no longer fit them. */
 export async function lockAndPutBackSwapped(planPaths: PlanPaths, env: Environment): Promise<string | undefined> {
-  if (!existsSync(journalOf(planPaths))) return undefined;
+  if (!existsSync(swapJournalOf(planPaths))) return undefined;
   const lock = await acquireLock(planPaths.lock, { plan: planPaths.address });
   try {
     if (lock.previous) noteCrashTime(planPaths, lock.previous.endedAt);
@@ -95,7 +95,7 @@ export async function lockAndPutBackSwapped(planPaths: PlanPaths, env: Environme
   }
 }
 
-/** The files as found, with the change back in. What a person has edited since is merged with it. */
+/** The files as found, with the change back in. An edit since the crash is merged with it. An earlier one may be a check's. */
 async function wholeTree(
   workspace: Workspace,
   found: Tree,
@@ -107,15 +107,15 @@ async function wholeTree(
   const unlike = await Promise.all([tree, from, to].map(async (known) => new Set(await between(known, found))));
   let target = await workspace.graft(found, tree, swapped);
   const conflicts: string[] = [];
-  for (const path of swapped.filter((each) => unlike.every((paths) => paths.has(each)) && isLate(each))) {
-    const merged = await workspace.merge(target, to, await workspace.graft(to, found, [path]));
-    if ("tree" in merged) target = merged.tree;
+  for (const path of swapped.filter((each) => unlike.every((paths) => paths.has(each)))) {
+    const merged = isLate(path) && (await workspace.merge(target, to, await workspace.graft(to, found, [path])));
+    if (merged && "tree" in merged) target = merged.tree;
     else conflicts.push(path);
   }
   return { target, conflicts };
 }
 
 function close(planPaths: PlanPaths): void {
-  rmSync(journalOf(planPaths), { force: true });
+  rmSync(swapJournalOf(planPaths), { force: true });
   syncFolder(planPaths.lock);
 }

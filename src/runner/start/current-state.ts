@@ -13,9 +13,12 @@ import { pendingDecisions } from "../decisions/inbox.ts";
 import { digest, isAsWritten } from "../files/pins.ts";
 import { readDelivery } from "./delivery-file.ts";
 import { type FoundPlan, findPlanChanges, outlineOf, wasExposed } from "./plan-changes.ts";
-import type { PlanPaths } from "./plan-paths.ts";
+import { type PlanPaths, swapJournalOf } from "./plan-paths.ts";
 import { worktreeOf } from "./plan-worktree.ts";
 import { reservationOf } from "./reservation.ts";
+
+const SWAPPED =
+  "pawl was stopped while it had other versions of some files in the checkout. Resume before you commit: that puts yours back.";
 
 export function statusAt(planPaths: PlanPaths, { state, isLive, warnings } = currentState(planPaths)): Status {
   const status = describe(state, isLive);
@@ -31,6 +34,7 @@ export function statusAt(planPaths: PlanPaths, { state, isLive, warnings } = cur
     resume: resumeCommand(state, planPaths.address),
     worktree: worktreeOf(planPaths),
     warnings,
+    hints: !isLive && existsSync(swapJournalOf(planPaths)) ? [SWAPPED, ...status.hints] : status.hints,
   };
   const delivery = state.run.settings.forPull && readDelivery(planPaths);
   return delivery ? withDelivery(own, delivery, plainHead(planPaths)) : own;

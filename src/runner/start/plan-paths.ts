@@ -49,3 +49,6 @@ export const addressOf = ({ root, address }: PlanPaths): { plan: string; cwd: st
 export const movedPlanOf = (store: string): string => join(store, "moved-plan");
 
 export const storesOf = ({ gitDir }: Repository): string => join(gitDir, "pawl", "plans");
+
+/** There is one for the working tree, not for each plan, as the next command may be any. */
+export const swapJournalOf = ({ lock }: PlanPaths): string => join(lock, "swapped.json");

@@ -22,8 +22,8 @@ export const checkEvents: Handlers = {
     const { results, covered = [], suspicions = [] } = event;
     applyCapturedChanges(state, event);
     if (!results) return;
-    if (request.purpose === "recheck") return applyRecheck(state, request, results);
     if (mustRunAgain(state, request, event)) return;
+    if (request.purpose === "recheck") return applyRecheck(state, request, results);
     if (request.tier && request.purpose !== "blame") for (const result of results) remember(state, result);
     for (const id of results.flatMap(({ flaky = [] }) => flaky)) state.checks.flaky.add(id);
     // A task's own results count once its work is accepted.

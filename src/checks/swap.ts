@@ -1,15 +1,15 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join, parse } from "node:path";
-import { listOf } from "../../core/caveats.ts";
-import type { FileChange, Tree } from "../../core/changes.ts";
-import { shellWord } from "../../core/run/retry-strategy.ts";
-import { inspector, isStorable } from "../../workspace/paths.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { listOf } from "../core/caveats.ts";
+import type { FileChange, Tree } from "../core/changes.ts";
+import { shellWord } from "../core/run/retry-strategy.ts";
+import { inspector, isStorable } from "../workspace/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Swapping {
   root: string;
   workspace: Workspace;
-  /** What is on disk: the files with the change. */
+  /** What is on disk. */
   tree: Tree;
   keepAs: string;
   /** Called before the files on disk go from one tree to another. */
@@ -19,7 +19,7 @@ export interface Swapping {
 }
 
 /** Puts other trees on disk, touching only the files in which they differ. */
-export function swapper({ workspace, tree, keepAs, onSwap, onOverwrite, root }: Swapping) {
+export function swapper({ workspace, tree, keepAs, onSwap, onOverwrite, root }: Swapping, during: string) {
   let shown = tree;
   const between = async (one: Tree, other: Tree) => (await workspace.changedPaths(one, other)).map(({ path }) => path);
 
@@ -30,7 +30,7 @@ export function swapper({ workspace, tree, keepAs, onSwap, onOverwrite, root }: 
     const ref = await workspace.keep(keepAs, from);
     const redo = `git diff-tree --binary ${from} ${found} -- ${paths.map(shellWord).join(" ")} | git apply`;
     onOverwrite?.(
-      `${listOf(paths)} changed during proof, and that was set aside on ${ref}. If the edit is yours: ${redo}`,
+      `${listOf(paths)} changed during ${during}, and that was set aside on ${ref}. If the edit is yours: ${redo}`,
     );
   }
 
@@ -49,7 +49,7 @@ export function swapper({ workspace, tree, keepAs, onSwap, onOverwrite, root }: 
 }
 
 /** Files that git has come to ignore. They are still there, and no snapshot could give them back. */
-export function goneOnlyFromGit(root: string, changes: FileChange[]): Set<string> {
+export function goneOnlyFromGit(root: string, changes: Pick<FileChange, "path" | "oldPath" | "status">[]): Set<string> {
   const inspect = inspector(root);
   const gone = changes.flatMap(({ path, oldPath, status }) => (status === "deleted" ? path : (oldPath ?? [])));
   return new Set(gone.filter((path) => isStorable(inspect(path))));
