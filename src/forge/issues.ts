@@ -6,8 +6,7 @@ import type { Dialect, RawComment, RawIssue } from "./dialect.ts";
 import type { Forge } from "./forge.ts";
 import { unless } from "./http.ts";
 import { commentsIn, type Threads } from "./threads.ts";
-import type { Tracker } from "./tracker.ts";
-import { hasLabel } from "./tracker.ts";
+import { hasLabel, type Tracker } from "./tracker.ts";
 
 /** GitHub and Gitea number issues and pull requests together, so these calls serve both. */
 export function threadsOn(api: Api, { addLabel, removeLabel }: Dialect, trusts: Forge["trusts"]): Threads<IssueKey> {

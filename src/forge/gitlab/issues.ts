@@ -1,7 +1,6 @@
 import type { IssueKey } from "../../core/issue-key.ts";
 import { unless } from "../http.ts";
-import type { Tracker } from "../tracker.ts";
-import { hasLabel } from "../tracker.ts";
+import { hasLabel, type Tracker } from "../tracker.ts";
 import { type Client, LONG_PAGES } from "./client.ts";
 import type { Members } from "./members.ts";
 import { fromGitlab } from "./quick-actions.ts";
