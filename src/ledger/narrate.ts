@@ -151,10 +151,10 @@ const NARRATORS: Narrators = {
   "audit-taken": ({ tasks, done }) => [`The audit finds ${done.length} of ${count(tasks.length, "task")} done already`],
   "task-held": ({ task, note }) => [`${task} is held until the checks pass${note ? `: ${note}` : ""}`],
   "proof-missed": ({ task, missing }) => [`Not accepted for ${task}: ${missing} Asking once more.`],
-  "task-done": ({ task, evidence, proof, note, excused, mates = [] }) => [
+  "task-done": ({ task, evidence, proof, note, excused, mates = [] }, state) => [
     `${task} done (${evidence})${note ? `: ${note}` : ""}`,
-    ...proofLines({ evidence, proof }),
-    ...mates.flatMap((mate) => [`${mate.task} done (${mate.evidence})`, ...proofLines(mate)]),
+    ...proofLines({ evidence, proof }, taskOf(state, task)),
+    ...mates.flatMap((mate) => [`${mate.task} done (${mate.evidence})`, ...proofLines(mate, taskOf(state, mate.task))]),
     ...excused.map((doubt) => `Passed on a second opinion: ${doubt}`),
   ],
   "task-blocked": ({ task }, state) => describeBlock(state, taskOf(state, task)),
@@ -208,12 +208,12 @@ function describeRecheck(task: Task | undefined): string | undefined {
 }
 
 /** Says nothing where no test could have noticed, which would be the same line after every task. */
-function proofLines(task: Pick<Task, "evidence" | "proof">): Lines {
+function proofLines(task: Pick<Task, "evidence" | "proof">, { before }: Task): Lines {
   const { unproven = "", unnoticed = [] } = task.proof ?? {};
   const summary = ["no-source", "no-test-check", "never"].includes(unproven) ? undefined : proofSummary(task);
   return [
     summary?.replace(/^./, (first) => first.toUpperCase()) ??
-      (task.evidence === "proven" && "Proven by its Verify, which failed before the work"),
+      (task.evidence === "proven" && before?.red && "Proven by its Verify, which failed before the work"),
     ...unnoticed.map((each) => `No test fails if this is emptied: ${each}`),
   ];
 }
